@@ -1,0 +1,44 @@
+"""Results go to standard output; progress and notices go to standard error."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from sayso.schema import Finding
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(text: str) -> str:
+    """Users' text without the control characters that a terminal would obey."""
+    return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A console that shows brackets and colons in users' text as they are."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_json(result: Any) -> None:
+    print(json.dumps(result, ensure_ascii=False, indent=2))
+
+
+def notice(message: str) -> None:
+    print(plain(message), file=sys.stderr)
+
+
+def show_findings(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        notice(f"{finding.level.capitalize()}: {finding.message}")
+
+
+def fail(message: str) -> NoReturn:
+    notice(f"Error: {message}")
+    sys.exit(2)

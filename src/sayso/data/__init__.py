@@ -1,0 +1,1 @@
+"""Files to examples, and predictions to files."""

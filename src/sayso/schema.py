@@ -1,0 +1,190 @@
+"""The values that every part of sayso shares."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Literal, Self
+
+NONE = "NONE"
+MAX_TEXT_LENGTH = 1_000_000
+MAX_LABELS = 2_000
+MAX_CATEGORIES = 300
+
+# (category, label). The category is None in the two classifier tasks.
+Label = tuple[str | None, str]
+Labels = frozenset[Label]
+
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+
+
+class Task(StrEnum):
+    MULTI_CLASS = "multi-class"
+    MULTI_LABEL = "multi-label"
+    REVIEW = "review"
+
+
+class Preset(StrEnum):
+    FAST = "fast"
+    BALANCED = "balanced"
+    BEST = "best"
+
+
+@dataclass(frozen=True)
+class Schema:
+    """What is asked of each text, and which answers there are."""
+
+    task: Task
+    # The classes, the labels, or a review's scale without NONE (in order, if it is numeric).
+    labels: tuple[str, ...]
+    categories: tuple[str, ...] = ()
+    # Names a classifier's columns in a labelled spreadsheet: `predicted:NAME`.
+    label_column: str = field(default="label", compare=False)
+
+    @property
+    def questions(self) -> tuple[str, ...]:
+        if self.task is Task.MULTI_CLASS:
+            return (self.label_column,)
+        return self.categories if self.task is Task.REVIEW else self.labels
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """The answers to every question. Where a question may not apply, that answer is first."""
+        if self.task is Task.MULTI_CLASS:
+            return self.labels
+        return (NONE, *self.labels) if self.task is Task.REVIEW else ("absent", "present")
+
+    @cached_property
+    def scale(self) -> Mapping[str, float] | None:
+        """The value of each label, for a review whose labels are all numbers."""
+        if self.task is Task.REVIEW and self.labels and all(map(_NUMBER.fullmatch, self.labels)):
+            return {label: float(label) for label in self.labels}
+        return None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "task": self.task.value,
+            "labels": list(self.labels),
+            "categories": list(self.categories),
+            "label_column": self.label_column,
+        }
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        labels, categories = tuple(stored["labels"]), tuple(stored["categories"])
+        return cls(Task(stored["task"]), labels, categories, stored["label_column"])
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A text and its true labels. A review's `labels` leave out NONE."""
+
+    text: str
+    labels: Labels = frozenset()
+    # Categories (multi-label: labels) that nobody has confirmed. They neither train nor score.
+    unknown: frozenset[str] = frozenset()
+    row: int = 0  # 0-based among the data rows
+    line: int = 0  # the row number that the user's spreadsheet shows
+    columns: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A phrase of the text. Offsets count code points of the text as given."""
+
+    start: int
+    end: int
+    text: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"start": self.start, "end": self.end, "text": self.text}
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """One predicted label, the chance that it is right, and its evidence, strongest first."""
+
+    category: str | None
+    label: str
+    confidence: float
+    evidence: tuple[Evidence, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "category": self.category,
+            "label": self.label,
+            "confidence": self.confidence,
+            "evidence": [span.to_dict() for span in self.evidence],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """What a model says of one text. `labels` leaves out NONE, and is empty for an empty text."""
+
+    row: int
+    text: str
+    labels: tuple[Answer, ...]
+    # {label: p}, or for reviews {category: {label: p}} with NONE. Only when asked for.
+    scores: Mapping[str, Any] | None = None
+    needs_review: bool | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        result: dict[str, Any] = {
+            "row": self.row,
+            "text": self.text,
+            "labels": [answer.to_dict() for answer in self.labels],
+        }
+        if self.scores is not None:
+            result["scores"] = dict(self.scores)
+        if self.needs_review is not None:
+            result["needs_review"] = self.needs_review
+        if self.columns:
+            result["columns"] = dict(self.columns)
+        return result
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        answers = tuple(
+            Answer(
+                answer["category"],
+                answer["label"],
+                answer["confidence"],
+                tuple(Evidence(span["start"], span["end"], span["text"]) for span in answer["evidence"]),
+            )
+            for answer in stored["labels"]
+        )
+        scores, needs_review = stored.get("scores"), stored.get("needs_review")
+        return cls(stored["row"], stored["text"], answers, scores, needs_review, stored.get("columns", {}))
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something the user should know about their data or model, and what to do about it."""
+
+    code: str
+    level: Literal["notice", "warning"]
+    message: str
+    rows: tuple[int, ...] = ()  # Example.row values
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"code": self.code, "level": self.level, "message": self.message, "rows": list(self.rows)}
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    done: float  # share of the whole job, from 0 to 1
+    seconds_left: float | None = None
+
+
+def labels_of(prediction: Prediction) -> Labels:
+    return frozenset((answer.category, answer.label) for answer in prediction.labels)
+
+
+def text_key(text: str) -> str:
+    """Texts with the same key are repeats of each other."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

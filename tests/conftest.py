@@ -1,0 +1,49 @@
+import os
+import subprocess
+import sys
+from importlib.resources import files
+
+import pytest
+from hypothesis import settings
+
+# Tests reach loopback only, model downloads aside.
+os.environ.update(
+    AWS_ACCESS_KEY_ID="testing",
+    AWS_SECRET_ACCESS_KEY="testing",
+    AWS_EC2_METADATA_DISABLED="true",
+    ORT_DISABLE_TELEMETRY="1",
+    RAY_USAGE_STATS_ENABLED="0",
+)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The path of the bundled clothing reviews."""
+    return files("sayso") / "sample" / "reviews.csv"
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run the real command in a process of its own, and check its exit status."""
+
+    def run(*args, status=0, **options):
+        command = [sys.executable, "-m", "sayso", *map(str, args)]
+        result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        assert "Traceback" not in result.stderr, result.stderr
+        assert result.returncode == status, result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def review_model(sample, tmp_path_factory):
+    """The folder of a fast model trained on the sample."""
+    import sayso
+
+    folder = tmp_path_factory.mktemp("models") / "reviews"
+    sayso.train(sample, preset="fast").save(folder)
+    return folder
