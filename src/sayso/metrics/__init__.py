@@ -1,0 +1,1 @@
+"""Truth and predictions in; scores, intervals and comparisons out."""

@@ -1,0 +1,73 @@
+"""Intervals for figures that are a ratio of two sums over rows, as accuracy and F1 are.
+
+The row is the unit of chance, because the answers about one text tend to be right or wrong together.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+Z_95 = 1.959964
+
+
+def wilson(share: float, count: float) -> tuple[float, float]:
+    """The 95% interval of a share of `count` independent trials."""
+    if count <= 0:
+        return 0.0, 1.0
+    pull = Z_95**2 / count
+    centre = (share + pull / 2) / (1 + pull)
+    reach = Z_95 * math.sqrt(share * (1 - share) / count + pull / (4 * count)) / (1 + pull)
+    return max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
+
+
+@dataclass(frozen=True, eq=False)
+class Ratio:
+    """What each row earned, and what it could have earned."""
+
+    earned: np.ndarray
+    possible: np.ndarray
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.possible.sum())
+
+    @cached_property
+    def value(self) -> float:
+        return float(self.earned.sum()) / self.total if self.total else 0.0
+
+    @cached_property
+    def influence(self) -> np.ndarray:
+        """How far each row pulls the value. The sum of their squares is its variance."""
+        return (self.earned - self.value * self.possible) / (self.total or 1.0)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's interval, at the number of independent trials that would vary as much as these rows do."""
+        variance = float(np.square(self.influence).sum())
+        if math.isclose(variance, 0, abs_tol=1e-24):
+            return wilson(self.value, np.count_nonzero(self.possible))
+        return wilson(self.value, min(self.value * (1 - self.value) / variance, 2 * self.total))
+
+
+@dataclass(frozen=True)
+class Difference:
+    value: float
+    error: float
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return max(-1.0, self.value - Z_95 * self.error), min(1.0, self.value + Z_95 * self.error)
+
+    @property
+    def p_value(self) -> float:
+        return math.erfc(abs(self.value) / self.error / math.sqrt(2))
+
+
+def paired_difference(a: Ratio, b: Ratio) -> Difference:
+    """b minus a, where both were measured on the same rows."""
+    variance = float(np.square(b.influence - a.influence).sum())
+    # One imagined answer in favour of each side, so that a handful of lucky rows proves nothing.
+    one_answer = 1 / max((a.total + b.total) / 2, 1.0)
+    return Difference(b.value - a.value, math.sqrt(variance + 2 * one_answer**2))

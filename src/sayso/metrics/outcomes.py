@@ -1,0 +1,83 @@
+"""True and predicted labels side by side, and the one figure that sums them up."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sayso.metrics.intervals import Ratio
+from sayso.schema import Example, Label, Labels, Task
+
+HEADLINE_NAMES = {Task.REVIEW: "mention F1", Task.MULTI_CLASS: "accuracy", Task.MULTI_LABEL: "micro F1"}
+
+
+class Outcome(NamedTuple):
+    true: Labels
+    predicted: Labels
+
+
+@dataclass(frozen=True)
+class Headline:
+    """The figure to judge a model by, with its 95% interval."""
+
+    name: str
+    value: float
+    interval: tuple[float, float]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"name": self.name, "value": self.value, "interval": list(self.interval)}
+
+
+def topic_of(label: Label) -> str:
+    """What figures are broken down by: a review's category, or a classifier's label."""
+    category, name = label
+    return name if category is None else category
+
+
+def confirmed(labels: Labels, example: Example) -> Labels:
+    if not example.unknown:
+        return labels
+    return frozenset(label for label in labels if topic_of(label) not in example.unknown)
+
+
+def outcomes_of(truth: Sequence[Example], predicted: Sequence[Labels]) -> list[Outcome]:
+    """Rows paired in order, without what nobody has confirmed."""
+    return [
+        Outcome(confirmed(example.labels, example), confirmed(labels, example))
+        for example, labels in zip(truth, predicted, strict=True)
+    ]
+
+
+def by_topic(outcomes: Sequence[Outcome]) -> dict[str, dict[int, Outcome]]:
+    """For each topic, the rows in which either side names it, cut down to that topic."""
+    topics: dict[str, dict[int, Outcome]] = defaultdict(dict)
+    nothing = Outcome(frozenset(), frozenset())
+    for row, (true, predicted) in enumerate(outcomes):
+        for label in true | predicted:
+            rows = topics[topic_of(label)]
+            so_far = rows.get(row, nothing)
+            rows[row] = Outcome(
+                so_far.true | {label} if label in true else so_far.true,
+                so_far.predicted | {label} if label in predicted else so_far.predicted,
+            )
+    return dict(topics)
+
+
+def f1_ratio(outcomes: Sequence[Outcome]) -> Ratio:
+    found = [len(true & predicted) for true, predicted in outcomes]
+    named = [len(true) + len(predicted) for true, predicted in outcomes]
+    return Ratio(np.array(found, dtype=float), np.array(named, dtype=float) / 2)
+
+
+def headline_ratio(task: Task, outcomes: Sequence[Outcome]) -> Ratio:
+    if task is not Task.MULTI_CLASS:
+        return f1_ratio(outcomes)
+    right = np.array([true == predicted for true, predicted in outcomes], dtype=float)
+    return Ratio(right, np.ones_like(right))
+
+
+def headline_of(task: Task, outcomes: Sequence[Outcome]) -> Headline:
+    ratio = headline_ratio(task, outcomes)
+    return Headline(HEADLINE_NAMES[task], ratio.value, ratio.interval)

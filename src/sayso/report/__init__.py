@@ -1,0 +1,1 @@
+"""Stand-alone HTML reports, and the fragments and charts that they share with the workspace."""

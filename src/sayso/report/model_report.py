@@ -1,0 +1,25 @@
+"""The stand-alone page that says how good a model is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sayso.metrics.evaluation import Evaluation
+from sayso.report.rendering import render
+from sayso.schema import Finding, Schema
+
+
+@dataclass(frozen=True)
+class ModelSummary:
+    schema: Schema
+    evaluation: Evaluation
+    cross_validated: Evaluation | None = None
+    findings: Sequence[Finding] = ()
+    automation: Sequence[Mapping[str, Any]] = ()
+    cautious: Sequence[str] = ()  # categories or labels with few held-out examples
+    learning_curve: Sequence[tuple[int, float]] = ()  # (training rows, headline figure)
+    facts: Mapping[str, str] = field(default_factory=dict)
+
+
+def model_report(summary: ModelSummary) -> str:
+    return str(render("model_report.html", summary=summary, metrics=summary.evaluation.to_dict()))
