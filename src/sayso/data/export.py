@@ -1,0 +1,142 @@
+"""Tables as CSV or XLSX that open correctly in Excel, in which text stays text."""
+
+import codecs
+import csv
+import io
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+
+from sayso.errors import SaysoError
+from sayso.schema import Finding
+
+Cell = str | int | float | None
+Row = Sequence[Cell]
+
+EXCEL_ROWS = 1_048_576
+EXCEL_COLUMNS = 16_384
+EXCEL_CELL_LENGTH = 32_767  # in UTF-16 units, so that an emoji counts twice
+
+# Apostrophes are part of the pattern so that a reader can always take exactly one off again.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
+_NAMED_ROWS = 5
+
+
+def write_table(path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Row]) -> list[Finding]:
+    """Stream rows to a .csv or .xlsx file, which appears only when it is whole.
+
+    A cell too long for Excel is cut in XLSX: the cell says so, and so does the finding that is returned.
+    """
+    path = Path(path)
+    suffix = checked_suffix(path, (".csv", ".xlsx"))
+    with whole_file(path) as draft:
+        if suffix == ".xlsx":
+            return _write_workbook(draft, header, rows)
+        with draft.open("wb") as file:
+            file.write(csv_header(header))
+            file.writelines(csv_lines([row]) for row in rows)
+    return []
+
+
+def checked_suffix(path: Path, allowed: Sequence[str]) -> str:
+    if path.suffix.lower() not in allowed:
+        raise SaysoError(f"Cannot tell the format of {path} from its name. End it with one of {', '.join(allowed)}.")
+    return path.suffix.lower()
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Give a draft to write, in a scratch folder, and move it to `path` if all goes well."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".sayso-", dir=path.parent) as folder:
+            draft = Path(folder, "draft")
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise SaysoError(f"Could not write {path}: {error.strerror}.") from error
+
+
+def csv_header(header: Sequence[str]) -> bytes:
+    # Without the byte order mark, Excel reads UTF-8 as the local code page.
+    return codecs.BOM_UTF8 + csv_lines([header])
+
+
+def csv_lines(rows: Iterable[Row]) -> bytes:
+    lines = io.StringIO()
+    csv.writer(lines).writerows([_guarded(cell) for cell in row] for row in rows)
+    return lines.getvalue().encode(errors="replace")
+
+
+def _guarded(cell: Cell) -> Cell:
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell
+
+
+def check_sheet_size(rows: int, columns: int) -> None:
+    """Refuse more data rows or columns than a worksheet holds."""
+    if rows >= EXCEL_ROWS:
+        raise SaysoError(f"An Excel sheet holds at most {EXCEL_ROWS - 1:,} rows of data. Write a .csv file instead.")
+    if columns > EXCEL_COLUMNS:
+        raise SaysoError(
+            f"Found {columns:,} columns, and an Excel sheet holds {EXCEL_COLUMNS:,}. Write a .csv file instead."
+        )
+
+
+def _write_workbook(path: Path, header: Sequence[str], rows: Iterable[Row]) -> list[Finding]:
+    import xlsxwriter
+
+    workbook = xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": path.parent})
+    sheet = workbook.add_worksheet()
+    # The text format keeps a correction such as 007 or +1 as it was typed.
+    text, bold = workbook.add_format({"num_format": "@"}), workbook.add_format({"bold": True})
+    general = workbook.add_format()
+    sheet.freeze_panes(1, 0)
+    sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    for column, name in enumerate(header):
+        sheet.set_column(column, column, min(max(len(name) + 4, 14), 40), text)
+
+    cut: dict[int, None] = {}
+    try:
+        for index, row in enumerate(chain([header], rows)):
+            check_sheet_size(index, len(row))
+            for column, cell in enumerate(row):
+                if isinstance(cell, int | float):
+                    sheet.write_number(index, column, cell, general)
+                elif cell:
+                    units = cell.encode("utf-16-le", errors="replace")
+                    if len(units) > 2 * EXCEL_CELL_LENGTH:
+                        cut[index - 1] = None
+                    sheet.write_string(index, column, _fitted(units), text if index else bold)
+        sheet.autofilter(0, 0, index, len(header) - 1)
+    finally:
+        try:
+            workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
+    return [_cut_cells(tuple(cut))] if cut else []
+
+
+def _fitted(units: bytes) -> str:
+    cell = units.decode("utf-16-le")
+    if len(units) <= 2 * EXCEL_CELL_LENGTH:
+        return cell
+    mark = f" [cut to fit Excel: {len(cell):,} characters in all]"
+    return units[: 2 * (EXCEL_CELL_LENGTH - len(mark))].decode("utf-16-le", errors="ignore") + mark
+
+
+def _cut_cells(rows: tuple[int, ...]) -> Finding:
+    named = ", ".join(str(row + 2) for row in rows[:_NAMED_ROWS])
+    where = f"row {named}" if len(rows) == 1 else f"{len(rows):,} rows, starting with {named}"
+    message = (
+        f"An Excel cell holds {EXCEL_CELL_LENGTH:,} characters. Longer ones were cut and marked in {where}. "
+        "Write a .csv file to keep them whole."
+    )
+    return Finding("cells-cut", "warning", message, rows)
