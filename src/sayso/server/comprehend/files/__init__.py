@@ -1,0 +1,1 @@
+"""Where Comprehend keeps its inputs and outputs, and what those files look like."""

@@ -1,0 +1,47 @@
+"""The access keys with which Comprehend clients sign. Each one reaches the whole workspace's classifiers."""
+
+import base64
+import secrets
+
+from cryptography.fernet import Fernet, InvalidToken
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from sayso.errors import SaysoError
+from sayso.server.comprehend.models import AccessKey
+from sayso.server.limits import MAX_NAME_LENGTH
+from sayso.server.workspace.errors import NotFound
+
+
+def create_access_key(name: str = "") -> tuple[str, str]:
+    """The key's id and its secret, which cannot be shown again."""
+    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise SaysoError(f"A key's name is one line of at most {MAX_NAME_LENGTH} characters.")
+    access_key_id = "SAYSO" + secrets.token_hex(8).upper()[:15]
+    secret = secrets.token_hex(20)
+    encrypted = _cipher().encrypt(secret.encode()).decode()
+    AccessKey.objects.create(access_key_id=access_key_id, encrypted_secret=encrypted, name=name)
+    return access_key_id, secret
+
+
+def list_access_keys() -> list[AccessKey]:
+    return list(AccessKey.objects.filter(revoked=None).order_by("pk"))
+
+
+def revoke_access_key(access_key_id: str) -> None:
+    if not AccessKey.objects.filter(access_key_id=access_key_id, revoked=None).update(revoked=timezone.now()):
+        raise NotFound(f"There is no Comprehend key {access_key_id}, or it is revoked already.")
+
+
+def secret_of(access_key_id: str) -> str | None:
+    key = AccessKey.objects.filter(access_key_id=access_key_id, revoked=None).first()
+    try:
+        return _cipher().decrypt(key.encrypted_secret).decode() if key else None
+    except InvalidToken:
+        # The workspace's secret has changed, which ends the keys made under the old one.
+        return None
+
+
+def _cipher() -> Fernet:
+    key = salted_hmac("sayso.comprehend.access-keys", "", algorithm="sha256").digest()
+    return Fernet(base64.urlsafe_b64encode(key))

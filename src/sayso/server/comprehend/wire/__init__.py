@@ -1,0 +1,1 @@
+"""AWS's JSON protocol: errors, validation, signatures, ARNs and paging."""

@@ -1,0 +1,133 @@
+"""Checks a request against botocore's own description of the service."""
+
+import base64
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+import botocore.session
+import regex
+from botocore.model import ListShape, ServiceModel, Shape, StructureShape
+
+from sayso.server.comprehend.wire.errors import ServiceError
+
+TARGET_PREFIX = "Comprehend_20171127."
+
+_JSON_TYPES: dict[str, tuple[type, ...]] = {
+    "structure": (dict,),
+    "list": (list,),
+    "string": (str,),
+    "blob": (str,),
+    "integer": (int,),
+    "float": (int, float),
+    "double": (int, float),
+    "timestamp": (int, float),
+    "boolean": (bool,),
+}
+_MOST_PROBLEMS = 20
+_LARGEST_INTEGER = 2**31 - 1
+_LAST_SECOND = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
+_HALF_CHARACTER = regex.compile(r"\p{Surrogate}")
+
+
+@cache
+def service_model() -> ServiceModel:
+    return botocore.session.get_session().get_service_model("comprehend")
+
+
+def operation_named(target: str) -> str:
+    name = target.removeprefix(TARGET_PREFIX)
+    if name == target or name not in service_model().operation_names:
+        raise ServiceError("UnknownOperationException", f"X-Amz-Target must be {TARGET_PREFIX}<an operation>.")
+    return name
+
+
+def parse_request(operation: str, body: bytes) -> dict[str, Any]:
+    """The members that the operation knows, with blobs as bytes and timestamps as datetimes."""
+    try:
+        sent = json.loads(body or b"{}")
+    except (ValueError, RecursionError):
+        raise _unreadable("The body is not JSON.") from None
+    problems: list[str] = []
+    request = _read(service_model().operation_model(operation).input_shape, sent, "", problems)
+    if problems:
+        raise _failed(problems)
+    return request
+
+
+def _read(shape: Shape, value: Any, path: str, problems: list[str]) -> Any:
+    if type(value) not in _JSON_TYPES[shape.type_name]:
+        raise _unreadable(f"Expected a value of type {shape.type_name} at '{path}'.")
+    value = _decoded(shape, value, path)
+    for rule in _broken_rules(shape, value):
+        _report(path, rule, problems)
+    if isinstance(shape, StructureShape):
+        return _read_members(shape, value, path, problems)
+    if isinstance(shape, ListShape):
+        return [_read(shape.member, item, f"{path}.{n}.member", problems) for n, item in enumerate(value, 1)]
+    return value
+
+
+def _read_members(shape: StructureShape, sent: dict[str, Any], path: str, problems: list[str]) -> dict[str, Any]:
+    members = {}
+    for name, member in shape.members.items():
+        member_path = f"{path}.{name[0].lower()}{name[1:]}".lstrip(".")
+        # Terraform sends an empty S3Uri beside augmented manifests, and AWS takes it for none.
+        given = sent.get(name) is not None and (name, sent[name]) != ("S3Uri", "")
+        if given:
+            members[name] = _read(member, sent[name], member_path, problems)
+        elif name in shape.required_members:
+            _report(member_path, "not be null", problems)
+    return members
+
+
+def _decoded(shape: Shape, value: Any, path: str) -> Any:
+    match shape.type_name:
+        case "blob":
+            try:
+                return base64.b64decode(value, validate=True)
+            except ValueError:
+                raise _unreadable(f"The value at '{path}' is not base64.") from None
+        case "timestamp":
+            if not 0 <= value <= _LAST_SECOND:
+                raise _unreadable(f"The value at '{path}' is not a time in seconds since 1970.")
+            return datetime.fromtimestamp(value, UTC)
+        case "integer" if abs(value) > _LARGEST_INTEGER:
+            raise _unreadable(f"The value at '{path}' does not fit in 32 bits.")
+        case "string" if _HALF_CHARACTER.search(value):
+            raise _unreadable(f"The value at '{path}' holds half of a surrogate pair.")
+        # PostgreSQL stores no NUL. The one sensitive member is a text to classify, which may hold anything.
+        case "string" if "\0" in value and not shape.metadata.get("sensitive"):
+            raise _unreadable(f"The value at '{path}' holds a NUL character.")
+    return value
+
+
+def _broken_rules(shape: Shape, value: Any) -> Iterator[str]:
+    rules = shape.metadata
+    has_length = isinstance(value, str | bytes | list)
+    measure, size = ("length", len(value)) if has_length else ("value", value)
+    if "min" in rules and size < rules["min"]:
+        yield f"have {measure} greater than or equal to {rules['min']}"
+    if "max" in rules and size > rules["max"]:
+        yield f"have {measure} less than or equal to {rules['max']}"
+    elif "pattern" in rules and not regex.fullmatch(rules["pattern"], value):
+        yield f"satisfy regular expression pattern: {rules['pattern']}"
+    if "enum" in rules and value not in rules["enum"]:
+        yield f"satisfy enum value set: [{', '.join(rules['enum'])}]"
+
+
+def _report(path: str, rule: str, problems: list[str]) -> None:
+    problems.append(f"Value at '{path}' failed to satisfy constraint: Member must {rule}")
+    if len(problems) == _MOST_PROBLEMS:
+        raise _failed(problems)
+
+
+def _failed(problems: list[str]) -> ServiceError:
+    errors = "error" if len(problems) == 1 else "errors"
+    return ServiceError("ValidationException", f"{len(problems)} validation {errors} detected: {'; '.join(problems)}")
+
+
+def _unreadable(message: str) -> ServiceError:
+    return ServiceError("SerializationException", message)
