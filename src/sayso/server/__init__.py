@@ -1,0 +1,1 @@
+"""The workspace: projects, history and people, behind pages and three APIs."""

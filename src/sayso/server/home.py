@@ -1,0 +1,58 @@
+"""Opening a workspace. Its configuration lives in the environment, which child processes inherit."""
+
+import os
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+
+from sayso.errors import SaysoError
+
+
+def open_home(home: Path, *, create: bool = True, **variables: str | None) -> None:
+    """Start Django on this folder and bring its tables up to date. `public_url=...` sets SAYSO_PUBLIC_URL."""
+    home = home.expanduser().resolve()
+    if not create and not (home / "models").is_dir():
+        raise SaysoError(f"There is no workspace in {home}. Name its folder with --home.")
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in ("models", "files", "tmp", "locks"):
+            (home / folder).mkdir(exist_ok=True)
+    except OSError as error:
+        raise SaysoError(f"Cannot use {home} as the workspace: {error.strerror}. Name another --home.") from error
+    os.environ["SAYSO_HOME"] = str(home)
+    os.environ.update({f"SAYSO_{name.upper()}": value for name, value in variables.items() if value})
+    with FileLock(home / "locks" / "start"):
+        _make_secret(home / "secret.key")
+        start_django()
+        _migrate()
+
+
+def start_django() -> None:
+    import django
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "sayso.server.settings"
+    django.setup()
+
+
+def _make_secret(path: Path) -> None:
+    if not path.exists() and not os.environ.get("SAYSO_SECRET_KEY"):
+        draft = path.with_suffix(".new")
+        draft.touch(mode=0o600)
+        draft.write_text(secrets.token_urlsafe(50), encoding="ascii")
+        draft.replace(path)
+
+
+def _migrate() -> None:
+    from django.core.management import call_command
+    from django.db import DatabaseError, connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    try:
+        executor = MigrationExecutor(connection)
+        if set(executor.loader.applied_migrations) - set(executor.loader.graph.nodes):
+            raise SaysoError("A later version of sayso has used this workspace. Upgrade sayso to open it.")
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False)
+    except DatabaseError as error:
+        raise SaysoError(f"Cannot open the workspace's database: {error}") from error

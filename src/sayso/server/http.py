@@ -1,0 +1,122 @@
+"""waitress, with a bounded queue, a limit on bodies by route, and a stop that lets requests finish."""
+
+import copy
+import json
+import socket
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from waitress import wasyncore
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
+from waitress.task import ThreadedTaskDispatcher
+from waitress.utilities import Error, RequestEntityTooLarge
+
+from sayso.errors import SaysoError
+from sayso.server import limits, monitoring
+
+THREADS = 8
+DRAIN_SECONDS = 30
+_FORM_BYTES = 2**20  # what a form may hold beside its file
+
+
+class _Refusal(Error):
+    def __init__(self, status: int, reason: str, code: str, message: str) -> None:
+        super().__init__(json.dumps({"error": {"code": code, "message": message}}))
+        self.code, self.reason = status, reason
+
+    def to_response(self, ident: str | None = None) -> tuple[str, list[tuple[str, str]], bytes]:
+        monitoring.REFUSED.labels(self.code).inc()
+        headers = [("Content-Type", "application/json"), *([("Retry-After", "1")] if self.code == 503 else [])]
+        return f"{self.code} {self.reason}", headers, self.body.encode()
+
+
+class _Parser(HTTPRequestParser):
+    """Refuses a body that is too large from its header, before it is stored."""
+
+    adj: Any
+    error: Error | None
+
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.path.endswith("/import"):
+            self.adj = copy.copy(self.adj)
+            self.adj.max_request_body_size = limits.MAX_ARCHIVE_BYTES + _FORM_BYTES
+
+    def received(self, data: bytes) -> int:
+        consumed = super().received(data)
+        if isinstance(self.error, RequestEntityTooLarge):
+            message = f"The request is larger than {self.adj.max_request_body_size // 2**20 - 1:,} MB. Send less."
+            self.error = _Refusal(413, "Content Too Large", "too-large", message)
+            self.expect_continue = False
+        return consumed
+
+
+class _Channel(HTTPChannel):
+    parser_class = _Parser
+
+
+class _BoundedDispatcher(ThreadedTaskDispatcher):
+    def __init__(self, max_waiting: int) -> None:
+        super().__init__()
+        self.set_thread_count(THREADS)
+        self._max_waiting = max_waiting
+        self._refusals = ThreadedTaskDispatcher()
+        self._refusals.set_thread_count(1)
+        monitoring.WAITING.set_function(lambda: len(self.queue))
+
+    def add_task(self, channel: HTTPChannel) -> None:
+        if len(self.queue) + self.active_count < self._max_waiting + THREADS:
+            super().add_task(channel)
+            return
+        message = f"{self._max_waiting} requests are waiting already. Try again in a moment."
+        channel.requests[0].error = _Refusal(503, "Service Unavailable", "busy", message)
+        self._refusals.add_task(channel)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise SaysoError(f"Cannot listen on {host} port {port}: {error.strerror}. Try another --port.") from error
+
+
+def serve_until(
+    stopping: threading.Event,
+    application: Callable[..., Any],
+    listener: socket.socket,
+    *,
+    max_waiting: int,
+    **adjustments: Any,
+) -> None:
+    sockets: dict[int, Any] = {}
+    server = create_server(
+        application,
+        map=sockets,
+        sockets=[listener],
+        _dispatcher=_BoundedDispatcher(max_waiting),
+        ident="sayso",
+        connection_limit=1000,
+        max_request_body_size=limits.MAX_UPLOAD_BYTES + _FORM_BYTES,
+        **adjustments,
+    )
+    server.channel_class = _Channel
+
+    def turn() -> None:
+        wasyncore.loop(timeout=0.2, map=sockets, use_poll=True, count=1)
+
+    while not stopping.is_set():
+        turn()
+    wasyncore.dispatcher.close(server)  # the listening socket alone
+    deadline = time.monotonic() + DRAIN_SECONDS
+    turn()
+    while time.monotonic() < deadline and any(map(_is_busy, list(server.active_channels.values()))):
+        turn()
+    wasyncore.close_all(sockets)
+
+
+def _is_busy(channel: HTTPChannel) -> bool:
+    return bool(channel.request or channel.requests or channel.total_outbufs_len)

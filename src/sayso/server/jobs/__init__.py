@@ -1,0 +1,1 @@
+"""Long work, done in child processes and recorded in a table."""

@@ -1,0 +1,57 @@
+"""The process that does one job: `python -m sayso.server.jobs.child ID HOLDER`."""
+
+import logging
+import os
+import sys
+import threading
+from typing import TYPE_CHECKING
+
+from sayso.errors import SaysoError
+from sayso.server import home, logs
+
+if TYPE_CHECKING:
+    from sayso.server.workspace.models import Job
+
+log = logging.getLogger("sayso.jobs")
+
+
+def run(job: "Job") -> None:
+    """Do a claimed job in this process, and record how it ended."""
+    from django.utils.module_loading import import_string
+
+    from sayso.server.jobs import queue
+    from sayso.server.jobs.kinds import KINDS
+    from sayso.server.workspace.errors import FULL_DISK, is_full_disk
+
+    try:
+        queue.finish(job, import_string(KINDS[job.kind].function)(job))
+    except queue.LeaseLost:
+        pass
+    except SaysoError as error:
+        queue.fail(job, str(error))
+    except Exception as error:
+        log.exception("job failed", extra={"fields": {"job": job.pk}})
+        unexpected = f"An unexpected {type(error).__name__} ended it. The server's log has more under job {job.pk}."
+        queue.fail(job, FULL_DISK if is_full_disk(error) else unexpected)
+
+
+def _die_with_parent() -> None:
+    # The runner holds the other end of this pipe, which closes however the runner ends.
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def main(job_id: str, holder: str) -> None:
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(5)  # pages and predictions come first
+    logs.start_logging()
+    home.start_django()
+    from sayso.server.workspace.models import Job
+
+    for job in Job.objects.filter(pk=job_id, holder=holder):
+        run(job)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,130 @@
+"""The table of jobs as a queue. Every change is a conditional update, so any number of processes can share it."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from sayso.schema import Progress
+from sayso.server.jobs.kinds import KINDS
+from sayso.server.workspace.models import Job, JobStatus, Project, Version, VersionStatus
+
+ACTIVE = (JobStatus.QUEUED, JobStatus.RUNNING)
+MAX_ATTEMPTS = 3
+work_waiting = threading.Event()  # spares this process's runner the wait for its next look at the table
+
+
+class LeaseLost(Exception):
+    """The job was stopped or given to someone else, so this process may not publish anything."""
+
+
+def enqueue(
+    kind: str,
+    *,
+    project: Project | None = None,
+    version: Version | None = None,
+    params: dict[str, Any] | None = None,
+    folder: str = "",
+) -> Job:
+    job = Job.objects.create(kind=kind, project=project, version=version, params=params or {}, folder=folder)
+    transaction.on_commit(work_waiting.set)
+    return job
+
+
+def claim(job: Job, holder: str) -> bool:
+    now = timezone.now()
+    with transaction.atomic():
+        waiting = Job.objects.filter(pk=job.pk, status=JobStatus.QUEUED)
+        changes = {"holder": holder, "lease_until": _lease_end(), "started": now, "attempts": F("attempts") + 1}
+        if not waiting.update(status=JobStatus.RUNNING, **changes):
+            return False
+        _update_version(job, status=VersionStatus.TRAINING, started=now)
+    job.refresh_from_db()
+    return True
+
+
+def held(job: Job) -> QuerySet[Job]:
+    """The job's row, for as long as the claim that `job` was read under lasts."""
+    return Job.objects.filter(pk=job.pk, holder=job.holder, status=JobStatus.RUNNING)
+
+
+def renew(job: Job) -> None:
+    held(job).update(lease_until=_lease_end())
+
+
+@contextmanager
+def holding(job: Job) -> Iterator[None]:
+    """A transaction that only the job's holder can enter. Whatever a job stores, it stores in one."""
+    with transaction.atomic():
+        if not held(job).update(lease_until=_lease_end()):
+            raise LeaseLost
+        yield
+
+
+def progress_reporter(job: Job) -> Callable[[Progress], None]:
+    last_stage, last_time = "", 0.0
+
+    def report(progress: Progress) -> None:
+        nonlocal last_stage, last_time
+        if progress.stage == last_stage and time.monotonic() - last_time < 1:
+            return
+        last_stage, last_time = progress.stage, time.monotonic()
+        # An hour's training should outlast a restart of the database.
+        with suppress(DatabaseError):
+            connection.close_if_unusable_or_obsolete()
+            held(job).update(stage=progress.stage, done=progress.done, seconds_left=progress.seconds_left)
+
+    return report
+
+
+def finish(job: Job, result: dict[str, Any] | None = None) -> None:
+    held(job).update(status=JobStatus.DONE, done=1, seconds_left=None, result=result or {}, finished=timezone.now())
+
+
+def fail(job: Job, message: str) -> None:
+    _end(job, held(job), JobStatus.FAILED, message)
+
+
+def stop(job: Job) -> None:
+    """Takes effect at once: the child can no longer publish, and its runner kills it. A finished job stays so."""
+    _end(job, Job.objects.filter(pk=job.pk, status__in=ACTIVE), JobStatus.STOPPED, "")
+    transaction.on_commit(work_waiting.set)
+
+
+def release(job: Job) -> None:
+    """Put a running job back, to start again from its beginning."""
+    with transaction.atomic():
+        if held(job).update(status=JobStatus.QUEUED, holder="", stage="", done=0, seconds_left=None):
+            _update_version(job, status=VersionStatus.QUEUED, started=None)
+
+
+def recover(job: Job, message: str) -> None:
+    """Deal with a job whose process died."""
+    if KINDS[job.kind].retried and job.attempts < MAX_ATTEMPTS:
+        release(job)
+    else:
+        fail(job, message)
+
+
+def _end(job: Job, rows: QuerySet[Job], status: str, message: str) -> None:
+    now = timezone.now()
+    with transaction.atomic():
+        if rows.update(status=status, message=message, seconds_left=None, finished=now):
+            _update_version(job, status=status, message=message, finished=now)
+
+
+def _update_version(job: Job, **changes: Any) -> None:
+    if KINDS[job.kind].trains:
+        unfinished = (VersionStatus.QUEUED, VersionStatus.TRAINING)
+        Version.objects.filter(pk=job.version_id, status__in=unfinished).update(**changes)
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)

@@ -1,0 +1,63 @@
+"""Running the server on a workspace that `home.open_home` has opened."""
+
+import signal
+import socket
+import tempfile
+import threading
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.urls import get_resolver
+
+from sayso.server import http, limits, logs
+from sayso.server.jobs.runner import Runner
+from sayso.server.pages.accounts import first_account_path
+
+
+def run_server(
+    listener: socket.socket,
+    announce: Callable[[str], None],
+    *,
+    max_waiting: int = limits.MAX_WAITING_REQUESTS,
+    trusted_proxy: str = "127.0.0.1",
+) -> None:
+    """Serve until SIGTERM or Ctrl-C, then finish the requests that have begun."""
+    logs.start_logging()
+    tempfile.tempdir = str(settings.HOME / "tmp")  # large requests wait there
+    application = WSGIHandler()
+    get_resolver().check()  # import every view now, and not during the first request
+
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+    runner = Runner(chore=lambda: None)
+    runner.start()
+
+    address = _address(listener)
+    if path := first_account_path():
+        announce(f"Create the first account at {settings.PUBLIC_URL or address}{path}")
+    announce(f"Serving {settings.HOME} at {address}")
+    try:
+        http.serve_until(stopping, application, listener, max_waiting=max_waiting, **_proxy(trusted_proxy))
+    finally:
+        runner.stop()
+
+
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _proxy(trusted_proxy: str) -> dict[str, Any]:
+    if not settings.PUBLIC_URL:
+        return {}
+    # Sign-in is throttled by the client's address, which only the proxy knows.
+    return {
+        "url_scheme": urlsplit(settings.PUBLIC_URL).scheme,
+        "trusted_proxy": trusted_proxy,
+        "trusted_proxy_headers": {"x-forwarded-for"},
+    }

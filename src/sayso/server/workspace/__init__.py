@@ -1,0 +1,1 @@
+"""The tables, and the operations that the pages and the APIs call."""

@@ -1,0 +1,39 @@
+"""The tables. What users have stored must open in every later release, so change them by migrations only."""
+
+from sayso.server.workspace.models.history import Job, JobStatus, SnapshotRow, Version, VersionStatus
+from sayso.server.workspace.models.people import ApiKey, Member, Role
+from sayso.server.workspace.models.project import Project
+from sayso.server.workspace.models.texts import (
+    Inference,
+    InferredLabel,
+    Queue,
+    QueueItem,
+    Row,
+    RowLabel,
+    Split,
+    Upload,
+    UploadChange,
+    UploadStatus,
+)
+
+__all__ = [
+    "ApiKey",
+    "Inference",
+    "InferredLabel",
+    "Job",
+    "JobStatus",
+    "Member",
+    "Project",
+    "Queue",
+    "QueueItem",
+    "Role",
+    "Row",
+    "RowLabel",
+    "SnapshotRow",
+    "Split",
+    "Upload",
+    "UploadChange",
+    "UploadStatus",
+    "Version",
+    "VersionStatus",
+]

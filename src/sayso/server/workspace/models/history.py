@@ -1,0 +1,103 @@
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+
+from sayso.schema import Schema
+
+
+class VersionStatus(models.TextChoices):
+    QUEUED = "queued"
+    TRAINING = "training"
+    TRAINED = "trained"
+    FAILED = "failed"
+    STOPPED = "stopped"
+
+
+class JobStatus(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    STOPPED = "stopped"
+
+
+class Version(models.Model):
+    """Point at one with on_delete=PROTECT, and it cannot be deleted."""
+
+    project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    task = models.CharField(max_length=20)
+    status = models.CharField(max_length=20, default=VersionStatus.QUEUED.value)
+    message = models.TextField(default="")  # why it failed
+    preset = models.CharField(max_length=20, default="")
+    options = models.JSONField(default=dict)
+    imported = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+    started = models.DateTimeField(null=True)
+    finished = models.DateTimeField(null=True)
+    last_deployed = models.DateTimeField(null=True)
+
+    # Set once it is trained.
+    folder = models.CharField(max_length=32, default="")  # under models/
+    stored_schema = models.JSONField(null=True)
+    metrics = models.JSONField(null=True)
+    info = models.JSONField(default=dict)  # model.json's rows, findings and so on
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_version_number")]
+
+    @property
+    def schema(self) -> Schema | None:
+        return Schema.from_dict(self.stored_schema) if self.stored_schema else None
+
+    @property
+    def path(self) -> Path:
+        return settings.HOME / "models" / self.folder
+
+    @property
+    def active(self) -> bool:
+        return self.status in (VersionStatus.QUEUED, VersionStatus.TRAINING)
+
+
+class SnapshotRow(models.Model):
+    """A text as a version was trained or tested on it."""
+
+    version = models.ForeignKey(Version, on_delete=models.CASCADE, related_name="snapshot", db_index=False)
+    row_id = models.BigIntegerField(null=True)  # None if it came from a file and not from the project's rows
+    split = models.CharField(max_length=20)
+    digest = models.CharField(max_length=32)
+    labels = models.JSONField()  # [[category, label], ...]
+    unknown = models.JSONField()
+    answers = models.JSONField(null=True)  # for test rows, the `labels` of the version's prediction
+    text = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["version", "split", "digest"], name="snapshot_by_split")]
+
+
+class Job(models.Model):
+    kind = models.CharField(max_length=60)
+    project = models.ForeignKey("Project", null=True, on_delete=models.CASCADE, related_name="jobs")
+    # The version that it trains or uses, which cannot be deleted meanwhile.
+    version = models.ForeignKey(Version, null=True, on_delete=models.SET_NULL, related_name="jobs")
+    params = models.JSONField(default=dict)
+    folder = models.CharField(max_length=32, default="")  # under files/, if it has any
+    created = models.DateTimeField(auto_now_add=True)
+
+    status = models.CharField(max_length=20, default=JobStatus.QUEUED.value, db_index=True)
+    holder = models.TextField(default="")
+    lease_until = models.DateTimeField(null=True)
+    attempts = models.PositiveIntegerField(default=0)
+    started = models.DateTimeField(null=True)
+    finished = models.DateTimeField(null=True)
+
+    stage = models.TextField(default="")
+    done = models.FloatField(default=0)  # from 0 to 1
+    seconds_left = models.FloatField(null=True)
+    message = models.TextField(default="")  # why it failed
+    result = models.JSONField(default=dict)
+
+    @property
+    def active(self) -> bool:
+        return self.status in (JobStatus.QUEUED, JobStatus.RUNNING)

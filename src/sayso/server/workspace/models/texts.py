@@ -1,0 +1,112 @@
+from django.db import models
+
+
+class Split(models.TextChoices):
+    TRAIN = "train"
+    TEST = "test"
+    UNLABELLED = "unlabelled"
+
+
+class UploadStatus(models.TextChoices):
+    PREVIEW = "preview"
+    APPLIED = "applied"
+    UNDONE = "undone"
+
+
+class Queue(models.TextChoices):
+    MISTAKES = "mistakes"
+    LABEL_NEXT = "label-next"
+
+
+class Upload(models.Model):
+    project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="uploads")
+    name = models.TextField()
+    status = models.CharField(max_length=20, default=UploadStatus.PREVIEW.value)
+    created = models.DateTimeField(auto_now_add=True)
+    applied = models.DateTimeField(null=True)
+    folder = models.CharField(max_length=32, default="")  # under files/, until it is applied
+    split = models.CharField(max_length=20, default="")
+    added = models.PositiveIntegerField(default=0)
+    merged = models.PositiveIntegerField(default=0)
+    # What it brought to the project's schema, for undoing: {"task": bool, "labels": [], "categories": []}
+    introduced = models.JSONField(default=dict)
+
+
+class Row(models.Model):
+    project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="rows")
+    upload = models.ForeignKey(Upload, null=True, on_delete=models.SET_NULL, related_name="rows")
+    split = models.CharField(max_length=20)
+    # Every cell of an unlabelled row is unknown. Other rows list theirs: categories, or in multi-label, labels.
+    unknown = models.JSONField(default=list)
+    # The questions that a person has answered here, which no upload overwrites. ["*"] is all of them.
+    corrected = models.JSONField(default=list)
+    revision = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(auto_now_add=True)
+    digest = models.CharField(max_length=32)  # the same for repeats of a text
+    folded = models.TextField()  # what searches look in
+    text = models.TextField()
+    columns = models.JSONField(default=dict)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "split", "id"], name="rows_by_split"),
+            models.Index(fields=["project", "digest"], name="rows_by_digest"),
+        ]
+
+
+class LabelOfRow(models.Model):
+    # The project is repeated here so that one index answers a filter.
+    project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="+", db_index=False)
+    category = models.TextField()  # empty in the classifier tasks
+    label = models.TextField()
+
+    class Meta:
+        abstract = True
+        indexes = [
+            models.Index(fields=["project", "category", "label", "row"], name="%(class)s_by_label"),
+            models.Index(fields=["project", "category", "row"], name="%(class)s_by_category"),
+        ]
+
+
+class RowLabel(LabelOfRow):
+    """A confirmed label. A confirmed NONE is a known cell without one."""
+
+    row = models.ForeignKey(Row, on_delete=models.CASCADE, related_name="labels")
+
+
+class InferredLabel(LabelOfRow):
+    row = models.ForeignKey(Row, on_delete=models.CASCADE, related_name="inferred_labels")
+    confidence = models.FloatField()
+    evidence = models.JSONField(default=list)  # [[start, end], ...]
+
+
+class Inference(models.Model):
+    """Which version gave a row its inferred labels."""
+
+    row = models.OneToOneField(Row, primary_key=True, on_delete=models.CASCADE, related_name="inference")
+    project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="+", db_index=False)
+    version = models.PositiveIntegerField()  # the number, which outlives the version
+    confidence = models.FloatField()  # of the least sure answer, NONE included
+    disagrees = models.BooleanField(default=False)  # with a confirmed cell
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "row", "disagrees", "confidence", "version"], name="inferences")]
+
+
+class UploadChange(models.Model):
+    """A row as it was before an upload merged into it."""
+
+    upload = models.ForeignKey(Upload, on_delete=models.CASCADE, related_name="changes")
+    row = models.ForeignKey(Row, on_delete=models.CASCADE, related_name="+")
+    before = models.JSONField(null=True)  # None: the upload held it too, and changed nothing
+
+
+class QueueItem(models.Model):
+    project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="queue_items")
+    row = models.ForeignKey(Row, on_delete=models.CASCADE, related_name="queue_items")
+    queue = models.CharField(max_length=20)
+    # For a likely mistake: the cell in doubt (category empty in classifiers) and the labels it should have.
+    category = models.TextField(default="")
+    suggested = models.JSONField(default=list)
+    score = models.FloatField(default=0)
+    dismissed = models.BooleanField(default=False)

@@ -1,0 +1,169 @@
+"""Django for the tests that call it directly, and real servers for the rest.
+
+With SAYSO_DATABASE_URL set, both use that PostgreSQL server, in databases of their own.
+"""
+
+import atexit
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from contextlib import ExitStack
+from pathlib import Path
+from unittest import mock
+from urllib.parse import urlsplit
+
+import django
+import pytest
+import requests
+from django.conf import settings
+
+PATIENCE = 180  # seconds
+POSTGRES = os.environ.get("SAYSO_DATABASE_URL")
+
+
+def _start_django():
+    home = Path(tempfile.mkdtemp(prefix="sayso-tests-"))
+    atexit.register(shutil.rmtree, home, ignore_errors=True)
+    for folder in ("models", "files", "tmp", "locks"):
+        (home / folder).mkdir()
+    variables = {"SAYSO_HOME": str(home), "SAYSO_SECRET_KEY": "for tests", "SAYSO_DEFAULT_PRESET": "fast"}
+    # Only while the settings are read, so that the commands that tests run do not inherit them.
+    with mock.patch.dict(os.environ, variables, DJANGO_SETTINGS_MODULE="sayso.server.settings"):
+        django.setup()
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    if POSTGRES:
+        settings.DATABASES["default"].setdefault("TEST", {})["NAME"] = f"sayso_{uuid.uuid4().hex}"
+
+
+_start_django()
+
+
+def wait_for(condition):
+    """The first true value that `condition` returns."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+class Server:
+    """A `sayso serve` on a free loopback port."""
+
+    wait_for = staticmethod(wait_for)
+
+    def __init__(self, home, args, env):
+        self.home, self.args, self.env = home, args, env
+        self._log = home.parent / f"{uuid.uuid4().hex}.log"
+        self._key = None
+
+    def start(self):
+        command = [sys.executable, "-m", "sayso", "serve", "--home", self.home, "--port", 0, *self.args]
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=self.env)
+        self.url = wait_for(self._announced)[1]
+        link = re.search(r"first account at (\S+)", self.log)
+        self.first_account_url = link and link[1]
+        return self
+
+    def _announced(self):
+        assert self.process.poll() is None, self.log
+        return re.search(r"^Serving .* at (\S+)\n", self.log, re.MULTILINE)
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(PATIENCE)
+
+    @property
+    def log(self):
+        return self._log.read_text(encoding="utf-8")
+
+    def run(self, *args):
+        """The output of a sayso command on this server's workspace."""
+        command = [sys.executable, "-m", "sayso", *map(str, args), "--home", str(self.home)]
+        result = subprocess.run(command, capture_output=True, encoding="utf-8", env=self.env)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def create_key(self, *flags):
+        return json.loads(self.run("key", "create", "--json", *flags))
+
+    @property
+    def key(self):
+        self._key = self._key or self.create_key()["key"]
+        return self._key
+
+    def api(self, method, path, *, status=None, **options):
+        """Call /api/v1 with a key for the whole workspace."""
+        headers = {"Authorization": f"Bearer {self.key}", **options.pop("headers", {})}
+        response = requests.request(method, f"{self.url}/api/v1{path}", headers=headers, timeout=PATIENCE, **options)
+        assert response.status_code == status if status else response.ok, response.text
+        return response
+
+    def settled(self, path):
+        """The version or job at this path, once it has ended."""
+
+        def ended():
+            found = self.api("GET", path).json()
+            return found["status"] not in ("queued", "training", "running") and found
+
+        return wait_for(ended)
+
+    def deployed_project(self, name, file):
+        self.api("POST", "/projects", json={"name": name})
+        self.api("POST", f"/projects/{name}/uploads", files={"file": (file.name, file.read_bytes())})
+        self.api("POST", f"/projects/{name}/models", json={"preset": "fast"})
+        version = self.settled(f"/projects/{name}/models/1")
+        assert version["status"] == "trained", version
+        self.api("POST", f"/projects/{name}/models/1/deploy")
+
+
+def _new_database(cleanup):
+    import psycopg
+
+    def execute(statement):
+        with psycopg.connect(POSTGRES, autocommit=True) as connection:
+            connection.execute(statement)
+
+    name = f"sayso_{uuid.uuid4().hex}"
+    execute(f"CREATE DATABASE {name}")
+    cleanup.callback(execute, f"DROP DATABASE {name} WITH (FORCE)")
+    return urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
+
+
+@pytest.fixture(scope="session")
+def start_server(tmp_path_factory):
+    """start_server(*flags, env={}, home=None) gives a running Server. Those with one home share a database."""
+    databases = {}
+    with ExitStack() as cleanup:
+
+        def start(*flags, env=(), home=None):
+            home = home or tmp_path_factory.mktemp("server") / "home"
+            variables = {**os.environ, "SAYSO_DEFAULT_PRESET": "fast", "OMP_NUM_THREADS": "1"}
+            if POSTGRES:
+                databases[home] = variables["SAYSO_DATABASE_URL"] = databases.get(home) or _new_database(cleanup)
+            server = Server(home, flags, {**variables, **dict(env)}).start()
+            cleanup.callback(server.stop)
+            return server
+
+        yield start
+
+
+@pytest.fixture
+def run_jobs(db):
+    """A function that does the queued jobs here and now, for tests without a server."""
+    from sayso.server.jobs import child, queue
+    from sayso.server.workspace.models import Job
+
+    def run():
+        while job := Job.objects.filter(status="queued").order_by("id").first():
+            assert queue.claim(job, "tests/runner/claim")
+            child.run(job)
+
+    return run
