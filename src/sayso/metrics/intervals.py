@@ -47,7 +47,7 @@ class Ratio:
         """Wilson's interval, at the number of independent trials that would vary as much as these rows do."""
         variance = float(np.square(self.influence).sum())
         if math.isclose(variance, 0, abs_tol=1e-24):
-            return wilson(self.value, np.count_nonzero(self.possible))
+            return wilson(self.value, int(np.count_nonzero(self.possible)))
         return wilson(self.value, min(self.value * (1 - self.value) / variance, 2 * self.total))
 
 

@@ -29,6 +29,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {plural or noun + 's'}"
 
 
+def sentence(words: str) -> str:
+    """With a capital first letter; `capitalize` would turn F1 into f1."""
+    return words[:1].upper() + words[1:]
+
+
 @cache
 def stylesheet() -> Markup:
     return Markup((STATIC_FOLDER / "sayso.css").read_text(encoding="utf-8"))
@@ -43,7 +48,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    jinja.filters.update(percent=percent, points=points, number=number, counted=counted)
+    jinja.filters.update(percent=percent, points=points, number=number, counted=counted, sentence=sentence)
     jinja.globals.update(stylesheet=stylesheet)
     return jinja
 

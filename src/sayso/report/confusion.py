@@ -1,0 +1,97 @@
+"""Confusion heat maps, from a stored `confusion` object. Rows are the truth."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from sayso.report.rendering import render
+
+# The address of the texts behind a cell, from its true and its predicted label.
+CellLink = Callable[[str, str], str]
+
+MAP_SIZE = 20
+_HEAT_STEPS = (0, 0.05, 0.15, 0.35, 0.65)
+_HEADING_LETTERS = 70  # columns are numbered when their labels would take more
+
+
+@dataclass(frozen=True)
+class _Cell:
+    count: int
+    share: float  # of its row
+    right: bool = False
+    link: str | None = None
+
+    @property
+    def heat(self) -> int:
+        return bisect_left(_HEAT_STEPS, self.share)
+
+
+def confusion_map(
+    confusion: Mapping[str, Any], *, order: Sequence[str] = (), link: CellLink | None = None, size: int = MAP_SIZE
+) -> Markup:
+    """Labels named in `order` come first. Of more than `size` labels, those most often mixed up are shown."""
+    labels, matrix = confusion["labels"], confusion["matrix"]
+    if not labels:
+        return Markup()
+    if len(labels) > size:
+        shown = _most_confused(matrix, size)
+    else:
+        rank = {label: place for place, label in enumerate(order)}
+        shown = sorted(range(len(labels)), key=lambda index: rank.get(labels[index], len(rank)))
+    names = [labels[index] for index in shown]
+    return render(
+        "fragments/confusion.html",
+        names=names,
+        rows=[_row(labels, matrix[true], true, shown, link) for true in shown],
+        total=len(labels),
+        numbered=sum(max(len(name), 4) for name in names) > _HEADING_LETTERS,
+    )
+
+
+def presence_map(matrix: Sequence[Sequence[int]], *, link: CellLink | None = None) -> Markup:
+    """The heat map of one label of a multi-label classifier."""
+    return confusion_map({"labels": ["absent", "present"], "matrix": matrix}, order=["present"], link=link)
+
+
+def confused_pairs(confusion: Mapping[str, Any], *, link: CellLink | None = None, count: int = 10) -> Markup:
+    """The commonest mix-ups as a table, which reads more easily than a large map."""
+    labels, matrix = confusion["labels"], confusion["matrix"]
+    pairs = [
+        (labels[true], labels[predicted], _row(labels, matrix[true], true, [predicted], link)[0])
+        for true, predicted in _mix_ups(matrix)[:count]
+    ]
+    return render("fragments/confused_pairs.html", pairs=pairs)
+
+
+def _row(
+    labels: Sequence[str], counts: Sequence[int], true: int, shown: Sequence[int], link: CellLink | None
+) -> list[_Cell]:
+    """A cell for each shown label, and one for all others if there are any."""
+    total = sum(counts) or 1
+    cells = []
+    for predicted in shown:
+        count = counts[predicted]
+        address = link(labels[true], labels[predicted]) if link and count else None
+        cells.append(_Cell(count, count / total, predicted == true, address))
+    if len(shown) < len(labels):
+        others = sum(counts) - sum(cell.count for cell in cells)
+        cells.append(_Cell(others, others / total))
+    return cells
+
+
+def _mix_ups(matrix: Sequence[Sequence[int]]) -> list[list[int]]:
+    """The (true, predicted) places off the diagonal that are not empty, the fullest first."""
+    counts = np.array(matrix, dtype=np.int64).reshape(len(matrix), len(matrix))
+    np.fill_diagonal(counts, 0)
+    places = np.argwhere(counts)
+    return places[np.argsort(-counts[places[:, 0], places[:, 1]], kind="stable")].tolist()
+
+
+def _most_confused(matrix: Sequence[Sequence[int]], size: int) -> list[int]:
+    """Labels that are mixed up stand next to each other."""
+    mixed_up = [index for pair in _mix_ups(matrix) for index in pair]
+    return list(dict.fromkeys([*mixed_up, *range(len(matrix))]))[:size]

@@ -1,0 +1,123 @@
+"""What the figures mean, in words that pages and the terminal share."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from sayso.report.rendering import percent
+from sayso.schema import Task
+
+Stored = Mapping[str, Any]
+
+TASK_NAMES = {
+    Task.REVIEW: "Review analysis",
+    Task.MULTI_CLASS: "Multi-class classifier",
+    Task.MULTI_LABEL: "Multi-label classifier",
+}
+
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_ROWS = {"test": "test row", "validation": "validation row", "cross-validation": "cross-validated row"}
+_AVERAGES = [
+    ("macro", "precision", "How often a predicted label is right, averaged over labels so that rare ones count fully."),
+    ("macro", "recall", "How many of a label's texts are found, averaged over labels in the same way."),
+    ("macro", "f1", "The mean of the labels' F1. If it is far below micro F1, rare labels are doing badly."),
+    ("micro", "precision", "Of all the labels predicted, the share that is right."),
+    ("micro", "recall", "Of all the true labels, the share that is found."),
+    ("micro", "f1", "Micro precision and recall in one figure, which is high only if both are."),
+]
+
+
+def row_noun(metrics: Stored) -> str:
+    return _ROWS.get(metrics.get("source") or "", "row")
+
+
+def label_order(labels: Iterable[str], first: Sequence[str] = ()) -> list[str]:
+    """Those in `first` as they are there, then numbers by value, then words."""
+    rank = {label: place for place, label in enumerate(first)}
+
+    def place(label: str) -> tuple[int, float, str]:
+        return rank.get(label, len(rank)), float(label) if _NUMBER.fullmatch(label) else float("inf"), label
+
+    return sorted(labels, key=place)
+
+
+def baseline_words(metrics: Stored) -> str:
+    """What the trivial baseline does, to follow "by"."""
+    answer = metrics["baseline"]["answer"]
+    if not answer:
+        return "never giving a label"
+    if len(answer) > 2:
+        return f"giving every text the {len(answer)} commonest labels"
+    names = [each["label"] if each["category"] is None else f"{each['category']}: {each['label']}" for each in answer]
+    return "always answering " + " and ".join(f"“{name}”" for name in names)
+
+
+def figure_lines(metrics: Stored) -> list[tuple[str, str, str]]:
+    """The name, value and meaning of each overall figure."""
+    if metrics["task"] == Task.REVIEW:
+        return _review_lines(metrics)
+    averages = [
+        (f"{kind.capitalize()} {name.replace('f1', 'F1')}", percent(metrics[kind][name]), meaning)
+        for kind, name, meaning in _AVERAGES
+    ]
+    accuracy, loss = percent(metrics["accuracy"]), percent(metrics["hamming_loss"])
+    if metrics["task"] == Task.MULTI_CLASS:
+        return [
+            ("Accuracy", accuracy, "The share of texts that get the right label."),
+            *averages,
+            ("Hamming loss", loss, "The share of texts that get a wrong label. Lower is better."),
+        ]
+    decisions = percent(1 - metrics["hamming_loss"])
+    return [
+        (
+            "Accuracy (exact match)",
+            accuracy,
+            f"Texts with every label right. Of single decisions, {decisions} are right.",
+        ),
+        *averages,
+        ("Hamming loss", loss, "The share of single yes-or-no decisions that are wrong. Lower is better."),
+    ]
+
+
+def _review_lines(metrics: Stored) -> list[tuple[str, str, str]]:
+    mentions, weighted = metrics["mentions"], metrics["weighted"]
+    flattery = "Counts “not mentioned” as a label too, which flatters."
+    if lazy := metrics.get("baseline", {}).get("always_none"):
+        flattery = f"Flatters: a model that never finds a mention scores {percent(lazy['weighted_f1'])}."
+    shares = [
+        ("Mention F1", mentions["f1"], "Mention precision and recall in one figure, which is high only if both are."),
+        ("Mention precision", mentions["precision"], "Of the mentions predicted, those right in category and label."),
+        ("Mention recall", mentions["recall"], "Of the true mentions, those found with the right label."),
+        ("Weighted F1", weighted["f1"], flattery),
+        ("Weighted precision", weighted["precision"], "Each label's precision by its share of rows, NONE included."),
+        ("Weighted recall", weighted["recall"], "Each label's recall by its share of rows, NONE included."),
+        ("Accuracy", metrics["accuracy"], "The share of cells that are right, empty cells included."),
+    ]
+    lines = [(name, percent(value), meaning) for name, value, meaning in shares]
+    if (error := metrics.get("mean_absolute_error")) is not None:
+        lines.append(
+            ("Mean absolute error", f"{error:.2f}", "How far off on the scale a found mention is. Lower is better.")
+        )
+    return lines
+
+
+def automation_verdict(level: Stored) -> tuple[str, str] | None:
+    """Whether the test rows bore a level out, and the look of that verdict."""
+    test = level["test"]
+    if not test or not test["answers"]:
+        return None
+    if test["accuracy"] >= level["target"]:
+        return "held", "good"
+    if test["interval"][1] >= level["target"]:
+        return "short, within chance", "warn"
+    return "did not hold", "bad"
+
+
+def comparison_verdict(comparison: Stored, a: str, b: str) -> str:
+    if not comparison["flipped"]:
+        return "No difference: the two models give the same labels to every row."
+    if comparison["better"] is None:
+        return "Too close to call: a difference this small could be chance on this many rows."
+    better = a if comparison["better"] == "a" else b
+    gap = 100 * abs(comparison["difference"])
+    return f"{better} is better, by {gap:.1f} points of {comparison['a']['name']}. That is more than chance would give."
