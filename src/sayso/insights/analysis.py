@@ -1,0 +1,99 @@
+"""Everything that the insights page shows, as values."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from sayso.errors import SaysoError
+from sayso.insights.cells import is_split, measures
+from sayso.insights.contrast import Contrast
+from sayso.insights.corpus import Corpus
+from sayso.insights.periods import Period, read_period
+from sayso.insights.phrases import Phrase, PhraseFinder
+from sayso.insights.problems import Problem, rank_problems
+from sayso.insights.ratings import Ratings, rating_gaps
+from sayso.insights.segments import Differences, SegmentRow, find_differences, segment_rows
+from sayso.insights.selection import Polarity, Selection, Share
+from sayso.insights.topics import Topic, count_topics
+from sayso.insights.trends import Timeline, Trend, days_of
+
+# Trends, segments and phrases are drawn up for this many topics. Call-outs are looked for in all of them.
+MOST_TOPICS = 30
+
+
+@dataclass(frozen=True)
+class Insights:
+    corpus: Corpus
+    texts: Share
+    days: tuple[date, date] | None
+    period: Period | None
+    problems: list[Problem]
+    topics: list[Topic]
+    trends: list[Trend]
+    changes: list[Contrast]
+    changes_tested: int
+    segments: list[SegmentRow]
+    differences: Differences
+    ratings: Ratings | None
+    phrases: dict[str, dict[Polarity | None, list[Phrase]]]
+
+
+def find_insights(
+    corpus: Corpus,
+    *,
+    within: Selection | None = None,
+    period: str | None = None,
+    metrics: Mapping[str, Any] | None = None,
+) -> Insights:
+    """`within` narrows to a topic, a segment or days. `period` narrows to one, and sets it against earlier ones.
+
+    `metrics` are those of the model that made the predictions, as `Evaluation.to_dict()` gives them.
+    """
+    chosen = read_period(period) if period else None
+    timeline = Timeline(corpus, _filters(corpus, within or Selection()), chosen)
+    scope = timeline.scope.between(chosen.start, chosen.end) if chosen else timeline.scope
+    texts = corpus.share(scope.base)
+    if not texts.count:
+        raise SaysoError("No text meets these filters. Take one of them off.")
+
+    topics = count_topics(corpus, scope, metrics)
+    leading = [topic.name for topic in topics if topic.mentions.count][:MOST_TOPICS]
+    side = measures(corpus)[0]
+    trends = (timeline.trend(corpus.about(topic, timeline.scope, side)) for topic in leading)
+    finder = PhraseFinder(corpus, scope)
+    days = days_of(corpus, scope)
+    split = is_split(corpus, scope)
+    return Insights(
+        corpus=corpus,
+        texts=texts,
+        days=(days[0], days[-1]) if days else None,
+        period=chosen,
+        problems=rank_problems(corpus, scope, timeline, finder, metrics),
+        topics=topics,
+        trends=[trend for trend in trends if trend],
+        changes=timeline.changes.call_outs(),
+        changes_tested=timeline.changes.tested,
+        segments=segment_rows(corpus, scope, leading, side) if split else [],
+        differences=find_differences(corpus, scope) if split else Differences([], 0),
+        ratings=_ratings(corpus, scope, topics),
+        phrases={topic: _phrases(corpus, finder, topic, scope) for topic in leading},
+    )
+
+
+def _filters(corpus: Corpus, within: Selection) -> Selection:
+    place = Selection(segment=within.segment, start=within.start, end=within.end)
+    topic = within.category if corpus.is_review else within.label
+    return corpus.about(topic, place) if topic else place
+
+
+def _ratings(corpus: Corpus, scope: Selection, topics: Sequence[Topic]) -> Ratings | None:
+    if not corpus.rating_column:
+        return None
+    every_topic = topics if scope == scope.base else count_topics(corpus, scope.base, None)
+    return rating_gaps(corpus, scope, [topic.name for topic in every_topic])
+
+
+def _phrases(corpus: Corpus, finder: PhraseFinder, topic: str, scope: Selection) -> dict[Polarity | None, list[Phrase]]:
+    sides = list(Polarity) if corpus.has_sentiment else [None]
+    return {side: finder.find(corpus.about(topic, scope, side), 6) for side in sides}

@@ -1,0 +1,51 @@
+"""Texts cut into the pieces that phrases are made of, with no dictionary and in any script."""
+
+from functools import lru_cache
+
+import regex
+
+from sayso.schema import text_key
+
+BREAK = "|"
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}\p{{Katakana}}]]"
+# A character of a script that has no spaces, a katakana word, any other word, or the end of a clause.
+_TOKEN = regex.compile(
+    rf"[{_UNSPACED}]\p{{M}}*|[\p{{Katakana}}ー]+|{_LETTER}+(?:['’.-]{_LETTER}+)*|[^\s\p{{L}}\p{{M}}\p{{N}}]+|\n",
+    regex.VERSION1,
+)
+_IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
+# Korean joins particles to a noun and endings to a verb: 배송이 and 배송은 are one word, as are 좋아요 and 좋네요.
+_KOREAN_ENDING = regex.compile(
+    r"(?<=\p{Hangul})(?:에서|으로|[았었했]?(?:습니다|어요|네요|는데|지만)|합니다|입니다|아요|해요|하고|[이가은는을를도에의고])$"
+)
+
+
+@lru_cache(maxsize=50_000)
+def key_of(token: str) -> str:
+    if not token[0].isalnum():
+        return BREAK
+    return _KOREAN_ENDING.sub("", text_key(token).replace("’", "'").replace(" ", ""))
+
+
+def keys(text: str) -> list[str]:
+    return [key_of(token) for token in _TOKEN.findall(text)]
+
+
+def searchable(text: str) -> str:
+    """A text holds a phrase when its searchable form holds the phrase's."""
+    return f" {' '.join(keys(text))} "
+
+
+def as_written(phrase: tuple[str, ...], text: str) -> str:
+    """The first stretch of the text that has these keys, which it must hold."""
+    tokens = list(_TOKEN.finditer(text))
+    found = tuple(key_of(token[0]) for token in tokens)
+    first = next(index for index in range(len(found)) if found[index : index + len(phrase)] == phrase)
+    return " ".join(text[tokens[first].start() : tokens[first + len(phrase) - 1].end()].split())
+
+
+@lru_cache(maxsize=50_000)
+def is_unspaced(key: str) -> bool:
+    return bool(_IS_UNSPACED.match(key))

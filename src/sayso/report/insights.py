@@ -1,0 +1,76 @@
+"""The body of the insights page, which the stand-alone page and the workspace share. It has no script or style."""
+
+import math
+from collections.abc import Callable
+from datetime import date
+from functools import cache
+from pathlib import Path
+
+from markupsafe import Markup
+
+from sayso.insights import wording
+from sayso.insights.analysis import Insights
+from sayso.insights.periods import day_name
+from sayso.insights.selection import Polarity, Share
+from sayso.report.insights_charts import COLOURS, TextsLink, axis_top, trend_chart
+from sayso.report.rendering import render
+
+ASSETS = Path(__file__).parent / "templates" / "insights"
+
+
+class _Grid:
+    """The part of the table of segments by topics that fits a page: what stands out, and then the largest."""
+
+    MOST_ROWS, MOST_COLUMNS, HEATS = 25, 10, 4
+
+    def __init__(self, insights: Insights) -> None:
+        self.marked = {difference.subject: difference for difference in insights.differences.call_outs}
+        segments = {subject.segment for subject in self.marked}
+        topics = {subject.category or subject.label for subject in self.marked}
+        all_topics = list(insights.segments[0].topics) if insights.segments else []
+        kept_rows = sorted(insights.segments, key=lambda row: row.name not in segments)[: self.MOST_ROWS]
+        kept_topics = sorted(all_topics, key=lambda topic: topic not in topics)[: self.MOST_COLUMNS]
+        self.rows = sorted(kept_rows, key=lambda row: -row.texts.count)
+        self.topics = [topic for topic in all_topics if topic in kept_topics]
+        self.is_cut = len(self.rows) < len(insights.segments) or len(self.topics) < len(all_topics)
+        self._hottest = max((_damped(row.topics[topic]) for row in self.rows for topic in self.topics), default=0)
+
+    def heat(self, share: Share) -> int:
+        return math.floor(self.HEATS * _damped(share) / self._hottest + 0.75) if share.count else 0
+
+
+def _damped(share: Share) -> float:
+    """One complaint in two texts should not outshine fifty in two hundred."""
+    return share.count / (share.total + 10)
+
+
+@cache
+def insights_stylesheet() -> Markup:
+    """What the fragment needs beyond the shared stylesheet."""
+    return Markup((ASSETS / "insights.css").read_text(encoding="utf-8"))
+
+
+def insights_fragment(insights: Insights, texts_link: TextsLink, download_link: Callable[[str], str]) -> Markup:
+    """`texts_link` gives the URL of a selection's texts, and `download_link` that of a file which `export` makes."""
+    return render(
+        "insights/body.html",
+        insights=insights,
+        corpus=insights.corpus,
+        link=texts_link,
+        download_link=download_link,
+        grid=_Grid(insights),
+        last_day=insights.days[1] if insights.days else date.max,
+        trends_top=axis_top(insights.trends),
+        rated_model=any(topic.reliability for topic in insights.topics),
+        any_neutral=any(by_side.get(Polarity.NEUTRAL) for by_side in insights.phrases.values()),
+        understood=wording.understood(insights.corpus),
+        sides=list(Polarity),
+        side_names=wording.SIDE_NAMES,
+        colours=COLOURS,
+        trend_chart=trend_chart,
+        day_name=day_name,
+        signed=wording.signed,
+        subject_name=wording.subject_name,
+        whole_percent=wording.whole_percent,
+        reliability_sentence=wording.reliability_sentence,
+    )

@@ -1,0 +1,113 @@
+"""The charts of the insights page.
+
+Their colours are attributes, not styles, so that a saved chart looks the same in a slide or a drawing program.
+"""
+
+import math
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from sayso.insights.analysis import MOST_TOPICS, Insights
+from sayso.insights.contrast import Contrast
+from sayso.insights.periods import Period
+from sayso.insights.ratings import Ratings
+from sayso.insights.selection import Polarity, Selection, Share
+from sayso.insights.trends import Trend
+from sayso.insights.wording import SIDE_NAMES, describe, signed, whole_percent
+from sayso.report.rendering import render
+
+TextsLink = Callable[[Selection], str]
+
+COLOURS = {Polarity.BAD: "#c8503a", Polarity.NEUTRAL: "#b6bfcb", Polarity.GOOD: "#3d9676", None: "#4f86c0"}
+_PALE = {Polarity.BAD: "#e8b0a5", Polarity.GOOD: "#a5d2c1", None: "#b3cde8"}
+_TOPS = (0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
+
+
+@dataclass(frozen=True)
+class BarRow:
+    name: str
+    parts: Sequence[tuple[float, str]]  # length and colour
+    figure: str
+
+
+def trend_chart(trend: Trend, link: TextsLink | None = None, *, top: float | None = None) -> Markup:
+    """A column a period, with the stretch of a change picked out. With no link, it is a titled picture."""
+    change = trend.change if trend.change and trend.change.beyond_chance else None
+    side = trend.subject.polarity
+    columns = [
+        {
+            "share": share,
+            "tip": f"{period.name}: {share.count:,} of {share.total:,} texts ({whole_percent(share.value)})",
+            "colour": COLOURS[side] if change and _is_during(period, change) else _PALE[side],
+            "link": link(share.selection) if link and share.count else None,
+        }
+        for period, share in trend.points
+    ]
+    return render(
+        "insights/trend.svg",
+        short_title=_cut(describe(trend.subject), 48),
+        is_picture=link is None,
+        columns=columns,
+        top=top or axis_top([trend]),
+        ends=[_axis_name(trend.points[index][0]) for index in (0, -1)],
+    )
+
+
+def axis_top(trends: Sequence[Trend]) -> float:
+    highest = max((share.value for trend in trends for _, share in trend.points), default=0)
+    return next(top for top in _TOPS if top >= highest)
+
+
+def _is_during(period: Period, change: Contrast) -> bool:
+    days = change.share.selection
+    return (days.start or period.start) <= period.end and period.start <= (days.end or period.end)
+
+
+def _axis_name(period: Period) -> str:
+    return period.name.removeprefix("week of ")
+
+
+def topics_picture(insights: Insights) -> Markup:
+    rows = []
+    for topic in insights.topics[:MOST_TOPICS]:
+        sides: dict[Polarity | None, Share] = {**topic.sides} or {None: topic.mentions}
+        parts = [(share.count, COLOURS[side]) for side, share in sides.items()]
+        rows.append(BarRow(topic.name, parts, f"{topic.mentions.count:,} ({whole_percent(topic.mentions.value)})"))
+    legend = {SIDE_NAMES[side]: COLOURS[side] for side in Polarity} if insights.corpus.has_sentiment else {}
+    return _bars(f"Texts by {'category' if insights.corpus.is_review else 'label'}", rows, legend)
+
+
+def problems_picture(insights: Insights) -> Markup:
+    colour = COLOURS[insights.corpus.trouble]
+    rows = [
+        BarRow(" · ".join(filter(None, (one.topic, one.segment))), [(one.texts.count, colour)], f"{one.texts.count:,}")
+        for one in insights.problems
+    ]
+    return _bars("What to fix first: complaints" if insights.corpus.trouble else "What comes up most: texts", rows, {})
+
+
+def ratings_picture(ratings: Ratings) -> Markup:
+    lower = [gap for gap in ratings.gaps if gap.pull < 0]
+    colours = {True: COLOURS[Polarity.BAD], False: COLOURS[Polarity.NEUTRAL]}
+    rows = [BarRow(gap.topic, [(-gap.pull, colours[gap.beyond_chance])], signed(gap.pull, 2)) for gap in lower]
+    legend = {"Beyond chance": colours[True], "Within chance": colours[False]}
+    return _bars("Points of the average rating that go with each (an association)", rows, legend)
+
+
+def _bars(title: str, rows: Sequence[BarRow], legend: dict[str, str]) -> Markup:
+    longest = max((math.fsum(length for length, _ in row.parts) for row in rows), default=0)
+    return render("insights/bars.svg", title=title, rows=rows, longest=longest or 1, legend=legend, cut=_cut)
+
+
+def _cut(name: str, width: int) -> str:
+    """A name that fits about so many Latin letters, without the control characters that XML forbids."""
+    kept = ""
+    for character in filter(str.isprintable, " ".join(name.split())):
+        width -= 2 if unicodedata.east_asian_width(character) in "WF" else 1
+        if width < 0:
+            return kept + "…"
+        kept += character
+    return kept
