@@ -4,19 +4,17 @@
 here relies on their order.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
 
 from markupsafe import Markup
 
 from sayso.metrics.counts import Count
+from sayso.report import verdicts
 from sayso.report.charts import Point, Series, line_chart
 from sayso.report.evidence import highlighted
 from sayso.report.rendering import counted, number, percent, render, sentence
-from sayso.report.wording import automation_verdict, baseline_words, comparison_verdict, figure_lines, label_order
+from sayso.report.wording import Stored, baseline_words, figure_lines, label_order
 from sayso.schema import Finding
-
-Stored = Mapping[str, Any]
 
 FEW_EXAMPLES = 10
 MANY_LABELS = 12
@@ -37,6 +35,12 @@ def ranked_categories(metrics: Stored) -> list[tuple[str, Stored]]:
     return sorted(metrics["categories"].items(), key=lambda item: (-item[1]["mentions"]["support"], item[0]))
 
 
+def ranked_presence(metrics: Stored) -> list[tuple[str, list[list[int]]]]:
+    """The labels of a multi-label classifier and their 2 by 2 matrices, the commonest first."""
+    pairs = zip(metrics["confusion"]["labels"], metrics["confusion"]["matrix"], strict=True)
+    return sorted(pairs, key=lambda pair: -metrics["labels"][pair[0]]["support"])
+
+
 def category_table(metrics: Stored, *, cautious: Collection[str] = ()) -> Markup:
     """How well a review model finds the mentions of each category."""
     categories = ranked_categories(metrics)
@@ -54,14 +58,19 @@ def weighted_table(metrics: Stored, *, label: str | None = None) -> Markup:
     return render("fragments/weighted.html", rows=rows, label=label)
 
 
-def label_table(scores: Stored, *, order: Sequence[str] = (), cautious: Collection[str] = ()) -> Markup:
-    """The figures per label of a classifier or of one category. Of many labels, the weakest come first."""
+def ranked_labels(scores: Stored, order: Sequence[str] = ()) -> list[tuple[str, Stored]]:
+    """Labels and their figures, in `order` or by name. Of many labels with no order, the weakest come first."""
     labels = scores["labels"]
-    weakest_first = not order and len(labels) > MANY_LABELS
-    names = label_order(labels, order)
-    if weakest_first:
-        names.sort(key=lambda name: (not labels[name]["support"], labels[name]["f1"], -labels[name]["support"]))
-    rows = [(name, labels[name]) for name in names]
+    rows = [(name, labels[name]) for name in label_order(labels, order)]
+    if not order and len(rows) > MANY_LABELS:
+        rows.sort(key=lambda row: (row[1]["f1"], -row[1]["support"]))
+    return rows
+
+
+def label_table(scores: Stored, *, order: Sequence[str] = (), cautious: Collection[str] = ()) -> Markup:
+    """The figures per label of a classifier, or of one category of a review."""
+    rows = ranked_labels(scores, order)
+    weakest_first = not order and len(rows) > MANY_LABELS
     return render("fragments/labels.html", rows=rows, weakest_first=weakest_first, cautious=set(cautious))
 
 
@@ -103,7 +112,7 @@ def learning_curve_chart(curve: Sequence[Sequence[float]], name: str) -> Markup:
 
 
 def automation_table(levels: Sequence[Stored]) -> Markup:
-    return render("fragments/automation.html", levels=[(level, automation_verdict(level)) for level in levels])
+    return render("fragments/automation.html", levels=[(level, verdicts.automation(level)) for level in levels])
 
 
 def findings_list(findings: Iterable[Finding | Stored]) -> Markup:
@@ -118,7 +127,7 @@ def comparison_view(comparison: Stored, *, a: str = "A", b: str = "B", texts: in
         "fragments/comparison.html",
         comparison=comparison,
         names={"a": a, "b": b},
-        verdict=comparison_verdict(comparison, a, b),
+        verdict=verdicts.comparison(comparison, a, b),
         texts=texts,
         quote=highlighted,
     )

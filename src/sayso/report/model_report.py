@@ -5,8 +5,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sayso.metrics.evaluation import Evaluation
+from sayso.report import confusion, fragments, verdicts, wording
+from sayso.report.evidence import highlighted
 from sayso.report.rendering import render
 from sayso.schema import Finding, Schema
+
+# A map for each of hundreds of categories or labels would make the page huge, and nobody would read them.
+_MAPS_SHOWN = 40
+
+# Every quoted text stands between these two. Users' text is escaped, so it cannot hold them.
+_QUOTES_START = "<!-- quotes -->"
+_QUOTES_END = "<!-- /quotes -->"
 
 
 @dataclass(frozen=True)
@@ -22,4 +31,22 @@ class ModelSummary:
 
 
 def model_report(summary: ModelSummary) -> str:
-    return str(render("model_report.html", summary=summary, metrics=summary.evaluation.to_dict()))
+    page = render(
+        "model_report.html",
+        summary=summary,
+        metrics=summary.evaluation.to_dict(),
+        crossed=summary.cross_validated.to_dict() if summary.cross_validated else None,
+        maps_shown=_MAPS_SHOWN,
+        fragments=fragments,
+        confusion=confusion,
+        verdicts=verdicts,
+        wording=wording,
+        highlighted=highlighted,
+    )
+    return str(page)
+
+
+def without_quotes(report: str) -> str:
+    """A model report with none of the users' texts left in it."""
+    before, _, rest = report.partition(_QUOTES_START)
+    return before + rest.partition(_QUOTES_END)[2]

@@ -99,25 +99,3 @@ def _review_lines(metrics: Stored) -> list[tuple[str, str, str]]:
             ("Mean absolute error", f"{error:.2f}", "How far off on the scale a found mention is. Lower is better.")
         )
     return lines
-
-
-def automation_verdict(level: Stored) -> tuple[str, str] | None:
-    """Whether the test rows bore a level out, and the look of that verdict."""
-    test = level["test"]
-    if not test or not test["answers"]:
-        return None
-    if test["accuracy"] >= level["target"]:
-        return "held", "good"
-    if test["interval"][1] >= level["target"]:
-        return "short, within chance", "warn"
-    return "did not hold", "bad"
-
-
-def comparison_verdict(comparison: Stored, a: str, b: str) -> str:
-    if not comparison["flipped"]:
-        return "No difference: the two models give the same labels to every row."
-    if comparison["better"] is None:
-        return "Too close to call: a difference this small could be chance on this many rows."
-    better = a if comparison["better"] == "a" else b
-    gap = 100 * abs(comparison["difference"])
-    return f"{better} is better, by {gap:.1f} points of {comparison['a']['name']}. That is more than chance would give."

@@ -1,0 +1,41 @@
+"""`sayso compare`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sayso.cli import options
+from sayso.cli.terminal import notice, print_json
+
+
+def compare(
+    context: typer.Context,
+    model_a: Annotated[Path, typer.Argument(metavar="MODEL_A", help="A model folder, usually the older one.")],
+    model_b: Annotated[Path, typer.Argument(metavar="MODEL_B", help="The model folder to compare it with.")],
+    data: options.DataArgument,
+    as_json: options.JsonFlag = False,
+    task: options.TaskOption = None,
+    text_column: options.TextColumnOption = None,
+    label_column: options.LabelColumnOption = None,
+    none_label: options.NoneLabelOption = None,
+    blank_rows: options.BlankRowsOption = None,
+    label_delimiter: options.LabelDelimiterOption = None,
+    encoding: options.EncodingOption = None,
+    sheet: options.SheetOption = None,
+) -> None:
+    """Say which of two models is better, on labelled texts that neither learnt from.
+
+    Example: sayso compare old-model new-model test.csv
+    """
+    from sayso.batch.comparing import compare_models
+    from sayso.cli.tables import show_comparison
+    from sayso.model.model import load_model
+
+    comparison = compare_models(
+        load_model(model_a), load_model(model_b), data, options.read_options(context), notify=notice
+    )
+    if as_json:
+        print_json(comparison.to_dict())
+    else:
+        show_comparison(comparison, str(model_a), str(model_b))

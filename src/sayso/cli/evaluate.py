@@ -1,0 +1,59 @@
+"""`sayso evaluate`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sayso.cli import options
+from sayso.cli.terminal import notice, print_json, show_findings
+from sayso.errors import SaysoError
+
+
+def evaluate(
+    context: typer.Context,
+    model: options.ModelArgument,
+    data: options.DataArgument,
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write the figures as a page.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the report if it exists.")] = False,
+    as_json: options.JsonFlag = False,
+    task: options.TaskOption = None,
+    text_column: options.TextColumnOption = None,
+    label_column: options.LabelColumnOption = None,
+    none_label: options.NoneLabelOption = None,
+    blank_rows: options.BlankRowsOption = None,
+    label_delimiter: options.LabelDelimiterOption = None,
+    encoding: options.EncodingOption = None,
+    sheet: options.SheetOption = None,
+) -> None:
+    """Measure a model on labelled texts.
+
+    Example: sayso evaluate my-model december.csv --report december.html
+    """
+    from sayso.cli.tables import show_metrics
+    from sayso.data.export import whole_file
+    from sayso.data.read import read_dataset
+    from sayso.model.model import load_model
+    from sayso.report import verdicts
+    from sayso.report.model_report import ModelSummary, model_report
+
+    if report and report.exists() and not force:
+        raise SaysoError(f"{report} already exists. Choose another name, or pass --force to replace it.")
+    loaded = load_model(model)
+    dataset = read_dataset(data, options.read_options(context), like=loaded.schema)
+    show_findings(dataset.findings)
+    evaluation = loaded.evaluate(dataset)
+    figures = evaluation.to_dict()
+    for warning in verdicts.warnings(figures):
+        notice(f"Warning: {warning}")
+
+    if report:
+        facts = {"Model": model.resolve().name, "Preset": loaded.info["preset"], "Evaluated on": data.name}
+        page = model_report(ModelSummary(dataset.schema, evaluation, findings=dataset.findings, facts=facts))
+        with whole_file(report) as partial:
+            partial.write_text(page, encoding="utf-8")
+        notice(f"Report: {report}")
+    if as_json:
+        print_json(figures)
+    else:
+        show_metrics(evaluation)

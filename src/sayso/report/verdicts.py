@@ -1,0 +1,101 @@
+"""What the figures come to, in a sentence for someone who is no statistician."""
+
+import math
+from collections.abc import Sequence
+
+from sayso.report.rendering import counted, number, percent
+from sayso.report.wording import Stored, baseline_words, row_noun
+from sayso.schema import Task
+
+_WIDE_INTERVAL = 0.2
+_FEW_ANSWERS = 30
+_CLOSE_CONFIDENCE = 0.05
+_FLAT_CURVE = 0.01  # gain per doubling of the rows
+
+
+def summary(metrics: Stored) -> str:
+    rows = f"On {counted(metrics['rows'], row_noun(metrics))}"
+    if not metrics["overlap"]:
+        rows += " that it did not learn from"
+    if metrics["task"] == Task.MULTI_CLASS:
+        return f"{rows}, the model gives the right label {percent(metrics['accuracy'])} of the time."
+    found, noun = (metrics["mentions"], "mentions") if "mentions" in metrics else (metrics["micro"], "labels")
+    if not metrics["reliability"]["answers"]:
+        return f"{rows}, the model gives no {noun} at all."
+    return (
+        f"{rows}, the model finds {percent(found['recall'])} of the true {noun}, "
+        f"and {percent(found['precision'])} of those it reports are right."
+    )
+
+
+def warnings(metrics: Stored) -> list[str]:
+    """Reasons not to take the headline at face value."""
+    low, high = metrics["headline"]["interval"]
+    found = []
+    if overlap := metrics["overlap"]:
+        found.append(
+            f"The model learnt from {number(overlap)} of these {counted(metrics['rows'], 'text')}, "
+            "so the figures flatter it. Evaluate it on texts that it has not seen."
+        )
+    if high - low > _WIDE_INTERVAL:
+        found.append(
+            f"These are few rows to judge by: the true figure may be anywhere from {low:.0%} to {high:.0%}. "
+            "More labelled texts would narrow that."
+        )
+    if low <= metrics["baseline"]["value"]:
+        found.append(f"These rows do not show that the model does better than {baseline_words(metrics)}.")
+    return found
+
+
+def confidence(reliability: Stored) -> str:
+    bins, answers = reliability["bins"], reliability["answers"]
+    if answers < _FEW_ANSWERS:
+        return f"It is too early to tell from {counted(answers, 'answer')}."
+    given = sum(each["confidence"] * each["answers"] for each in bins) / answers
+    right = sum(each["accuracy"] * each["answers"] for each in bins) / answers
+    facts = f"Its answers have a mean confidence of {given:.2f}, and {right:.0%} of them are right."
+    if reliability["ece"] <= _CLOSE_CONFIDENCE:
+        return f"Yes. {facts}"
+    if reliability["ece"] <= _gap_by_chance(bins, answers):
+        return f"As far as so few answers can show, yes. {facts}"
+    if abs(given - right) <= _CLOSE_CONFIDENCE:
+        return f"On average, but not at every level. {facts}"
+    return f"The model is {'too sure of itself' if given > right else 'more often right than it claims'}. {facts}"
+
+
+def _gap_by_chance(bins: Sequence[Stored], answers: int) -> float:
+    """The calibration error that exact confidences would seldom exceed on this many answers."""
+    variances = [each["answers"] * each["confidence"] * (1 - each["confidence"]) for each in bins]
+    # The size of a normal error has a mean of 0.8 and a spread of 0.6 of its standard deviation.
+    return (0.8 * sum(map(math.sqrt, variances)) + 2 * 0.6 * math.sqrt(sum(variances))) / answers
+
+
+def learning(curve: Sequence[Sequence[float]], name: str) -> str:
+    rows, value = curve[-1]
+    fewer, before = min(curve[:-1], key=lambda point: abs(point[0] - rows / 2))
+    step = f"From {number(fewer)} to {number(rows)} rows, {name} went from {percent(before)} to {percent(value)}."
+    if value - before > _FLAT_CURVE * math.log2(rows / fewer):
+        return f"Probably: the curve is still rising. {step}"
+    return f"Not much: the curve has levelled off. {step} Mending wrong labels may do more."
+
+
+def automation(level: Stored) -> tuple[str, str] | None:
+    """Whether the test rows bore a level out, and the look of that verdict."""
+    test = level["test"]
+    if not test or not test["answers"]:
+        return None
+    if test["accuracy"] >= level["target"]:
+        return "held", "good"
+    if test["interval"][1] >= level["target"]:
+        return "short, within chance", "warn"
+    return "did not hold", "bad"
+
+
+def comparison(compared: Stored, a: str, b: str) -> str:
+    if not compared["flipped"]:
+        return "No difference: the two models give the same labels to every row."
+    if compared["better"] is None:
+        return "Too close to call: a difference this small could be chance on this many rows."
+    better = a if compared["better"] == "a" else b
+    gap = 100 * abs(compared["difference"])
+    return f"{better} is better, by {gap:.1f} points of {compared['a']['name']}. That is more than chance would give."

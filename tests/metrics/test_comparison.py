@@ -1,0 +1,72 @@
+import json
+from random import Random
+
+import pytest
+
+from sayso.metrics.comparison import compare_predictions
+from tests.metrics.made_up import CLASSES, REVIEWS, TAGS, draw_truth, examples, predictions, simulate
+
+RUNS = 200
+
+
+def compare(schema, truth, a, b):
+    return compare_predictions(schema, examples(*truth), predictions(*a), predictions(*b))
+
+
+def simulated(schema, quality_a, quality_b):
+    """The two models err independently, which is the hardest case for a paired test."""
+    truth = draw_truth(schema, 1000, Random(0))
+    known = examples(*truth)
+    right, wrong = predictions(*truth), predictions(*simulate(truth, 0, Random(0)))
+    for seed in range(RUNS):
+        random = Random(seed)
+        a, b = (
+            [good if random.random() < quality else bad for good, bad in zip(right, wrong, strict=True)]
+            for quality in (quality_a, quality_b)
+        )
+        yield compare_predictions(schema, known, a, b)
+
+
+@pytest.mark.parametrize("schema", [CLASSES, REVIEWS], ids=lambda schema: schema.task)
+def test_a_planted_gap_of_five_points_is_found(schema):
+    verdicts = [comparison.better for comparison in simulated(schema, 0.88, 0.93)]
+    assert verdicts.count("b") >= 0.85 * RUNS
+    assert "a" not in verdicts
+
+
+@pytest.mark.parametrize("schema", [CLASSES, REVIEWS], ids=lambda schema: schema.task)
+def test_equally_good_models_are_seldom_told_apart(schema):
+    runs = list(simulated(schema, 0.88, 0.88))
+    assert sum(comparison.better is not None for comparison in runs) <= 0.1 * RUNS
+    assert sum(any(part["better"] for part in comparison.breakdown) for comparison in runs) <= 0.1 * RUNS
+
+
+@pytest.mark.parametrize(("fixed", "better"), [(0, None), (5, None), (6, "b")])
+def test_a_handful_of_lucky_rows_proves_nothing(fixed, better):
+    """An exact sign test, too, needs six rows that all go one way."""
+    assert compare(CLASSES, ["a"] * 500, ["b"] * fixed + ["a"] * (500 - fixed), ["a"] * 500).better == better
+
+
+def test_the_category_that_changed_is_named():
+    truth = ["fit=1 price=2"] * 40
+    result = compare(REVIEWS, truth, ["fit=1 price=2"] * 20 + ["fit=1"] * 20, truth).to_dict()
+    assert [(part["name"], part["better"]) for part in result["breakdown"]] == [("price", "b"), ("fit", None)]
+    assert result["breakdown"][0]["a"] == pytest.approx(2 / 3)
+    assert result["breakdown"][0]["support"] == 40
+
+
+def test_flipped_texts_say_which_model_did_better():
+    result = compare(TAGS, ["a", "a", "a", "a b"], ["a", "a", "b", "a"], ["a", "b", "c", "a b"]).to_dict()
+    assert [(flip["row"], flip["better"]) for flip in result["flipped"]] == [(1, "a"), (2, None), (3, "b")]
+    assert result["flipped"][0]["text"] == "text 1"
+    assert result["flipped"][0]["b"] == [{"category": None, "label": "b"}]
+    assert json.loads(json.dumps(result, allow_nan=False)) == result
+
+
+def test_swapping_the_models_mirrors_the_result():
+    random = Random(1)
+    truth = draw_truth(TAGS, 200, random)
+    a, b = simulate(truth, 0.6, random), simulate(truth, 0.9, random)
+    one, other = compare(TAGS, truth, a, b), compare(TAGS, truth, b, a)
+    assert (one.better, other.better) == ("b", "a")
+    assert one.difference.interval == pytest.approx([-end for end in reversed(other.difference.interval)])
