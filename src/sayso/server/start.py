@@ -15,6 +15,7 @@ from django.urls import get_resolver
 from sayso.server import http, limits, logs
 from sayso.server.jobs.runner import Runner
 from sayso.server.pages.accounts import first_account_path
+from sayso.server.workspace.tidying import tidy
 
 
 def run_server(
@@ -33,7 +34,7 @@ def run_server(
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
-    runner = Runner(chore=lambda: None)
+    runner = Runner(chore=tidy)
     runner.start()
 
     address = _address(listener)

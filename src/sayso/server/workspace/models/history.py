@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from sayso.schema import Schema
+from sayso.server.workspace.models.fields import JsonText
 
 
 class VersionStatus(models.TextChoices):
@@ -31,7 +32,7 @@ class Version(models.Model):
     status = models.CharField(max_length=20, default=VersionStatus.QUEUED.value)
     message = models.TextField(default="")  # why it failed
     preset = models.CharField(max_length=20, default="")
-    options = models.JSONField(default=dict)
+    options = JsonText(default=dict)
     imported = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
     started = models.DateTimeField(null=True)
@@ -40,9 +41,9 @@ class Version(models.Model):
 
     # Set once it is trained.
     folder = models.CharField(max_length=32, default="")  # under models/
-    stored_schema = models.JSONField(null=True)
-    metrics = models.JSONField(null=True)
-    info = models.JSONField(default=dict)  # model.json's rows, findings and so on
+    stored_schema = JsonText(null=True)
+    metrics = JsonText(null=True)
+    info = JsonText(default=dict)  # model.json's rows, findings and so on
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_version_number")]
@@ -67,9 +68,9 @@ class SnapshotRow(models.Model):
     row_id = models.BigIntegerField(null=True)  # None if it came from a file and not from the project's rows
     split = models.CharField(max_length=20)
     digest = models.CharField(max_length=32)
-    labels = models.JSONField()  # [[category, label], ...]
-    unknown = models.JSONField()
-    answers = models.JSONField(null=True)  # for test rows, the `labels` of the version's prediction
+    labels = JsonText()  # [[category, label], ...]
+    unknown = JsonText()
+    answers = JsonText(null=True)  # for test rows, the `labels` of the version's prediction
     text = models.TextField()
 
     class Meta:
@@ -81,7 +82,7 @@ class Job(models.Model):
     project = models.ForeignKey("Project", null=True, on_delete=models.CASCADE, related_name="jobs")
     # The version that it trains or uses, which cannot be deleted meanwhile.
     version = models.ForeignKey(Version, null=True, on_delete=models.SET_NULL, related_name="jobs")
-    params = models.JSONField(default=dict)
+    params = JsonText(default=dict)
     folder = models.CharField(max_length=32, default="")  # under files/, if it has any
     created = models.DateTimeField(auto_now_add=True)
 
@@ -96,7 +97,7 @@ class Job(models.Model):
     done = models.FloatField(default=0)  # from 0 to 1
     seconds_left = models.FloatField(null=True)
     message = models.TextField(default="")  # why it failed
-    result = models.JSONField(default=dict)
+    result = JsonText(default=dict)
 
     @property
     def active(self) -> bool:

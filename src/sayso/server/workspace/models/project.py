@@ -1,6 +1,7 @@
 from django.db import models
 
 from sayso.schema import Label, Schema, Task
+from sayso.server.workspace.models.fields import JsonText
 
 
 class Project(models.Model):
@@ -9,17 +10,17 @@ class Project(models.Model):
     created = models.DateTimeField(auto_now_add=True)
 
     task = models.CharField(max_length=20, default="")  # empty until the first upload, unless it was given
-    labels = models.JSONField(default=list)
-    categories = models.JSONField(default=list)
+    labels = JsonText(default=list)
+    categories = JsonText(default=list)
     label_column = models.TextField(default="label")
     # {former name: present name}, so that later uploads and earlier models follow a rename or a merge.
-    renamed_labels = models.JSONField(default=dict)
-    renamed_categories = models.JSONField(default=dict)
+    renamed_labels = JsonText(default=dict)
+    renamed_categories = JsonText(default=dict)
 
     deployed = models.ForeignKey("Version", null=True, on_delete=models.RESTRICT, related_name="+")
     last_version = models.PositiveIntegerField(default=0)
     keep_api_texts = models.BooleanField(default=False)
-    preferences = models.JSONField(default=dict)  # what the pages remember, such as which labels are bad news
+    preferences = JsonText(default=dict)  # what the pages remember, such as which labels are bad news
 
     @property
     def schema(self) -> Schema | None:

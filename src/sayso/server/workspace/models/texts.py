@@ -1,5 +1,7 @@
 from django.db import models
 
+from sayso.server.workspace.models.fields import JsonText
+
 
 class Split(models.TextChoices):
     TRAIN = "train"
@@ -29,7 +31,7 @@ class Upload(models.Model):
     added = models.PositiveIntegerField(default=0)
     merged = models.PositiveIntegerField(default=0)
     # What it brought to the project's schema, for undoing: {"task": bool, "labels": [], "categories": []}
-    introduced = models.JSONField(default=dict)
+    introduced = JsonText(default=dict)
 
 
 class Row(models.Model):
@@ -37,15 +39,15 @@ class Row(models.Model):
     upload = models.ForeignKey(Upload, null=True, on_delete=models.SET_NULL, related_name="rows")
     split = models.CharField(max_length=20)
     # Every cell of an unlabelled row is unknown. Other rows list theirs: categories, or in multi-label, labels.
-    unknown = models.JSONField(default=list)
-    # The questions that a person has answered here, which no upload overwrites. ["*"] is all of them.
-    corrected = models.JSONField(default=list)
+    unknown = JsonText(default=list)
+    # The categories that a person has answered here, which no upload overwrites. A classifier has one, "".
+    corrected = JsonText(default=list)
     revision = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
     digest = models.CharField(max_length=32)  # the same for repeats of a text
     folded = models.TextField()  # what searches look in
     text = models.TextField()
-    columns = models.JSONField(default=dict)
+    columns = JsonText(default=dict)
 
     class Meta:
         indexes = [
@@ -77,7 +79,7 @@ class RowLabel(LabelOfRow):
 class InferredLabel(LabelOfRow):
     row = models.ForeignKey(Row, on_delete=models.CASCADE, related_name="inferred_labels")
     confidence = models.FloatField()
-    evidence = models.JSONField(default=list)  # [[start, end], ...]
+    evidence = JsonText(default=list)  # [[start, end], ...]
 
 
 class Inference(models.Model):
@@ -98,7 +100,7 @@ class UploadChange(models.Model):
 
     upload = models.ForeignKey(Upload, on_delete=models.CASCADE, related_name="changes")
     row = models.ForeignKey(Row, on_delete=models.CASCADE, related_name="+")
-    before = models.JSONField(null=True)  # None: the upload held it too, and changed nothing
+    before = JsonText(null=True)  # None: the upload held it too, and changed nothing
 
 
 class QueueItem(models.Model):
@@ -107,6 +109,6 @@ class QueueItem(models.Model):
     queue = models.CharField(max_length=20)
     # For a likely mistake: the cell in doubt (category empty in classifiers) and the labels it should have.
     category = models.TextField(default="")
-    suggested = models.JSONField(default=list)
+    suggested = JsonText(default=list)
     score = models.FloatField(default=0)
     dismissed = models.BooleanField(default=False)

@@ -1,0 +1,104 @@
+"""The deployed model's answer for each row, stored apart from the confirmed labels."""
+
+from collections.abc import Iterator, Sequence
+
+from sayso.schema import NONE, Answer, Label, Prediction, Task
+from sayso.server.jobs import queue
+from sayso.server.workspace import loading, projects, writing
+from sayso.server.workspace.models import Inference, InferredLabel, Job, JobStatus, Project, Row, Version
+from sayso.server.workspace.reading import entries_of, in_pages
+from sayso.server.workspace.storing import chunks
+
+_ROWS_AT_ONCE = 500
+
+
+def refresh(project: Project) -> None:
+    """Have a job label the rows that the deployed version has not. Call it inside `projects.locked`."""
+    waiting = project.jobs.filter(kind="infer", status=JobStatus.QUEUED)
+    if project.deployed_id and project.rows.exists() and not waiting.exists():
+        queue.enqueue("infer", project=project)
+
+
+def running(project: Project) -> Job | None:
+    return project.jobs.filter(kind="infer", status__in=queue.ACTIVE).order_by("id").first()
+
+
+def stored_predictions(project: Project) -> Iterator[Prediction]:
+    """Those of the deployed version alone, with each row's columns. `Prediction.row` is the row's id."""
+    if project.deployed is not None:
+        for page in in_pages(project.rows.filter(inference__version=project.deployed.number)):
+            yield from (entry.prediction for entry in entries_of(project, page) if entry.prediction)
+
+
+def infer_rows(job: Job) -> None:
+    project = job.project
+    version = project.deployed
+    if version is None or version.task != project.task:
+        return
+    model = loading.model_of(version)
+    waiting = project.rows.exclude(inference__version=version.number)
+    total, done = waiting.count(), 0
+    for page in in_pages(waiting, _ROWS_AT_ONCE):
+        predictions = model.predict([row.text for row in page], scores=True)
+        done += len(page)
+        with projects.locked(project), queue.holding(job):
+            if project.deployed_id != version.pk:
+                return  # that deployment has a job of its own
+            _store_unchanged(project, version, page, predictions)
+            queue.held(job).update(stage="Labelling the rows", done=done / max(total, done))
+
+
+def store(project: Project, version: Version, predictions: Sequence[Prediction]) -> None:
+    """`Prediction.row` is the row's id, and `scores` are there. Call it inside `projects.locked`."""
+    if version.task != project.task:
+        return
+    for chunk in chunks(predictions):
+        ids = [prediction.row for prediction in chunk]
+        writing.forget_inferences(ids)
+        Inference.objects.bulk_create(
+            Inference(
+                row_id=each.row, project_id=project.pk, version=version.number, confidence=_least_sure(version, each)
+            )
+            for each in chunk
+        )
+        InferredLabel.objects.bulk_create(label for each in chunk for label in _inferred_labels(project, each))
+        writing.mark_disagreements(ids)
+
+
+def _store_unchanged(project: Project, version: Version, page: list[Row], predictions: list[Prediction]) -> None:
+    present = dict(Row.objects.filter(pk__in=[row.pk for row in page]).values_list("id", "text"))
+    unchanged = [
+        Prediction(row.pk, row.text, prediction.labels, prediction.scores)
+        for row, prediction in zip(page, predictions, strict=True)
+        if present.get(row.pk) == row.text
+    ]
+    store(project, version, unchanged)
+
+
+def _inferred_labels(project: Project, prediction: Prediction) -> Iterator[InferredLabel]:
+    # After a merge, two of the model's answers may be to one question. The surer is kept.
+    surest: dict[str, tuple[Label, Answer]] = {}
+    for answer in sorted(prediction.labels, key=lambda answer: -answer.confidence):
+        category, label = project.present_name((answer.category, answer.label))
+        surest.setdefault(category or label, ((category, label), answer))
+    for (category, label), answer in surest.values():
+        yield InferredLabel(
+            project_id=project.pk,
+            row_id=prediction.row,
+            category=category or "",
+            label=label,
+            confidence=answer.confidence,
+            evidence=[[span.start, span.end] for span in answer.evidence],
+        )
+
+
+def _least_sure(version: Version, prediction: Prediction) -> float:
+    """What is left out counts too: a doubtful NONE may be a missed complaint."""
+    given = {answer.category or answer.label for answer in prediction.labels}
+    left_out = [score for name, score in (prediction.scores or {}).items() if name not in given]
+    chances = [answer.confidence for answer in prediction.labels]
+    if version.task == Task.REVIEW:
+        chances += [score[NONE] for score in left_out]
+    elif version.task == Task.MULTI_LABEL:
+        chances += [1 - score for score in left_out]
+    return min(chances, default=1.0)

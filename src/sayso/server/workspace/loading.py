@@ -1,0 +1,49 @@
+"""The models that this process has in memory. A version's folder never changes, so its name is the key."""
+
+import threading
+from collections import OrderedDict
+from typing import TYPE_CHECKING
+
+from sayso.server.workspace.errors import Conflict
+from sayso.server.workspace.models import Version, VersionStatus
+
+if TYPE_CHECKING:
+    from sayso.model.model import Model
+
+MAX_LOADED = 8
+
+_loaded: "OrderedDict[str, Model]" = OrderedDict()
+_listing = threading.Lock()
+_loading = threading.Lock()  # apart, so that a slow load holds up no model that is loaded already
+
+
+def model_of(version: Version) -> "Model":
+    from sayso.model.model import load_model
+
+    require_trained(version)
+    if (model := _recall(version.folder)) is not None:
+        return model
+    with _loading:
+        model = _recall(version.folder) or load_model(version.path)
+        with _listing:
+            _loaded[version.folder] = model
+            if len(_loaded) > MAX_LOADED:
+                _loaded.popitem(last=False)
+    return model
+
+
+def require_trained(version: Version) -> None:
+    if version.status != VersionStatus.TRAINED:
+        raise Conflict(f"Version {version.number} has no model: its status is {version.status}.")
+
+
+def unload(folder: str) -> None:
+    with _listing:
+        _loaded.pop(folder, None)
+
+
+def _recall(folder: str) -> "Model | None":
+    with _listing:
+        if folder in _loaded:
+            _loaded.move_to_end(folder)
+        return _loaded.get(folder)

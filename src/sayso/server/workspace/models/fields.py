@@ -1,0 +1,17 @@
+import json
+from typing import Any
+
+from django.db import models
+
+
+class JsonText(models.TextField):
+    """JSON kept as text. PostgreSQL's own type would sort the keys, and with them columns and categories."""
+
+    def from_db_value(self, value: str | None, *_: Any) -> Any:
+        return None if value is None else json.loads(value)
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else json.dumps(value)
+
+    def to_python(self, value: Any) -> Any:
+        return value

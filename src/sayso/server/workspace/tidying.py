@@ -1,0 +1,40 @@
+"""Removing files that have had their time, and those that a crash left behind."""
+
+import shutil
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from sayso.server import limits
+from sayso.server.jobs import queue
+from sayso.server.workspace.models import Job, Upload, UploadStatus, Version
+
+# A folder exists before the row that points to it does, so a young one may be in the making.
+GRACE = timedelta(days=1)
+
+
+def tidy() -> None:
+    expired = timezone.now() - timedelta(days=limits.KEEP_FILES_DAYS)
+    Upload.objects.filter(status=UploadStatus.PREVIEW, created__lt=expired).delete()
+    ended = Job.objects.filter(finished__lt=expired).exclude(status__in=queue.ACTIVE)
+    ended.filter(kind="infer").delete()
+    ended.exclude(folder="").update(folder="")
+    _remove_others("files", {*_folders(Upload), *_folders(Job)})
+    _remove_others("tmp", set())
+    # With no version at all, this may be the wrong database for the folder.
+    if models := _folders(Version):
+        _remove_others("models", models)
+
+
+def _folders(table: type[Upload | Job | Version]) -> set[str]:
+    return set(table.objects.exclude(folder="").values_list("folder", flat=True))
+
+
+def _remove_others(parent: str, wanted: set[str]) -> None:
+    for path in (settings.HOME / parent).iterdir():
+        if path.name not in wanted and path.stat().st_mtime < (timezone.now() - GRACE).timestamp():
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)
