@@ -56,4 +56,4 @@ def evaluate(
     if as_json:
         print_json(figures)
     else:
-        show_metrics(evaluation)
+        show_metrics(figures)

@@ -7,8 +7,6 @@ from rich.table import Table
 
 from sayso.cli.terminal import console, plain
 from sayso.metrics.comparison import Comparison
-from sayso.metrics.evaluation import Evaluation
-from sayso.metrics.scores import Metrics
 from sayso.report import verdicts
 from sayso.report.fragments import ranked_categories, ranked_labels
 from sayso.report.rendering import counted, number, percent, points, sentence
@@ -20,8 +18,8 @@ _FLIPS_SHOWN = 3
 _QUOTE_LETTERS = 150
 
 
-def show_metrics(result: Evaluation | Metrics) -> None:
-    metrics = result.to_dict()
+def show_metrics(metrics: Stored, cross_validated: Stored | None = None) -> None:
+    """Both are in the form of `to_dict()`."""
     if metrics["task"] == Task.REVIEW:
         rows = [(name, scores["mentions"]) for name, scores in ranked_categories(metrics)]
         _show_scores("Category", "Mentions", rows, left_out="rarer categories")
@@ -35,6 +33,8 @@ def show_metrics(result: Evaluation | Metrics) -> None:
     _say(f"{sentence(headline['name'])} {_with_interval(headline)} on {rows_scored}", style="bold")
     if "baseline" in metrics:
         _say(f"  against {percent(metrics['baseline']['value'])} by {baseline_words(metrics)}")
+    if crossed := cross_validated:
+        _say(f"  cross-validated: {_with_interval(crossed['headline'])} on {counted(crossed['rows'], 'row')}")
     for line in overall:
         _say(line)
 
