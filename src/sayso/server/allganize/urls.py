@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from sayso.server.allganize.views import inference
+
+urlpatterns = [path("api/inference", inference)]

@@ -2,8 +2,6 @@
 
 import json
 import logging
-import uuid
-from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
@@ -12,27 +10,27 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from sayso.server.comprehend import keys
+from sayso.server.comprehend.routing import perform
 from sayso.server.comprehend.wire import signature
 from sayso.server.comprehend.wire.errors import ServiceError
 from sayso.server.comprehend.wire.validation import operation_named
+from sayso.server.middleware import Handler
 
 logger = logging.getLogger(__name__)
-
-Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def comprehend_requests(get_response: Handler) -> Handler:
     def handle(request: HttpRequest) -> HttpResponse:
         if request.method == "POST" and request.path_info == "/":
-            return _answer(request)
+            response = _answer(request)
+            response["x-amzn-RequestId"] = request.id
+            return response
         return get_response(request)
 
     return handle
 
 
 def _answer(request: HttpRequest) -> HttpResponse:
-    from sayso.server.comprehend.routing import perform
-
     try:
         body = _signed_body(request)
         return _reply(perform(operation_named(request.headers["x-amz-target"]), body), 200)
@@ -50,13 +48,13 @@ def _signed_body(request: HttpRequest) -> bytes:
     except RequestDataTooBig:
         message = f"The request is larger than {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."
         raise ServiceError("RequestEntityTooLargeException", message, status=413) from None
-    urls = signature.addresses(request.headers.get("host", ""), settings.PUBLIC_URL)
-    signed = signature.SignedRequest(urls, request.META.get("QUERY_STRING", ""), request.headers, body)
+    hosts = signature.known_hosts(request.headers.get("host", ""), settings.PUBLIC_URL)
+    signed = signature.SignedRequest(hosts, request.META.get("QUERY_STRING", ""), request.headers, body)
     signature.verify(signed, keys.secret_of, timezone.now())
     return body
 
 
 def _reply(members: dict[str, Any], status: int) -> HttpResponse:
     body = json.dumps(members).encode()
-    headers = {"x-amzn-RequestId": str(uuid.uuid4()), "Content-Length": str(len(body))}
+    headers = {"Content-Length": str(len(body))}
     return HttpResponse(body, status=status, content_type="application/x-amz-json-1.1", headers=headers)

@@ -27,7 +27,13 @@ def time_conditions(member: str, field: str) -> Conditions:
     }
 
 
-def filtered(rows: QuerySet, request: Mapping[str, Any], conditions: Conditions, error: str) -> QuerySet:
+def status_condition(names: Mapping[Any, str], field: str) -> Callable[[str], Q]:
+    return lambda asked: Q(**{f"{field}__in": [status for status, name in names.items() if name == asked]})
+
+
+def filtered(
+    rows: QuerySet, request: Mapping[str, Any], conditions: Conditions, error: str = "InvalidFilterException"
+) -> QuerySet:
     asked = request.get("Filter", {})
     if len(asked) > 1:
         raise ServiceError(error, f"Filter on one condition at a time, not on {' and '.join(asked)}.")

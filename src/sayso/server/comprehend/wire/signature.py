@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from sayso.server.comprehend.wire.errors import ServiceError
 
@@ -26,9 +26,9 @@ _TIME_FORMAT = "%Y%m%dT%H%M%SZ"
 
 @dataclass(frozen=True)
 class SignedRequest:
-    """A POST. `urls` are the addresses that the client may have signed: a proxy can change host and path."""
+    """A `POST /`. A proxy can change the Host header, so `hosts` are all that the client may have signed."""
 
-    urls: Sequence[str]
+    hosts: Sequence[str]
     query: str
     headers: Mapping[str, str]  # looked up in lower case
     body: bytes
@@ -45,7 +45,7 @@ def verify(request: SignedRequest, secret_of: Callable[[str], str | None], now: 
             "Make one with `sayso key create --comprehend`.",
             status=403,
         )
-    expected = (_signature(request, url, claim, secret) for url in request.urls)
+    expected = (_signature(request, host, claim, secret) for host in request.hosts)
     if not any(hmac.compare_digest(signature, claim["signature"]) for signature in expected):
         raise _invalid(
             "The signature does not match the request. Check the secret access key and, "
@@ -86,8 +86,8 @@ def _check_time(stamp: str, day: str, now: datetime) -> None:
         )
 
 
-def _signature(request: SignedRequest, url: str, claim: re.Match[str], secret: str) -> str:
-    canonical = _canonical_request(request, url, claim["headers"])
+def _signature(request: SignedRequest, host: str, claim: re.Match[str], secret: str) -> str:
+    canonical = _canonical_request(request, host, claim["headers"])
     to_sign = "\n".join([_ALGORITHM, request.headers["x-amz-date"], claim["scope"], _digest(canonical.encode())])
     key = f"AWS4{secret}".encode()
     for part in (*claim["scope"].split("/"), to_sign):
@@ -95,10 +95,9 @@ def _signature(request: SignedRequest, url: str, claim: re.Match[str], secret: s
     return key.hex()
 
 
-def _canonical_request(request: SignedRequest, url: str, signed_headers: str) -> str:
-    host, _, path = url.partition("://")[2].partition("/")
+def _canonical_request(request: SignedRequest, host: str, signed_headers: str) -> str:
     pairs = sorted(pair.partition("=")[::2] for pair in request.query.split("&") if pair)
-    lines = ["POST", quote(f"/{path}"), "&".join(f"{name}={value}" for name, value in pairs)]
+    lines = ["POST", "/", "&".join(f"{name}={value}" for name, value in pairs)]
     for name in signed_headers.split(";"):
         value = host if name == "host" else request.headers[name]
         lines.append(f"{name}:{' '.join(value.split())}")
@@ -106,15 +105,12 @@ def _canonical_request(request: SignedRequest, url: str, signed_headers: str) ->
     return "\n".join([*lines, "", signed_headers, _digest(request.body)])
 
 
-def addresses(host_header: str, public_url: str | None) -> list[str]:
-    """The URLs under which a client can have reached `POST /`."""
-    urls = [f"http://{host_header}/"]
-    if public_url:
-        public = urlsplit(public_url)
-        default_port = ":443" if public.scheme == "https" else ":80"
-        base = f"{public.scheme}://{public.netloc.lower().removesuffix(default_port)}{public.path.rstrip('/')}"
-        urls += [base, f"{base}/"]
-    return urls
+def known_hosts(host_header: str, public_url: str) -> list[str]:
+    if not public_url:
+        return [host_header]
+    public = urlsplit(public_url)
+    default_port = ":443" if public.scheme == "https" else ":80"
+    return [host_header, public.netloc.lower().removesuffix(default_port)]
 
 
 def _digest(data: bytes) -> str:

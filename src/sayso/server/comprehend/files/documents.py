@@ -1,0 +1,39 @@
+"""Plain-text documents, whole or one to a line."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from sayso.errors import SaysoError
+from sayso.schema import MAX_TEXT_LENGTH
+
+# What decoding with surrogateescape leaves of bytes that are not UTF-8, and the NULs of UTF-16 and binary files.
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+def decode(data: bytes, where: str) -> str:
+    return plain_text(data.decode("utf-8-sig", "surrogateescape"), where)
+
+
+def read_whole(path: Path, name: str) -> str:
+    with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
+        return plain_text(file.read(MAX_TEXT_LENGTH + 1), name)
+
+
+def read_lines(path: Path, name: str) -> Iterator[str]:
+    """Every line, blank ones too. Only LF, CR and CRLF end one."""
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        lines = iter(lambda: file.readline(MAX_TEXT_LENGTH + 1), "")
+        for number, line in enumerate(lines, 1):
+            yield plain_text(line.removesuffix("\n"), f"{name}, line {number}")
+
+
+def plain_text(text: str, where: str) -> str:
+    # A PDF can be all ASCII.
+    if _NOT_TEXT.search(text) or text.startswith("%PDF-"):
+        raise SaysoError(
+            f"{where} is not plain text in UTF-8. Save it as UTF-8; sayso reads no PDF, Word or image files."
+        )
+    if len(text) > MAX_TEXT_LENGTH:
+        raise SaysoError(f"{where} is longer than {MAX_TEXT_LENGTH:,} characters. Split or shorten it.")
+    return text

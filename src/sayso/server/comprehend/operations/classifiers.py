@@ -1,0 +1,94 @@
+from typing import Any
+
+from django.db.models import Q
+
+from sayso.server.comprehend import lookup
+from sayso.server.comprehend.models import Classifier
+from sayso.server.comprehend.results import MODES, evaluation_metrics
+from sayso.server.comprehend.wire import listing
+from sayso.server.workspace import projects, versions
+from sayso.server.workspace.models import Project, Version, VersionStatus
+
+_STATUSES = {
+    VersionStatus.QUEUED: "SUBMITTED",
+    VersionStatus.TRAINING: "TRAINING",
+    VersionStatus.TRAINED: "TRAINED",
+    VersionStatus.FAILED: "IN_ERROR",
+    VersionStatus.STOPPED: "STOPPED",
+}
+_CONDITIONS = {
+    "DocumentClassifierName": lambda name: Q(project__name=name),
+    "Status": listing.status_condition(_STATUSES, "version__status"),
+    **listing.time_conditions("SubmitTime", "version__created"),
+}
+
+
+def describe_document_classifier(request: dict[str, Any]) -> dict[str, Any]:
+    return {"DocumentClassifierProperties": _properties(lookup.find_classifier(request["DocumentClassifierArn"]))}
+
+
+def list_document_classifiers(request: dict[str, Any]) -> dict[str, Any]:
+    rows = listing.filtered(lookup.classifiers(), request, _CONDITIONS)
+    return listing.page(rows, request, "DocumentClassifierPropertiesList", _properties)
+
+
+def list_document_classifier_summaries(request: dict[str, Any]) -> dict[str, Any]:
+    rows = Project.objects.filter(pk__in=Classifier.objects.values("project"))
+    return listing.page(rows, request, "DocumentClassifierSummariesList", _summary)
+
+
+def stop_training_document_classifier(request: dict[str, Any]) -> None:
+    versions.stop(lookup.find_classifier(request["DocumentClassifierArn"]).version)
+
+
+def delete_document_classifier(request: dict[str, Any]) -> None:
+    classifier = lookup.find_classifier(request["DocumentClassifierArn"], message="Could not find specified model.")
+    project = classifier.project
+    with projects.locked(project):
+        versions.delete_version(classifier.version)
+        if classifier.echoed and _is_bare(project):
+            projects.delete_project(project)
+
+
+def _is_bare(project: Project) -> bool:
+    """Nothing is left but the name, which is all that a Comprehend client made."""
+    parts = (project.versions, project.rows, project.uploads, project.members, project.keys)
+    return project.title == project.name and not any(part.exists() for part in parts)
+
+
+def _properties(classifier: Classifier) -> dict[str, Any]:
+    version = classifier.version
+    return {
+        "DocumentClassifierArn": lookup.classifier_arn(classifier),
+        "VersionName": classifier.version_name or None,
+        "Mode": MODES[version.task],
+        "Status": _STATUSES[version.status],
+        "Message": version.message or None,
+        "SubmitTime": listing.seconds(version.created),
+        "TrainingStartTime": listing.seconds(version.started),
+        "TrainingEndTime": listing.seconds(version.finished if version.started else None),
+        "EndTime": listing.seconds(version.finished),
+        "ClassifierMetadata": _metadata(version) if version.status == VersionStatus.TRAINED else None,
+        "OutputDataConfig": {},
+        **classifier.echoed,
+    }
+
+
+def _metadata(version: Version) -> dict[str, Any]:
+    rows = version.info["rows"]
+    return {
+        "NumberOfLabels": len(version.stored_schema["labels"]),
+        "NumberOfTrainedDocuments": rows["train"] + rows["validation"],
+        "NumberOfTestDocuments": rows["test"],
+        "EvaluationMetrics": evaluation_metrics(version.metrics),
+    }
+
+
+def _summary(project: Project) -> dict[str, Any]:
+    found = list(lookup.classifiers().filter(project=project).defer("version__metrics").order_by("pk"))
+    summary: dict[str, Any] = {"DocumentClassifierName": project.name, "NumberOfVersions": len(found)}
+    if found:  # or the last was deleted a moment ago
+        summary["LatestVersionName"] = found[-1].version_name or None
+        summary["LatestVersionStatus"] = _STATUSES[found[-1].version.status]
+        summary["LatestVersionCreatedAt"] = listing.seconds(found[-1].version.created)
+    return summary

@@ -1,0 +1,77 @@
+import secrets
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Q
+
+from sayso.server.comprehend import lookup
+from sayso.server.comprehend.apps import CLASSIFY
+from sayso.server.comprehend.files.archives import archive_uri
+from sayso.server.comprehend.models import ClassificationJob
+from sayso.server.comprehend.operations.creating import create_once, picked, refuse_flywheel, require_storage
+from sayso.server.comprehend.wire import arns, listing
+from sayso.server.comprehend.wire.errors import ServiceError, invalid
+from sayso.server.jobs import queue
+from sayso.server.workspace.models import JobStatus
+
+_STATUSES = {
+    JobStatus.QUEUED: "SUBMITTED",
+    JobStatus.RUNNING: "IN_PROGRESS",
+    JobStatus.DONE: "COMPLETED",
+    JobStatus.FAILED: "FAILED",
+    JobStatus.STOPPED: "STOPPED",
+}
+_CONDITIONS = {
+    "JobName": lambda name: Q(name=name),
+    "JobStatus": listing.status_condition(_STATUSES, "job__status"),
+    **listing.time_conditions("SubmitTime", "job__created"),
+}
+
+
+def start_document_classification_job(request: dict[str, Any]) -> dict[str, Any]:
+    refuse_flywheel(request)
+    if "DocumentClassifierArn" not in request:
+        raise invalid("Name the classifier to use in DocumentClassifierArn.")
+
+    def create(**common: Any) -> ClassificationJob:
+        version = lookup.find_trained(request["DocumentClassifierArn"]).version
+        require_storage()
+        public_id = secrets.token_hex(16)
+        output = request["OutputDataConfig"]
+        echoed = picked(request, "DocumentClassifierArn", "DataAccessRoleArn", "VolumeKmsKeyId", "VpcConfig") | {
+            "InputDataConfig": {"InputFormat": "ONE_DOC_PER_LINE", **request["InputDataConfig"]},
+            "OutputDataConfig": output
+            | {"S3Uri": archive_uri(output["S3Uri"], settings.AWS_ACCOUNT_ID, "CLN", public_id)},
+        }
+        # With no project, so that the record outlives the classifier, as Comprehend's does.
+        job = queue.enqueue(CLASSIFY, version=version)
+        name = request.get("JobName", "")
+        return ClassificationJob.objects.create(job=job, public_id=public_id, name=name, echoed=echoed, **common)
+
+    started = _properties(create_once(ClassificationJob, request, create))
+    return picked(started, "JobId", "JobArn", "JobStatus", "DocumentClassifierArn")
+
+
+def describe_document_classification_job(request: dict[str, Any]) -> dict[str, Any]:
+    found = ClassificationJob.objects.select_related("job").filter(public_id=request["JobId"]).first()
+    if found is None:
+        raise ServiceError("JobNotFoundException", "Could not find specified job.")
+    return {"DocumentClassificationJobProperties": _properties(found)}
+
+
+def list_document_classification_jobs(request: dict[str, Any]) -> dict[str, Any]:
+    rows = listing.filtered(ClassificationJob.objects.select_related("job"), request, _CONDITIONS)
+    return listing.page(rows, request, "DocumentClassificationJobPropertiesList", _properties)
+
+
+def _properties(record: ClassificationJob) -> dict[str, Any]:
+    return {
+        **record.echoed,
+        "JobId": record.public_id,
+        "JobArn": arns.build(arns.JOB, record.public_id),
+        "JobName": record.name or None,
+        "JobStatus": _STATUSES[record.job.status],
+        "Message": record.job.message or None,
+        "SubmitTime": listing.seconds(record.job.created),
+        "EndTime": listing.seconds(record.job.finished),
+    }

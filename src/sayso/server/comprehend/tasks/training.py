@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from django.utils import timezone
+
+from sayso.data.build import build_dataset
+from sayso.data.comprehend import read_comprehend_csv
+from sayso.errors import SaysoError
+from sayso.model.model import Model
+from sayso.schema import Example, Task
+from sayso.server import limits
+from sayso.server.comprehend.files.archives import write_training_archive
+from sayso.server.comprehend.files.manifests import read_manifest
+from sayso.server.comprehend.files.storage import Location, Storage
+from sayso.server.comprehend.models import Classifier
+from sayso.server.comprehend.results import confusion_matrix
+from sayso.server.comprehend.tasks.transfers import downloads, open_storage, scratch_folder
+from sayso.server.comprehend.wire.listing import seconds
+from sayso.server.jobs import queue
+from sayso.server.workspace.models import Job
+from sayso.server.workspace.training import train_version
+
+
+def train(job: Job) -> None:
+    classifier, storage, task = Classifier.objects.get(version=job.version), open_storage(), Task(job.version.task)
+    output = classifier.echoed["OutputDataConfig"].get("S3Uri")
+    if output:
+        storage.check_output(Location.parse(output))
+    config = classifier.echoed["InputDataConfig"]
+    dataset = build_dataset(task, _examples(storage, task, config, "TRAIN"))
+    test = _examples(storage, task, config, "TEST")
+
+    def before_publish(model: Model) -> None:
+        classifier.echoed["TrainingEndTime"] = seconds(timezone.now())
+        with queue.holding(job):
+            classifier.save(update_fields=["echoed"])
+        if output:
+            _upload_confusion_matrix(storage, model, Location.parse(output))
+
+    train_version(job, dataset, test, before_publish=before_publish)
+
+
+def _examples(storage: Storage, task: Task, config: dict[str, Any], side: str) -> list[Example]:
+    """The examples of TRAIN or TEST. Only a side that the request leaves out can be empty."""
+    if config["DataFormat"] == "COMPREHEND_CSV":
+        uri = config.get("S3Uri" if side == "TRAIN" else "TestS3Uri")
+        sources = [{"S3Uri": uri}] if uri else []
+    else:
+        sources = [each for each in config["AugmentedManifests"] if each.get("Split", "TRAIN") == side]
+    read = _read(storage, task, sources, config.get("LabelDelimiter", "|"))
+    examples = list(islice(read, limits.MAX_ROWS_PER_PROJECT + 1))
+    if sources and not 0 < len(examples) <= limits.MAX_ROWS_PER_PROJECT:
+        raise SaysoError(
+            f"{', '.join(source['S3Uri'] for source in sources)} must hold from 1 to {limits.MAX_ROWS_PER_PROJECT:,} "
+            f"examples, and it holds {'more' if examples else 'none'}."
+        )
+    # Each file numbers its rows from 0.
+    return [replace(example, row=row) for row, example in enumerate(examples)]
+
+
+def _read(storage: Storage, task: Task, sources: list[dict[str, Any]], delimiter: str) -> Iterator[Example]:
+    uris = [source["S3Uri"] for source in sources]
+    for index, location, path in downloads(storage, uris, limits.MAX_UPLOAD_BYTES):
+        if "AttributeNames" in sources[index]:
+            yield from read_manifest(path, task, sources[index]["AttributeNames"], str(location))
+        else:
+            yield from read_comprehend_csv(path, task, delimiter=delimiter, name=str(location))
+
+
+def _upload_confusion_matrix(storage: Storage, model: Model, target: Location) -> None:
+    with scratch_folder() as folder:
+        write_training_archive(folder / "archive", confusion_matrix(model.schema, model.metrics))
+        storage.upload(folder / "archive", target)

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+from botocore.exceptions import ClientError
+
+import sayso
+
+
+@pytest.fixture
+def predictions(here, trained, unpack):
+    def run(uri, form="ONE_DOC_PER_LINE"):
+        job = here.finished(here.start(trained, uri, form))
+        assert job["JobStatus"] == "COMPLETED", job
+        return unpack(here.get(job["OutputDataConfig"]["S3Uri"]))["predictions.jsonl"]
+
+    return run
+
+
+def rows(content):
+    return [json.loads(line) for line in content.splitlines()]
+
+
+def test_lines_are_numbered_in_each_file_as_they_stand(here, predictions):
+    here.put("in/a.txt", 'the site is down\r\n\r\n"I cannot sign in", again\u2028and again')
+    here.put("in/deeper/b.txt", "the parcel is late\n")
+    found = rows(predictions("s3://data/in"))
+    assert [(row["File"], row["Line"]) for row in found] == [
+        ("a.txt", "0"),
+        ("a.txt", "1"),
+        ("a.txt", "2"),
+        ("deeper/b.txt", "0"),
+    ]
+    assert [entry["Score"] for entry in found.pop(1)["Classes"]] == [0, 0, 0]
+    assert [row["Classes"][0]["Name"] for row in found] == ["outage", "login", "delivery"]
+
+
+def test_one_document_per_file(here, predictions):
+    here.put("in/a.txt", "Hello,\nthe site is down.\n")
+    here.put("in/=한글.txt", "the parcel is late")
+    found = rows(predictions("s3://data/in/", "ONE_DOC_PER_FILE"))
+    assert [(row.pop("File"), row.pop("Classes")[0]["Name"], row) for row in found] == [
+        ("=한글.txt", "delivery", {}),
+        ("a.txt", "outage", {}),
+    ]
+
+
+def test_sayso_scores_the_output(here, predictions, tmp_path):
+    (tmp_path / "predictions.jsonl").write_bytes(predictions(here.put("in", "the site is down\nI cannot sign in")))
+    (tmp_path / "truth.csv").write_text("text,label\nthe site is down,outage\nI cannot sign in,billing\n")
+    assert sayso.score(tmp_path / "truth.csv", tmp_path / "predictions.jsonl").to_dict()["accuracy"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [(b"fine\ncaf\xe9", "s3://data/in, line 2 is not plain text"), (b"", "no documents")]
+)
+def test_bad_input_fails_the_job_and_writes_nothing(here, trained, content, message):
+    job = here.finished(here.start(trained, here.put("in", content)))
+    assert job["JobStatus"] == "FAILED"
+    assert message in job["Message"]
+    assert not (here.folder / "out").exists()
+
+
+def test_jobs_are_retried_filtered_and_keep_their_classifier(here, trained):
+    uri = here.put("in", "text")
+    first = here.start(trained, uri, ClientRequestToken="once")["JobId"]
+    assert here.start(trained, uri, ClientRequestToken="once")["JobId"] == first
+    with pytest.raises(ClientError, match="ResourceInUseException"):
+        here.client.delete_document_classifier(DocumentClassifierArn=trained)
+    here.run_jobs()
+    second = here.start(trained, uri, JobName="every night")["JobId"]
+
+    def matching(**conditions):
+        found = here.client.list_document_classification_jobs(Filter=conditions)
+        return [job["JobId"] for job in found["DocumentClassificationJobPropertiesList"]]
+
+    assert matching(JobStatus="COMPLETED") == [first]
+    assert matching(JobName="every night") == [second]
+    assert matching(SubmitTimeAfter="2001-01-01") == [second, first]
+    with pytest.raises(ClientError, match="JobNotFoundException"):
+        here.client.describe_document_classification_job(JobId="0" * 32)
