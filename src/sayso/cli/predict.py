@@ -1,32 +1,103 @@
+import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sayso.cli.options import EncodingOption, ModelArgument, SheetOption, TextColumnOption, read_options
+from sayso.cli.options import (
+    BlankRowsOption,
+    EncodingOption,
+    LabelColumnOption,
+    LabelDelimiterOption,
+    ModelArgument,
+    NoneLabelOption,
+    SheetOption,
+    TaskOption,
+    TextColumnOption,
+    read_options,
+)
+from sayso.cli.progress import progress_bar
+from sayso.cli.terminal import notice
+from sayso.errors import SaysoError
+
+if TYPE_CHECKING:
+    from sayso.batch.predicting import Source
+    from sayso.data.dataset import ReadOptions
 
 
 def predict(
     context: typer.Context,
     model: ModelArgument,
-    data: Annotated[Path | None, typer.Argument(metavar="DATA")] = None,
-    text: Annotated[str | None, typer.Option("--text")] = None,
-    scores: Annotated[bool, typer.Option("--scores")] = False,
-    review_below: Annotated[float | None, typer.Option("--review-below")] = None,
+    data: Annotated[
+        Path | None,
+        typer.Argument(metavar="DATA", help="A file of texts, a folder of files, or - to read one text a line."),
+    ] = None,
+    text: Annotated[
+        list[str] | None, typer.Option(help="A text to label, in place of DATA; repeat it for more.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .csv, .xlsx or .jsonl file.")] = None,
+    scores: Annotated[bool, typer.Option("--scores", help="Add the probability of every label.")] = False,
+    review_below: Annotated[
+        float | None, typer.Option(metavar="P", help="Mark rows with an answer less confident than this, from 0 to 1.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace --out, or an unfinished run.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue an interrupted run to --out.")] = False,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS|local", help="Spread the work over a Ray cluster.")
+    ] = None,
+    task: TaskOption = None,
     text_column: TextColumnOption = None,
+    label_column: LabelColumnOption = None,
+    none_label: NoneLabelOption = None,
+    blank_rows: BlankRowsOption = None,
+    label_delimiter: LabelDelimiterOption = None,
     encoding: EncodingOption = None,
     sheet: SheetOption = None,
 ) -> None:
-    """Label new texts."""
-    from dataclasses import replace
+    """Label new texts, with a confidence and the phrase behind each answer.
 
-    from sayso.data.predictions_out import json_lines
-    from sayso.data.read import read_texts
-    from sayso.model.model import load_model
-    from sayso.schema import Example
+    Example: sayso predict model new-reviews.csv --out labelled.xlsx
+    """
+    if (data is None) == (not text):
+        raise SaysoError('Give either a file of texts, or - for standard input, or --text "a text".')
+    if resume and out is None:
+        raise SaysoError("--resume needs --out: only a run that writes a file can be continued.")
 
-    rows = [Example(text)] if text is not None else list(read_texts(data, read_options(context)))
-    predictions = load_model(model).predict([row.text for row in rows], scores=scores, review_below=review_below)
-    pairs = zip(predictions, rows, strict=True)
-    sys.stdout.buffer.write(json_lines(replace(one, columns=row.columns).to_dict() for one, row in pairs))
+    from sayso.batch.labelling import Request
+    from sayso.batch.predicting import Run
+
+    source = _source(data, text or [], read_options(context))
+    request = Request(scores, review_below)
+    if out is not None:
+        with progress_bar() as progress:
+            run = Run(model, request, ray, progress=progress, notify=notice)
+            rows = run.to_file(source, out, force=force, resume=resume)
+        notice(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {out}.")
+        return
+    # A bar would be in the way of results on the terminal, and costs a first pass that counts the rows.
+    has_bar = data is not None and sys.stderr.isatty() and not sys.stdout.isatty()
+    with progress_bar(shown=has_bar) as progress:
+        Run(model, request, ray, progress=progress, notify=notice).to_stream(source, _print)
+
+
+def _source(data: Path | None, texts: list[str], options: "ReadOptions") -> "Source":
+    from sayso.batch.batches import in_batches
+    from sayso.batch.files import Files
+    from sayso.batch.lines import line_batches
+
+    if data is None:
+        return in_batches((text, {}) for text in texts)
+    return line_batches(sys.stdin.fileno(), options.encoding) if str(data) == "-" else Files.at(data, options)
+
+
+def _print(content: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python flushes once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise typer.Exit(141) from None  # what a shell reports of any program whose reader has left
+        raise SaysoError(f"Could not write the predictions: {error.strerror}.") from None

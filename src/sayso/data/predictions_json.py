@@ -1,73 +1,99 @@
-"""Predictions from JSON Lines: ours, and the predictions.jsonl of an Amazon Comprehend job."""
+"""Predictions as JSON: ours, and the predictions.jsonl of an Amazon Comprehend job."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from sayso.data.build import build_dataset
 from sayso.data.dataset import ReadOptions
+from sayso.data.decoding import TextFile
+from sayso.data.spellings import Spellings
+from sayso.data.table import open_file
+from sayso.data.values import as_number
 from sayso.errors import SaysoError
 from sayso.schema import NONE, Answer, Evidence, Example, Prediction, Schema, Task, labels_of, text_key
+
+_Found = tuple[Schema, list[Prediction]] | None  # None for something else, such as a plain labelled table
 
 # Comprehend lists a multi-label model's top labels whether or not they apply.
 _COMPREHEND_THRESHOLD = 0.5
 
 
-def read_json_predictions(
-    path: Path, options: ReadOptions, like: Schema | None
-) -> tuple[Schema, list[Prediction]] | None:
-    """None if the file is something else, such as a plain labelled table."""
-    if not _holds_predictions(path, options):
-        return None
+def read_json_predictions(path: Path, options: ReadOptions, like: Schema | None, name: str) -> _Found:
+    with open_file(path, name) as file:
+        if b"{" not in file.read(16):  # leaves room for a byte order mark and UTF-16
+            return None
+        file.seek(0)
+        text = TextFile(file, name, options.encoding)
+        if not _are_predictions(record for _, record in _parsed(text)):
+            return None
+        return _read(_parsed(text), like, options.task, f"{name}, line")
+
+
+def read_prediction_records(records: Sequence[Any], options: ReadOptions, like: Schema | None, name: str) -> _Found:
+    records = [record.to_dict() if isinstance(record, Prediction) else record for record in records]
+    return _read(enumerate(records, 1), like, options.task, f"{name}, item") if _are_predictions(records) else None
+
+
+def _parsed(text: TextFile) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(text.lines(limit=-1), 1):
+        if line.strip():
+            record = None
+            with suppress(ValueError, RecursionError):
+                record = json.loads(line)
+            yield number, record
+
+
+def _are_predictions(records: Iterable[Any]) -> bool:
+    """Our `labels` are objects, and a labelled file's are names. Rows with none leave it open."""
+    numbered = False
+    for record in records:
+        match record:
+            case {"Classes": list()} | {"Labels": [{"Name": _}, *_]} | {"File": _, "ErrorCode": _}:
+                return True
+            case {"labels": [{"label": _}, *_]}:
+                return True
+            case {"labels": []}:
+                numbered = "row" in record
+            case {"labels": _}:
+                return False
+            case _:
+                break
+    return numbered
+
+
+def _read(records: Iterable[tuple[int, Any]], like: Schema | None, task: Task | None, where: str) -> _Found:
+    task = like.task if like else task
     predictions: list[Prediction] = []
-    task = like.task if like else options.task
-    for number, line in _lines(path, options):
-        try:
-            record = json.loads(line)
-            predictions.append(
-                _ours(record, len(predictions)) if "labels" in record else _comprehend(record, len(predictions))
-            )
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            problem = f"it has no {error}" if isinstance(error, KeyError) else str(error)
-            raise SaysoError(
-                f"{path}, line {number} is not a whole prediction ({problem}). Mend the line, or predict again."
-            ) from None
+    numbers = []
+    for number, record in records:
+        predictions.append(_prediction(record, len(predictions), f"{where} {number}"))
+        numbers.append(number)
         if task is None and "Labels" in record:
             task = Task.MULTI_LABEL
 
     task = task or _task_of(predictions)
-    _check_task(path, task, predictions)
-    if like:
-        predictions = _spelled_like(like, predictions)
+    predictions = _respelt(predictions, task, like)
+    for number, prediction in zip(numbers, predictions, strict=True):
+        _check_task(prediction, task, f"{where} {number}")
     examples = [Example(prediction.text, labels_of(prediction)) for prediction in predictions]
-    categories = predictions[0].scores or () if task is Task.REVIEW else ()
-    return build_dataset(task, examples, categories=() if like else categories, like=like).schema, predictions
+    # The scores name every category, in the model's order.
+    categories = (predictions[0].scores or ()) if task is Task.REVIEW and not like else ()
+    return build_dataset(task, examples, categories=categories, like=like).schema, predictions
 
 
-def _lines(path: Path, options: ReadOptions) -> Iterator[tuple[int, str]]:
-    with path.open(encoding=options.encoding or "utf-8-sig") as file:
-        yield from ((number, line) for number, line in enumerate(file, 1) if line.strip())
-
-
-def _holds_predictions(path: Path, options: ReadOptions) -> bool:
-    """Our `labels` are objects, and a labelled file's are names. Rows with none leave it open."""
-    found = False
+def _prediction(record: Any, row: int, where: str) -> Prediction:
     try:
-        for _, line in _lines(path, options):
-            match json.loads(line):
-                case {"Classes": list()} | {"Labels": [{"Name": _}, *_]} | {"File": _, "ErrorCode": _}:
-                    return True
-                case {"labels": [{"label": _}, *_]}:
-                    return True
-                case {"labels": []} as record:
-                    found = "row" in record
-                case _:
-                    break
-    except (ValueError, OSError, RecursionError):
-        pass  # the table reader says what is wrong with it
-    return found
+        if not isinstance(record, Mapping):
+            raise ValueError("it is not a JSON object")
+        return _comprehend(record, row) if {"Classes", "Labels", "ErrorCode"} & set(record) else _ours(record, row)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        problem = f"it has no {error}" if isinstance(error, KeyError) else str(error)
+        raise SaysoError(f"{where} is not a whole prediction: {problem}. Correct it, or predict again.") from None
 
 
 def _ours(record: Mapping[str, Any], row: int) -> Prediction:
@@ -121,20 +147,31 @@ def _task_of(predictions: list[Prediction]) -> Task:
     return Task.MULTI_CLASS if counts == {1} else Task.MULTI_LABEL
 
 
-def _check_task(path: Path, task: Task, predictions: list[Prediction]) -> None:
-    for prediction in predictions:
-        categories = [answer.category for answer in prediction.labels]
-        if any((category is None) == (task is Task.REVIEW) for category in categories):
-            found = "a label with no category" if task is Task.REVIEW else "a category"
-        elif task is not Task.MULTI_LABEL and len(set(categories)) < len(categories):
-            found = "several labels where one belongs"
-        else:
-            continue
-        raise SaysoError(
-            f"{path}: prediction {prediction.row + 1} has {found}, but the task is {task}. "
-            "Check that the files belong together, or name the task with --task."
-        )
+def _respelt(predictions: list[Prediction], task: Task, like: Schema | None) -> list[Prediction]:
+    """Spellings are merged as in a table, so that another tool's 1.0 and "Fit" match the truth's 1 and "fit"."""
+    answers = [answer for prediction in predictions for answer in prediction.labels]
+    values = {answer.label: answer.label for answer in answers}
+    if task is Task.REVIEW:
+        values = {label: as_number(text_key(label)) or label for label in values}
+    labels = Spellings(Counter(values[answer.label] for answer in answers), like.labels if like else ())
+    named = Counter(answer.category for answer in answers if answer.category)
+    categories = Spellings(named, like.categories if like else ())
+
+    def respell(answer: Answer) -> Answer:
+        category = categories[answer.category] if answer.category else None
+        return Answer(category, labels[values[answer.label]], answer.confidence, answer.evidence)
+
+    return [replace(prediction, labels=tuple(map(respell, prediction.labels))) for prediction in predictions]
 
 
-def _spelled_like(like: Schema, predictions: list[Prediction]) -> list[Prediction]:
-    return predictions
+def _check_task(prediction: Prediction, task: Task, where: str) -> None:
+    categories = [answer.category for answer in prediction.labels]
+    if any((category is None) == (task is Task.REVIEW) for category in categories):
+        found = "a label with no category" if task is Task.REVIEW else "a category"
+    elif task is not Task.MULTI_LABEL and len(set(categories)) < len(categories):
+        found = "several labels where one belongs"
+    else:
+        return
+    raise SaysoError(
+        f"{where} has {found}, but the task is {task}. Check that the files belong together, or name the --task."
+    )

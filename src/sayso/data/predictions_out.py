@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from sayso.data.export import Cell, checked_suffix, whole_file, write_table
-from sayso.schema import Answer, Finding, Prediction, Schema, Task
+from sayso.data.names import PREDICTED
+from sayso.schema import Answer, Finding, Prediction, Schema, Task, text_key
 
 SUFFIXES = (".csv", ".xlsx", ".jsonl")
-PREDICTED, CONFIDENCE, EVIDENCE, SCORE = "predicted:", "confidence:", "evidence:", "score:"
+CONFIDENCE, EVIDENCE, SCORE = "confidence:", "evidence:", "score:"
 NEEDS_REVIEW = "needs_review"
 BETWEEN_PHRASES = " … "
 BETWEEN_LABELS = " | "
@@ -64,7 +65,8 @@ class Sheet:
         given = {**prediction.columns, self.text_column: prediction.text}
         cells: list[Cell] = [given.get(column, "") for column in self._kept_columns]
         for category in self.schema.categories or (None,):
-            cells += _answer_cells([answer for answer in prediction.labels if answer.category == category])
+            answers = [answer for answer in prediction.labels if answer.category == category]
+            cells += _answer_cells(answers, self.schema.task) if answers else ["", "", ""]
         if self.needs_review:
             cells.append("yes" if prediction.needs_review else "no")
         if self.scores:
@@ -78,11 +80,15 @@ class Sheet:
         return [scores.get(label) for label in schema.labels]
 
 
-def _answer_cells(answers: Sequence[Answer]) -> list[Cell]:
+def _answer_cells(answers: Sequence[Answer], task: Task) -> list[Cell]:
+    # Sorted, so that rows with the same labels can be filtered together.
+    answers = sorted(answers, key=lambda answer: text_key(answer.label))
+    names = [answer.label for answer in answers]
+    is_ambiguous = task is Task.MULTI_LABEL and any("|" in name for name in names)
+    labels = json.dumps(names, ensure_ascii=False) if is_ambiguous else "|".join(names)
     phrases = [BETWEEN_PHRASES.join(span.text for span in answer.evidence) for answer in answers]
     if len(answers) == 1:
-        return [answers[0].label, round(answers[0].confidence, 2), phrases[0]]
-    labels = "|".join(answer.label for answer in answers)
+        return [labels, round(answers[0].confidence, 2), phrases[0]]
     confidences = "|".join(f"{answer.confidence:.2f}" for answer in answers)
     return [labels, confidences, BETWEEN_LABELS.join(phrases) if any(phrases) else ""]
 

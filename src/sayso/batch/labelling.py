@@ -1,0 +1,45 @@
+"""Batches to the bytes of the output. This is all that a worker does, here or on Ray."""
+
+from dataclasses import dataclass, replace
+
+from sayso.batch.batches import Batch
+from sayso.data.export import csv_lines
+from sayso.data.predictions_out import Sheet, json_lines
+from sayso.errors import SaysoError
+from sayso.model.model import Model
+
+
+@dataclass(frozen=True)
+class Labelled:
+    rows: int
+    content: bytes
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to say of each text, and in which form."""
+
+    scores: bool = False
+    review_below: float | None = None
+    suffix: str = ".jsonl"
+    sheet: Sheet | None = None  # for the spreadsheet suffixes
+
+    def __post_init__(self) -> None:
+        if self.review_below is not None and not 0 <= self.review_below <= 1:
+            raise SaysoError(f"--review-below is a confidence from 0 to 1, such as 0.8, not {self.review_below:g}.")
+
+
+def label(model: Model, request: Request, batch: Batch) -> Labelled:
+    said = model.predict(batch.texts, scores=request.scores, review_below=request.review_below)
+    predictions = [
+        replace(prediction, row=batch.first_row + index, columns=batch.columns[index])
+        for index, prediction in enumerate(said)
+    ]
+    if request.sheet is None:
+        content = json_lines(prediction.to_dict() for prediction in predictions)
+    else:
+        # A workbook cannot be appended to, so its rows wait as JSON until the last has come.
+        encode = csv_lines if request.suffix == ".csv" else json_lines
+        content = encode(map(request.sheet.row, predictions))
+    return Labelled(len(predictions), content, model.warnings(batch.texts))

@@ -1,0 +1,102 @@
+"""Label batches on this machine's cores, in order and with a bounded number in flight."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from queue import Queue
+
+from sayso.batch.batches import Batch
+from sayso.batch.labelling import Labelled, Request, label
+from sayso.errors import SaysoError
+from sayso.model.model import Model, load_model
+from sayso.schema import Preset
+
+# One reader cannot feed many more than this, and each worker holds a copy of the model.
+MAX_WORKERS = 8
+# Starting workers takes about this long, so a smaller job is done before they would help.
+_SECONDS_ALONE = 1.0
+
+
+def label_here(
+    model: Model, folder: Path, request: Request, batches: Iterator[Batch], workers: int | None = None
+) -> Generator[Labelled, None, None]:
+    workers = workers or _useful_workers(model)
+    busy = 0.0
+    for batch in batches:
+        if workers > 1 and busy > _SECONDS_ALONE:
+            yield from label_in_workers(folder, request, chain([batch], batches), workers)
+            return
+        started = time.perf_counter()
+        labelled = label(model, request, batch)
+        busy += time.perf_counter() - started
+        yield labelled
+
+
+def _useful_workers(model: Model) -> int:
+    if model.info["preset"] != Preset.FAST:
+        return 1  # an encoder spreads over the cores by itself
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MAX_WORKERS)
+
+
+def label_in_workers(
+    folder: Path, request: Request, batches: Iterator[Batch], workers: int
+) -> Generator[Labelled, None, None]:
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+    pending: Queue[Future[Labelled] | Exception | None] = Queue(maxsize=2 * workers)
+    # Reading has a thread of its own, so that answers go out while a pipe has nothing more to give.
+    threading.Thread(target=_feed, args=(pool, pending, folder, request, batches), daemon=True).start()
+    try:
+        while (item := pending.get()) is not None:
+            if isinstance(item, Exception):
+                raise item
+            yield item.result()
+    except BrokenExecutor:
+        raise SaysoError("A worker process was killed, perhaps because memory ran out.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+        while not pending.empty():  # frees the reader, which stops when the pool refuses its next batch
+            pending.get()
+
+
+def _feed(
+    pool: Executor,
+    pending: "Queue[Future[Labelled] | Exception | None]",
+    folder: Path,
+    request: Request,
+    batches: Iterator[Batch],
+) -> None:
+    try:
+        for batch in batches:
+            pending.put(pool.submit(_label, folder, request, batch))
+        pending.put(None)
+    except Exception as error:
+        pending.put(error)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end with it even when it is killed outright."""
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def _label(folder: Path, request: Request, batch: Batch) -> Labelled:
+    return label(_worker_model(folder), request, batch)
+
+
+@cache
+def _worker_model(folder: Path) -> Model:
+    return load_model(folder, threads=1)

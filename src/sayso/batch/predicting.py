@@ -1,0 +1,190 @@
+"""Run a model over an input of any size, to a stream or to a file."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from sayso import __version__
+from sayso.batch.batches import Batch
+from sayso.batch.files import Files, Survey
+from sayso.batch.labelling import Labelled, Request
+from sayso.batch.local import label_here
+from sayso.batch.partial import PartialOutput, can_resume, partial_output
+from sayso.data.dataset import ReadOptions
+from sayso.data.export import (
+    EXCEL_CELL_LENGTH,
+    EXCEL_ROWS,
+    check_sheet_size,
+    checked_suffix,
+    csv_header,
+    write_table,
+)
+from sayso.data.predictions_out import SUFFIXES, Sheet
+from sayso.errors import SaysoError
+from sayso.model.folder import MANIFEST
+from sayso.model.model import Model, load_model
+from sayso.schema import Progress
+
+# Files can be read again. Batches, from a pipe or the command line, come only once.
+Source = Files | Iterator[Batch]
+
+_SECONDS_TO_ESTIMATE = 10  # before that, starting up would dominate the time left
+_BARE_TEXTS = Survey(0, ("text",), "text", 0)
+
+
+def predict_file(
+    model: str | os.PathLike[str],
+    source: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    options: ReadOptions = ReadOptions(),
+    *,
+    scores: bool = False,
+    review_below: float | None = None,
+    force: bool = False,
+    resume: bool = False,
+    ray: str | None = None,
+    workers: int | None = None,
+    name: str | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    notify: Callable[[str], None] | None = None,
+) -> int:
+    """Label a file, or a folder of files, with the model in the folder `model`. Returns the number of rows."""
+    run = Run(Path(model), Request(scores, review_below), ray, workers, progress, notify)
+    return run.to_file(Files.at(Path(source), options, name), Path(out), force=force, resume=resume)
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    request: Request
+    ray: str | None = None
+    workers: int | None = None
+    progress: Callable[[Progress], None] | None = None  # raise from it to stop the run
+    notify: Callable[[str], None] | None = None
+
+    @cached_property
+    def model(self) -> Model:
+        return load_model(self.folder)
+
+    def to_stream(self, source: Source, write: Callable[[bytes], None]) -> None:
+        total = source.survey().rows if isinstance(source, Files) and (self.progress or self.ray) else None
+        with closing(self._labelled(source, self.request, 0, total)) as results:
+            for labelled in results:
+                write(labelled.content)
+
+    def to_file(self, source: Source, out: Path, *, force: bool = False, resume: bool = False) -> int:
+        suffix = checked_suffix(out, SUFFIXES)
+        files = source if isinstance(source, Files) else None
+        _check_out(out, files, force=force, resume=resume)
+        schema = self.model.schema
+        survey = files.survey() if files else _BARE_TEXTS
+        request = replace(self.request, suffix=suffix)
+        if suffix != ".jsonl":
+            sheet = Sheet(schema, survey.header, survey.text_column, request.scores, request.review_below is not None)
+            self._check_sheet(sheet, survey, suffix)
+            request = replace(request, sheet=sheet)
+
+        with partial_output(out, self._identity(files) if files else None, force=force, resume=resume) as partial:
+            if resume:
+                self._say(f"Resuming after {partial.rows:,} of {survey.rows:,} rows.")
+            try:
+                self._fill(partial, source, request, survey.rows if files else None)
+                _check_out(out, files, force=force, resume=False)  # hours may have passed
+                self._publish(partial.path, request, out)
+            except BaseException:
+                if can_resume(out):
+                    self._say(f"The work so far is in {partial.path.parent}. Repeat the command with --resume.")
+                raise
+        return partial.rows
+
+    def _fill(self, partial: PartialOutput, source: Source, request: Request, total: int | None) -> None:
+        if request.sheet and request.suffix == ".csv" and not partial.rows:
+            partial.append(csv_header(request.sheet.header), rows=0)
+        with closing(self._labelled(source, request, partial.rows, total)) as results:
+            for labelled in results:
+                partial.append(labelled.content, labelled.rows)
+        partial.finish()
+
+    def _labelled(
+        self, source: Source, request: Request, skip: int, total: int | None
+    ) -> Generator[Labelled, None, None]:
+        done, started = skip, time.monotonic()
+        warned: set[str] = set()
+        with closing(self._start(source, request, skip)) as results:
+            for labelled in results:
+                self._say(*(warning for warning in labelled.warnings if warning not in warned))
+                warned.update(labelled.warnings)
+                yield labelled
+                done += labelled.rows
+                if self.progress and total:
+                    spent = time.monotonic() - started
+                    seconds_left = spent / (done - skip) * (total - done) if spent > _SECONDS_TO_ESTIMATE else None
+                    self.progress(Progress("Labelling", min(done / total, 1), seconds_left))
+        if total is not None and done != total:
+            raise SaysoError(f"The input changed during the run, from {total:,} rows to {done:,}. Start again.")
+
+    def _start(self, source: Source, request: Request, skip: int) -> Generator[Labelled, None, None]:
+        model = self.model  # a damaged folder is refused here, and not once by each worker
+        if isinstance(source, Files) and (others := source.passed_over):
+            self._say(f"Passed over {len(others):,} of the folder's files, such as {others[0].name}: not tables.")
+        if self.ray is None:
+            batches = source.batches(skip) if isinstance(source, Files) else source
+            return label_here(model, self.folder, request, batches, self.workers)
+        if not isinstance(source, Files):
+            raise SaysoError("--ray needs a file or a folder of files. Save the texts in one, or leave --ray out.")
+        from sayso.batch.remote import label_on_ray
+
+        return label_on_ray(self.ray, self.folder, request, source, skip)
+
+    def _identity(self, files: Files) -> dict[str, str]:
+        return {
+            "input": files.fingerprint(),
+            "model": hashlib.sha256((self.folder / MANIFEST).read_bytes()).hexdigest(),  # it has the checksums
+            "--scores setting": str(self.request.scores),
+            "--review-below setting": str(self.request.review_below),
+            "set of reading flags": json.dumps(vars(files.options)),
+            "version of sayso": __version__,
+        }
+
+    def _check_sheet(self, sheet: Sheet, survey: Survey, suffix: str) -> None:
+        if suffix == ".xlsx":
+            check_sheet_size(survey.rows, len(sheet.header))
+        elif survey.rows >= EXCEL_ROWS or survey.longest_text > EXCEL_CELL_LENGTH:
+            self._say(
+                f"The output will be whole, but Excel opens only {EXCEL_ROWS:,} rows, and {EXCEL_CELL_LENGTH:,} "
+                "characters of a cell. Do not save it from Excel."
+            )
+        if replaced := [column for column in survey.header if column in sheet.added_columns]:
+            self._say(f"The new predictions take the place of the input's {', '.join(replaced)}.")
+
+    def _publish(self, rows: Path, request: Request, out: Path) -> None:
+        if request.sheet and request.suffix == ".xlsx":
+            with rows.open("rb") as lines:
+                findings = write_table(out, request.sheet.header, map(json.loads, lines))
+            self._say(*(finding.message for finding in findings))
+        else:
+            rows.replace(out)
+
+    def _say(self, *messages: str) -> None:
+        if self.notify:
+            for message in messages:
+                self.notify(message)
+
+
+def _check_out(out: Path, files: Files | None, *, force: bool, resume: bool) -> None:
+    if resume and not files:
+        raise SaysoError("--resume needs a file or a folder as input, to check that it is the same as before.")
+    if not out.parent.is_dir():
+        raise SaysoError(f"There is no folder {out.parent} to write {out.name} in. Create it first.")
+    if out.is_dir():
+        raise SaysoError(f"{out} is a folder. Give --out the name of a file.")
+    if files and out.resolve().is_relative_to((files.folder or files.paths[0]).resolve()):
+        raise SaysoError(f"{out} is the input, or part of it. Choose another --out.")
+    if out.exists() and not force:
+        raise SaysoError(f"{out} exists already. Replace it with --force, or choose another --out.")
