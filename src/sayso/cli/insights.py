@@ -100,7 +100,8 @@ def _model_facts(folder: Path | None) -> tuple[Schema | None, Mapping[str, Any] 
     from sayso.model.model import load_model
 
     model = load_model(folder)
-    return model.schema, model.metrics
+    # A small model is also cross-validated, which tests it on far more texts.
+    return model.schema, model.info["cross_validated"] or model.metrics
 
 
 def _write(found: "Insights", name: str, out: Path | None, xlsx: Path | None, charts: Path | None) -> None:

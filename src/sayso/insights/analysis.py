@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from sayso.errors import SaysoError
-from sayso.insights.cells import is_split, measures
+from sayso.insights.cells import is_split
 from sayso.insights.contrast import Contrast
 from sayso.insights.corpus import Corpus
 from sayso.insights.periods import Period, read_period
@@ -58,12 +58,16 @@ def find_insights(
         raise SaysoError("No text meets these filters. Take one of them off.")
 
     topics = count_topics(corpus, scope, metrics)
-    leading = [topic.name for topic in topics if topic.mentions.count][:MOST_TOPICS]
-    side = measures(corpus)[0]
-    trends = (timeline.trend(corpus.about(topic, timeline.scope, side)) for topic in leading)
+    split = is_split(corpus, scope)
+    changes = timeline.changes.call_outs()
+    differences = find_differences(corpus, scope) if split else Differences([], 0)
+    leading = _leading(topics, [*changes, *differences.call_outs])
+    changed = {change.subject.topic for change in changes}
+    changed_first = sorted(leading, key=lambda topic: topic not in changed)
+    side = Polarity.BAD if corpus.has_sentiment else None
+    trends = (timeline.trend(corpus.about(topic, timeline.scope, side)) for topic in changed_first)
     finder = PhraseFinder(corpus, scope)
     days = days_of(corpus, scope)
-    split = is_split(corpus, scope)
     return Insights(
         corpus=corpus,
         texts=texts,
@@ -72,13 +76,21 @@ def find_insights(
         problems=rank_problems(corpus, scope, timeline, finder, metrics),
         topics=topics,
         trends=[trend for trend in trends if trend],
-        changes=timeline.changes.call_outs(),
+        changes=changes,
         changes_tested=timeline.changes.tested,
         segments=segment_rows(corpus, scope, leading, side) if split else [],
-        differences=find_differences(corpus, scope) if split else Differences([], 0),
+        differences=differences,
         ratings=_ratings(corpus, scope, topics),
         phrases={topic: _phrases(corpus, finder, topic, scope) for topic in leading},
     )
+
+
+def _leading(topics: Sequence[Topic], call_outs: Sequence[Contrast]) -> list[str]:
+    """The topics that are called out, and the commonest of the rest, in their order."""
+    called = {contrast.subject.topic for contrast in call_outs}
+    names = [topic.name for topic in topics if topic.mentions.count or topic.name in called]
+    kept = set(sorted(names, key=lambda name: name not in called)[:MOST_TOPICS])
+    return [name for name in names if name in kept]
 
 
 def _filters(corpus: Corpus, within: Selection) -> Selection:

@@ -1,6 +1,6 @@
 """Counts of texts for every topic in every segment, which is what call-outs are looked for in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,17 +12,13 @@ from sayso.insights.selection import Polarity, Selection
 
 
 @dataclass(frozen=True)
-class Cells:
-    """Row i counts the texts of `selections[i]`, and those of its base, with a column for each period."""
+class Cell:
+    """The texts of `subject` by period, out of all texts or out of those that mention its category."""
 
-    selections: list[Selection]
+    subject: Selection
+    of_mentions: bool
     hits: np.ndarray
     totals: np.ndarray
-
-
-def measures(corpus: Corpus) -> tuple[Polarity | None, ...]:
-    """Complaints and praise, where the scale tells them apart. Otherwise, mentions."""
-    return (Polarity.BAD, Polarity.GOOD) if corpus.has_sentiment else (None,)
 
 
 def is_split(corpus: Corpus, scope: Selection) -> bool:
@@ -34,43 +30,54 @@ def period_numbers(corpus: Corpus, periods: Sequence[Period]) -> np.ndarray:
     return np.searchsorted([period.start.toordinal() for period in periods[1:]], corpus.text_day, side="right")
 
 
-def count_cells(corpus: Corpus, scope: Selection, periods: Sequence[Period] = ()) -> Cells:
-    """Each measure of each topic, and of all topics together, in each segment and in all segments together."""
-    columns = max(len(periods), 1)
-    period = period_numbers(corpus, periods)
-    all_segments = len(corpus.segments) if is_split(corpus, scope) else 0
-    # A text counts in the row for all segments and, where there are several, in the row of its own.
-    rows = np.stack([np.full(len(period), all_segments), *([corpus.text_segment] if all_segments else [])])
-    chosen = corpus.text_mask(scope.base)
-    totals = _table(rows[:, chosen], period[chosen], all_segments + 1, columns)
-
-    selections, hits, total_rows = [], [], []
-    for measure in measures(corpus):
-        texts, topics = _hits(corpus, replace(scope, polarity=measure))
-        cells, numbers = np.unique(topics * len(totals) + rows[:, texts], return_inverse=True)
-        counts = _table(numbers.reshape(len(rows), -1), period[texts], len(cells), columns)
-        enough = counts.sum(axis=1) >= FEWEST_TEXTS
-        hits.append(counts[enough])
-        for topic, row in (divmod(cell, len(totals)) for cell in cells[enough].tolist()):
-            place = replace(
-                scope, polarity=measure, segment=corpus.segments[row] if row < all_segments else scope.segment
-            )
-            selections.append(
-                corpus.about(corpus.topics[topic], place, measure) if topic < len(corpus.topics) else place
-            )
-            total_rows.append(row)
-    return Cells(selections, np.concatenate(hits), totals[total_rows])
+def count_cells(corpus: Corpus, scope: Selection, periods: Sequence[Period] = ()) -> list[Cell]:
+    """The cells with enough hits to test. A cell out of all texts comes before its twin out of mentions."""
+    return list(_cells(corpus, scope, _Counter(corpus, scope, periods)))
 
 
-def _hits(corpus: Corpus, selection: Selection) -> tuple[np.ndarray, np.ndarray]:
-    """A text and a topic for each hit. One more topic than the corpus has stands for "any of them"."""
-    chosen = corpus.answer_mask(selection)
-    texts, topics = corpus.answer_text[chosen], corpus.answer_topic[chosen]
-    if not corpus.has_sentiment or len(np.unique(topics)) < 2:
-        return texts, topics
-    once_each = np.unique(texts)
-    return np.concatenate([texts, once_each]), np.concatenate([topics, np.full(len(once_each), len(corpus.topics))])
+def _cells(corpus: Corpus, scope: Selection, counter: "_Counter") -> Iterator[Cell]:
+    texts = counter.by_segment(scope.base)
+    mentions = counter.by_topic(scope)
+    if not corpus.has_sentiment:
+        for (topic, segment), hits in mentions.items():
+            yield Cell(corpus.about(topic, replace(scope, segment=segment)), False, hits, texts[segment])
+        return
+    for side in (Polarity.BAD, Polarity.GOOD):
+        for (topic, segment), hits in counter.by_topic(replace(scope, polarity=side)).items():
+            subject = replace(scope, category=topic, polarity=side, segment=segment)
+            # Out of all texts shows a topic flaring up. Out of mentions shows its sentiment turning, and sooner.
+            if side is Polarity.BAD:
+                yield Cell(subject, False, hits, texts[segment])
+            yield Cell(subject, True, hits, mentions[topic, segment])
+        if not scope.category and len(corpus.topics) > 1:
+            for segment, hits in counter.by_segment(replace(scope, polarity=side)).items():
+                yield Cell(replace(scope, polarity=side, segment=segment), False, hits, texts[segment])
 
 
-def _table(rows: np.ndarray, columns: np.ndarray, height: int, width: int) -> np.ndarray:
-    return np.bincount((rows * width + columns).ravel(), minlength=height * width).reshape(height, width)
+class _Counter:
+    """Counts by period, in each segment and in the whole scope, whose key is the scope's own segment."""
+
+    def __init__(self, corpus: Corpus, scope: Selection, periods: Sequence[Period]) -> None:
+        self._corpus = corpus
+        self._width = max(len(periods), 1)
+        self._period = period_numbers(corpus, periods)
+        self._places = [scope.segment, *(corpus.segments if is_split(corpus, scope) else ())]
+
+    def by_segment(self, selection: Selection) -> dict[str | None, np.ndarray]:
+        texts = np.flatnonzero(self._corpus.text_mask(selection))
+        return {segment: counts for _, segment, counts in self._count(texts, np.zeros_like(texts))}
+
+    def by_topic(self, selection: Selection) -> dict[tuple[str, str | None], np.ndarray]:
+        corpus, chosen = self._corpus, self._corpus.answer_mask(selection)
+        counted = self._count(corpus.answer_text[chosen], corpus.answer_topic[chosen])
+        return {(corpus.topics[topic], segment): counts for topic, segment, counts in counted}
+
+    def _count(self, texts: np.ndarray, topics: np.ndarray) -> Iterator[tuple[int, str | None, np.ndarray]]:
+        places = [np.zeros_like(texts), 1 + self._corpus.text_segment[texts]][: len(self._places)]
+        for place in places:
+            keys, rows = np.unique(topics * len(self._places) + place, return_inverse=True)
+            table = np.bincount(rows * self._width + self._period[texts], minlength=len(keys) * self._width)
+            table = table.reshape(-1, self._width)
+            enough = table.sum(axis=1) >= FEWEST_TEXTS
+            for key, counts in zip(keys[enough].tolist(), table[enough], strict=True):
+                yield key // len(self._places), self._places[key % len(self._places)], counts

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from sayso.insights.cells import count_cells
+from sayso.insights.cells import Cell, count_cells
 from sayso.insights.chance import FALSE_ALARMS, p_value, surprise
 from sayso.insights.contrast import Contrast, side_of, stands_without, without_echoes
 from sayso.insights.corpus import Corpus
@@ -52,28 +52,29 @@ class Changes:
         for subject, change in self._found.items():
             if subject.segment:
                 parts[replace(subject, segment=None), change.is_higher].append(subject.segment)
-        return without_echoes(
-            change
-            for subject, change in self._found.items()
-            if (subject, change.is_higher) not in parts
-            or stands_without(change, self._corpus, parts[subject, change.is_higher])
-        )
+        changes = self._found.values()
+        return without_echoes(one for one in changes if self._is_broad(one, parts[one.subject, one.is_higher]))
+
+    def _is_broad(self, change: Contrast, changed_segments: Sequence[str]) -> bool:
+        if not changed_segments or len(changed_segments) > len(self._corpus.segments) / 2:
+            return True
+        return stands_without(change, self._corpus, changed_segments)
 
     def _search(self, scope: Selection) -> None:
         cells = count_cells(self._corpus, scope.between(self._periods[0].start, self._periods[-1].end), self._periods)
         stretches, parts = self._stretches()
-        self.tested = len(cells.selections) * len(stretches)
-        for first in range(0, len(cells.selections), _CELLS_AT_ONCE):
-            rows = slice(first, first + _CELLS_AT_ONCE)
-            (hits, earlier_hits), (total, earlier_total) = (
-                _sums(table[rows], stretches) for table in (cells.hits, cells.totals)
-            )
+        self.tested = len(cells) * len(stretches)
+        for first in range(0, len(cells), _CELLS_AT_ONCE):
+            batch = cells[first : first + _CELLS_AT_ONCE]
+            hits, earlier_hits = _sums([cell.hits for cell in batch], stretches)
+            total, earlier_total = _sums([cell.totals for cell in batch], stretches)
             best = (surprise(hits, total, earlier_hits, earlier_total) + np.log(parts)).argmax(axis=1)
             counts = np.stack([hits, total, earlier_hits, earlier_total])[:, np.arange(len(best)), best]
-            adjusted = p_value(*counts) * len(cells.selections) / parts[best]
+            adjusted = p_value(*counts) * len(cells) / parts[best]
             for row in np.flatnonzero(adjusted < FALSE_ALARMS):
-                subject = replace(cells.selections[first + row], start=scope.start, end=scope.end)
-                self._keep(subject, stretches[best[row]], counts[:, row].tolist(), float(adjusted[row]))
+                cell = replace(batch[row], subject=replace(batch[row].subject, start=scope.start, end=scope.end))
+                change = self._change(cell, stretches[best[row]], counts[:, row].tolist(), float(adjusted[row]))
+                self._found.setdefault(cell.subject, change)
 
     def _stretches(self) -> tuple[list[Stretch], np.ndarray]:
         """The stretches to test, and the part of the allowance that each one gets."""
@@ -86,12 +87,12 @@ class Changes:
         parts = [lasting_part / len(lasting) for _ in lasting] + [(1 - lasting_part) / len(passing) for _ in passing]
         return lasting + passing, np.array(parts)
 
-    def _keep(self, subject: Selection, stretch: Stretch, counts: list[int], adjusted_p: float) -> None:
+    def _change(self, cell: Cell, stretch: Stretch, counts: list[int], adjusted_p: float) -> Contrast:
         hits, total, earlier_hits, earlier_total = counts
-        later, earlier = self._sides(subject, stretch)
+        later, earlier = self._sides(cell.subject, stretch)
         shares = Share(hits, total, later), Share(earlier_hits, earlier_total, earlier)
-        side = side_of(self._corpus, subject)
-        self._found[subject] = Contrast(subject, *shares, adjusted_p, self._when(stretch), side)
+        side = side_of(self._corpus, cell.subject)
+        return Contrast(cell.subject, *shares, adjusted_p, self._when(stretch), side, cell.of_mentions)
 
     def _sides(self, subject: Selection, stretch: Stretch) -> tuple[Selection, Selection]:
         start, end = self._periods[stretch[0]].start, self._periods[stretch[1] - 1].end
@@ -107,8 +108,8 @@ class Changes:
         return f"from {the}{first.name} to {the}{last.name}"
 
 
-def _sums(table: np.ndarray, stretches: Sequence[Stretch]) -> tuple[np.ndarray, np.ndarray]:
+def _sums(rows: Sequence[np.ndarray], stretches: Sequence[Stretch]) -> tuple[np.ndarray, np.ndarray]:
     """For each row, the sum over each stretch and the sum over the periods before it."""
     starts, ends = np.array(stretches).T
-    running = table.cumsum(axis=1)
+    running = np.cumsum(rows, axis=1)
     return running[:, ends - 1] - running[:, starts - 1], running[:, starts - 1]

@@ -21,6 +21,12 @@ class Contrast:
     when: str | None = None
     # The side that the subject is on. It is the label's own for a classifier.
     side: Polarity = Polarity.NEUTRAL
+    of_mentions: bool = False
+
+    @property
+    def whole(self) -> str:
+        """What the two shares are of."""
+        return "mentions" if self.of_mentions else "texts"
 
     @property
     def beyond_chance(self) -> bool:
@@ -48,16 +54,27 @@ def stands_without(contrast: Contrast, corpus: Corpus, segments: Iterable[str | 
     kept = ~np.isin(corpus.text_segment, [index for index, name in enumerate(corpus.segments) if name in left_out])
     selections = (contrast.share.selection, contrast.other.selection)
     hits, other_hits = ((corpus.text_mask(selection) & kept).sum() for selection in selections)
-    total, other_total = ((corpus.text_mask(selection.base) & kept).sum() for selection in selections)
+    wholes = (replace(one, polarity=None) if contrast.of_mentions else one.base for one in selections)
+    total, other_total = ((corpus.text_mask(whole) & kept).sum() for whole in wholes)
     same_way = (hits * other_total > other_hits * total) == contrast.is_higher
     return bool(same_way and p_value(hits, total, other_hits, other_total) < FALSE_ALARMS / 5)
 
 
 def without_echoes(contrasts: Iterable[Contrast]) -> list[Contrast]:
-    """Leaves out what says the same as another: less praise beside more complaints, or "anything" beside a topic."""
-    told: dict[tuple[Selection, Polarity], Contrast] = {}
+    """One for each subject, complaints before praise, and none about "anything" where a topic shows it more clearly."""
+    told: dict[Selection, Contrast] = {}
     for contrast in sorted(contrasts, key=lambda contrast: contrast.side is not Polarity.BAD):
-        told.setdefault((replace(contrast.subject, polarity=None), contrast.verdict), contrast)
-    explained = {(subject.base, verdict) for subject, verdict in told if subject != subject.base}
-    kept = [contrast for key, contrast in told.items() if key not in explained]
+        told.setdefault(replace(contrast.subject, polarity=None), contrast)
+    clearest: dict[tuple[Selection, Polarity], Contrast] = {}
+    for contrast in sorted(told.values(), key=lambda contrast: (contrast.adjusted_p, _is_about_anything(contrast))):
+        clearest.setdefault((contrast.subject.base, contrast.verdict), contrast)
+    kept = [
+        contrast
+        for contrast in told.values()
+        if not _is_about_anything(contrast) or clearest[contrast.subject.base, contrast.verdict] is contrast
+    ]
     return sorted(kept, key=lambda contrast: (contrast.verdict is not Polarity.BAD, contrast.adjusted_p))
+
+
+def _is_about_anything(contrast: Contrast) -> bool:
+    return contrast.subject.topic is None

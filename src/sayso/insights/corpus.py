@@ -72,7 +72,7 @@ class Corpus:
     def about(self, topic: str, scope: Selection, polarity: Polarity | None = None) -> Selection:
         if self.is_review:
             return replace(scope, category=topic, polarity=polarity)
-        return replace(scope, label=topic, polarity=polarity)
+        return replace(scope, label=topic, polarity=None)  # a label carries its own polarity
 
     def select(self, selection: Selection) -> list[Prediction]:
         return [self.predictions[index] for index in np.flatnonzero(self.text_mask(selection))]

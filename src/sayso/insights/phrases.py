@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
 from sayso.insights.corpus import Corpus
-from sayso.insights.selection import Selection, Share
+from sayso.insights.selection import Polarity, Selection, Share
 from sayso.insights.stop_words import NEVER_FIRST, NEVER_LAST, TOO_BLAND
 from sayso.insights.tokens import BREAK, as_written, is_unspaced, keys
 
@@ -20,6 +21,7 @@ _MOST_CHARACTERS = 7
 _SAMPLE_SIZE = 30_000
 # A phrase gives way to a longer one that accounts for this much of it.
 _MOSTLY = 0.6
+_OPPOSITE = {Polarity.BAD: Polarity.GOOD, Polarity.GOOD: Polarity.BAD}
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class PhraseFinder:
         self._forms = corpus.searchable_evidence
         self._background = self._sample(np.flatnonzero(corpus.answer_mask(scope.base)), 4 * _SAMPLE_SIZE)
         self._background_counts = self._count(self._background)
+        self._opposite_shares = cache(self._count_opposite)
         # A product's name says nothing of what is wrong with it.
         self._bland = TOO_BLAND | {key for name in corpus.segments[:20] for key in keys(name) if not is_unspaced(key)}
 
@@ -41,9 +44,15 @@ class PhraseFinder:
         """Phrases that are common in the selection and less so elsewhere, the commonest first."""
         answers = np.flatnonzero(self._corpus.answer_mask(selection))
         sample = self._sample(answers, _SAMPLE_SIZE)
-        counts = Counter({gram: count for gram, count in self._count(sample).items() if count > 1})
-        telling = [gram for gram in _whole(counts) if not self._bland.issuperset(gram)]
-        ranked = sorted(telling, key=lambda gram: (-self._score(gram, counts[gram], len(sample)), gram))
+        fewest = 2 if len(sample) < 50 else 3
+        counts = Counter({gram: count for gram, count in self._count(sample).items() if count >= fewest})
+        opposite = self._opposite_shares(selection.category, selection.polarity)
+        own_name = set(keys(selection.category or ""))
+        telling = [
+            gram for gram in _whole(counts) if not self._bland.issuperset(gram) and not own_name.issuperset(gram)
+        ]
+        scores = {gram: self._score(gram, counts[gram], len(sample), opposite) for gram in telling}
+        ranked = sorted((gram for gram in telling if scores[gram] > 0), key=lambda gram: (-scores[gram], gram))
         chosen: dict[Gram, set[int]] = {}
         for gram in ranked[: 8 * most]:
             holders = self._holders(gram, sample)
@@ -62,12 +71,22 @@ class PhraseFinder:
     def _count(self, answers: Sequence[int]) -> Counter[Gram]:
         return Counter(gram for answer in answers for gram in set(_grams(self._forms[answer][:_SAMPLE_SIZE].split())))
 
-    def _score(self, gram: Gram, count: int, sample_size: int) -> float:
+    def _count_opposite(self, category: str | None, polarity: Polarity | None) -> dict[Gram, float]:
+        """The share of a category's praise that holds each phrase or, for praise, that of its complaints."""
+        if polarity not in _OPPOSITE:
+            return {}
+        selection = Selection(category, polarity=_OPPOSITE[polarity])
+        sample = self._sample(np.flatnonzero(self._corpus.answer_mask(selection)), _SAMPLE_SIZE)
+        return {gram: count / len(sample) for gram, count in self._count(sample).items() if count > 1}
+
+    def _score(self, gram: Gram, count: int, sample_size: int, opposite: Mapping[Gram, float]) -> float:
         here = count / sample_size
         anywhere = (self._background_counts[gram] + 1) / len(self._background)
         words = sum(0.5 if is_unspaced(key) else 1 for key in gram)
+        # "Cheap" is no complaint for turning up in "not cheap", since praise uses it more.
+        one_sided = 1 - opposite.get(gram, 0) / here
         # A lone word is commoner than any phrase that it is in, and says less.
-        return count * min(words, 2.5) ** 1.5 * math.log1p((here / anywhere) ** 2)
+        return count * one_sided * min(words, 2.5) ** 1.5 * math.log1p((here / anywhere) ** 2)
 
     def _holders(self, gram: Gram, answers: Sequence[int]) -> set[int]:
         needle = f" {' '.join(gram)} "
@@ -89,7 +108,7 @@ def _grams(tokens: list[str]) -> Iterator[Gram]:
             last = tokens[end - 1]
             if BREAK in (first, last):
                 break
-            is_scrap = end == start + 1 and (len(first) == 1 or unspaced or first.isdigit())
+            is_scrap = end == start + 1 and (unspaced or first.isdigit() or (len(first) == 1 and first.isascii()))
             if last not in NEVER_LAST and not is_scrap:
                 yield tuple(tokens[start:end])
 

@@ -10,25 +10,13 @@ import numpy as np
 from sayso.insights.cells import is_split
 from sayso.insights.corpus import Corpus
 from sayso.insights.phrases import Phrase, PhraseFinder
+from sayso.insights.quotes import Quote, choose_quotes
 from sayso.insights.reliability import Reliability, reliability
 from sayso.insights.selection import Selection, Share
 from sayso.insights.trends import Timeline, Trend
 
 MOST_PROBLEMS = 12
 _CANDIDATES = 60
-_QUOTES = 3
-_CONTEXT = 50
-_LONGEST_QUOTE = 160
-
-
-@dataclass(frozen=True)
-class Quote:
-    """Evidence, with the rest of its text where that is short."""
-
-    row: int
-    before: str
-    evidence: str
-    after: str
 
 
 @dataclass(frozen=True)
@@ -36,6 +24,7 @@ class Problem:
     topic: str
     segment: str | None
     texts: Share
+    elsewhere: Share | None  # the same topic in the other segments
     trend: Trend | None
     quotes: list[Quote]
     phrases: list[Phrase]
@@ -51,11 +40,12 @@ def rank_problems(
     ranked = sorted(candidates, key=lambda share: -round(current[share].value * share.total, 6))
     return [
         Problem(
-            topic=share.selection.category or share.selection.label or "",
+            topic=share.selection.topic or "",
             segment=share.selection.segment,
             texts=share,
-            trend=timeline.trend(_over_time(corpus, share.selection, timeline)),
-            quotes=_quotes(corpus, share.selection, current[share].selection),
+            elsewhere=_elsewhere(corpus, share.selection, scope),
+            trend=timeline.trend(_over_time(share.selection, timeline)),
+            quotes=choose_quotes(corpus, share.selection, current[share].selection),
             phrases=finder.find(share.selection, 4),
             reliability=reliability(corpus, share.selection, metrics),
         )
@@ -65,65 +55,33 @@ def rank_problems(
 
 def _commonest(corpus: Corpus, scope: Selection) -> list[Selection]:
     chosen = corpus.answer_mask(replace(scope, polarity=corpus.trouble))
-    width = max(len(corpus.segments), 1)
-    cells = corpus.answer_topic[chosen] * width + corpus.text_segment[corpus.answer_text[chosen]]
+    # Labels that are neither good nor bad have nothing to fix in any one product, so they are ranked whole.
+    width = len(corpus.segments) if corpus.trouble and is_split(corpus, scope) else 1
+    cells = corpus.answer_topic[chosen] * width + corpus.text_segment[corpus.answer_text[chosen]] % width
     found, counts = np.unique(cells, return_counts=True)
     selections = []
     for cell in found[np.argsort(-counts, kind="stable")[:_CANDIDATES]].tolist():
         topic, segment = divmod(cell, width)
-        place = replace(scope, segment=corpus.segments[segment]) if is_split(corpus, scope) else scope
+        place = replace(scope, segment=corpus.segments[segment]) if width > 1 else scope
         selections.append(corpus.about(corpus.topics[topic], place, corpus.trouble))
     return selections
 
 
-def _over_time(corpus: Corpus, selection: Selection, timeline: Timeline) -> Selection:
-    """The same subject, as the timeline knows it. A classifier's label carries its own polarity."""
-    polarity = selection.polarity if corpus.is_review else None
-    return replace(selection, polarity=polarity, start=timeline.scope.start, end=timeline.scope.end)
+def _elsewhere(corpus: Corpus, selection: Selection, scope: Selection) -> Share | None:
+    if selection.segment == scope.segment:
+        return None
+    others = corpus.share(replace(selection, segment=None, not_segment=selection.segment))
+    return others if others.total else None
+
+
+def _over_time(selection: Selection, timeline: Timeline) -> Selection:
+    return replace(selection, start=timeline.scope.start, end=timeline.scope.end)
 
 
 def _current(corpus: Corpus, share: Share, timeline: Timeline) -> Share:
     """The part of the texts that shows how things stand now."""
-    change = timeline.changes.of(_over_time(corpus, share.selection, timeline))
+    change = timeline.changes.of(_over_time(share.selection, timeline))
     if not change or not change.beyond_chance or not (end := change.share.selection.end):
         return share
     afterwards = corpus.share(share.selection.between(end + timedelta(days=1), None))
-    return afterwards if afterwards.total else change.share
-
-
-def _quotes(corpus: Corpus, selection: Selection, current: Selection) -> list[Quote]:
-    """The surest answers, current ones first, that do not repeat each other."""
-    answers = np.flatnonzero(corpus.answer_mask(selection))
-    order = np.lexsort((-corpus.answer_confidence[answers], ~corpus.answer_mask(current)[answers]))
-    chosen: dict[int, set[str]] = {}
-    spare = {}
-    for answer in answers[order][:200].tolist():
-        words = set(corpus.searchable_evidence[answer].split())
-        if words and all(len(words & other) < 0.6 * min(len(words), len(other)) for other in chosen.values()):
-            chosen[answer] = words
-        elif words:
-            spare[answer] = words
-        if len(chosen) == _QUOTES:
-            break
-    quotes = {
-        (quote.before, quote.evidence, quote.after): quote for quote in (_quote(corpus, a) for a in chosen | spare)
-    }
-    return list(quotes.values())[:_QUOTES]
-
-
-def _quote(corpus: Corpus, answer: int) -> Quote:
-    prediction = corpus.predictions[corpus.answer_text[answer]]
-    spans, text = corpus.answers[answer].evidence, prediction.text
-    if not spans:
-        return Quote(prediction.row, _shortened(text), "", "")
-    before, after = text[: spans[0].start], text[spans[0].end :]
-    return Quote(
-        prediction.row,
-        before if len(before) <= _CONTEXT else "… ",
-        _shortened(spans[0].text),
-        after if len(after) <= _CONTEXT else " …",
-    )
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+    return afterwards if afterwards.total else corpus.share(change.share.selection)

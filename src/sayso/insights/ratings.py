@@ -44,10 +44,9 @@ def rating_gaps(corpus: Corpus, scope: Selection, topics: Sequence[str]) -> Rati
     if not chosen.any():
         return None
     ratings = corpus.text_rating[chosen]
-    side = corpus.trouble if corpus.is_review else None
     columns = {}
     for topic in topics[:_MOST_TOPICS]:
-        column = corpus.text_mask(corpus.about(topic, rated, side))[chosen]
+        column = corpus.text_mask(corpus.about(topic, rated, corpus.trouble))[chosen]
         if FEWEST_TEXTS <= column.sum() <= len(column) - FEWEST_TEXTS:
             columns[topic] = column
     # Classes rule each other out, so there is nothing to hold equal: each is set against the rest.
@@ -58,11 +57,10 @@ def rating_gaps(corpus: Corpus, scope: Selection, topics: Sequence[str]) -> Rati
         for topic, slope, error in zip(group, slopes.tolist(), errors.tolist(), strict=True):
             margin = float(student.isf(0.025, freedom)) * error
             sure = abs(slope) > max(float(student.isf(FALSE_ALARMS / 2 / len(columns), freedom)) * error, 1e-9)
-            texts = Share(int(columns[topic].sum()), len(ratings), corpus.about(topic, rated, side))
+            texts = Share(int(columns[topic].sum()), len(ratings), corpus.about(topic, rated, corpus.trouble))
             mean = float(ratings[columns[topic]].mean())
             gaps.append(RatingGap(topic, texts, mean, slope, (slope - margin, slope + margin), sure))
-    wanted = scope.category or scope.label
-    shown = sorted((gap for gap in gaps if wanted in (None, gap.topic)), key=lambda gap: gap.pull)
+    shown = sorted((gap for gap in gaps if scope.topic in (None, gap.topic)), key=lambda gap: gap.pull)
     return Ratings(Share(len(ratings), len(ratings), rated), float(ratings.mean()), shown)
 
 

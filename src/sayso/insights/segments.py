@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sayso.insights.cells import count_cells
+from sayso.insights.cells import Cell, count_cells
 from sayso.insights.chance import FALSE_ALARMS, p_value
 from sayso.insights.contrast import Contrast, side_of, stands_without, without_echoes
 from sayso.insights.corpus import Corpus
@@ -29,22 +29,26 @@ class SegmentRow:
 def find_differences(corpus: Corpus, scope: Selection) -> Differences:
     """Each segment against all the others, for each topic, with Bonferroni's rule for the number of tests."""
     cells = count_cells(corpus, scope)
-    hits, totals = cells.hits[:, 0], cells.totals[:, 0]
-    row_of = {selection: row for row, selection in enumerate(cells.selections)}
-    rows = [row for row, selection in enumerate(cells.selections) if selection.segment]
-    wholes = [row_of[replace(cells.selections[row], segment=None)] for row in rows]
-    counts = np.stack([hits[rows], totals[rows], hits[wholes] - hits[rows], totals[wholes] - totals[rows]])
+    wholes = {(cell.subject, cell.of_mentions): cell for cell in cells if not cell.subject.segment}
+    parts = [cell for cell in cells if cell.subject.segment]
+    counts = [_against_rest(cell, wholes[replace(cell.subject, segment=None), cell.of_mentions]) for cell in parts]
     # A segment with too few hits to be listed had its chance of being listed, so it counts as tested.
-    tested = (len(cells.selections) - len(rows)) * len(np.unique(corpus.text_segment[corpus.text_mask(scope.base)]))
-    adjusted = p_value(*counts) * tested
+    tested = len(wholes) * int(np.count_nonzero(count_by_segment(corpus, scope.base)))
+    adjusted = p_value(*np.array(counts, int).reshape(-1, 4).T) * tested
     found = []
     for index in np.flatnonzero(adjusted < FALSE_ALARMS):
-        subject = cells.selections[rows[index]]
-        own_hits, own_total, other_hits, other_total = counts[:, index].tolist()
-        share = Share(own_hits, own_total, subject)
+        subject, of_mentions = parts[index].subject, parts[index].of_mentions
+        hits, total, other_hits, other_total = counts[index]
+        share = Share(hits, total, subject)
         others = Share(other_hits, other_total, replace(subject, segment=None, not_segment=subject.segment))
-        found.append(Contrast(subject, share, others, float(adjusted[index]), side=side_of(corpus, subject)))
+        side = side_of(corpus, subject)
+        found.append(Contrast(subject, share, others, float(adjusted[index]), side=side, of_mentions=of_mentions))
     return Differences(without_echoes(_without_mirrors(found, corpus)), tested)
+
+
+def _against_rest(part: Cell, whole: Cell) -> tuple[int, int, int, int]:
+    hits, total = int(part.hits.sum()), int(part.totals.sum())
+    return hits, total, int(whole.hits.sum()) - hits, int(whole.totals.sum()) - total
 
 
 def _without_mirrors(found: Sequence[Contrast], corpus: Corpus) -> list[Contrast]:

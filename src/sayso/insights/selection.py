@@ -31,6 +31,11 @@ class Selection:
     rated: bool = False
 
     @property
+    def topic(self) -> str | None:
+        """A review's category, or a classifier's label."""
+        return self.category or self.label
+
+    @property
     def base(self) -> Self:
         """The texts that a share is taken of: the same segment and days, whatever they say."""
         return replace(self, category=None, label=None, polarity=None, phrase=None)

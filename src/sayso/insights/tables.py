@@ -45,7 +45,7 @@ def tables(insights: Insights) -> dict[str, list[Record]]:
 
 def _subject(selection: Selection) -> Record:
     return {
-        "topic": selection.category or selection.label,
+        "topic": selection.topic,
         "segment": selection.segment,
         "measure": SIDE_NAMES[selection.polarity].lower(),
     }
@@ -74,6 +74,7 @@ def _problem(rank: int, problem: Problem) -> Record:
         **_counts(problem.texts),
         "earlier_share": change and change.other.value,
         "later_share": change and change.share.value,
+        "out_of": change and change.whole,
         "when": change and change.when,
         "beyond_chance": change and change.beyond_chance,
         **_reliability(problem.reliability),
@@ -96,6 +97,7 @@ def _call_out(contrast: Contrast) -> Record:
     other = contrast.other
     return {
         **_counts(contrast.share, **_days(contrast.share.selection)),
+        "out_of": contrast.whole,
         "other_count": other.count,
         "other_total": other.total,
         "other_share": other.value,

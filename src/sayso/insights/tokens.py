@@ -16,8 +16,9 @@ _TOKEN = regex.compile(
     regex.VERSION1,
 )
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
-# Korean joins particles to a noun and endings to a verb: 배송이 and 배송은 are one word, as are 좋아요 and 좋네요.
-_KOREAN_ENDING = regex.compile(
+# Endings that do not make another word: seam and seams are one, as are 배송이 and 배송은, or 좋아요 and 좋네요.
+_ENDING = regex.compile(
+    r"(?<=[a-z]{2}[a-hj-rtv-z])'?s$|"
     r"(?<=\p{Hangul})(?:에서|으로|[았었했]?(?:습니다|어요|네요|는데|지만)|합니다|입니다|아요|해요|하고|[이가은는을를도에의고])$"
 )
 
@@ -26,7 +27,7 @@ _KOREAN_ENDING = regex.compile(
 def key_of(token: str) -> str:
     if not token[0].isalnum():
         return BREAK
-    return _KOREAN_ENDING.sub("", text_key(token).replace("’", "'").replace(" ", ""))
+    return _ENDING.sub("", text_key(token).replace("’", "'").replace(" ", ""))
 
 
 def keys(text: str) -> list[str]:

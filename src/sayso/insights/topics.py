@@ -43,10 +43,9 @@ def count_topics(corpus: Corpus, scope: Selection, metrics: Mapping[str, Any] | 
     """Those with the most complaints, or else the most mentions, come first."""
     chosen = corpus.answer_mask(scope)
     texts = int(corpus.text_mask(scope.base).sum())
-    wanted = scope.category or scope.label
     topics = []
     for index, name in enumerate(corpus.topics):
-        if wanted not in (None, name):
+        if scope.topic not in (None, name):
             continue
         given = corpus.answer_label[chosen & (corpus.answer_topic == index)]
         mentions = Share(len(given), texts, corpus.about(name, scope))

@@ -16,7 +16,7 @@ def subject_name(selection: Selection) -> str:
     """As in "Complaints about fit"."""
     if selection.label:
         about = f" on {selection.category}" if selection.category else ""
-        return f"Texts labelled {selection.label}{about}"
+        return f"The label {selection.label}{about}"
     openings = {
         Polarity.BAD: "Complaints about",
         Polarity.NEUTRAL: "Neutral remarks on",
@@ -50,9 +50,11 @@ def contrast_sentence(contrast: Contrast) -> str:
     place = f"{contrast.subject.segment}: " if contrast.subject.segment else ""
     share, other = whole_percent(contrast.share.value), whole_percent(contrast.other.value)
     if not contrast.when:
-        return f"{place}{subject_name(contrast.subject)} in {share} of texts, against {other} elsewhere."
+        return f"{place}{subject_name(contrast.subject)} in {share} of {contrast.whole}, against {other} elsewhere."
     verb = "rose" if contrast.is_higher else "fell"
-    return f"{place}{subject_name(contrast.subject)} {verb} from {other} of texts to {share} {contrast.when}."
+    return (
+        f"{place}{subject_name(contrast.subject)} {verb} from {other} of {contrast.whole} to {share} {contrast.when}."
+    )
 
 
 def problem_sentence(problem: Problem) -> str:
@@ -61,8 +63,14 @@ def problem_sentence(problem: Problem) -> str:
     sentence = f"{place}{problem.topic}, in {texts.count:,} of {texts.total:,} texts"
     if not change or not change.beyond_chance:
         return f"{sentence}."
+    return f"{sentence}, {change_words(change)}."
+
+
+def change_words(change: Contrast) -> str:
     shares = f"from {whole_percent(change.other.value)} to {whole_percent(change.share.value)}"
-    return f"{sentence}, {'up' if change.is_higher else 'down'} {shares} {change.when}."
+    return (
+        f"{'up' if change.is_higher else 'down'} {shares}{' of mentions' if change.of_mentions else ''} {change.when}"
+    )
 
 
 def reliability_sentence(reliability: Reliability | None) -> str:
@@ -71,11 +79,9 @@ def reliability_sentence(reliability: Reliability | None) -> str:
     if reliability.source == "confidence":
         return f"Mean confidence {reliability.value:.2f}. That is the model's own estimate, not a test."
     right = round(reliability.value * reliability.answers)
-    found = "" if reliability.recall is None else f", and it found {reliability.recall:.0%} of the true ones"
-    caution = " That is too few to be sure." if reliability.answers < _FEW_ANSWERS else ""
-    return (
-        f"On held-out texts, {right:,} of the model's {reliability.answers:,} such answers were right{found}.{caution}"
-    )
+    found = "" if reliability.recall is None else f" It found {reliability.recall:.0%} of the true ones."
+    caution = " (too few to be sure)" if reliability.answers < _FEW_ANSWERS else ""
+    return f"On held-out texts, the model was right in {right:,} of {reliability.answers:,} cases{caution}.{found}"
 
 
 def understood(corpus: Corpus) -> list[tuple[str, str | None]]:

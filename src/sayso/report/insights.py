@@ -1,6 +1,7 @@
 """The body of the insights page, which the stand-alone page and the workspace share. It has no script or style."""
 
 import math
+import re
 from collections.abc import Callable
 from datetime import date
 from functools import cache
@@ -21,12 +22,13 @@ ASSETS = Path(__file__).parent / "templates" / "insights"
 class _Grid:
     """The part of the table of segments by topics that fits a page: what stands out, and then the largest."""
 
-    MOST_ROWS, MOST_COLUMNS, HEATS = 25, 10, 4
+    MOST_ROWS, MOST_COLUMNS, HEATS = 25, 8, 4
 
     def __init__(self, insights: Insights) -> None:
-        self.marked = {difference.subject: difference for difference in insights.differences.call_outs}
-        segments = {subject.segment for subject in self.marked}
-        topics = {subject.category or subject.label for subject in self.marked}
+        self.standing_out = {difference.subject for difference in insights.differences.call_outs}
+        self.marked = {one.subject: one for one in insights.differences.call_outs if not one.of_mentions}
+        segments = {subject.segment for subject in self.standing_out}
+        topics = {subject.topic for subject in self.standing_out}
         all_topics = list(insights.segments[0].topics) if insights.segments else []
         kept_rows = sorted(insights.segments, key=lambda row: row.name not in segments)[: self.MOST_ROWS]
         kept_topics = sorted(all_topics, key=lambda topic: topic not in topics)[: self.MOST_COLUMNS]
@@ -42,6 +44,11 @@ class _Grid:
 def _damped(share: Share) -> float:
     """One complaint in two texts should not outshine fifty in two hundred."""
     return share.count / (share.total + 10)
+
+
+def _breakable(name: str) -> Markup:
+    """Lets a long name such as card_payment_fee wrap between its words."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_#/])", name))
 
 
 @cache
@@ -60,7 +67,8 @@ def insights_fragment(insights: Insights, texts_link: TextsLink, download_link: 
         download_link=download_link,
         grid=_Grid(insights),
         last_day=insights.days[1] if insights.days else date.max,
-        trends_top=axis_top(insights.trends),
+        problems_top=axis_top([problem.trend for problem in insights.problems if problem.trend]),
+        trends_top=axis_top(insights.trends[:6]),
         rated_model=any(topic.reliability for topic in insights.topics),
         any_neutral=any(by_side.get(Polarity.NEUTRAL) for by_side in insights.phrases.values()),
         understood=wording.understood(insights.corpus),
@@ -68,6 +76,7 @@ def insights_fragment(insights: Insights, texts_link: TextsLink, download_link: 
         side_names=wording.SIDE_NAMES,
         colours=COLOURS,
         trend_chart=trend_chart,
+        breakable=_breakable,
         day_name=day_name,
         signed=wording.signed,
         subject_name=wording.subject_name,

@@ -16,7 +16,7 @@ from sayso.insights.periods import Period
 from sayso.insights.ratings import Ratings
 from sayso.insights.selection import Polarity, Selection, Share
 from sayso.insights.trends import Trend
-from sayso.insights.wording import SIDE_NAMES, describe, signed, whole_percent
+from sayso.insights.wording import SIDE_NAMES, change_words, describe, signed, whole_percent
 from sayso.report.rendering import render
 
 TextsLink = Callable[[Selection], str]
@@ -33,14 +33,14 @@ class BarRow:
     figure: str
 
 
-def trend_chart(trend: Trend, link: TextsLink | None = None, *, top: float | None = None) -> Markup:
+def trend_chart(trend: Trend, link: TextsLink | None = None, *, top: float = 0) -> Markup:
     """A column a period, with the stretch of a change picked out. With no link, it is a titled picture."""
     change = trend.change if trend.change and trend.change.beyond_chance else None
     side = trend.subject.polarity
     columns = [
         {
             "share": share,
-            "tip": f"{period.name}: {share.count:,} of {share.total:,} texts ({whole_percent(share.value)})",
+            "tip": f"{period.name}: {_counted(share)}",
             "colour": COLOURS[side] if change and _is_during(period, change) else _PALE[side],
             "link": link(share.selection) if link and share.count else None,
         }
@@ -49,11 +49,16 @@ def trend_chart(trend: Trend, link: TextsLink | None = None, *, top: float | Non
     return render(
         "insights/trend.svg",
         short_title=_cut(describe(trend.subject), 48),
+        subtitle=f"Share of texts; {change_words(change)}" if change else "Share of texts",
         is_picture=link is None,
         columns=columns,
-        top=top or axis_top([trend]),
+        top=max(top, axis_top([trend])),
         ends=[_axis_name(trend.points[index][0]) for index in (0, -1)],
     )
+
+
+def _counted(share: Share) -> str:
+    return f"{share.count:,} of {share.total:,} texts ({whole_percent(share.value)})" if share.total else "no texts"
 
 
 def axis_top(trends: Sequence[Trend]) -> float:
