@@ -1,3 +1,25 @@
 """Review analysis and text classification from a spreadsheet of labelled texts."""
 
+from typing import TYPE_CHECKING, Any
+
+from sayso.errors import SaysoError
+from sayso.schema import Answer, Evidence, Prediction
+
+if TYPE_CHECKING:
+    from sayso.verbs import Model, check, load, score, train
+
 __version__ = "0.1.0"
+__all__ = ["Answer", "Evidence", "Model", "Prediction", "SaysoError", "check", "load", "score", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    # The verbs need NumPy and SciPy, and `sayso --help` should not wait for those.
+    if name in __all__:
+        from sayso import verbs
+
+        return getattr(verbs, name)
+    raise AttributeError(f"module 'sayso' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,81 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sayso.cli import options
+from sayso.cli.terminal import notice, print_json, show_findings
+from sayso.errors import SaysoError
+from sayso.schema import Preset
+
+
+def train(
+    context: typer.Context,
+    data: options.DataArgument,
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The folder to write the model to.")],
+    preset: Annotated[
+        Preset | None,
+        typer.Option(help="fast: seconds. balanced (default): minutes, and more accurate. best: a GPU, or patience."),
+    ] = None,
+    test: Annotated[Path | None, typer.Option(metavar="FILE", help="Labelled texts to measure the model on.")] = None,
+    test_size: Annotated[
+        float | None, typer.Option(help="The share of rows to measure on, without --test.", show_default="0.1")
+    ] = None,
+    validation: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Labelled texts to set thresholds and confidence on.")
+    ] = None,
+    encoder: Annotated[
+        str | None, typer.Option(metavar="NAME_OR_FOLDER", help="An encoder from Hugging Face, or its folder.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same data and seed give the same model.")] = 0,
+    max_skew: Annotated[
+        float | None, typer.Option(metavar="N", help="Drop training rows of labels over N times the rarest.")
+    ] = None,
+    time_limit: Annotated[float | None, typer.Option(metavar="MINUTES", help="Plan to finish in this time.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a model that is already there.")] = False,
+    as_json: options.JsonFlag = False,
+    task: options.TaskOption = None,
+    text_column: options.TextColumnOption = None,
+    label_column: options.LabelColumnOption = None,
+    none_label: options.NoneLabelOption = None,
+    blank_rows: options.BlankRowsOption = None,
+    label_delimiter: options.LabelDelimiterOption = None,
+    encoding: options.EncodingOption = None,
+    sheet: options.SheetOption = None,
+) -> None:
+    """Learn a model from labelled texts, and report how good it is.
+
+    Example: sayso train reviews.csv --out model
+    """
+    from sayso.cli.check import show_understood
+    from sayso.cli.progress import progress_bar
+    from sayso.cli.tables import show_metrics
+    from sayso.data.read import read_dataset
+    from sayso.model.folder import REPORT, check_destination
+    from sayso.model.options import TrainOptions
+
+    if test and test_size:
+        raise SaysoError("--test and --test-size both choose the test rows. Give one of them.")
+    plan = TrainOptions(preset, encoder, seed, 0.1 if test_size is None else test_size, max_skew, time_limit)
+    check_destination(out, force)
+    reading = options.read_options(context)
+    dataset = read_dataset(data, reading)
+    show_understood(dataset)
+    held_out = {}
+    for role, path in (("test", test), ("validation", validation)):
+        if path:
+            other = read_dataset(path, reading, like=dataset.schema)
+            notice(f"{role.capitalize()} rows: {len(other.examples):,} from {path}")
+            show_findings(other.findings)
+            held_out[role] = other.examples
+
+    from sayso.model.training import train_model
+
+    with progress_bar() as progress:
+        model = train_model(dataset, plan, progress=progress, notify=notice, **held_out)
+    model.save(out, force=force)
+    if as_json:
+        print_json(model.metrics)
+    else:
+        show_metrics(model.metrics, model.info["cross_validated"])
+    notice(f"Saved the {model.info['preset']} model in {out}. Its report is {out / REPORT}")

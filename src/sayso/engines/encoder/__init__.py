@@ -1,0 +1,1 @@
+"""The fine-tuned encoder: torch to train, ONNX Runtime to predict."""

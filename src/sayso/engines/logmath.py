@@ -1,0 +1,29 @@
+"""Logits to probabilities. SciPy has these, but importing them would double the time of a cold start."""
+
+import numpy as np
+
+from sayso.engines.reading import Floats, Ints
+
+
+def log_sigmoid(logits: Floats) -> Floats:
+    return -np.logaddexp(0, -logits)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.exp(log_sigmoid(logits))
+
+
+def log_softmax(logits: Floats, axis: int = -1) -> Floats:
+    shifted = logits - logits.max(axis=axis, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=axis, keepdims=True))
+
+
+def softmax(logits: Floats, axis: int = -1) -> Floats:
+    return np.exp(log_softmax(logits, axis))
+
+
+def grouped_softmax(logits: Floats, bounds: Ints) -> Floats:
+    """A softmax down each group of rows. Group i is rows bounds[i] to bounds[i + 1], and is not empty."""
+    sizes = np.diff(bounds)
+    weights = np.exp(logits - np.repeat(np.maximum.reduceat(logits, bounds[:-1]), sizes, axis=0))
+    return weights / np.repeat(np.add.reduceat(weights, bounds[:-1]), sizes, axis=0)

@@ -1,0 +1,54 @@
+"""Read a text far longer than the training texts in passages, so that one remark is not drowned by the rest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from sayso.engines.logmath import grouped_softmax, log_sigmoid, log_softmax
+from sayso.engines.phrases import Phrases, Span
+from sayso.engines.reading import Logits, Reader, Reading
+
+
+@dataclass(frozen=True)
+class Passages:
+    longest_whole: int  # characters
+    length: int
+
+    @classmethod
+    def suiting(cls, texts: Sequence[str]) -> Self:
+        usual, long = np.percentile([len(text) for text in texts], [60, 99])
+        return cls(longest_whole=max(400, int(2 * long)), length=max(80, int(usual)))
+
+    def read(self, reader: Reader, phrases: Phrases) -> Reading:
+        if all(len(text) <= self.longest_whole for text in phrases.texts):
+            return reader.read(phrases)
+        cut = [list(self._cut(text, phrases.spans_of(index))) for index, text in enumerate(phrases.texts)]
+        texts, spans = zip(*(passage for passages in cut for passage in passages), strict=True)
+        parts = Phrases.joining(texts, spans)
+        reading = reader.read(parts)
+
+        bounds = np.cumsum([0, *map(len, cut)])
+        presence, choice = reading.logits.presence, reading.logits.choice
+        # A passage counts as far as it speaks of the question and is sure of its answer.
+        relevance = log_sigmoid(presence) + 2 * log_softmax(choice).max(axis=2)
+        weights = grouped_softmax(relevance, bounds)
+        merged = Logits(
+            np.maximum.reduceat(presence, bounds[:-1]), np.add.reduceat(weights[:, :, None] * choice, bounds[:-1])
+        )
+        phrase_presence = reading.phrase_presence + np.log(weights + 1e-30)[parts.owners]
+        return Reading(merged, phrase_presence, reading.phrase_choice)
+
+    def _cut(self, text: str, spans: list[Span]) -> Iterator[tuple[str, list[Span]]]:
+        if len(text) <= self.longest_whole:
+            yield text, spans
+            return
+        offset, passage = 0, []
+        for start, end in spans:
+            passage.append((start - offset, end - offset))
+            size = end - offset
+            ends_sentence = text[start:end].rstrip().endswith((*".!?。！？",))
+            if end == len(text) or size >= 2 * self.length or (ends_sentence and size >= self.length / 2):
+                yield text[offset:end], passage
+                offset, passage = end, []

@@ -1,0 +1,1 @@
+"""Train, calibrate, decide, find evidence, save and load."""

@@ -1,0 +1,85 @@
+"""From the engines' logits to probabilities, answers and confidences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sayso.engines.logmath import sigmoid, softmax
+from sayso.engines.reading import Floats, Ints, Logits
+from sayso.schema import Task
+
+# With fewer held-out examples than this, nobody has checked that a confidence holds.
+ENOUGH_HELD_OUT = 10
+
+
+@dataclass(frozen=True)
+class Chances:
+    presence: Floats  # (texts, questions)
+    choice: Floats  # (texts, questions, choices), given presence
+
+    @property
+    def best(self) -> Ints:
+        return self.choice.argmax(axis=2)
+
+    @property
+    def of_best(self) -> Floats:
+        return self.presence * self.choice.max(axis=2)
+
+    @property
+    def strength(self) -> Floats:
+        """What thresholds apply to. Doubt about the label counts for less than doubt about the mention."""
+        return self.presence * np.sqrt(self.choice.max(axis=2))
+
+    @property
+    def doubts(self) -> Floats:
+        """What a confidence is fitted on: the log-odds of the best answer, and its lead over the next."""
+        runner_up = np.partition(self.choice, -2, axis=2)[:, :, -2] if self.choice.shape[2] > 1 else 0
+        best = self.choice.max(axis=2)
+        return np.stack([_log_odds(self.of_best), _log_odds(self.presence * best / (best + runner_up))], axis=2)
+
+
+@dataclass(frozen=True)
+class Blend:
+    """A weight for each engine's logits. Their size is the temperature, and their ratio the trust in each."""
+
+    presence_weights: Floats  # (engines,)
+    presence_bias: Floats  # (questions,)
+    choice_weights: Floats  # (engines,)
+
+    def chances(self, task: Task, logits: Sequence[Logits]) -> Chances:
+        presence = sum(weight * one.presence for weight, one in zip(self.presence_weights, logits, strict=True))
+        choice = sum(weight * one.choice for weight, one in zip(self.choice_weights, logits, strict=True))
+        presence = sigmoid(presence + self.presence_bias)
+        return Chances(np.ones_like(presence) if task is Task.MULTI_CLASS else presence, softmax(choice))
+
+
+@dataclass(frozen=True)
+class Calibration(Blend):
+    thresholds: Floats  # (questions,)
+    confidence_weights: Floats  # one for each of Chances.doubts, and a bias
+    held_out: Floats  # examples of each question, or of each class
+
+    def answered(self, chances: Chances) -> NDArray[np.bool_]:
+        return chances.strength >= self.thresholds
+
+    def confidence(self, task: Task, chances: Chances) -> Floats:
+        """The chance that the best answer to each question is right."""
+        confidence = sigmoid(chances.doubts @ self.confidence_weights[:-1] + self.confidence_weights[-1])
+        examples = self.held_out[chances.best] if task is Task.MULTI_CLASS else self.held_out
+        caution = 0.4 * np.clip(1 - examples / ENOUGH_HELD_OUT, 0, 1) ** 2
+        return confidence - caution * np.maximum(confidence - 0.5, 0)
+
+    def to_dict(self) -> dict[str, list[float]]:
+        return {field.name: getattr(self, field.name).tolist() for field in fields(self)}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Self:
+        return cls(*(np.array(stored[field.name], dtype=float) for field in fields(cls)))
+
+
+def _log_odds(chance: Floats) -> Floats:
+    chance = np.clip(chance, 1e-6, 1 - 1e-6)
+    return np.log(chance / (1 - chance))

@@ -1,0 +1,63 @@
+"""Fit the engines, and calibrate them on rows that they did not see."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sayso.engines.ngram.learner import NgramLearner
+from sayso.engines.passages import Passages
+from sayso.engines.phrases import Phrases
+from sayso.engines.reading import Engine, Ints, Learner, Logits, Reading
+from sayso.model.calibrating import calibrate
+from sayso.model.curve import learning_curve
+from sayso.model.pace import Pace
+from sayso.model.partition import Partition
+from sayso.model.predictor import Predictor, decide
+from sayso.model.recipe import Recipe
+from sayso.schema import Example, Prediction, Progress
+
+
+@dataclass(frozen=True)
+class Fitted:
+    engines: dict[str, Engine]
+    predictor: Predictor
+    held_out: list[Example]
+    held_out_predictions: list[Prediction]  # each made without its row
+    learning_curve: list[tuple[int, float]]
+
+
+def fit(
+    rows: Partition,
+    phrases: Phrases,
+    targets: Ints,
+    recipe: Recipe,
+    seed: int,
+    progress: Callable[[Progress], None] | None,
+) -> Fitted:
+    schema, examples = rows.schema, rows.learning
+    held_sets = rows.held_out(recipe.fold_count, seed)
+    passages = Passages.suiting(phrases.texts)
+    linear = NgramLearner(schema, phrases, targets)
+    learners: list[Learner] = [linear, recipe.encoder] if recipe.encoder else [linear]
+    pace = Pace(sum(len(held_sets) * one.fit_work + one.finish_work for one in learners), progress)
+
+    readings: list[tuple[Phrases, list[Reading]]] = []
+    for number, held in enumerate(held_sets, 1):
+        stage = f"Training, fold {number} of {len(held_sets)}" if len(held_sets) > 1 else "Training"
+        kept, unseen = np.setdiff1d(np.arange(len(examples)), held), phrases.take(held)
+        readers = (learner.fit(kept, pace.step(stage, learner.fit_work)) for learner in learners)
+        readings.append((unseen, [passages.read(reader, unseen) for reader in readers]))
+    held = np.concatenate(held_sets)
+    logits = [Logits.joined([own[index].logits for _, own in readings]) for index in range(len(learners))]
+    calibration = calibrate(schema, logits, targets[held])
+    predictions = [
+        prediction
+        for positions, (unseen, own) in zip(held_sets, readings, strict=True)
+        for prediction in decide(schema, calibration, unseen, own, positions.tolist())
+    ]
+    curve = learning_curve(schema, linear, examples, targets, held_sets[0], readings[0][1][0].logits)
+
+    engines = {one.name: one.finish(pace.step("Training on every row", one.finish_work)) for one in learners}
+    predictor = Predictor(schema, list(engines.values()), passages, calibration)
+    return Fitted(engines, predictor, [examples[row] for row in held], predictions, curve)

@@ -1,0 +1,96 @@
+"""A model on disk: a flat folder of plain data that is complete or absent."""
+
+import hashlib
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sayso.errors import SaysoError
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+REPORT = "report.html"
+
+
+def check_destination(folder: Path, force: bool) -> None:
+    """Refuse to replace anything without `force`, and anything but a model even with it."""
+    try:
+        if not folder.exists():
+            nearest = next(parent for parent in folder.absolute().parents if parent.exists())
+            if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+                raise SaysoError(f"Cannot create {folder}: {nearest} is not a folder that you can write to.")
+            return
+        if not folder.is_dir():
+            raise SaysoError(f"{folder} is a file, and a model is a folder. Choose another name.")
+        present = {entry.name for entry in folder.iterdir() if not entry.name.startswith(".DS_Store")}
+    except OSError as error:
+        raise SaysoError(f"Cannot use {folder} for a model: {error.strerror}.") from error
+    if folder.resolve() == Path.cwd():
+        raise SaysoError("The model needs a folder of its own, not the current one. Give it a name, such as model.")
+    if present and not force:
+        raise SaysoError(f"{folder} already exists. Choose another name, or replace it with --force.")
+    if others := sorted(name for name in present if not _is_model_file(name)):
+        raise SaysoError(
+            f"{folder} holds {others[0]}, which is no part of a model, so --force will not replace the folder. "
+            "Move that away, or choose another name."
+        )
+
+
+def _is_model_file(name: str) -> bool:
+    return name in (MANIFEST, REPORT, "seen-texts.npy") or name.startswith(("ngram-", "encoder-"))
+
+
+def write_folder(folder: Path, info: Mapping[str, Any], files: Mapping[str, bytes], force: bool) -> None:
+    check_destination(folder, force)
+    folder = folder.resolve()
+    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items() if name != REPORT}
+    manifest = json.dumps({"format": FORMAT_VERSION, **info, "files": checksums}).encode()
+    draft, old = (folder.with_name(f".{folder.name}.{word}-{secrets.token_hex(4)}") for word in ("new", "old"))
+    try:
+        draft.mkdir(parents=True)
+        # The manifest goes last: what a killed process leaves behind is then no model.
+        for name, content in {**files, MANIFEST: manifest}.items():
+            with (draft / name).open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+        if folder.exists():
+            folder.rename(old)
+        draft.rename(folder)
+    except OSError as error:
+        raise SaysoError(f"Cannot write the model to {folder}: {error.strerror}. Nothing was replaced.") from error
+    finally:
+        if old.exists() and not folder.exists():
+            old.rename(folder)
+        shutil.rmtree(draft, ignore_errors=True)
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The manifest, and the files that it lists, each checked against its checksum."""
+    if not (folder / MANIFEST).is_file():
+        found = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        raise SaysoError(f"{folder} is not a model: {found}. Give the folder that `sayso train --out` wrote.")
+    info = json.loads((folder / MANIFEST).read_bytes())
+    if (version := info["format"]) > FORMAT_VERSION:
+        raise SaysoError(
+            f"{folder} was written by a newer sayso (model format {version}; this one reads up to "
+            f"{FORMAT_VERSION}). Upgrade sayso to use it."
+        )
+    own = {entry.name: entry for entry in folder.iterdir() if entry.is_file()}
+    files = {REPORT: own[REPORT].read_bytes()} if REPORT in own else {}
+    for name, checksum in info.pop("files").items():
+        if name not in own:
+            raise damaged(folder, f"{name} is missing")
+        files[name] = own[name].read_bytes()
+        if hashlib.sha256(files[name]).hexdigest() != checksum:
+            raise damaged(folder, f"{name} is cut off or changed")
+    return info, files
+
+
+def damaged(folder: Path, fault: str) -> SaysoError:
+    return SaysoError(f"The model in {folder} is damaged: {fault}. Copy the whole folder again, or train anew.")

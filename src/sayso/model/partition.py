@@ -1,0 +1,98 @@
+"""Which rows teach the model, which tune it and which test it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sayso.data.dataset import Dataset
+from sayso.data.split import cap_skew, folds, split
+from sayso.engines.reading import Ints
+from sayso.errors import SaysoError
+from sayso.model.options import TrainOptions
+from sayso.schema import Example, Finding, Schema, Task, text_key
+
+FEWEST_TEXTS = 5
+_VALIDATION_ROWS = (250, 3000)  # fewer calibrate badly, and more add nothing
+
+
+@dataclass(frozen=True)
+class Partition:
+    schema: Schema
+    train: list[Example]
+    validation: list[Example]  # the user's own
+    test: list[Example]
+    findings: list[Finding]
+
+    @property
+    def learning(self) -> list[Example]:
+        return self.train + self.validation
+
+    def held_out(self, fold_count: int, seed: int) -> list[Ints]:
+        """Sets of positions in `learning` to hold out in turn: folds, or one set of validation rows."""
+        if self.validation:
+            return [np.arange(len(self.train), len(self.train) + len(self.validation))]
+        if fold_count > 1:
+            numbers = np.array(folds(self.schema, self.train, fold_count, seed))
+            return [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
+        wanted = min(np.clip(len(self.train) / 10, *_VALIDATION_ROWS), len(self.train) / 5)
+        numbers = np.array(folds(self.schema, self.train, round(len(self.train) / wanted), seed))
+        return [np.flatnonzero(numbers == numbers.max())]
+
+
+def partition(
+    dataset: Dataset, options: TrainOptions, test: Sequence[Example] | None, validation: Sequence[Example] | None
+) -> Partition:
+    schema, findings = dataset.schema, []
+    _check_learnable(schema, dataset.examples)
+    train = list(dataset.examples)
+    if test:
+        train = _without_test_texts(train, test, findings)
+    elif options.test_size:
+        train, test = split(schema, train, options.test_size, options.seed)
+    if options.max_skew:
+        capped = cap_skew(schema, train, options.max_skew, options.seed)
+        if dropped := len(train) - len(capped):
+            message = f"{dropped:,} training rows were left out to bring the skew towards {options.max_skew:g}:1."
+            findings.append(Finding("skew-capped", "notice", message))
+        train = capped
+    _check_learnable(schema, train, " once rows are set aside. Lower the test size, or")
+    return Partition(
+        schema, train, _usable(schema, validation or (), [*train, *(test or ())], findings), list(test or ()), findings
+    )
+
+
+def _check_learnable(schema: Schema, examples: Sequence[Example], remedy: str = ". To train,") -> None:
+    labels = sorted({label for example in examples for _, label in example.labels})
+    if schema.task is Task.MULTI_CLASS and len(labels) == 1:
+        raise SaysoError(f"Every row has the one class {labels[0]!r}{remedy} add examples of at least one other.")
+    if not labels:
+        raise SaysoError(f"No row has a label{remedy} label some texts.")
+    if (texts := len({text_key(example.text) for example in examples})) < FEWEST_TEXTS:
+        raise SaysoError(
+            f"There are only {texts} different labelled texts{remedy} add more: {FEWEST_TEXTS} is the least that "
+            "can be measured, and ten for each label is a useful start."
+        )
+
+
+def _without_test_texts(train: list[Example], test: Sequence[Example], findings: list[Finding]) -> list[Example]:
+    """Leave out repeats of test texts, unless that would gut the training rows. The figures then show the overlap."""
+    tested = {text_key(example.text) for example in test}
+    kept = [example for example in train if text_key(example.text) not in tested]
+    loses_label = {label for row in train for label in row.labels} - {label for row in kept for label in row.labels}
+    if len(kept) == len(train) or len(kept) < max(len(train) / 2, FEWEST_TEXTS) or loses_label:
+        return train
+    message = f"{len(train) - len(kept):,} training rows were left out because their texts are among the test rows."
+    findings.append(Finding("test-overlap", "notice", message))
+    return kept
+
+
+def _usable(
+    schema: Schema, validation: Sequence[Example], others: Sequence[Example], findings: list[Finding]
+) -> list[Example]:
+    taken = {text_key(example.text) for example in others} if validation else set()
+    usable = [example for example in validation if text_key(example.text) not in taken]
+    if len(usable) < len(validation):
+        message = f"{len(validation) - len(usable):,} validation rows were left out as repeats of other rows."
+        findings.append(Finding("validation-overlap", "notice", message))
+    return usable

@@ -1,0 +1,91 @@
+"""Texts in, predictions out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sayso.engines.passages import Passages
+from sayso.engines.phrases import Phrases
+from sayso.engines.reading import Floats, Reader, Reading, choice_count, label_at
+from sayso.model.calibration import Calibration, Chances
+from sayso.model.evidence import find_evidence
+from sayso.schema import Answer, Prediction, Schema, Task
+
+_BATCH_CHARACTERS = 40_000  # small enough for a batch's arrays to stay in the processor's cache
+_BATCH_LOGITS = 500_000
+_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Predictor:
+    schema: Schema
+    readers: Sequence[Reader]
+    passages: Passages
+    calibration: Calibration
+
+    def predict(self, texts: Sequence[str], scores: bool, review_below: float | None) -> list[Prediction]:
+        predictions = []
+        for rows in self._batches(texts):
+            phrases = Phrases.of([texts[row] for row in rows])
+            readings = [self.passages.read(reader, phrases) for reader in self.readers]
+            predictions += decide(self.schema, self.calibration, phrases, readings, rows, scores, review_below)
+        return predictions
+
+    def _batches(self, texts: Sequence[str]) -> Iterator[range]:
+        most_texts = max(1, _BATCH_LOGITS // (len(self.schema.questions) * choice_count(self.schema)))
+        start = characters = 0
+        for end, text in enumerate(texts, 1):
+            characters += len(text) + 1
+            if characters >= _BATCH_CHARACTERS or end - start >= most_texts or end == len(texts):
+                yield range(start, end)
+                start, characters = end, 0
+
+
+def decide(
+    schema: Schema,
+    calibration: Calibration,
+    phrases: Phrases,
+    readings: Sequence[Reading],
+    rows: Sequence[int],
+    scores: bool = False,
+    review_below: float | None = None,
+) -> list[Prediction]:
+    chances = calibration.chances(schema.task, [reading.logits for reading in readings])
+    confidence = calibration.confidence(schema.task, chances).round(_DECIMALS)
+    has_text = np.array([bool(text.strip()) for text in phrases.texts])
+    answered = calibration.answered(chances) & has_text[:, None]
+
+    texts, questions = np.nonzero(answered)
+    choices = chances.best[answered]
+    evidence = find_evidence(schema.task, phrases, readings, texts, questions, choices)
+    answers: list[list[Answer]] = [[] for _ in rows]
+    columns = texts.tolist(), questions.tolist(), choices.tolist(), confidence[answered].tolist(), evidence
+    for text, question, choice, sureness, spans in zip(*columns, strict=True):
+        answers[text].append(Answer(*label_at(schema, question, choice), sureness, spans))
+    if schema.task is Task.MULTI_LABEL:
+        answers = [sorted(own, key=lambda answer: -answer.confidence) for own in answers]
+
+    shown_scores = _scores(schema, chances, has_text) if scores else [None] * len(rows)
+    needs_review = [None] * len(rows)
+    if review_below is not None:
+        # A doubtful NONE may be a missed complaint.
+        weakest = np.where(answered, confidence, 1 - chances.presence).min(axis=1)
+        needs_review = ((weakest < review_below) & has_text).tolist()
+    fields = zip(rows, phrases.texts, map(tuple, answers), shown_scores, needs_review, strict=True)
+    return [Prediction(*values) for values in fields]
+
+
+def _scores(schema: Schema, chances: Chances, has_text: Any) -> list[Any]:
+    presence = chances.presence * has_text[:, None]
+    joint: Floats = presence[:, :, None] * chances.choice
+    if schema.task is not Task.REVIEW:
+        table = joint.reshape(len(joint), -1).round(_DECIMALS).tolist()
+        return [dict(zip(schema.labels, row, strict=True)) for row in table]
+    answers = schema.answers
+    tables = np.concatenate([1 - presence[:, :, None], joint], axis=2).round(_DECIMALS).tolist()
+    return [
+        {name: dict(zip(answers, row, strict=True)) for name, row in zip(schema.categories, table, strict=True)}
+        for table in tables
+    ]

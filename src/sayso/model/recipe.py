@@ -1,0 +1,56 @@
+"""Which engines learn, and how their work is checked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sayso.engines.phrases import Phrases
+from sayso.engines.reading import Ints
+from sayso.errors import SaysoError
+from sayso.model.options import HOW_TO_FINETUNE, TrainOptions, can_finetune
+from sayso.model.partition import Partition
+from sayso.schema import Preset
+
+if TYPE_CHECKING:
+    from sayso.engines.encoder.learner import EncoderLearner
+
+_MOST_ROWS_FOR_FOLDS = 2_500
+
+
+@dataclass(frozen=True)
+class Recipe:
+    preset: Preset
+    fold_count: int  # 1 means one set of validation rows
+    encoder: "EncoderLearner | None" = None
+
+
+def choose_recipe(
+    rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions, notify: Callable[[str], None]
+) -> Recipe:
+    if options.preset != Preset.FAST:
+        try:
+            return _with_encoder(rows, phrases, targets, options)
+        except SaysoError as error:
+            if options.preset or options.encoder:
+                raise
+            notify(f"Using the fast preset. {error}")
+    return Recipe(Preset.FAST, 4 if len(targets) <= _MOST_ROWS_FOR_FOLDS else 1)
+
+
+def _with_encoder(rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions) -> Recipe:
+    if not can_finetune():
+        raise SaysoError(f"For the more accurate presets, balanced and best, {HOW_TO_FINETUNE}.")
+    from sayso.engines.encoder.learner import EncoderLearner
+
+    preset = options.preset or Preset.BALANCED
+    learner = EncoderLearner(
+        rows.schema,
+        phrases,
+        targets,
+        preset=preset,
+        encoder=options.encoder,
+        seed=options.seed,
+        seconds=options.time_limit and 60 * options.time_limit,
+        may_fold=not rows.validation,
+    )
+    return Recipe(preset, learner.plan.fold_count, learner)
