@@ -115,6 +115,12 @@ class Server:
 
         return wait_for(ended)
 
+    def imported_project(self, name, archive):
+        self.api("POST", "/projects", json={"name": name})
+        self.api("POST", f"/projects/{name}/import", files={"file": archive})
+        self.api("POST", f"/projects/{name}/models/1/deploy")
+        return f"/projects/{name}"
+
     def deployed_project(self, name, file):
         self.api("POST", "/projects", json={"name": name})
         self.api("POST", f"/projects/{name}/uploads", files={"file": (file.name, file.read_bytes())})
@@ -167,3 +173,20 @@ def run_jobs(db):
             child.run(job)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def server(start_server):
+    """One server for all the tests that do it no harm."""
+    return start_server()
+
+
+@pytest.fixture(scope="session")
+def review_archive(review_model, tmp_path_factory):
+    return Path(shutil.make_archive(tmp_path_factory.mktemp("archive") / "model", "zip", review_model)).read_bytes()
+
+
+@pytest.fixture(scope="session")
+def reviews(server, review_archive):
+    """The API path of a project on that server, with a model deployed and no rows."""
+    return server.imported_project("reviews", review_archive)

@@ -7,6 +7,7 @@ import typer
 from sayso.cli.terminal import notice
 from sayso.errors import SaysoError
 from sayso.schema import Preset
+from sayso.server.limits import MAX_WAITING_REQUESTS
 
 DEFAULT_HOME = Path("~/.sayso")
 HomeOption = Annotated[Path, typer.Option("--home", envvar="SAYSO_HOME", help="The workspace's folder.")]
@@ -31,7 +32,7 @@ def serve(
     ] = "127.0.0.1",
     max_waiting: Annotated[
         int, typer.Option(min=1, help="Answer 503 while this many requests wait.", rich_help_panel=_OPERATING)
-    ] = 128,
+    ] = MAX_WAITING_REQUESTS,
     ray: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS|local", help="Train and label files on Ray.", rich_help_panel=_OPERATING),
@@ -55,6 +56,7 @@ def serve(
 
     Example: sayso serve --home workspace --port 8000
     """
+    from sayso.batch.cluster import check_address
     from sayso.server.home import open_home
     from sayso.server.http import listen
 
@@ -62,6 +64,8 @@ def serve(
         raise SaysoError(f"--aws-account-id takes twelve digits, not '{aws_account_id}'.")
     if public_url:
         _check_public_url(public_url)
+    if ray:
+        check_address(ray)
     listener = listen(host, port)
     open_home(
         home,

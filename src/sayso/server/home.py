@@ -8,12 +8,12 @@ from filelock import FileLock
 
 from sayso.errors import SaysoError
 
+SECRET_FILE = "secret.key"
 
-def open_home(home: Path, *, create: bool = True, **variables: str | None) -> None:
+
+def open_home(home: Path, **variables: str | None) -> None:
     """Start Django on this folder and bring its tables up to date. `public_url=...` sets SAYSO_PUBLIC_URL."""
     home = home.expanduser().resolve()
-    if not create and not (home / "models").is_dir():
-        raise SaysoError(f"There is no workspace in {home}. Name its folder with --home.")
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in ("models", "files", "tmp", "locks"):
@@ -23,7 +23,7 @@ def open_home(home: Path, *, create: bool = True, **variables: str | None) -> No
     os.environ["SAYSO_HOME"] = str(home)
     os.environ.update({f"SAYSO_{name.upper()}": value for name, value in variables.items() if value})
     with FileLock(home / "locks" / "start"):
-        _make_secret(home / "secret.key")
+        _make_secret(home / SECRET_FILE)
         start_django()
         _migrate()
 

@@ -6,7 +6,9 @@ from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 
+from sayso.report.rendering import STATIC_FOLDER
 from sayso.server import database, limits
+from sayso.server.home import SECRET_FILE
 
 HOME = Path(os.environ["SAYSO_HOME"])
 PUBLIC_URL = os.environ.get("SAYSO_PUBLIC_URL", "").rstrip("/")
@@ -18,7 +20,7 @@ AWS_REGION = os.environ.get("SAYSO_AWS_REGION", "us-east-1")
 RAY_ADDRESS = os.environ.get("SAYSO_RAY")
 LEASE_SECONDS = float(os.environ.get("SAYSO_LEASE_SECONDS", 60))
 
-SECRET_KEY = os.environ.get("SAYSO_SECRET_KEY") or (HOME / "secret.key").read_text(encoding="ascii")
+SECRET_KEY = os.environ.get("SAYSO_SECRET_KEY") or (HOME / SECRET_FILE).read_text(encoding="ascii")
 _database_url = os.environ.get("SAYSO_DATABASE_URL")
 DATABASES = {"default": database.postgres_settings(_database_url) if _database_url else database.sqlite_settings(HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -38,6 +40,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "sayso.server.middleware.observe",
+    "sayso.server.api.errors.one_error_shape",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sayso.server.comprehend.middleware.comprehend_requests",
@@ -55,6 +58,7 @@ TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP
 
 # Served from the installed packages, so that there is nothing to collect.
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [STATIC_FOLDER]
 WHITENOISE_USE_FINDERS = True
 
 USE_I18N = False

@@ -1,17 +1,24 @@
 """Running the server on a workspace that `home.open_home` has opened."""
 
+import os
 import signal
 import socket
 import tempfile
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.contrib.auth.models import User
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import IntegrityError
 from django.urls import get_resolver
 
+from sayso.errors import SaysoError
 from sayso.server import http, limits, logs
 from sayso.server.jobs.runner import Runner
 from sayso.server.pages.accounts import first_account_path
@@ -31,6 +38,8 @@ def run_server(
     application = WSGIHandler()
     get_resolver().check()  # import every view now, and not during the first request
 
+    _make_administrator()
+
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
@@ -45,6 +54,19 @@ def run_server(
         http.serve_until(stopping, application, listener, max_waiting=max_waiting, **_proxy(trusted_proxy))
     finally:
         runner.stop()
+
+
+def _make_administrator() -> None:
+    """For a set-up with nobody there to follow a link. Once there is an account, the variables count for nothing."""
+    password = os.environ.pop("SAYSO_ADMIN_PASSWORD", None)
+    if not password or User.objects.exists():
+        return
+    try:
+        validate_password(password)
+    except ValidationError as error:
+        raise SaysoError(f"SAYSO_ADMIN_PASSWORD will not do. {' '.join(error.messages)}") from None
+    with suppress(IntegrityError):  # a server that started at the same moment was first
+        User.objects.create_superuser(os.environ.get("SAYSO_ADMIN_USER", "admin"), password=password)
 
 
 def _address(listener: socket.socket) -> str:

@@ -68,6 +68,12 @@ def holding(job: Job) -> Iterator[None]:
         yield
 
 
+def reconnect() -> None:
+    """Drop a connection that has died: an hour's training should outlast a restart of the database."""
+    if not connection.in_atomic_block:
+        connection.close_if_unusable_or_obsolete()
+
+
 def progress_reporter(job: Job) -> Callable[[Progress], None]:
     last_stage, last_time = "", 0.0
 
@@ -76,9 +82,8 @@ def progress_reporter(job: Job) -> Callable[[Progress], None]:
         if progress.stage == last_stage and time.monotonic() - last_time < 1:
             return
         last_stage, last_time = progress.stage, time.monotonic()
-        # An hour's training should outlast a restart of the database.
         with suppress(DatabaseError):
-            connection.close_if_unusable_or_obsolete()
+            reconnect()
             held(job).update(stage=progress.stage, done=progress.done, seconds_left=progress.seconds_left)
 
     return report
@@ -89,6 +94,7 @@ def finish(job: Job, result: dict[str, Any] | None = None) -> None:
 
 
 def fail(job: Job, message: str) -> None:
+    reconnect()
     _end(job, held(job), JobStatus.FAILED, message)
 
 

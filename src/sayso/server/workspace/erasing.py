@@ -1,6 +1,5 @@
 """Deleting texts for good: from the rows, the snapshots, the reports, the kept files and the database's log."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,12 +7,11 @@ from django.db import connection, transaction
 from django.db.models import Q
 
 from sayso.data.export import whole_file
+from sayso.report.model_report import without_quotes
 from sayso.server.jobs import queue
 from sayso.server.workspace import projects
 from sayso.server.workspace.models import Project, SnapshotRow, UploadStatus, VersionStatus
 from sayso.server.workspace.storing import chunks, remove_on_commit
-
-_QUOTES = re.compile(r"<!-- quotes -->.*?<!-- /quotes -->", re.DOTALL)
 
 
 def erase_rows(project: Project, ids: Sequence[int]) -> int:
@@ -35,7 +33,7 @@ def remove_quotes(model_folder: Path) -> None:
     if not report.exists():
         return
     before = report.read_text(encoding="utf-8", errors="replace")
-    if (after := _QUOTES.sub("", before)) != before:
+    if (after := without_quotes(before)) != before:
         with whole_file(report) as draft:
             draft.write_text(after, encoding="utf-8")
 

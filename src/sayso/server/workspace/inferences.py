@@ -1,6 +1,7 @@
 """The deployed model's answer for each row, stored apart from the confirmed labels."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sayso.schema import NONE, Answer, Label, Prediction, Task
 from sayso.server.jobs import queue
@@ -35,17 +36,22 @@ def infer_rows(job: Job) -> None:
     version = project.deployed
     if version is None or version.task != project.task:
         return
-    model = loading.model_of(version)
     waiting = project.rows.exclude(inference__version=version.number)
     total, done = waiting.count(), 0
     for page in in_pages(waiting, _ROWS_AT_ONCE):
-        predictions = model.predict([row.text for row in page], scores=True)
+        predictions = predict_rows(version, page)
         done += len(page)
         with projects.locked(project), queue.holding(job):
             if project.deployed_id != version.pk:
                 return  # that deployment has a job of its own
-            _store_unchanged(project, version, page, predictions)
+            texts = dict(Row.objects.filter(pk__in=[row.pk for row in page]).values_list("id", "text"))
+            store(project, version, [each for each in predictions if texts.get(each.row) == each.text])
             queue.held(job).update(stage="Labelling the rows", done=done / max(total, done))
+
+
+def predict_rows(version: Version, rows: Sequence[Row]) -> list[Prediction]:
+    predictions = loading.model_of(version).predict([row.text for row in rows], scores=True)
+    return [replace(prediction, row=row.pk) for row, prediction in zip(rows, predictions, strict=True)]
 
 
 def store(project: Project, version: Version, predictions: Sequence[Prediction]) -> None:
@@ -63,16 +69,6 @@ def store(project: Project, version: Version, predictions: Sequence[Prediction])
         )
         InferredLabel.objects.bulk_create(label for each in chunk for label in _inferred_labels(project, each))
         writing.mark_disagreements(ids)
-
-
-def _store_unchanged(project: Project, version: Version, page: list[Row], predictions: list[Prediction]) -> None:
-    present = dict(Row.objects.filter(pk__in=[row.pk for row in page]).values_list("id", "text"))
-    unchanged = [
-        Prediction(row.pk, row.text, prediction.labels, prediction.scores)
-        for row, prediction in zip(page, predictions, strict=True)
-        if present.get(row.pk) == row.text
-    ]
-    store(project, version, unchanged)
 
 
 def _inferred_labels(project: Project, prediction: Prediction) -> Iterator[InferredLabel]:

@@ -40,7 +40,7 @@ def result_of(job: Job) -> tuple[Path, str]:
     """The labelled file, and a name to download it under."""
     if job.kind != "label-file" or job.status != JobStatus.DONE:
         raise Conflict(f"Job {job.pk} has no labelled file: it is {job.kind}, and its status is {job.status}.")
-    if not job.folder:
+    if not (job.folder and _output(job).exists()):
         raise NotFound(
             f"A labelled file is kept {limits.KEEP_FILES_DAYS} days, or until a text is deleted. Send it again."
         )
@@ -52,7 +52,8 @@ def label_file(job: Job) -> dict[str, Any]:
 
     notices: list[str] = []
     source = kept_file(job.folder)
-    assert source is not None
+    if source is None:
+        raise NotFound("The file is no longer on the server. Send it again.")
     rows = predict_file(
         job.version.path,
         source,

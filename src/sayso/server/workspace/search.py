@@ -1,12 +1,13 @@
 """Finding rows. Pages follow a cursor, so that the last costs no more than the first."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from sayso.schema import NONE, Task, text_key
-from sayso.server.workspace.models import Inference, InferredLabel, Project, Row, RowLabel, Split
+from sayso.server.workspace.models import InferredLabel, Project, Row, RowLabel, Split
 from sayso.server.workspace.reading import Entry, entries_of, in_pages
 from sayso.server.workspace.storing import storable
 
@@ -39,10 +40,10 @@ def find_rows(
     """A page of rows, oldest first."""
     rows = matching(project, wanted).defer("folded")
     if before is not None:
-        found = list(rows.filter(id__lt=before).order_by("-id")[: size + 1])
+        found = list(rows.filter(cursor__lt=before).order_by("-cursor")[: size + 1])
         page, earlier, later = found[:size][::-1], len(found) > size, True
     else:
-        found = list(rows.filter(id__gt=after or 0).order_by("id")[: size + 1])
+        found = list(rows.filter(cursor__gt=after or 0).order_by("cursor")[: size + 1])
         page, earlier, later = found[:size], bool(after), len(found) > size
     if not page:
         return Page([], None, None)
@@ -64,26 +65,38 @@ def all_entries(project: Project, wanted: RowFilter) -> Iterator[Entry]:
 
 
 def matching(project: Project, wanted: RowFilter) -> QuerySet[Row]:
-    rows = Row.objects.filter(project=project)
+    """`cursor` is the row's id, but from the table whose index finds the rows in that order soonest."""
+    conditions, cursor = Q(project=project), "id"
     if wanted.search.strip():
-        rows = rows.filter(folded__contains=text_key(storable(wanted.search)))
+        conditions &= Q(folded__contains=text_key(storable(wanted.search)))
     if wanted.split:
-        rows = rows.filter(split=storable(wanted.split))
+        conditions &= Q(split=storable(wanted.split))
     if wanted.upload is not None:
-        rows = rows.filter(upload=wanted.upload)
+        conditions &= Q(upload=wanted.upload)
     if wanted.disagrees:
-        rows = rows.filter(Exists(Inference.objects.filter(row=OuterRef("id"), disagrees=True)))
+        conditions &= Q(inference__project=project, inference__disagrees=True)
+        cursor = "inference__row"
     if wanted.confidence_below is not None:
-        rows = rows.filter(Exists(Inference.objects.filter(row=OuterRef("id"), confidence__lt=wanted.confidence_below)))
-    if wanted.category or wanted.label:
-        rows = rows.filter(_has_label(project, wanted))
-    return rows
+        conditions &= Q(inference__project=project, inference__confidence__lt=wanted.confidence_below)
+        cursor = "inference__row"
+
+    table = "inferred_labels" if wanted.inferred else "labels"
+    category, label = storable(wanted.category), storable(wanted.label)
+    if project.task == Task.REVIEW and label and (label == NONE or not category):
+        conditions &= _without_index(wanted.inferred, category, label)
+    elif category or label:
+        fields = {"project": project, "category": category, **({"label": label} if label else {})}
+        conditions &= Q(**{f"{table}__{name}": value for name, value in fields.items()})
+        cursor = f"{table}__row"
+    return Row.objects.filter(conditions).alias(cursor=F(cursor))
 
 
-def _has_label(project: Project, wanted: RowFilter) -> Q:
-    labels = (InferredLabel if wanted.inferred else RowLabel).objects.filter(row=OuterRef("id"))
-    if wanted.category:
-        labels = labels.filter(category=storable(wanted.category))
-    if wanted.label == NONE and project.task == Task.REVIEW:
-        return ~Q(Exists(labels)) & (Q(inference__isnull=False) if wanted.inferred else ~Q(split=Split.UNLABELLED))
-    return Q(Exists(labels.filter(label=storable(wanted.label)) if wanted.label else labels))
+def _without_index(inferred: bool, category: str, label: str) -> Q:
+    """NONE, or a label under any category. Both are common, so a page of them is soon found."""
+    labels = (InferredLabel if inferred else RowLabel).objects.filter(row=OuterRef("id"))
+    if label != NONE:
+        return Q(Exists(labels.filter(label=label)))
+    unset = ~Q(Exists(labels.filter(category=category) if category else labels))
+    if inferred:
+        return unset & Q(inference__isnull=False)
+    return unset & ~Q(split=Split.UNLABELLED) & ~Q(unknown__contains=json.dumps(category))

@@ -4,6 +4,7 @@ import shutil
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,8 @@ from django.conf import settings
 from sayso.data.build import build_dataset
 from sayso.data.dataset import Dataset
 from sayso.data.split import split
-from sayso.errors import SaysoError
+from sayso.model.options import TrainOptions
+from sayso.model.options import default_preset as installed_preset
 from sayso.schema import Example, Preset, Task
 from sayso.server.jobs import queue
 from sayso.server.workspace import erasing, projects, snapshots, versions
@@ -27,15 +29,12 @@ TEST_SHARE = 0.1
 
 
 def default_preset() -> Preset:
-    from sayso.model import options
-
-    return Preset(settings.DEFAULT_PRESET) if settings.DEFAULT_PRESET else options.default_preset()
+    return Preset(settings.DEFAULT_PRESET) if settings.DEFAULT_PRESET else installed_preset()
 
 
 def start_training(project: Project, *, preset: str | None = None, max_skew: float | None = None) -> Version:
-    if max_skew is not None and not max_skew >= 1:
-        raise SaysoError(f"The cap on skew is a ratio of at least 1, such as 10, and not {max_skew}.")
     chosen = Preset(preset) if preset else default_preset()
+    TrainOptions(max_skew=max_skew)  # refuses a bad one now, and not in the job
     with projects.locked(project):
         if not project.rows.filter(split=Split.TRAIN).exists():
             raise Conflict(f"{project.name} has no labelled rows to train on. Upload some, or confirm labels.")
@@ -81,6 +80,7 @@ def train_version(
         if before_publish:
             before_publish(model)
         predictions = model.predict([example.text for example in test])
+        queue.reconnect()
         with projects.locked(version.project), queue.holding(job):
             if not snapshots.store(version, dataset.examples, test, predictions, from_rows=from_rows):
                 erasing.remove_quotes(folder)
@@ -98,11 +98,12 @@ def new_model_folder() -> Path:
 
 
 def _train(job: Job, dataset: Dataset, test: Sequence[Example], folder: Path) -> "Model":
-    from sayso.model.options import TrainOptions
     from sayso.model.training import train_model
+    from sayso.server.jobs.remote import train_on_ray
 
+    train = partial(train_on_ray, settings.RAY_ADDRESS) if settings.RAY_ADDRESS else train_model
     preset = Preset(job.version.preset or default_preset())
     options = TrainOptions(preset=preset, test_size=0, max_skew=job.version.options.get("max_skew"))
-    model = train_model(dataset, options, test=test or None, progress=queue.progress_reporter(job))
+    model = train(dataset, options, test=test or None, progress=queue.progress_reporter(job))
     model.save(folder)
     return model

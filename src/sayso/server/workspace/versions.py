@@ -14,7 +14,7 @@ from sayso.server.workspace.storing import remove_on_commit
 if TYPE_CHECKING:
     from sayso.model.model import Model
 
-_KEPT_INFO = ("preset", "encoder", "rows", "findings", "automation", "learning_curve", "cautious")
+_KEPT_INFO = ("preset", "encoder", "rows", "findings", "automation", "learning_curve", "cautious", "cross_validated")
 
 
 def get_version(project: Project, number: int) -> Version:
@@ -56,7 +56,6 @@ def stop(version: Version) -> None:
         version.refresh_from_db()
         if job := training_job(version):
             queue.stop(job)
-            version.snapshot.all().delete()
         version.refresh_from_db()
 
 

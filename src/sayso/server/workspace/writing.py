@@ -70,9 +70,8 @@ def update(project: Project, changes: Iterable[tuple[Row, Content]]) -> None:
         _insert_labels(project, chunk)
         forget_inferences(reworded)
         mark_disagreements(ids)
-        QueueItem.objects.filter(row__in=ids, queue=Queue.LABEL_NEXT, row__unknown=[]).exclude(
-            row__split=Split.UNLABELLED
-        ).delete()
+        complete = [row.pk for row, content in chunk if content.split != Split.UNLABELLED and not content.unknown]
+        QueueItem.objects.filter(row__in=complete, queue=Queue.LABEL_NEXT).delete()
 
 
 def forget_inferences(ids: Sequence[int]) -> None:

@@ -1,0 +1,80 @@
+from typing import Any
+
+from django.http import FileResponse, HttpRequest, JsonResponse
+from ninja import File, Form, Query, Router, Status, UploadedFile
+from pydantic import BaseModel, Field
+
+from sayso.server.api.auth import EDITOR, VIEWER
+from sayso.server.api.paging import Id, Listing, Paging, page_of
+from sayso.server.api.shapes import A_FILE, Answer, Body, FileFormat, Job, Reading
+from sayso.server.jobs import queue
+from sayso.server.workspace import labelling, predicting, versions
+from sayso.server.workspace.models import Project, Version
+
+router = Router(tags=["predicting"])
+
+
+class Question(Body):
+    texts: list[str] = Field(examples=[["The fit is good, but it is dear."]])
+    scores: bool = False
+    review_below: float | None = Field(None, ge=0, le=1)
+    version: Id | None = Field(None, description="If left out, the deployed one.")
+
+
+class Prediction(BaseModel):
+    row: int
+    text: str
+    labels: list[Answer]
+    scores: dict[str, Any] | None = None
+    needs_review: bool | None = None
+
+
+class Predictions(BaseModel):
+    predictions: list[Prediction]
+    version: int
+
+
+class FileForm(Reading):
+    format: FileFormat = "csv"
+    version: Id | None = Field(None, description="If left out, the deployed one.")
+
+
+def _version(project: Project, number: int | None) -> Version:
+    return predicting.deployed_version(project) if number is None else versions.get_version(project, number)
+
+
+@router.post("/projects/{name}/predict", auth=VIEWER, response=Predictions)
+def predict(request: HttpRequest, name: str, body: Question) -> JsonResponse:
+    """One prediction for each text, as `sayso predict` prints it."""
+    version = _version(request.project, body.version)
+    predictions = predicting.predict(version, body.texts, scores=body.scores, review_below=body.review_below)
+    return JsonResponse({"predictions": [each.to_dict() for each in predictions], "version": version.number})
+
+
+@router.post("/projects/{name}/predict-file", auth=VIEWER, response={202: Job})
+def predict_file(request: HttpRequest, name: str, form: Form[FileForm], file: File[UploadedFile]) -> Any:
+    """Start a job that labels a file. Once it is done, its `download` has the result."""
+    version = _version(request.project, form.version)
+    return Status(202, labelling.start_labelling(version, file, form.options(), file_format=form.format))
+
+
+@router.get("/projects/{name}/jobs", auth=VIEWER, response=Listing[Job])
+def list_jobs(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
+    return page_of(request.project.jobs.all(), paging)
+
+
+@router.get("/projects/{name}/jobs/{job_id}", auth=VIEWER, response=Job)
+def get_job(request: HttpRequest, name: str, job_id: Id) -> Any:
+    return labelling.get_job(request.project, job_id)
+
+
+@router.post("/projects/{name}/jobs/{job_id}/stop", auth=EDITOR, response=Job)
+def stop_job(request: HttpRequest, name: str, job_id: Id) -> Any:
+    queue.stop(labelling.get_job(request.project, job_id))
+    return labelling.get_job(request.project, job_id)
+
+
+@router.get("/projects/{name}/jobs/{job_id}/download", auth=VIEWER, openapi_extra=A_FILE)
+def download_labelled_file(request: HttpRequest, name: str, job_id: Id) -> FileResponse:
+    path, file_name = labelling.result_of(labelling.get_job(request.project, job_id))
+    return FileResponse(path.open("rb"), as_attachment=True, filename=file_name)

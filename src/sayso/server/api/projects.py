@@ -1,0 +1,113 @@
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Query, Router, Status
+from pydantic import BaseModel, Field
+
+from sayso.schema import Task
+from sayso.server.api.auth import ANY_KEY, EDITOR, OWNER, VIEWER, WORKSPACE
+from sayso.server.api.paging import Listing, Paging, page_of
+from sayso.server.api.shapes import Body
+from sayso.server.workspace import access, models, projects, search, vocabulary
+
+router = Router(tags=["projects"])
+
+
+class NewProject(Body):
+    name: str = Field(description="Letters, digits and inner hyphens. It cannot be changed.", examples=["reviews"])
+    title: str = ""
+    task: Task | None = Field(None, description="If left out, the first upload sets it.")
+
+
+class ProjectChange(Body):
+    title: str | None = None
+    task: Task | None = Field(None, description="Only while the project has no labels.")
+    keep_api_texts: bool | None = None
+
+
+class Name(Body):
+    name: str
+
+
+class Rename(Body):
+    old: str
+    new: str = Field(description="If there is one of this name, the two are merged.")
+
+
+class Project(BaseModel):
+    name: str
+    title: str
+    task: Task | None
+    labels: list[str]
+    categories: list[str]
+    rows: dict[str, int]
+    deployed: int | None
+    keep_api_texts: bool
+    created: datetime
+
+
+def _shaped(project: models.Project) -> dict[str, Any]:
+    return {
+        **{name: getattr(project, name) for name in ("name", "title", "labels", "categories", "keep_api_texts")},
+        "task": project.task or None,
+        "rows": search.split_sizes(project),
+        "deployed": project.versions.filter(pk=project.deployed_id).values_list("number", flat=True).first(),
+        "created": project.created,
+    }
+
+
+@router.get("/projects", auth=ANY_KEY, response=Listing[Project])
+def list_projects(request: HttpRequest, paging: Query[Paging]) -> Any:
+    return page_of(access.visible_projects(request.auth), paging, _shaped)
+
+
+@router.post("/projects", auth=WORKSPACE, response={201: Project})
+def create_project(request: HttpRequest, body: NewProject) -> Any:
+    return Status(201, _shaped(projects.create_project(body.name, title=body.title, task=body.task)))
+
+
+@router.get("/projects/{name}", auth=VIEWER, response=Project)
+def get_project(request: HttpRequest, name: str) -> Any:
+    return _shaped(request.project)
+
+
+@router.patch("/projects/{name}", auth=OWNER, response=Project)
+def change_project(request: HttpRequest, name: str, body: ProjectChange) -> Any:
+    with projects.locked(request.project):
+        if body.task:
+            vocabulary.set_task(request.project, body.task)
+        projects.update_project(request.project, title=body.title, keep_api_texts=body.keep_api_texts)
+    return _shaped(request.project)
+
+
+@router.delete("/projects/{name}", auth=OWNER, response={204: None})
+def delete_project(request: HttpRequest, name: str) -> Any:
+    """With its rows, models and keys, for good."""
+    projects.delete_project(request.project)
+    return Status(204, None)
+
+
+@router.post("/projects/{name}/labels", auth=EDITOR, response=Project)
+def add_label(request: HttpRequest, name: str, body: Name) -> Any:
+    vocabulary.add_label(request.project, body.name)
+    return _shaped(request.project)
+
+
+@router.post("/projects/{name}/labels/rename", auth=EDITOR, response=Project)
+def rename_label(request: HttpRequest, name: str, body: Rename) -> Any:
+    vocabulary.rename_label(request.project, body.old, body.new)
+    return _shaped(request.project)
+
+
+@router.post("/projects/{name}/categories", auth=EDITOR, response=Project)
+def add_category(request: HttpRequest, name: str, body: Name) -> Any:
+    """Rows that are there already are unknown under it."""
+    vocabulary.add_category(request.project, body.name)
+    return _shaped(request.project)
+
+
+@router.post("/projects/{name}/categories/rename", auth=EDITOR, response=Project)
+def rename_category(request: HttpRequest, name: str, body: Rename) -> Any:
+    vocabulary.rename_category(request.project, body.old, body.new)
+    return _shaped(request.project)

@@ -1,0 +1,101 @@
+from typing import Annotated, Any, Literal
+
+from django.http import FileResponse, HttpRequest
+from ninja import Query, Router, Status
+from pydantic import BaseModel, Field
+
+from sayso.server import limits
+from sayso.server.api.auth import EDITOR, VIEWER
+from sayso.server.api.paging import Id, Listing, Paging
+from sayso.server.api.shapes import A_FILE, Body, FileFormat, Row
+from sayso.server.workspace import erasing, exporting, predicting, projects, rows, search
+from sayso.server.workspace.exporting import entry_to_dict
+from sayso.server.workspace.search import RowFilter
+
+router = Router(tags=["rows"])
+
+Revision = Annotated[int | None, Field(description="As it was read. If the row has changed since, the answer is 409.")]
+
+
+class Filter(BaseModel):
+    search: str = Field("", max_length=1000)
+    split: Literal["train", "test", "unlabelled"] | None = None
+    category: str = ""
+    label: str = ""
+    inferred: bool = Field(False, description="Look for the category and label in the model's answers.")
+    disagrees: bool = False
+    confidence_below: float | None = Field(None, ge=0, le=1)
+    upload: Id | None = None
+
+    def wanted(self) -> RowFilter:
+        return RowFilter(**self.model_dump(exclude_none=True))
+
+
+class Texts(Body):
+    texts: list[str]
+
+
+class Correction(Body):
+    categories: dict[str, str | None] = Field({}, description='For reviews: a label, "NONE", or null for unknown.')
+    labels: list[str] | None = Field(None, description="For classifiers: all of the row's labels.")
+    split: Literal["train", "test"] | None = None
+    revision: Revision = None
+
+
+class Confirmation(Body):
+    revision: Revision = None
+
+
+class Ids(Body):
+    ids: list[Id] = Field(max_length=limits.MAX_ROWS_PER_UPLOAD)
+
+
+class Count(BaseModel):
+    rows: int
+
+
+@router.get("/projects/{name}/rows", auth=VIEWER, response=Listing[Row])
+def list_rows(request: HttpRequest, name: str, only: Query[Filter], paging: Query[Paging]) -> Any:
+    page = search.find_rows(request.project, only.wanted(), after=paging.after, size=paging.limit)
+    return {"items": list(map(entry_to_dict, page.entries)), "next": page.next}
+
+
+@router.post("/projects/{name}/rows", auth=EDITOR, response={201: Count})
+def add_texts(request: HttpRequest, name: str, body: Texts) -> Any:
+    """Keep the texts that the project lacks, as unlabelled rows."""
+    predicting.check_size(body.texts)
+    return Status(201, {"rows": rows.add_texts(request.project, body.texts)})
+
+
+@router.get("/projects/{name}/export", auth=VIEWER, openapi_extra=A_FILE)
+def export_rows(request: HttpRequest, name: str, only: Query[Filter], format: FileFormat = "csv") -> FileResponse:
+    file = exporting.export_rows(request.project, only.wanted(), format)
+    return FileResponse(file, as_attachment=True, filename=f"{name}.{format}")
+
+
+@router.post("/projects/{name}/erase", auth=EDITOR, response=Count)
+def erase_rows(request: HttpRequest, name: str, body: Ids) -> Any:
+    """Delete rows for good, from every version's snapshot and report too."""
+    return {"rows": erasing.erase_rows(request.project, body.ids)}
+
+
+@router.get("/projects/{name}/rows/{row_id}", auth=VIEWER, response=Row)
+def get_row(request: HttpRequest, name: str, row_id: Id) -> Any:
+    return entry_to_dict(rows.get_row(request.project, row_id))
+
+
+@router.patch("/projects/{name}/rows/{row_id}", auth=EDITOR, response=Row)
+def correct_row(request: HttpRequest, name: str, row_id: Id, body: Correction) -> Any:
+    """Confirm the cells that are given, and leave the others."""
+    cells = {category: None if label is None else [label] for category, label in body.categories.items()}
+    if body.labels is not None:
+        cells[""] = body.labels
+    with projects.locked(request.project):
+        entry = rows.correct(request.project, row_id, cells, revision=body.revision)
+        return entry_to_dict(rows.move(request.project, row_id, body.split) if body.split else entry)
+
+
+@router.post("/projects/{name}/rows/{row_id}/confirm", auth=EDITOR, response=Row)
+def confirm_row(request: HttpRequest, name: str, row_id: Id, body: Confirmation | None = None) -> Any:
+    """Take the model's answer for every cell that is unknown."""
+    return entry_to_dict(rows.confirm(request.project, row_id, revision=body.revision if body else None))

@@ -1,0 +1,151 @@
+"""A workspace as one ZIP file: its database at one moment, the models that it names, and its secret.
+
+Django is left out, so that a backup never migrates what it copies.
+"""
+
+import json
+import os
+import re
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sayso.data.export import whole_file
+from sayso.errors import SaysoError
+from sayso.model.folder import MANIFEST, REPORT
+from sayso.server.database import SQLITE_FILE, postgres_settings
+from sayso.server.home import SECRET_FILE
+
+POSTGRES_FILE = "postgresql.dump"
+_MODEL_FOLDERS = "SELECT folder FROM workspace_version WHERE folder <> ''"
+_MODEL_FILE = re.compile(r"models/[0-9a-f]{32}/\w[\w.-]*")
+_TRIES = 3
+
+
+def back_up(home: Path, out: Path, database_url: str | None) -> int:
+    """The number of models in it. The server may be running."""
+    if not (home / "models").is_dir() or not (database_url or (home / SQLITE_FILE).is_file()):
+        raise SaysoError(
+            f"There is no workspace in {home}. Name its folder with --home and, for PostgreSQL, set SAYSO_DATABASE_URL."
+        )
+    with whole_file(out) as draft:
+        draft.touch(mode=0o600)
+        for _ in range(_TRIES):
+            dump = draft.with_name(POSTGRES_FILE if database_url else SQLITE_FILE)
+            dump.unlink(missing_ok=True)
+            folders = _dump_postgres(database_url, dump) if database_url else _dump_sqlite(home / SQLITE_FILE, dump)
+            try:
+                _pack(draft, home, dump, folders)
+                return len(folders)
+            except FileNotFoundError as error:
+                missing = error.filename  # a version was deleted after the dump, most likely
+        raise SaysoError(f"The database names a model whose files are gone: {missing}. Delete that version first.")
+
+
+def restore(archive: Path, home: Path, database_url: str | None) -> None:
+    """Into an empty folder and, with PostgreSQL, an empty database, so that nothing can be lost."""
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if any(path.name != "lost+found" for path in home.iterdir()):
+            raise SaysoError(f"{home} is not empty. Restore into a new folder, and start the server on that.")
+        with tempfile.TemporaryDirectory(prefix=".restoring-", dir=home) as scratch:
+            draft = Path(scratch)
+            _unpack(archive, draft, POSTGRES_FILE if database_url else SQLITE_FILE)
+            if database_url:
+                _load_postgres(database_url, draft / POSTGRES_FILE)
+            for path in sorted(draft.iterdir(), key=lambda path: path.name == SQLITE_FILE):
+                path.rename(home / path.name)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise SaysoError(f"{archive} is damaged, or is no backup. Nothing was restored.") from error
+    except OSError as error:
+        raise SaysoError(f"Cannot restore {archive} to {home}: {error.strerror}.") from error
+
+
+def _pack(path: Path, home: Path, dump: Path, folders: list[str]) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+        archive.write(dump, dump.name)
+        if (home / SECRET_FILE).exists():
+            archive.write(home / SECRET_FILE, SECRET_FILE)
+        for folder in folders:
+            model = home / "models" / folder
+            # Those that the manifest lists must be there, or a folder caught half deleted would pass.
+            for name in {
+                MANIFEST,
+                *json.loads((model / MANIFEST).read_bytes())["files"],
+                *(file.name for file in model.glob(REPORT)),
+            }:
+                archive.write(model / name, f"models/{folder}/{name}")
+
+
+def _unpack(path: Path, folder: Path, dump: str) -> None:
+    with zipfile.ZipFile(path) as archive:
+        names = archive.namelist()
+        if dump not in names:
+            advice = {SQLITE_FILE: "of SQLite: unset", POSTGRES_FILE: "of PostgreSQL: set"}
+            for other in advice.keys() & names:
+                raise SaysoError(f"{path} is a backup {advice[other]} SAYSO_DATABASE_URL to restore it.")
+            raise zipfile.BadZipFile
+        archive.extractall(
+            folder, [name for name in names if name in (dump, SECRET_FILE) or _MODEL_FILE.fullmatch(name)]
+        )
+    (folder / "models").mkdir(exist_ok=True)
+    for secret in folder.glob(SECRET_FILE):
+        secret.chmod(0o600)
+
+
+def _dump_sqlite(database: Path, dump: Path) -> list[str]:
+    try:
+        with closing(sqlite3.connect(database, timeout=120)) as live, closing(sqlite3.connect(dump)) as copy:
+            live.backup(copy)
+            return [folder for (folder,) in copy.execute(_MODEL_FOLDERS)]
+    except sqlite3.Error as error:
+        raise SaysoError(f"Cannot copy {database}: {error}.") from error
+
+
+def _dump_postgres(url: str, dump: Path) -> list[str]:
+    with _postgres(url) as connection:
+        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        [(snapshot,)] = connection.execute("SELECT pg_export_snapshot()")
+        _run_tool(url, "pg_dump", "--format=custom", f"--snapshot={snapshot}", f"--file={dump}")
+        return [folder for (folder,) in connection.execute(_MODEL_FOLDERS)]
+
+
+def _load_postgres(url: str, dump: Path) -> None:
+    with _postgres(url) as connection:
+        if connection.execute("SELECT to_regclass('django_migrations')").fetchone()[0]:
+            raise SaysoError("The database in SAYSO_DATABASE_URL holds a workspace already. Restore into a new one.")
+    _run_tool(url, "pg_restore", "--single-transaction", "--no-owner", "--no-privileges", str(dump))
+    dump.unlink()
+
+
+@contextmanager
+def _postgres(url: str) -> Iterator[Any]:
+    postgres_settings(url)  # explains a missing driver or a malformed address
+    import psycopg
+
+    try:
+        with psycopg.connect(url, connect_timeout=10) as connection:
+            yield connection
+    except psycopg.Error as error:
+        raise SaysoError(f"Cannot use the database in SAYSO_DATABASE_URL: {error}") from error
+
+
+def _run_tool(url: str, tool: str, *arguments: str) -> None:
+    from psycopg import conninfo
+
+    if not shutil.which(tool):
+        raise SaysoError(f"This needs PostgreSQL's {tool}. Install its client programs, as new as the database's.")
+    options = conninfo.conninfo_to_dict(url)
+    # Anyone on the machine can read a command's arguments.
+    password = {"PGPASSWORD": str(options.pop("password"))} if "password" in options else {}
+    command = [tool, f"--dbname={conninfo.make_conninfo('', **options)}", *arguments]
+    result = subprocess.run(command, env=os.environ | password, capture_output=True, text=True)
+    if result.returncode:
+        raise SaysoError(f"{tool} failed: {result.stderr.strip()}")

@@ -1,0 +1,58 @@
+"""Two queues that a job fills and a person works through: likely label mistakes, and what to label next."""
+
+from django.db.models import QuerySet
+
+from sayso.server.jobs import queue as jobs
+from sayso.server.workspace import projects, rows
+from sayso.server.workspace.errors import Conflict, NotFound
+from sayso.server.workspace.models import Job, Project, Queue, QueueItem, Split
+from sayso.server.workspace.reading import Entry, entries_of
+
+
+def start(project: Project, queue: str) -> Job:
+    """Fill the queue afresh, unless a job is doing so."""
+    split = Split.TRAIN if Queue(queue) is Queue.MISTAKES else Split.UNLABELLED
+    with projects.locked(project):
+        if not project.rows.filter(split=split).exists():
+            raise Conflict(f"{project.name} has no {split} rows to look through. Upload some.")
+        job = latest_job(project, queue)
+        return job if job and job.active else jobs.enqueue(queue, project=project)
+
+
+def latest_job(project: Project, queue: str) -> Job | None:
+    return project.jobs.filter(kind=queue).order_by("id").last()
+
+
+def waiting(project: Project, queue: str, *, limit: int = 50, after: int = 0) -> list[tuple[QueueItem, Entry]]:
+    """The most worthwhile first."""
+    items = list(_open(project).filter(queue=queue, id__gt=after).select_related("row").order_by("id")[:limit])
+    return list(zip(items, entries_of(project, [item.row for item in items]), strict=True))
+
+
+def size(project: Project, queue: str) -> int:
+    return _open(project).filter(queue=queue).count()
+
+
+def accept(project: Project, item_id: int) -> Entry:
+    """Take the suggested labels, or for a row to label, the model's answers."""
+    with projects.locked(project):
+        item = _item(project, item_id)
+        if item.queue == Queue.LABEL_NEXT:
+            return rows.confirm(project, item.row_id)
+        return rows.correct(project, item.row_id, {item.category: item.suggested})
+
+
+def dismiss(project: Project, item_id: int) -> None:
+    """It is not brought up again."""
+    _open(project).filter(pk=_item(project, item_id).pk).update(dismissed=True)
+
+
+def _open(project: Project) -> QuerySet[QueueItem]:
+    return project.queue_items.filter(dismissed=False)
+
+
+def _item(project: Project, item_id: int) -> QueueItem:
+    item = _open(project).filter(pk=item_id).first()
+    if item is None:
+        raise NotFound(f"The queue has no item {item_id}. Someone may have dealt with it.")
+    return item
