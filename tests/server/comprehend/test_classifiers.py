@@ -57,7 +57,7 @@ def test_storage_that_cannot_be_reached_ends_in_error(here):
 
 
 def test_too_much_training_data_is_refused(here, monkeypatch):
-    monkeypatch.setattr("sayso.server.limits.MAX_ROWS_PER_PROJECT", 59)
+    monkeypatch.setattr("sayso.server.comprehend.tasks.training.MAX_EXAMPLES", 59)
     assert "from 1 to 59 examples" in here.train("rows")["Message"]
     monkeypatch.setattr("sayso.server.limits.MAX_UPLOAD_BYTES", 100)
     assert "the limit is" in here.train("bytes")["Message"]
@@ -135,7 +135,7 @@ def test_filters_and_pages(here):
     assert matching(SubmitTimeAfter="2001-01-01") == "cx ay bx ax"
     with pytest.raises(ClientError, match="InvalidFilterException"):
         matching(Status="STOPPED", DocumentClassifierName="a")
-    with pytest.raises(ClientError, match="InvalidRequestException.*NextToken"):
+    with pytest.raises(ClientError, match=r"InvalidRequestException.*NextToken"):
         here.client.list_document_classifiers(NextToken="made:up")
 
     first = here.client.list_document_classifier_summaries(MaxResults=1)
@@ -173,18 +173,18 @@ def test_a_version_from_the_workspace_never_takes_a_name_in_use(here):
 def test_a_review_analysis_is_not_a_classifier(here):
     assert arn_of_version(versions.new_version(projects.create_project("shoes", task="review"), "review")) is None
     assert names(here.client.list_document_classifiers()) == []
-    with pytest.raises(ClientError, match="ResourceInUseException.*review analysis"):
+    with pytest.raises(ClientError, match=r"ResourceInUseException.*review analysis"):
         here.create("shoes")
 
 
 def test_an_arn_of_another_region_is_explained(here, trained):
-    with pytest.raises(ClientError, match="ResourceNotFoundException.*--aws-region"):
+    with pytest.raises(ClientError, match=r"ResourceNotFoundException.*--aws-region"):
         here.describe(trained.replace("us-east-1", "eu-west-1"))
 
 
 def test_what_is_not_offered_says_so(here):
     for call in (here.client.list_flywheels, lambda: here.client.detect_sentiment(Text="good", LanguageCode="en")):
-        with pytest.raises(ClientError, match="InvalidRequestException.*does not offer"):
+        with pytest.raises(ClientError, match=r"InvalidRequestException.*does not offer"):
             call()
 
 

@@ -22,6 +22,8 @@ from sayso.server.jobs import queue
 from sayso.server.workspace.models import Job
 from sayso.server.workspace.training import train_version
 
+MAX_EXAMPLES = 1_000_000
+
 
 def train(job: Job) -> None:
     classifier, storage, task = Classifier.objects.get(version=job.version), open_storage(), Task(job.version.task)
@@ -50,10 +52,10 @@ def _examples(storage: Storage, task: Task, config: dict[str, Any], side: str) -
     else:
         sources = [each for each in config["AugmentedManifests"] if each.get("Split", "TRAIN") == side]
     read = _read(storage, task, sources, config.get("LabelDelimiter", "|"))
-    examples = list(islice(read, limits.MAX_ROWS_PER_PROJECT + 1))
-    if sources and not 0 < len(examples) <= limits.MAX_ROWS_PER_PROJECT:
+    examples = list(islice(read, MAX_EXAMPLES + 1))
+    if sources and not 0 < len(examples) <= MAX_EXAMPLES:
         raise SaysoError(
-            f"{', '.join(source['S3Uri'] for source in sources)} must hold from 1 to {limits.MAX_ROWS_PER_PROJECT:,} "
+            f"{', '.join(source['S3Uri'] for source in sources)} must hold from 1 to {MAX_EXAMPLES:,} "
             f"examples, and it holds {'more' if examples else 'none'}."
         )
     # Each file numbers its rows from 0.
