@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sayso.advice import balance, damage, repeats
+from sayso.advice.alike import labels_alike
 from sayso.data.dataset import Dataset
 from sayso.data.skew import count_families
-from sayso.schema import Example, Finding, Task
+from sayso.schema import Example, Finding, Task, text_key
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,27 @@ class Check:
 
 
 def check_dataset(dataset: Dataset, test: Sequence[Example] | None = None) -> Check:
-    return Check(dataset.schema.task, len(dataset.examples), _counts(dataset), dataset.findings)
+    """`test` holds the examples that a model trained on `dataset` will be tested on."""
+    schema, examples = dataset.schema, dataset.examples
+    families = count_families(examples)
+    keys = [text_key(example.text) for example in examples]
+    findings = [
+        *dataset.findings,
+        *damage.garbled_texts(examples),
+        *damage.joined_labels(schema, examples),
+        *balance.too_few_labels(schema, families),
+        *balance.skew(schema, examples, families),
+        *balance.rare_labels(schema, examples),
+        *repeats.repeated_texts(examples, keys),
+        *labels_alike(schema, examples),
+    ]
+    if test is not None:
+        findings += repeats.overlap_with_test(keys, test)
+        findings += balance.labels_on_one_side(examples, test)
+    return Check(schema.task, len(examples), _counts(dataset, families), tuple(findings))
 
 
-def _counts(dataset: Dataset) -> dict[str, Any]:
-    families = count_families(dataset.examples)
-
+def _counts(dataset: Dataset, families: balance.Families) -> dict[str, Any]:
     def in_order(family: str | None) -> dict[str, int]:
         counts = families.get(family, {})
         return {label: counts[label] for label in dataset.schema.labels if label in counts}

@@ -1,19 +1,25 @@
 """`sayso check`"""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sayso.cli import options
-from sayso.cli.terminal import notice, print_json, show_findings
+from sayso.cli.terminal import console, notice, plain, print_json
 
 if TYPE_CHECKING:
+    from sayso.advice.check import Check
     from sayso.data.dataset import Dataset
+    from sayso.schema import Schema
+
+_LABELS_SHOWN = 30
 
 
 def check(
     context: typer.Context,
     data: options.DataArgument,
+    test: Annotated[Path | None, typer.Option(metavar="FILE", help="Also check these test rows against it.")] = None,
     as_json: options.JsonFlag = False,
     task: options.TaskOption = None,
     text_column: options.TextColumnOption = None,
@@ -26,23 +32,57 @@ def check(
 ) -> None:
     """Say how a file is understood, and how to improve its data.
 
-    Example: sayso check reviews.csv
+    Example: sayso check reviews.xlsx
     """
     from sayso.advice.check import check_dataset
     from sayso.data.read import read_dataset
 
-    dataset = read_dataset(data, options.read_options(context))
+    reading = options.read_options(context)
+    dataset = read_dataset(data, reading)
     show_understood(dataset)
-    result = check_dataset(dataset)
+    held_out = read_dataset(test, reading, like=dataset.schema).examples if test else None
+    result = check_dataset(dataset, held_out)
     if as_json:
         print_json(result.to_dict())
-    else:
-        show_findings(result.findings)
+        return
+    _show_counts(dataset.schema, result)
+    for finding in result.findings:
+        print(plain(f"\n{finding.level.capitalize()}: {finding.message}"))
+    if not result.findings:
+        print("\nFound nothing to improve.")
 
 
 def show_understood(dataset: "Dataset") -> None:
-    notice(f"Task: {dataset.schema.task.value}, {len(dataset.examples):,} examples")
+    from sayso.data.wording import counted, listed
+
+    schema = dataset.schema
+    answers = f"sentiments {listed(schema.labels, 12)}" if schema.categories else counted(len(schema.labels), "label")
+    notice(f"Task:          {schema.task.value} ({counted(len(dataset.examples), 'example')}; {answers})")
     if layout := dataset.layout:
-        notice(f"Text column: {layout.text_column}")
-        notice(f"Label columns: {', '.join(layout.label_columns)}")
-        notice(f"Set aside: {', '.join(layout.other_columns) or 'nothing'}")
+        notice(f"Read as:       {layout.format}")
+        notice(f"Text column:   {layout.text_column}")
+        notice(f"Label columns: {listed(layout.label_columns, _LABELS_SHOWN)}")
+        notice(f"Set aside:     {listed(layout.other_columns, _LABELS_SHOWN) or 'nothing'}")
+
+
+def _show_counts(schema: "Schema", result: "Check") -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    if schema.categories and len(schema.labels) <= 12:
+        headings = ["Category", *schema.labels]
+        rows = [[name, *(counts.get(label, 0) for label in schema.labels)] for name, counts in result.counts.items()]
+    else:
+        headings = ["Category" if schema.categories else "Label", "Examples"]
+        totals = {name: sum(count.values()) if schema.categories else count for name, count in result.counts.items()}
+        rows = sorted(([name, total] for name, total in totals.items()), key=lambda row: -row[1])
+    numbers = (Column(plain(heading), justify="right", overflow="fold") for heading in headings[1:])
+    table = Table(Column(headings[0], overflow="fold"), *numbers, box=box.SIMPLE_HEAD, show_edge=False)
+    hidden = range(_LABELS_SHOWN // 2, len(rows) - _LABELS_SHOWN // 2) if len(rows) > _LABELS_SHOWN + 1 else range(0)
+    for position, (name, *counts) in enumerate(rows):
+        if position not in hidden:
+            table.add_row(plain(name), *(f"{count:,}" for count in counts))
+        elif position == hidden.start:
+            table.add_row(f"({len(hidden):,} more: see --json)")
+    print()
+    console().print(table)

@@ -13,17 +13,21 @@ def build_dataset(
     examples: Iterable[Example],
     *,
     categories: Iterable[str] = (),
+    labels: Iterable[str] = (),
     label_column: str = "label",
     like: Schema | None = None,
 ) -> Dataset:
-    """A dataset of exactly these examples. The schema holds all of `like`, and `categories` come in their order."""
+    """A dataset of exactly these examples.
+
+    The schema also holds `categories` (in their order), `labels` and all of `like`, with examples or without.
+    """
     examples = tuple(examples)
     found = {label for example in examples for label in example.labels}
-    labels = {name for _, name in found} | set(like.labels if like else ())
+    names = {name for _, name in found}.union(labels, like.labels if like else ())
     mentioned = sorted({category for category, _ in found if category is not None})
     ordered = tuple(dict.fromkeys([*(like.categories if like else ()), *categories, *mentioned]))
-    check_limits(len(labels), len(ordered))
-    schema = Schema(task, tuple(sorted(labels)), ordered, like.label_column if like else label_column)
+    check_limits(len(names), len(ordered))
+    schema = Schema(task, tuple(sorted(names)), ordered, like.label_column if like else label_column)
     if schema.scale:
         schema = replace(schema, labels=tuple(sorted(schema.labels, key=float)))
     return Dataset(schema, examples)

@@ -18,6 +18,9 @@ class ReadOptions:
     sheet: str | None = None
 
 
+NO_OPTIONS = ReadOptions()
+
+
 @dataclass(frozen=True)
 class Layout:
     """Which column was taken for what."""
@@ -25,6 +28,7 @@ class Layout:
     text_column: str
     label_columns: tuple[str, ...]
     other_columns: tuple[str, ...]
+    format: str = ""  # for people: "semicolons, cp1252"
 
 
 @dataclass(frozen=True)

@@ -1,58 +1,202 @@
 """The one reader: a file, a DataFrame or records to examples."""
 
-import csv
-import json
-import os
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from sayso.data.build import build_dataset
-from sayso.data.dataset import Dataset, Layout, ReadOptions
-from sayso.schema import NONE, Example, Schema, Task
+from sayso.data.cells import Row
+from sayso.data.columns import Column
+from sayso.data.dataset import NO_OPTIONS, Dataset, Layout, ReadOptions
+from sayso.data.labels import Labelled, LabelReader
+from sayso.data.layout import choose_labels
+from sayso.data.names import PREDICTED, is_output
+from sayso.data.readings import Reading, Shape
+from sayso.data.table import Table, open_table
+from sayso.data.texts import choose_text_column, columns_of, open_texts, unguarded
+from sayso.data.unlabelled import about_rows, judge_blank_rows
+from sayso.data.values import TOTALS, as_number
+from sayso.data.wording import listed, quoted
+from sayso.errors import SaysoError
+from sayso.schema import Example, Finding, Schema, Task, text_key
 
-_DEFAULTS = ReadOptions()
 
-
-def read_texts(source: Any, options: ReadOptions = _DEFAULTS, *, name: str | None = None) -> Iterator[Example]:
-    for row, record in enumerate(_records(source)):
-        cells = {key: "" if value is None else str(value) for key, value in record.items()}
-        text = cells.pop(options.text_column or "text")
-        yield Example(text, row=row, line=row + 2, columns=cells)
-
-
-def _records(source: Any) -> Iterator[dict[str, Any]]:
-    if not isinstance(source, str | os.PathLike):
-        yield from source.to_dict("records") if hasattr(source, "to_dict") else source
-        return
-    with Path(source).open(encoding="utf-8-sig", newline="") as file:
-        yield from map(json.loads, file) if Path(source).suffix == ".jsonl" else csv.DictReader(file)
+def read_texts(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | None = None) -> Iterator[Example]:
+    """Every data row, empty texts too, in constant memory. `texts.open_texts` also gives the header."""
+    with open_texts(source, options, name=name) as texts:
+        yield from texts
 
 
 def read_dataset(
     source: Any,
-    options: ReadOptions = _DEFAULTS,
+    options: ReadOptions = NO_OPTIONS,
     *,
     like: Schema | None = None,
     keep_all: bool = False,
     name: str | None = None,
 ) -> Dataset:
-    rows = list(read_texts(source, options))
-    others = [column for column in rows[0].columns if column in ("date", "product", "stars", "id")]
-    columns = list(options.label_columns) or [column for column in rows[0].columns if column not in others]
-    joined = any("|" in row.columns[columns[0]] for row in rows)
-    guess = Task.REVIEW if len(columns) > 1 else Task.MULTI_LABEL if joined else Task.MULTI_CLASS
-    task = like.task if like else options.task or guess
-    examples = []
-    for row in rows:
-        labels = frozenset(
-            (column if task is Task.REVIEW else None, label)
-            for column in columns
-            for label in row.columns[column].split("|")
-            if label not in ("", NONE)
+    """The labelled texts of a path, a DataFrame or an iterable of records.
+
+    `like` reads them as that schema's task, with its spellings. `keep_all` leaves out no row for want of a text or
+    a label. `name` is what messages call the source.
+    """
+    # A record's key may first appear in the last record.
+    with open_table(list(source) if isinstance(source, Iterator) else source, options, name=name) as table:
+        rows = list(map(unguarded, table.rows) if table.is_delimited else table.rows)
+    if not rows:
+        raise SaysoError(f"{table.name} has no rows of data. It needs a column of texts and their labels.")
+    columns = columns_of(table, rows, options)
+    text = choose_text_column(table, columns, options)
+    positions, findings = _rows_with_texts(table, rows, text, keep_all)
+    if len(positions) < len(rows):
+        rows = [rows[position] for position in positions]
+        columns = columns_of(table, rows, options)
+        text = columns[table.header.index(text.heading)]
+    reading = choose_labels(table, text, columns, options, like)
+    if keep_all and not options.label_columns and not like:
+        reading = _with_unused_categories(reading, columns)
+    labelled = LabelReader(table.name, [row.line for row in rows], positions, options, like).read(reading)
+    others = [column for column in columns if column is not text and column not in reading.columns]
+    unknown = _without_a_column(reading, labelled, like)
+    examples = [
+        Example(cell, labels, unknown, position, row.line, {column.heading: column.cells[at] for column in others})
+        for at, (cell, labels, position, row) in enumerate(
+            zip(text.cells, labelled.labels, positions, rows, strict=True)
         )
-        examples.append(replace(row, labels=labels, columns={column: row.columns[column] for column in others}))
-    categories = columns if task is Task.REVIEW else ()
-    dataset = build_dataset(task, examples, categories=categories, label_column=columns[0], like=like)
-    return replace(dataset, layout=Layout(options.text_column or "text", tuple(columns), tuple(others)))
+    ]
+    findings = [*table.findings, *findings, *labelled.findings, *_about_columns(reading, others, options, unknown)]
+    blank = _blank_rows(reading, examples)
+    if reading.shape is Shape.MENTION_ROWS:
+        examples = _one_for_each_text(examples)
+    if labelled.task is Task.REVIEW:
+        examples = _without_contradictions(examples, findings)
+    unlabelled = [] if keep_all else [example for example in examples if example.row in blank and not example.labels]
+    if len(unlabelled) == len(examples) and not (like and options.blank_rows == "keep"):
+        headings = listed(quoted(column.heading) for column in reading.columns)
+        raise SaysoError(f"No row of {table.name} has a label in {headings}. Fill them in, or check --label-column.")
+    keep_blank, notices = judge_blank_rows(labelled.task, unlabelled, len(examples), options.blank_rows, table.name)
+    left_out = set() if keep_blank else {example.row for example in unlabelled}
+    dataset = build_dataset(
+        labelled.task,
+        (example for example in examples if example.row not in left_out),
+        categories=labelled.categories if labelled.task is Task.REVIEW else (),
+        labels=labelled.categories if reading.shape is Shape.FLAGS else (),
+        label_column=_label_column(reading),
+        like=like,
+    )
+    label_columns = tuple(column.heading for column in reading.columns)
+    layout = Layout(text.heading, label_columns, tuple(column.heading for column in others), table.format)
+    return Dataset(
+        dataset.schema, dataset.examples, () if keep_blank else tuple(unlabelled), (*findings, *notices), layout
+    )
+
+
+def _rows_with_texts(table: Table, rows: list[Row], text: Column, keep_all: bool) -> tuple[list[int], list[Finding]]:
+    def stubs(positions: Sequence[int]) -> list[Example]:
+        return [Example("", row=position, line=rows[position].line) for position in positions]
+
+    positions = list(range(len(rows)))
+    findings = []
+    if len(rows) > 2 and _is_total(rows[-1]):
+        findings.append(about_rows("total-row", "Left out {rows} of totals.", stubs([positions.pop()])))
+    if keep_all:
+        return positions, findings
+    if text.is_empty:
+        raise SaysoError(
+            f"The column {quoted(text.heading)} of {table.name} is empty. Name another with --text-column."
+        )
+    if empty := [position for position in positions if not text.cells[position].strip()]:
+        message = "Left out {rows} with no text. If merged cells hold it, repeat the text in each of their rows."
+        findings.append(about_rows("empty-texts", message, stubs(empty), warn=True))
+    return [position for position in positions if text.cells[position].strip()], findings
+
+
+def _is_total(row: Row) -> bool:
+    keys = [text_key(cell) for cell in row.cells if cell.strip()]
+    return bool(keys) and keys[0].rstrip(":") in TOTALS and all(map(as_number, keys[1:]))
+
+
+def _with_unused_categories(reading: Reading, columns: Sequence[Column]) -> Reading:
+    """In a score, a category that the truth never mentions still counts."""
+    if reading.shape is not Shape.CATEGORIES:
+        return reading
+    members = [column for column in columns if column in reading.columns or _is_unused_category(column)]
+    return replace(reading, columns=tuple(members))
+
+
+def _is_unused_category(column: Column) -> bool:
+    return not (column.counts or column.role or column.unheaded or is_output(column.heading))
+
+
+def _without_a_column(reading: Reading, labelled: Labelled, like: Schema | None) -> frozenset[str]:
+    if like and reading.shape in (Shape.CATEGORIES, Shape.FLAGS):
+        return frozenset(like.questions) - set(labelled.categories)
+    return frozenset()
+
+
+def _about_columns(
+    reading: Reading, others: Sequence[Column], options: ReadOptions, unknown: frozenset[str]
+) -> Iterator[Finding]:
+    if reading.columns[0].heading.startswith(PREDICTED) and not options.label_columns:
+        message = f"The {PREDICTED} columns are the labels, since there are no others. Correct them before training."
+        yield Finding("predicted-labels", "notice", message)
+    unused = [column.heading for column in others if _is_unused_category(column)]
+    if unused and reading.shape is Shape.CATEGORIES and not options.label_columns:
+        message = f"Set aside {listed(map(quoted, unused))}: no row has a value there. A category needs examples."
+        yield Finding("empty-columns", "notice", message)
+    if unknown:
+        message = (
+            f"There is no column for {listed(map(quoted, sorted(unknown)))}: these rows neither teach nor test it."
+        )
+        yield Finding("missing-columns", "warning", message)
+    has_zeros_and_gaps = any(not column.is_full and len(column.counts) > 1 for column in reading.columns)
+    if reading.shape is Shape.FLAGS and options.task is None and has_zeros_and_gaps:
+        message = "Read 0 and an empty cell alike, as no label. If 0 is a sentiment, add --task review."
+        yield Finding("zero-or-empty", "notice", message)
+
+
+def _blank_rows(reading: Reading, examples: Sequence[Example]) -> set[int]:
+    """The rows that nobody may have labelled. Writing NONE, or 0 where other rows are empty, is labelling."""
+    if reading.shape is not Shape.LABELS:
+        cells = zip(*(column.cells for column in reading.columns), strict=True)
+        empty = {example.row for example, row in zip(examples, cells, strict=True) if not any(map(str.strip, row))}
+        if empty or reading.shape in (Shape.CATEGORIES, Shape.MENTION_ROWS):
+            return empty
+    return {example.row for example in examples if not example.labels}
+
+
+def _one_for_each_text(mentions: Sequence[Example]) -> list[Example]:
+    by_text = defaultdict(list)
+    for mention in mentions:
+        by_text[mention.text.strip()].append(mention)
+    return [
+        replace(rows[0], labels=frozenset().union(*(row.labels for row in rows))) if len(rows) > 1 else rows[0]
+        for rows in by_text.values()
+    ]
+
+
+def _without_contradictions(examples: list[Example], findings: list[Finding]) -> list[Example]:
+    """A category to which one text gives two sentiments is unknown for that text."""
+    torn = []
+    for position, example in enumerate(examples):
+        categories = [category for category, _ in example.labels]
+        if len(set(categories)) < len(categories):
+            twice = frozenset(category for category in categories if category and categories.count(category) > 1)
+            labels = frozenset(label for label in example.labels if label[0] not in twice)
+            examples[position] = replace(example, labels=labels, unknown=example.unknown | twice)
+            torn.append(example)
+    if torn:
+        message = (
+            "In {rows}, a text gives one category two sentiments, so that category is left unknown there. "
+            "Keep the stronger one, or add a sentiment such as mixed."
+        )
+        findings.append(about_rows("conflicting-labels", message, torn, warn=True))
+    return examples
+
+
+def _label_column(reading: Reading) -> str:
+    first = reading.columns[0]
+    if reading.shape is Shape.LABELS and len(reading.columns) == 1 and not first.unheaded:
+        return first.name
+    return "labels" if reading.shape is Shape.FLAGS else "label"

@@ -1,0 +1,104 @@
+"""Rows of cells. Every cell is text, whatever it came from, so that `None`, `NA` and `007` survive."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, time
+from typing import Any, NamedTuple
+
+from sayso.errors import SaysoError
+from sayso.schema import MAX_TEXT_LENGTH, Finding
+
+MAX_COLUMNS = 10_000
+MAX_DEPTH = 32
+
+_SAMPLE_ROWS = 1_000
+_SAMPLE_CHARACTERS = 2_000_000
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Row(NamedTuple):
+    line: int  # the row number that the user's spreadsheet shows
+    cells: list[str]
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(map(str.strip, self.cells))
+
+
+@dataclass
+class Grid:
+    """A source's rows as they stand, titles and empty rows included."""
+
+    rows: Iterator[Row]
+    format: str  # for people: "CSV, semicolons, cp1252"
+    header: list[str] | None = None  # where the source itself names its columns
+    delimiter: str | None = None
+    is_plain_text: bool = False
+    findings: list[Finding] = field(default_factory=list)  # complete once the rows are read
+
+
+def take_sample(rows: Iterator[Row]) -> list[Row]:
+    """The first rows: enough to understand a table by, and never much memory."""
+    sample, size = [], 0
+    for row in rows:
+        sample.append(row)
+        size += sum(map(len, row.cells)) + len(row.cells)
+        if len(sample) >= _SAMPLE_ROWS or (size > _SAMPLE_CHARACTERS and len(sample) > 2):
+            break
+    return sample
+
+
+def cell_text(value: Any) -> str:
+    """A Python, JSON or workbook value as a spreadsheet would show it."""
+    if isinstance(value, str):
+        return value if value.isascii() else _LONE_SURROGATE.sub("\N{REPLACEMENT CHARACTER}", value)
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return "" if value != value else f"{value:.15g}"
+    if isinstance(value, datetime):
+        return value.date().isoformat() if value.time() == time() else value.isoformat(sep=" ")
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if hasattr(value, "tolist"):
+        return cell_text(value.tolist())
+    if isinstance(value, Mapping | list | tuple | set | frozenset):
+        return cell_text(json.dumps(_plain(value, 1), ensure_ascii=False))
+    return str(value)
+
+
+def _plain(value: Any, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise RecursionError
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(map(cell_text, value))
+    if isinstance(value, list | tuple):
+        return [_plain(item, depth + 1) for item in value]
+    return value if value is None or isinstance(value, int | float) else cell_text(value)
+
+
+def too_long(name: str, line: int) -> SaysoError:
+    return SaysoError(
+        f"{name}, row {line}: a text is longer than the limit of {MAX_TEXT_LENGTH:,} characters. "
+        "Shorten it, or split it over several rows."
+    )
+
+
+def within_limits(rows: Iterable[Row], name: str) -> Iterator[Row]:
+    for row in rows:
+        if max(map(len, row.cells), default=0) > MAX_TEXT_LENGTH:
+            raise too_long(name, row.line)
+        yield row
+
+
+def check_width(columns: int, name: str) -> None:
+    if columns > MAX_COLUMNS:
+        raise SaysoError(
+            f"{name} has more than the limit of {MAX_COLUMNS:,} columns. Remove those that are not needed."
+        )

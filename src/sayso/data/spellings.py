@@ -1,0 +1,37 @@
+"""One spelling for each label."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from sayso.schema import text_key
+
+
+class Spellings:
+    """Spellings that differ in case or spaces take a known one, or else the commonest."""
+
+    def __init__(self, spellings: Counter[str], known: Iterable[str] = ()) -> None:
+        self._known = set(known)
+        self._groups: dict[str, Counter[str]] = defaultdict(Counter)
+        for spelling, count in spellings.items():
+            self._groups[text_key(spelling)][spelling] += count
+        by_key = {text_key(name): name for name in sorted(self._known)}
+        self._chosen: dict[str, str] = {}
+        for key, group in self._groups.items():
+            trimmed: Counter[str] = Counter()
+            for spelling, count in group.items():
+                trimmed[spelling.strip()] += count
+            commonest = by_key.get(key) or trimmed.most_common(1)[0][0]
+            self._chosen.update({each: each if each in self._known else commonest for each in group})
+
+    def __getitem__(self, spelling: str) -> str:
+        return self._chosen[spelling]
+
+    @property
+    def merged(self) -> dict[str, str]:
+        """The spellings that gave way to another, leaving aside spaces that a label has everywhere."""
+        return {
+            spelling: self[spelling]
+            for group in self._groups.values()
+            for spelling in group
+            if self[spelling] != (spelling if len(group) > 1 else spelling.strip())
+        }

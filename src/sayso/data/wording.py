@@ -1,0 +1,35 @@
+"""Pieces of messages about a user's table."""
+
+import json
+import re
+from collections.abc import Iterable
+
+_SAFE_IN_A_SHELL = re.compile(r"[\w.,/:@+-]+")
+
+
+def quoted(value: str, limit: int = 60) -> str:
+    shortened = value if len(value) <= limit else value[: limit - 1] + "…"
+    return json.dumps(shortened, ensure_ascii=False)
+
+
+def listed(items: Iterable[str], limit: int = 8, separator: str = ", ") -> str:
+    items = list(items)
+    shown = separator.join(items[:limit])
+    return f"{shown} and {len(items) - limit:,} more" if len(items) > limit else shown
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def name_rows(lines: Iterable[int], limit: int = 5) -> str:
+    """Rows by the numbers that the spreadsheet shows: "rows 2, 9"."""
+    numbers = [str(line) for line in lines]
+    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers, limit)}"
+
+
+def flag(name: str, value: str) -> str:
+    """A flag that can be pasted into a shell."""
+    if not _SAFE_IN_A_SHELL.fullmatch(value):
+        value = "'" + value.replace("'", "'\\''") + "'"
+    return f"{name}={value}" if value.startswith("-") else f"{name} {value}"
