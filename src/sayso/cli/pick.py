@@ -1,0 +1,66 @@
+"""`sayso pick`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sayso.cli import options
+from sayso.cli.terminal import notice
+from sayso.errors import SaysoError
+
+
+def pick(
+    context: typer.Context,
+    model: options.ModelArgument,
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="Texts with no labels yet.")],
+    count: Annotated[int, typer.Option(metavar="N", help="How many texts to choose.")] = 100,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .csv, .xlsx or .jsonl file.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace --out.")] = False,
+    task: options.TaskOption = None,
+    text_column: options.TextColumnOption = None,
+    label_column: options.LabelColumnOption = None,
+    none_label: options.NoneLabelOption = None,
+    blank_rows: options.BlankRowsOption = None,
+    label_delimiter: options.LabelDelimiterOption = None,
+    encoding: options.EncodingOption = None,
+    sheet: options.SheetOption = None,
+) -> None:
+    """Choose the texts most worth labelling next, best first, with the model's guesses filled in.
+
+    Example: sayso pick model unlabelled.csv --count 200 --out to-label.xlsx
+    """
+    from sayso.data.predictions_out import json_lines, write_predictions
+    from sayso.data.texts import open_texts
+    from sayso.data.wording import counted
+    from sayso.improve import pick as picking
+    from sayso.model.model import load_model
+
+    if out is not None:
+        _check_out(out, data, force)
+    loaded = load_model(model)
+    with open_texts(data, options.read_options(context)) as texts:
+        chosen = picking.pick(loaded, texts, count)
+    if len(chosen) < count:
+        notice(f"{data} has only {counted(len(chosen), 'different text')} that the model has not learnt from.")
+    if out is None:
+        sys.stdout.buffer.write(json_lines(prediction.to_dict() for prediction in chosen))
+        return
+    header = list(dict.fromkeys([*texts.header, *(column for prediction in chosen for column in prediction.columns)]))
+    for finding in write_predictions(chosen, loaded.schema, out, header=header, text_column=texts.text_column):
+        notice(finding.message)
+    notice(f"Wrote {counted(len(chosen), 'text')} to {out}. Correct the guesses, add the rows to your data and train.")
+
+
+def _check_out(out: Path, data: Path, force: bool) -> None:
+    from sayso.data.export import checked_suffix
+    from sayso.data.predictions_out import SUFFIXES
+
+    checked_suffix(out, SUFFIXES)
+    if not out.parent.is_dir():
+        raise SaysoError(f"There is no folder {out.parent} to write {out.name} in. Create it first.")
+    if out.resolve() == data.resolve():
+        raise SaysoError(f"{out} is the input. Choose another --out.")
+    if out.exists() and not force:
+        raise SaysoError(f"{out} exists already. Replace it with --force, or choose another --out.")

@@ -1,0 +1,87 @@
+"""Labels that are probably wrong: those that a model which never saw the row finds hardest to believe."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sayso.data.wording import counted, quoted
+from sayso.engines.reading import UNKNOWN, Floats, Ints, targets_of
+from sayso.errors import SaysoError
+from sayso.improve.out_of_fold import out_of_fold_chances
+from sayso.model.calibration import Chances
+from sayso.schema import NONE, Example, Finding, Progress, Schema, Task, text_key
+
+FEWEST_TEXTS = 20
+_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """One cell in doubt. In the two classifier tasks a row has one cell, and `category` is None."""
+
+    example: Example
+    category: str | None
+    given: tuple[str, ...]  # empty for NONE
+    suggested: tuple[str, ...]  # all that the cell should hold
+    score: float  # from 0 to 1, for ranking
+
+
+def likely_mistakes(
+    schema: Schema,
+    examples: Sequence[Example],
+    *,
+    encoder: bool = True,
+    progress: Callable[[Progress], None] | None = None,
+    notify: Callable[[str], None] | None = None,
+) -> list[Suspect]:
+    """The worst cell of each row that the other rows contradict, most suspect first. Give it no test rows."""
+    if (texts := len({text_key(example.text) for example in examples})) < FEWEST_TEXTS:
+        raise SaysoError(
+            f"Looking for mistakes needs {FEWEST_TEXTS} different labelled texts, and there are {texts}. Label more."
+        )
+    targets = targets_of(schema, examples)
+    chances = out_of_fold_chances(schema, examples, targets, encoder=encoder, progress=progress, notify=notify)
+    scores, rivals = _doubts(schema, chances, targets)
+    worst = scores.argmax(axis=1)
+    suspects = [
+        _suspect(schema, example, question, rivals[row, question], float(scores[row, question]))
+        for row, (example, question) in enumerate(zip(examples, worst, strict=True))
+        if scores[row, question] > 0.5
+    ]
+    return sorted(suspects, key=lambda suspect: -suspect.score)
+
+
+def _doubts(schema: Schema, chances: Chances, targets: Ints) -> tuple[Floats, Ints]:
+    """For each cell, the likeliest other answer (as a target), and its chance against the given one."""
+    presence = chances.presence[:, :, None]
+    answers = np.concatenate([1 - presence, presence * chances.choice], axis=2)
+    given = np.maximum(targets + 1, 0)[:, :, None]
+    own = np.take_along_axis(answers, given, axis=2)[:, :, 0]
+    np.put_along_axis(answers, given, -1, axis=2)
+    rival = answers.max(axis=2)
+    return np.where(targets == UNKNOWN, 0, rival / (rival + own)), answers.argmax(axis=2) - 1
+
+
+def _suspect(schema: Schema, example: Example, question: int, rival: int, score: float) -> Suspect:
+    category = schema.categories[question] if schema.task is Task.REVIEW else None
+    given = {label for owner, label in example.labels if owner == category}
+    if schema.task is Task.MULTI_LABEL:
+        suggested = given ^ {schema.labels[question]}
+    else:
+        suggested = {schema.labels[rival]} if rival >= 0 else set()
+    return Suspect(example, category, tuple(sorted(given)), tuple(sorted(suggested)), score)
+
+
+def mistakes_finding(suspects: Sequence[Suspect]) -> Finding:
+    if not suspects:
+        return Finding("likely-mislabelled", "notice", "No label looks wrong.")
+    lines = "".join(f"\n  {_described(suspect)}" for suspect in suspects[:_LISTED])
+    message = f"The labels of {counted(len(suspects), 'row')} may be wrong. Read the most suspect first:{lines}"
+    return Finding("likely-mislabelled", "notice", message, tuple(suspect.example.row for suspect in suspects))
+
+
+def _described(suspect: Suspect) -> str:
+    given, suggested = ("|".join(labels) or NONE for labels in (suspect.given, suspect.suggested))
+    cell = f"{suspect.category} is" if suspect.category else "labelled"
+    return f"row {suspect.example.line}: {cell} {given}, suggested {suggested}: {quoted(suspect.example.text, 100)}"
