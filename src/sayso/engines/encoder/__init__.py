@@ -1,1 +1,1 @@
-"""The fine-tuned encoder: torch to train, ONNX Runtime to predict."""
+"""The encoder engine: a pretrained transformer, fine-tuned with torch and run with ONNX Runtime."""
