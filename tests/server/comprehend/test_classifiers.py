@@ -37,18 +37,30 @@ def test_a_retry_gets_the_first_result_and_a_taken_name_is_refused(here):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('a,fine\nb,fine too\na,"never closed\nb,x\n', "(line|row) 3"),
-        ("a,fine\nonly one cell\n", "(line|row) 2"),
+        ('a,fine\nb,fine too\na,"never closed\nb,x\n', "bad.csv, line 3"),
+        ("a,fine\nonly one cell\n", "bad.csv, line 2"),
         ("", "s3://data/bad.csv"),
         ("".join(f"a,text {n}\n" for n in range(20)), "one class"),
+        ("".join(f"text {n},{'ab'[n % 2]}\n" for n in range(20)), "'text 0' on line 1. Put the label first"),
+        ("".join(f"{n // 2},text {n}\n" for n in range(4002)), "Found 2001 unique labels"),
     ],
-    ids=["quote", "cell", "empty", "one class"],
+    ids=["quote", "cell", "empty", "one class", "text first", "too many labels"],
 )
 def test_a_bad_training_file_ends_in_error(here, content, message):
     found = here.train(InputDataConfig={"S3Uri": here.put("bad.csv", content)})
     assert found["Status"] == "IN_ERROR"
     assert re.search(message, found["Message"], re.IGNORECASE), found["Message"]
     here.client.delete_document_classifier(DocumentClassifierArn=found["DocumentClassifierArn"])
+
+
+def test_a_test_set_with_other_labels_ends_in_error(here):
+    data = {"S3Uri": "s3://data/train.csv", "TestS3Uri": here.put("test.csv", "the site is down,outage\n")}
+    assert "line 1 has 'the site is down'" in here.train(InputDataConfig=data)["Message"]
+
+
+def test_every_language_of_the_service_model_is_taken(here):
+    codes = here.client.meta.service_model.shape_for("LanguageCode").enum
+    assert [here.describe(here.create(code, LanguageCode=code))["LanguageCode"] for code in codes] == codes
 
 
 def test_storage_that_cannot_be_reached_ends_in_error(here):

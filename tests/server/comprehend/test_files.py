@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import os
 from contextlib import suppress
@@ -11,6 +13,7 @@ from sayso.schema import MAX_TEXT_LENGTH, Task
 from sayso.server.comprehend.files.documents import read_lines, read_whole
 from sayso.server.comprehend.files.manifests import read_manifest
 from sayso.server.comprehend.files.storage import Folder, Location
+from sayso.server.comprehend.files.training_csv import read_training_csv
 
 ONE = {"source": "charged twice", "topic": 0, "topic-metadata": {"class-name": "billing"}}
 TWO = {"source": "pay me back", "topic": [0, 4], "topic-metadata": {"class-map": {"0": "billing", "4": "outage"}}}
@@ -98,6 +101,57 @@ def test_what_is_not_a_document_is_refused(saved, content, message):
         list(read_lines(saved(content), "in"))
     with pytest.raises(SaysoError, match=message[7:]):
         read_whole(saved(content), "in")
+
+
+def training_rows(path, task=Task.MULTI_LABEL):
+    examples = read_training_csv(path, task, "|", "t")
+    return [(sorted(label for _, label in example.labels), example.text) for example in examples]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'a|b,"one, two"\nNA,three',
+        '\ufeffa|b,"one, two"\r\n\ufeffNA,three\r\n',
+        "a|b,one, two\rNA,three\r",
+        'Label,Text\n a | b ,"one, two",\n,,\n\nNA,three,\n',
+    ],
+    ids=["clean", "joined", "unquoted", "spreadsheet"],
+)
+def test_a_training_file_however_it_was_saved(saved, content):
+    assert training_rows(saved(content.encode())) == [(["a", "b"], "one, two"), (["NA"], "three")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'a,"two\nlines"\n\nb;text', "line 4 has no text"),
+        (b'a,"two\nlines"\n,text', "line 3 has no label"),
+        (b'a,"two\nlines"\nb,"open\nc,text', "line 3 has a quote"),
+        (b"text,label\none,a", "line 1 is a header that puts the text first"),
+        (b"a,text\nb\0,text", "line 2 is not plain text"),
+    ],
+)
+def test_a_bad_training_row_is_named_by_its_line(saved, content, message):
+    with pytest.raises(SaysoError, match=f"t, {message}"):
+        training_rows(saved(content))
+
+
+cells = st.text('a,"| \n\u2028é', max_size=8).filter(str.strip)
+
+
+@given(st.lists(st.tuples(cells, cells), max_size=4))
+def test_whatever_a_csv_writer_wrote_is_read_back(saved, rows):
+    written = io.StringIO()
+    csv.writer(written).writerows(rows)
+    found = training_rows(saved(written.getvalue().encode()), Task.MULTI_CLASS)
+    assert found == [([label.strip()], text) for label, text in rows]
+
+
+@given(st.binary() | st.text('a,"|\r\n\0').map(str.encode))
+def test_any_training_file_gives_usable_examples_or_a_message(saved, content):
+    with suppress(SaysoError):
+        assert all(labels and all(labels) and text.strip().encode() for labels, text in training_rows(saved(content)))
 
 
 def test_a_manifest_gives_the_names_of_its_labels(saved):

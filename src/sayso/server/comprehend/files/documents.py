@@ -25,7 +25,8 @@ def read_lines(path: Path, name: str) -> Iterator[str]:
     with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
         lines = iter(lambda: file.readline(MAX_TEXT_LENGTH + 1), "")
         for number, line in enumerate(lines, 1):
-            yield plain_text(line.removesuffix("\n"), f"{name}, line {number}")
+            # Files that were joined end to end have a byte-order mark at the start of each part.
+            yield plain_text(line.removesuffix("\n"), f"{name}, line {number}").removeprefix("\ufeff")
 
 
 def plain_text(text: str, where: str) -> str:

@@ -58,7 +58,7 @@ def _labels_under(record: dict[str, Any], attribute: str, where: str) -> list[st
     labels = [name for name in names if isinstance(name, str) and name.strip()]
     if len(labels) < len(names):
         raise SaysoError(f'{where} has "{attribute}", so its "{attribute}-metadata" needs a {wanted}.')
-    return [plain_text(label, where) for label in labels]
+    return [plain_text(label.strip(), where) for label in labels]
 
 
 def _as_object(value: Any) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -6,14 +7,14 @@ from typing import Any
 from django.utils import timezone
 
 from sayso.data.build import build_dataset
-from sayso.data.comprehend import read_comprehend_csv
 from sayso.errors import SaysoError
 from sayso.model.model import Model
-from sayso.schema import Example, Task
+from sayso.schema import MAX_LABELS, Example, Task
 from sayso.server import limits
 from sayso.server.comprehend.files.archives import write_training_archive
 from sayso.server.comprehend.files.manifests import read_manifest
 from sayso.server.comprehend.files.storage import Location, Storage
+from sayso.server.comprehend.files.training_csv import read_training_csv
 from sayso.server.comprehend.models import Classifier
 from sayso.server.comprehend.results import confusion_matrix
 from sayso.server.comprehend.tasks.transfers import downloads, open_storage, scratch_folder
@@ -31,8 +32,8 @@ def train(job: Job) -> None:
     if output:
         storage.check_output(Location.parse(output))
     config = classifier.echoed["InputDataConfig"]
-    dataset = build_dataset(task, _examples(storage, task, config, "TRAIN"))
-    test = _examples(storage, task, config, "TEST")
+    examples, test = (_examples(storage, task, config, side) for side in ("TRAIN", "TEST"))
+    _check_labels(examples, test)
 
     def before_publish(model: Model) -> None:
         classifier.echoed["TrainingEndTime"] = seconds(timezone.now())
@@ -41,7 +42,7 @@ def train(job: Job) -> None:
         if output:
             _upload_confusion_matrix(storage, model, Location.parse(output))
 
-    train_version(job, dataset, test, before_publish=before_publish)
+    train_version(job, build_dataset(task, examples), test, before_publish=before_publish)
 
 
 def _examples(storage: Storage, task: Task, config: dict[str, Any], side: str) -> list[Example]:
@@ -68,7 +69,33 @@ def _read(storage: Storage, task: Task, sources: list[dict[str, Any]], delimiter
         if "AttributeNames" in sources[index]:
             yield from read_manifest(path, task, sources[index]["AttributeNames"], str(location))
         else:
-            yield from read_comprehend_csv(path, task, delimiter=delimiter, name=str(location))
+            yield from read_training_csv(path, task, delimiter, str(location))
+
+
+def _check_labels(examples: list[Example], test: list[Example]) -> None:
+    """With no header to go by, the labels are all that can show a file whose columns are not label,text."""
+    counts = Counter(label for example in examples for label in example.labels)
+    lone = [example for example in examples if example.labels and all(counts[each] == 1 for each in example.labels)]
+    if len(lone) > len(examples) / 2:
+        raise SaysoError(
+            f"{len(lone):,} of the {len(examples):,} training rows have a label that no other row has, such as "
+            f"{_a_label(lone[0])} on line {lone[0].line}. Put the label first and a comma after it, "
+            "and give each label several examples."
+        )
+    if len(counts) > MAX_LABELS:
+        raise SaysoError(
+            f"Found {len(counts)} unique labels. The maximum allowed number of unique labels is {MAX_LABELS}."
+        )
+    labelled = [example for example in test if example.labels]
+    if labelled and not any(label in counts for example in labelled for label in example.labels):
+        raise SaysoError(
+            f"No label of the test set is among the training labels: line {labelled[0].line} has "
+            f"{_a_label(labelled[0])}. Give both the same columns and the same spelling."
+        )
+
+
+def _a_label(example: Example) -> str:
+    return repr(min(label for _, label in example.labels)[:60])
 
 
 def _upload_confusion_matrix(storage: Storage, model: Model, target: Location) -> None:

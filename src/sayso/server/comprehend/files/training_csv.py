@@ -1,0 +1,51 @@
+"""Comprehend's training file: UTF-8, and `label,text` on each row."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+
+from sayso.data.names import Role, exact_role
+from sayso.errors import SaysoError
+from sayso.schema import MAX_TEXT_LENGTH, Example, Task
+from sayso.server.comprehend.files.documents import read_lines
+
+_LAYOUT = "Write each row as label,text: the label first, a comma after it, and no title above."
+_LABEL_HEADINGS = (Role.LABEL, Role.TOPIC, Role.CATEGORY, Role.SENTIMENT)
+
+
+def read_training_csv(path: Path, task: Task, delimiter: str, name: str) -> Iterator[Example]:
+    """Labels are kept as written, but for outer spaces. Commas after the first belong to the text."""
+    for position, (line, cell, text) in enumerate(_rows(path, name)):
+        if position == 0 and _is_header(cell, text):
+            continue
+        if position == 0 and _is_header(text, cell):
+            raise SaysoError(f"{name}, line {line} is a header that puts the text first. {_LAYOUT}")
+        names = cell.split(delimiter) if task is Task.MULTI_LABEL else [cell]
+        labels = frozenset((None, label.strip()) for label in names if label.strip())
+        if not labels or not text.strip():
+            raise SaysoError(f"{name}, line {line} has no {'text' if labels else 'label'}. {_LAYOUT}")
+        yield Example(text, labels, line=line)
+
+
+def _rows(path: Path, name: str) -> Iterator[tuple[int, str, str]]:
+    """The line on which each row starts, its first cell and the rest. Empty rows are left out."""
+    # The limit belongs to the whole process, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_LENGTH + 1))
+    reader = csv.reader((f"{line}\n" for line in read_lines(path, name)), strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            while cells and not cells[-1].strip():
+                cells.pop()
+            if cells:
+                yield line, cells[0], ",".join(cells[1:])
+            line = reader.line_num + 1
+    except csv.Error:
+        raise SaysoError(
+            f'{name}, line {line} has a quote (") that opens a cell and is not closed at the end of it. Separate the '
+            'label and the text with a comma, and write each quote inside a quoted text twice: "She said ""no""".'
+        ) from None
+
+
+def _is_header(label: str, text: str) -> bool:
+    return exact_role(label) in _LABEL_HEADINGS and exact_role(text) is Role.TEXT
