@@ -1,0 +1,99 @@
+"""What the pages' forms and query strings may hold. The workspace's operations check what it means."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest
+
+from sayso.errors import SaysoError
+from sayso.insights.dates import DateOrder
+from sayso.schema import Preset, Task
+from sayso.server.workspace.exporting import FORMATS
+from sayso.server.workspace.models import Role, Split
+from sayso.server.workspace.uploads import SPLITS
+
+
+def read(request: HttpRequest, **fields: forms.Field) -> dict[str, Any]:
+    """The values of these fields, from a posted form or else from the query string."""
+    form = forms.Form(request.POST if request.method == "POST" else request.GET)
+    form.fields = fields
+    for name, problems in form.errors.items():
+        raise SaysoError(f"{name.replace('_', ' ').capitalize()}: {problems[0]}")
+    return form.cleaned_data
+
+
+def sent_file(request: HttpRequest) -> UploadedFile:
+    if "file" not in request.FILES:
+        raise SaysoError("Choose a file first.")
+    return request.FILES["file"]
+
+
+def text(*, required: bool = False) -> forms.Field:
+    return forms.CharField(required=required)
+
+
+def name() -> forms.Field:
+    """The name of something that exists, to be taken letter for letter."""
+    return forms.CharField(required=False, strip=False)
+
+
+def number(*, required: bool = False) -> forms.Field:
+    return forms.IntegerField(required=required, min_value=0, max_value=2**62)
+
+
+def switch() -> forms.Field:
+    return forms.BooleanField(required=False)
+
+
+def one_of(values: Iterable[str], *, required: bool = False) -> forms.Field:
+    return forms.ChoiceField(required=required, choices=[(str(value), value) for value in values])
+
+
+class Several(forms.Field):
+    """A parameter that may be repeated, each of whose values `each` checks."""
+
+    widget = forms.MultipleHiddenInput
+
+    def __init__(self, each: forms.Field) -> None:
+        super().__init__(required=False)
+        self.each = each
+
+    def clean(self, value: list[str] | None) -> tuple[Any, ...]:
+        return tuple(self.each.clean(one) for one in value or ())
+
+
+ROW_FILTER = {
+    "search": text(),
+    "split": one_of(Split.values),
+    "category": name(),
+    "label": name(),
+    "inferred": switch(),
+    "disagrees": switch(),
+    "confidence_below": forms.FloatField(required=False, min_value=0, max_value=1),
+    "upload": number(),
+}
+READ_OPTIONS = {
+    "task": one_of(Task),
+    "text_column": name(),
+    "label_columns": Several(name()),
+    "none_label": text(),
+    "blank_rows": one_of(["skip", "keep"]),
+    "label_delimiter": name(),
+    "encoding": text(),
+    "sheet": name(),
+}
+INSIGHT_OPTIONS = {
+    "date_column": name(),
+    "by": name(),
+    "rating_column": name(),
+    "date_order": one_of(DateOrder),
+    "good": Several(name()),
+    "bad": Several(name()),
+}
+DESTINATION = one_of(SPLITS)
+FILE_FORMAT = one_of(FORMATS, required=True)
+PRESET = one_of(Preset)
+ROLE = one_of(Role.values, required=True)
+TASK = one_of(Task)

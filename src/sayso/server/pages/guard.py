@@ -1,0 +1,87 @@
+"""Every view behind sign-in goes through here: who is asking, whether they may, and how a refusal is shown."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.http import HttpResponseClientRefresh
+
+from sayso.errors import SaysoError
+from sayso.server.pages.errors import refusal
+from sayso.server.pages.rendering import url
+from sayso.server.pages.wording import explained
+from sayso.server.workspace import access
+from sayso.server.workspace.errors import Conflict, Forbidden, NotFound, TooLarge
+
+View = Callable[..., HttpResponse]
+
+ADMINISTRATOR = "administrator"
+_STATUSES = {NotFound: 404, Forbidden: 403, Conflict: 409, TooLarge: 413}
+
+
+def page(role: str | None = None) -> Callable[[View], View]:
+    """A view that only reads. With a project's role, it is given the project that the path names."""
+    return lambda view: _guarded(view, role, ["GET", "HEAD"])
+
+
+def action(role: str | None = None) -> Callable[[View], View]:
+    """The same for a view that a form is posted to."""
+    return lambda view: _guarded(view, role, ["POST"])
+
+
+def local_address(request: HttpRequest, address: str | None) -> str:
+    """The address if it is on this server, and otherwise the first page."""
+    is_ours = url_has_allowed_host_and_scheme(address, {request.get_host()})
+    return address if address and is_ours and "/" in address else url("projects")
+
+
+def go_back(request: HttpRequest, success: str = "") -> HttpResponse:
+    """Return to the page that held the form."""
+    if success:
+        messages.success(request, success)
+    return redirect(local_address(request, request.headers.get("Referer")))
+
+
+def _guarded(view: View, role: str | None, methods: list[str]) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if not request.user.is_authenticated:
+            return _ask_to_sign_in(request)
+        if request.method not in methods:
+            return HttpResponseNotAllowed(methods)
+        try:
+            arguments = _authorised(request, role, arguments)
+        except SaysoError as error:
+            return _refuse(request, error)
+        try:
+            return view(request, **arguments)
+        except SaysoError as error:
+            if request.method != "POST" or request.htmx:
+                return _refuse(request, error)
+            messages.error(request, explained(error))
+            return go_back(request)
+
+    return guarded
+
+
+def _authorised(request: HttpRequest, role: str | None, arguments: dict[str, Any]) -> dict[str, Any]:
+    if role == ADMINISTRATOR and not access.reaches_everything(request.user):
+        raise Forbidden("Only the workspace's administrator may do this.")
+    if role in (None, ADMINISTRATOR):
+        return arguments
+    return arguments | {"project": access.project_for(request.user, arguments["project"], role)}
+
+
+def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
+    if request.htmx:
+        return HttpResponseClientRefresh()
+    returns_here = request.method == "GET" and request.path != "/"
+    return redirect(url("sign-in", next=request.get_full_path() if returns_here else None))
+
+
+def _refuse(request: HttpRequest, error: SaysoError) -> HttpResponse:
+    return refusal(request, _STATUSES.get(type(error), 400), explained(error))

@@ -1,0 +1,90 @@
+"""Pages are drawn with the reports' Jinja environment, so that both use the same fragments."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.contrib.messages import get_messages
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.cache import add_never_cache_headers
+from django_htmx.jinja import htmx_script
+from jinja2 import ChoiceLoader, Environment, PackageLoader, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from sayso.report import confusion, fragments, rendering, verdicts, wording
+from sayso.report.evidence import highlighted
+from sayso.schema import NONE
+from sayso.server import limits
+from sayso.server.pages.wording import explained
+from sayso.server.workspace.access import allows
+from sayso.server.workspace.models import Project, Role
+
+
+def render(request: HttpRequest, template: str, /, *, status: int = 200, **values: Any) -> HttpResponse:
+    values = {"request": request, "messages": get_messages(request), **values}
+    response = HttpResponse(_environment().get_template(f"pages/{template}.html").render(values), status=status)
+    # Pages hold people's texts, and now and then a new key.
+    add_never_cache_headers(response)
+    return response
+
+
+def render_project(request: HttpRequest, project: Project, template: str, /, **values: Any) -> HttpResponse:
+    """`project` is as the guard gave it, with the reader's role."""
+    shared = {
+        "project": project,
+        "may_edit": allows(project.role, Role.EDITOR),
+        "may_manage": allows(project.role, Role.OWNER),
+        # The number alone, as a version's metrics can be megabytes.
+        "deployed": project.versions.filter(pk=project.deployed_id).values_list("number", flat=True).first(),
+    }
+    return render(request, template, **shared, **values)
+
+
+def public_address(request: HttpRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def url(name: str, *args: object, **query: object) -> str:
+    """The path of a route, with the query parameters that are not blank."""
+    return reverse(name, args=args, query={key: value for key, value in query.items() if value not in (None, "")})
+
+
+def _moment(when: datetime) -> Markup:
+    """app.js rewrites it in the reader's own time zone."""
+    return Markup('<time datetime="{}">{}</time>').format(
+        when.isoformat(timespec="seconds"), f"{when.day} {when:%b %Y, %H:%M} UTC"
+    )
+
+
+@pass_context
+def _csrf_field(context: Context) -> Markup:
+    return Markup('<input type="hidden" name="csrfmiddlewaretoken" value="{}">').format(get_token(context["request"]))
+
+
+@cache
+def _environment() -> Environment:
+    loader = ChoiceLoader([PackageLoader("sayso.server.pages"), PackageLoader("sayso.report")])
+    jinja = rendering.environment().overlay(loader=loader)
+    # An overlay shares these two with its parent.
+    jinja.filters = {**jinja.filters, "moment": _moment, "explained": explained}
+    jinja.globals = {
+        **jinja.globals,
+        "url": url,
+        "static": static,
+        "htmx_script": htmx_script,
+        "csrf_field": _csrf_field,
+        "NONE": NONE,
+        "formats": {"xlsx": "Excel", "csv": "CSV", "jsonl": "JSON Lines"},
+        "limits": limits,
+        "confusion": confusion,
+        "fragments": fragments,
+        "highlighted": highlighted,
+        "verdicts": verdicts,
+        "wording": wording,
+    }
+    return jinja

@@ -1,0 +1,101 @@
+"""What belongs to no project: one's own password, the accounts, and the keys that reach everything."""
+
+from django.contrib import auth, messages
+from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from sayso.errors import SaysoError
+from sayso.server.comprehend import keys as comprehend_keys
+from sayso.server.pages import accounts, forms
+from sayso.server.pages.guard import ADMINISTRATOR, action, go_back, page
+from sayso.server.pages.rendering import public_address, render
+from sayso.server.pages.views.signing_in import THROTTLED, in_our_words
+from sayso.server.workspace import access, keys
+
+
+@page()
+def account(request: HttpRequest) -> HttpResponse:
+    return render(request, "account", form=in_our_words(PasswordChangeForm(request.user)))
+
+
+@action()
+def change_password(request: HttpRequest) -> HttpResponse:
+    if not accounts.may_attempt(request.user.username, request.META.get("REMOTE_ADDR", "")):
+        messages.error(request, THROTTLED)
+        return redirect("account")
+    form = in_our_words(PasswordChangeForm(request.user, request.POST))
+    if not form.has_error("old_password"):
+        accounts.forget_attempts(request.user.username)
+    if not form.is_valid():
+        return render(request, "account", form=form)
+    auth.update_session_auth_hash(request, form.save())
+    messages.success(request, "Your password is changed, and you are signed out everywhere else.")
+    return redirect("account")
+
+
+@page(ADMINISTRATOR)
+def administration(request: HttpRequest) -> HttpResponse:
+    return _administration(request)
+
+
+def _administration(request: HttpRequest, **shown_once: object) -> HttpResponse:
+    return render(
+        request,
+        "administration",
+        users=User.objects.order_by("username"),
+        keys=keys.list_keys(None),
+        access_keys=comprehend_keys.list_access_keys(),
+        server=public_address(request, "/").rstrip("/"),
+        **{"new_link": None, "new_key": None} | shown_once,
+    )
+
+
+@action(ADMINISTRATOR)
+def reset_password(request: HttpRequest) -> HttpResponse:
+    user = _named_user(request)
+    link = public_address(request, accounts.invite(user=user, by=request.user))
+    return _administration(request, new_link=link, link_for=user)
+
+
+@action(ADMINISTRATOR)
+def change_account(request: HttpRequest) -> HttpResponse:
+    user = _named_user(request)
+    if user == request.user:
+        raise SaysoError("Another administrator has to change your own account, so that there always is one.")
+    standing = forms.read(request, standing=forms.one_of([ADMINISTRATOR, "member", "blocked"], required=True))[
+        "standing"
+    ]
+    user.is_superuser, user.is_active = standing == ADMINISTRATOR, standing != "blocked"
+    user.save()
+    return go_back(request, f"Saved the account of {user.username}.")
+
+
+@action(ADMINISTRATOR)
+def create_key(request: HttpRequest) -> HttpResponse:
+    _, secret = keys.create_key(None, **forms.read(request, name=forms.text()))
+    return _administration(request, new_key=secret)
+
+
+@action(ADMINISTRATOR)
+def revoke_key(request: HttpRequest, key: int) -> HttpResponse:
+    keys.revoke_key(None, key)
+    return go_back(request, "The key is revoked.")
+
+
+@action(ADMINISTRATOR)
+def create_access_key(request: HttpRequest) -> HttpResponse:
+    return _administration(
+        request, new_access_key=comprehend_keys.create_access_key(**forms.read(request, name=forms.text()))
+    )
+
+
+@action(ADMINISTRATOR)
+def revoke_access_key(request: HttpRequest) -> HttpResponse:
+    comprehend_keys.revoke_access_key(forms.read(request, access_key_id=forms.text(required=True))["access_key_id"])
+    return go_back(request, "The key is revoked.")
+
+
+def _named_user(request: HttpRequest) -> User:
+    return access.user_named(forms.read(request, user_name=forms.text(required=True))["user_name"])

@@ -1,0 +1,117 @@
+"""Model History: training, deploying and moving versions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from markupsafe import Markup
+
+from sayso.model.options import can_finetune
+from sayso.report.charts import Point, Series, line_chart
+from sayso.report.rendering import percent
+from sayso.schema import Task
+from sayso.server.pages import forms
+from sayso.server.pages.guard import action, go_back, page
+from sayso.server.pages.rendering import render_project, url
+from sayso.server.workspace import archives, search, training, versions
+from sayso.server.workspace.models import Project, Role, Version
+
+CAPPED_SKEW = 10
+_COLUMNS = ("Mention F1", "Micro F1", "Precision", "Recall", "F1", "Accuracy")
+
+
+class Figure(NamedTuple):
+    value: float
+    interval: Sequence[float] | None = None  # the headline figure has one
+
+
+@page(Role.VIEWER)
+def history(request: HttpRequest, project: Project) -> HttpResponse:
+    every = list(project.versions.order_by("-number"))
+    figures = {version.number: _figures(version.metrics) for version in every if version.metrics}
+    columns = [name for name in _COLUMNS if any(name in each for each in figures.values())]
+    return render_project(
+        request,
+        project,
+        "history",
+        versions=[(version, versions.training_job(version)) for version in every],
+        tasks={version.task for version in every if version.metrics},
+        figures=figures,
+        columns=columns,
+        plot=_plot(project, figures, columns),
+        previous=versions.previous_deployment(project),
+        sizes=search.split_sizes(project),
+        preset=training.default_preset(),
+        can_finetune=can_finetune(),
+    )
+
+
+def _figures(metrics: Mapping[str, Any]) -> dict[str, Figure]:
+    average = metrics["weighted" if metrics["task"] == Task.REVIEW else "macro"]
+    figures = {name: Figure(average[name.lower()]) for name in ("Precision", "Recall", "F1")}
+    headline = metrics["headline"]
+    [name] = [name for name in _COLUMNS if name.lower() == headline["name"].lower()]
+    return figures | {"Accuracy": Figure(metrics["accuracy"])} | {name: Figure(headline["value"], headline["interval"])}
+
+
+def _plot(project: Project, figures: dict[int, dict[str, Figure]], columns: list[str]) -> Markup:
+    places = {number: place for place, number in enumerate(sorted(figures))}
+
+    def point(number: int, name: str) -> Point:
+        value, interval = figures[number][name]
+        tip = f"Version {number}: {name} {percent(value)}"
+        return Point(places[number], value, tip, interval, url("metrics", project.name, number))
+
+    series = [Series(name, [point(number, name) for number in places if name in figures[number]]) for name in columns]
+    ticks: dict[float, str] = {place: str(number) for number, place in places.items()}
+    return line_chart(series, title="Figures across versions", x_title="Version", x_ticks=ticks, width=860, height=280)
+
+
+@action(Role.EDITOR)
+def train(request: HttpRequest, project: Project) -> HttpResponse:
+    sent = forms.read(request, preset=forms.PRESET, cap_skew=forms.switch())
+    training.start_training(project, preset=sent["preset"], max_skew=CAPPED_SKEW if sent["cap_skew"] else None)
+    return redirect("history", project.name)
+
+
+@action(Role.EDITOR)
+def stop(request: HttpRequest, project: Project, number: int) -> HttpResponse:
+    versions.stop(versions.get_version(project, number))
+    return redirect("history", project.name)
+
+
+@action(Role.EDITOR)
+def deploy(request: HttpRequest, project: Project, number: int) -> HttpResponse:
+    version = versions.get_version(project, number)
+    versions.deploy(version)
+    return go_back(request, _now_deployed(version))
+
+
+@action(Role.EDITOR)
+def roll_back(request: HttpRequest, project: Project) -> HttpResponse:
+    return go_back(request, _now_deployed(versions.roll_back(project)))
+
+
+def _now_deployed(version: Version) -> str:
+    return f"Version {version.number} is deployed. The dashboard, the insights and the API now use it."
+
+
+@action(Role.EDITOR)
+def delete(request: HttpRequest, project: Project, number: int) -> HttpResponse:
+    versions.delete_version(versions.get_version(project, number))
+    messages.success(request, f"Deleted version {number}.")
+    return redirect("history", project.name)
+
+
+@page(Role.VIEWER)
+def download(request: HttpRequest, project: Project, number: int) -> HttpResponse:
+    version = versions.get_version(project, number)
+    return FileResponse(archives.archive_of(version), as_attachment=True, filename=archives.archive_name(version))
+
+
+@action(Role.EDITOR)
+def import_model(request: HttpRequest, project: Project) -> HttpResponse:
+    version = archives.import_archive(project, forms.sent_file(request))
+    return go_back(request, f"Imported the model as version {version.number}.")

@@ -1,0 +1,107 @@
+"""Trying a model on typed texts, and having it label a file."""
+
+from django.db.models import QuerySet
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from sayso.data.dataset import ReadOptions
+from sayso.errors import SaysoError
+from sayso.report.rendering import counted
+from sayso.schema import NONE, Prediction, Task
+from sayso.server.pages import forms
+from sayso.server.pages.guard import action, page
+from sayso.server.pages.rendering import render_project
+from sayso.server.pages.table import entry_of_prediction, table_for
+from sayso.server.workspace import labelling, loading, predicting, rows, versions
+from sayso.server.workspace.models import Project, Role, Version, VersionStatus
+
+RECENT_FILES = 10
+
+
+@page(Role.VIEWER)
+def inference(request: HttpRequest, project: Project) -> HttpResponse:
+    return render_project(
+        request,
+        project,
+        "inference",
+        numbers=list(trained_versions(project).values_list("number", flat=True)),
+        jobs=project.jobs.filter(kind="label-file").order_by("-id")[:RECENT_FILES],
+    )
+
+
+def trained_versions(project: Project) -> QuerySet[Version]:
+    return project.versions.filter(status=VersionStatus.TRAINED).order_by("-number")
+
+
+@action(Role.VIEWER)
+def predict(request: HttpRequest, project: Project) -> HttpResponse:
+    version, texts = _chosen_version(request, project), _typed_texts(request)
+    predictions = predicting.predict(version, texts, from_api=False)
+    return render_project(
+        request,
+        project,
+        "results",
+        table=table_for(project, version.schema),
+        entries=[entry_of_prediction(prediction, version.schema, version.number) for prediction in predictions],
+        warnings=loading.model_of(version).warnings(texts),
+    )
+
+
+@action(Role.VIEWER)
+def details(request: HttpRequest, project: Project) -> HttpResponse:
+    version = _chosen_version(request, project)
+    text = forms.read(request, text=forms.name())["text"]
+    [prediction] = predicting.predict(version, [text], scores=True, from_api=False)
+    return render_project(
+        request,
+        project,
+        "details",
+        table=table_for(project, version.schema),
+        entry=entry_of_prediction(prediction, version.schema, version.number),
+        confidences=left_out_confidences(prediction) if version.task == Task.REVIEW else {},
+    )
+
+
+def left_out_confidences(prediction: Prediction) -> dict[str, float]:
+    """For each category of a review, the chance that it is not mentioned."""
+    return {category: chances[NONE] for category, chances in (prediction.scores or {}).items()}
+
+
+@action(Role.EDITOR)
+def keep(request: HttpRequest, project: Project) -> HttpResponse:
+    texts = _typed_texts(request)
+    predicting.check_size(texts)
+    added = rows.add_texts(project, texts)
+    known = f" The project had the other {len(texts) - added:,} already." if added < len(texts) else ""
+    return render_project(request, project, "kept", message=f"Kept {counted(added, 'text')} as unlabelled.{known}")
+
+
+@action(Role.VIEWER)
+def label_file(request: HttpRequest, project: Project) -> HttpResponse:
+    sent = forms.read(
+        request, format=forms.FILE_FORMAT, text_column=forms.text(), sheet=forms.text(), encoding=forms.text()
+    )
+    file_format = sent.pop("format")
+    options = ReadOptions(**{name: value for name, value in sent.items() if value})
+    labelling.start_labelling(
+        _chosen_version(request, project), forms.sent_file(request), options, file_format=file_format
+    )
+    return redirect("inference", project.name)
+
+
+@page(Role.VIEWER)
+def labelled_file(request: HttpRequest, project: Project, job: int) -> HttpResponse:
+    path, name = labelling.result_of(labelling.get_job(project, job))
+    return FileResponse(path.open("rb"), as_attachment=True, filename=name)
+
+
+def _chosen_version(request: HttpRequest, project: Project) -> Version:
+    return versions.get_version(project, forms.read(request, version=forms.number(required=True))["version"])
+
+
+def _typed_texts(request: HttpRequest) -> list[str]:
+    sent = forms.read(request, texts=forms.text(), whole=forms.switch())
+    typed = sent["texts"].replace("\r\n", "\n")
+    if not typed:
+        raise SaysoError("Type or paste a text first.")
+    return [typed] if sent["whole"] else [line.strip() for line in typed.split("\n") if line.strip()]

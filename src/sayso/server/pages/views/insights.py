@@ -1,0 +1,154 @@
+"""The live insights, and the texts behind each of their numbers."""
+
+from dataclasses import replace
+from datetime import date
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from django.db.models import Count, Max, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from sayso.errors import SaysoError
+from sayso.insights.analysis import Insights, find_insights
+from sayso.insights.columns import Columns
+from sayso.insights.corpus import UNDATED, Corpus, InsightOptions
+from sayso.insights.dates import DateOrder
+from sayso.insights.periods import period_of
+from sayso.insights.polarity import polarities
+from sayso.insights.selection import Selection
+from sayso.insights.wording import describe
+from sayso.report.insights import insights_fragment, insights_stylesheet
+from sayso.report.insights_exports import export
+from sayso.schema import Prediction
+from sayso.server.pages import forms
+from sayso.server.pages.guard import action, page
+from sayso.server.pages.rendering import render_project, url
+from sayso.server.pages.table import said_sides, table_for
+from sayso.server.pages.texts import render_texts
+from sayso.server.pages.wording import explained
+from sayso.server.workspace import inferences, projects
+from sayso.server.workspace.errors import Conflict
+from sayso.server.workspace.models import Project, Role
+
+# In a form, a blank column is found by its name and contents, and this one is not used.
+NO_COLUMN = "-"
+_FILTERS = ("category", "label", "segment", "start", "end", "period", "by")
+
+
+@page(Role.VIEWER)
+def insights(request: HttpRequest, project: Project) -> HttpResponse:
+    filters = {name: request.GET[name] for name in _FILTERS if request.GET.get(name)}
+    values: dict[str, Any] = {"corpus": None, "body": None, "problem": None, "columns": []}
+    labelling = inferences.running(project)
+
+    def texts_link(selection: Selection) -> str:
+        return url("insight-texts", project.name, **selection.to_dict(), by=filters.get("by"))
+
+    def download_link(name: str) -> str:
+        return url("insight-file", project.name, name, **filters)
+
+    if not labelling and (predictions := _predictions(project, _state(project))):
+        values["columns"] = Columns(predictions).names
+        try:
+            corpus = _corpus_for(request, project)
+            values |= {"corpus": corpus, "periods": _periods(corpus)}
+            values["body"] = insights_fragment(_find(request, project, corpus), texts_link, download_link)
+        except SaysoError as error:
+            values["problem"] = explained(error)
+    return render_project(
+        request,
+        project,
+        "insights",
+        filters=filters,
+        labelling=labelling,
+        saved=project.preferences.get("insights", {}),
+        tones=table_for(project, project.schema).tones,
+        NO_COLUMN=NO_COLUMN,
+        **values,
+    )
+
+
+@page(Role.VIEWER)
+def texts(request: HttpRequest, project: Project) -> HttpResponse:
+    corpus, selection = _corpus_for(request, project), Selection.from_query(request.GET)
+    counted = {
+        id(answer) for answer, chosen in zip(corpus.answers, corpus.answer_mask(selection), strict=True) if chosen
+    }
+    newest_first = np.argsort(-corpus.text_day, kind="stable")
+    found = [corpus.predictions[index] for index in newest_first[corpus.text_mask(selection)[newest_first]]]
+    listed = [(each, [answer for answer in each.labels if id(answer) in counted]) for each in found]
+    columns = [name for name in (corpus.date_column, corpus.by, corpus.rating_column) if name]
+    return render_texts(request, project, listed, heading=describe(selection), tab="insights", columns=columns)
+
+
+@page(Role.VIEWER)
+def download(request: HttpRequest, project: Project, name: str) -> HttpResponse:
+    content, content_type = export(_find(request, project, _corpus_for(request, project)), name)
+    return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
+
+
+@action(Role.EDITOR)
+def save_options(request: HttpRequest, project: Project) -> HttpResponse:
+    sent = forms.read(request, **forms.INSIGHT_OPTIONS)
+    if project.schema:
+        polarities(project.schema, sent["good"], sent["bad"])  # refuses a label that is unknown, or on both sides
+    projects.update_project(project, preferences={"insights": sent})
+    return redirect("insights", project.name)
+
+
+@require_safe
+def stylesheet(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(str(insights_stylesheet()), "text/css; charset=utf-8")
+
+
+def _find(request: HttpRequest, project: Project, corpus: Corpus) -> Insights:
+    within = Selection.from_query({name: request.GET.get(name) for name in _FILTERS})
+    if within.segment not in corpus.segments:
+        within = replace(within, segment=None)  # it was chosen under another "Compare by"
+    return find_insights(corpus, within=within, period=request.GET.get("period"), metrics=project.deployed.metrics)
+
+
+def _corpus_for(request: HttpRequest, project: Project) -> Corpus:
+    state = _state(project)
+    if not (predictions := _predictions(project, state)):
+        raise Conflict("No text has been labelled by a deployed model yet.")
+    saved = project.preferences.get("insights", {})
+    present = Columns(predictions).names
+    chosen = {name: saved.get(name) for name in ("date_column", "by", "rating_column")}
+    chosen["by"] = request.GET.get("by") or chosen["by"]
+    columns = {
+        name: "" if value == NO_COLUMN else value if value in present else None for name, value in chosen.items()
+    }
+    order = DateOrder(saved["date_order"]) if saved.get("date_order") else None
+    good, bad = said_sides(project, project.schema)
+    return _corpus(project, state, InsightOptions(**columns, date_order=order, good=good, bad=bad))
+
+
+def _state(project: Project) -> str:
+    """It changes whenever the stored predictions could have, in this process or another."""
+    rows = project.rows.aggregate(
+        Count("id"), Max("id"), Sum("revision"), Count("inference"), Sum("inference__version")
+    )
+    return repr((project.created, project.deployed_id, project.schema, rows))
+
+
+# Reading every prediction takes far longer than drawing the page, and each link from it needs them again.
+@lru_cache(maxsize=2)
+def _predictions(project: Project, state: str) -> list[Prediction]:
+    return list(inferences.stored_predictions(project))
+
+
+@lru_cache(maxsize=2)
+def _corpus(project: Project, state: str, options: InsightOptions) -> Corpus:
+    return Corpus(project.schema, _predictions(project, state), options)
+
+
+def _periods(corpus: Corpus) -> dict[str, str]:
+    """The months and quarters that have texts, the latest first, as `read_period` takes them and as people say them."""
+    days = [date.fromordinal(day) for day in sorted(set(corpus.text_day.tolist()) - {UNDATED}, reverse=True)]
+    months = {f"{day:%Y-%m}": period_of(day, "month").name for day in days}
+    return months | {f"{day.year}-Q{(day.month + 2) // 3}": period_of(day, "quarter").name for day in days}

@@ -1,0 +1,65 @@
+"""Metrics Details, the texts behind them, and two versions side by side."""
+
+from django.http import HttpRequest, HttpResponse
+
+from sayso.schema import NONE, Task
+from sayso.server.comprehend.lookup import arn_of_version
+from sayso.server.pages import forms
+from sayso.server.pages.guard import page
+from sayso.server.pages.rendering import render_project, url
+from sayso.server.pages.texts import render_texts
+from sayso.server.workspace import comparing, loading, snapshots, versions
+from sayso.server.workspace.models import Project, Role, Split
+
+_ADVICE: dict[str, object] = {"findings": [], "automation": [], "learning_curve": [], "cautious": [], "facts": {}}
+
+
+@page(Role.VIEWER)
+def metrics(request: HttpRequest, project: Project, number: int) -> HttpResponse:
+    version = versions.get_version(project, number)
+    loading.require_trained(version)
+    label = forms.read(request, label=forms.one_of(version.metrics.get("scale", ())))["label"]
+    has_texts = version.snapshot.filter(split=Split.TEST).exists()
+
+    def cell_link(question: str = "") -> object:
+        def link(truth: str, predicted: str) -> str:
+            return url("confused", project.name, number, question=question, truth=truth, predicted=predicted)
+
+        return link if has_texts else None
+
+    return render_project(
+        request,
+        project,
+        "metrics",
+        version=version,
+        metrics=version.metrics,
+        summary=_ADVICE | version.info,
+        crossed=version.info.get("cross_validated"),
+        review=version.task == Task.REVIEW,
+        label=label or None,
+        cell_link=cell_link,
+        has_texts=has_texts,
+        arn=arn_of_version(version),
+    )
+
+
+@page(Role.VIEWER)
+def confused(request: HttpRequest, project: Project, number: int) -> HttpResponse:
+    version = versions.get_version(project, number)
+    cell = forms.read(request, question=forms.name(), truth=forms.name(), predicted=forms.name())
+    found = snapshots.confusion_cell(version, cell["question"], cell["truth"], cell["predicted"] or NONE)
+    about = {Task.REVIEW: "category", Task.MULTI_LABEL: "label"}.get(version.task)
+    texts = [
+        (prediction, [each for each in prediction.labels if not about or getattr(each, about) == cell["question"]])
+        for _, prediction in found
+    ]
+    question = f"{cell['question']}: " if cell["question"] else ""
+    heading = f"{question}labelled {cell['truth']}, predicted {cell['predicted'] or NONE}"
+    return render_texts(request, project, texts, heading=heading, tab="history", noun="test text")
+
+
+@page(Role.VIEWER)
+def compare(request: HttpRequest, project: Project) -> HttpResponse:
+    chosen = forms.read(request, a=forms.number(required=True), b=forms.number(required=True))
+    a, b = (versions.get_version(project, chosen[side]) for side in "ab")
+    return render_project(request, project, "compare", a=a, b=b, comparison=comparing.compare_versions(a, b).to_dict())

@@ -1,0 +1,98 @@
+"""A file's way into a project: sent, previewed, applied, and perhaps undone."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from sayso.data.dataset import ReadOptions
+from sayso.data.table import open_table
+from sayso.errors import SaysoError
+from sayso.report.rendering import counted
+from sayso.schema import Task
+from sayso.server.pages import forms
+from sayso.server.pages.guard import action, go_back, page
+from sayso.server.pages.rendering import render_project, url
+from sayso.server.pages.table import entry_of_example, table_for
+from sayso.server.pages.wording import explained
+from sayso.server.workspace import merging, uploads
+from sayso.server.workspace.models import Project, Role, Upload, UploadStatus
+
+ROWS_PREVIEWED = 6
+
+
+@page(Role.EDITOR)
+def index(request: HttpRequest, project: Project) -> HttpResponse:
+    split = forms.read(request, split=forms.DESTINATION)["split"] or merging.RANDOM
+    return render_project(request, project, "uploads", uploads=project.uploads.order_by("-id"), split=split)
+
+
+@action(Role.EDITOR)
+def stage(request: HttpRequest, project: Project) -> HttpResponse:
+    split = forms.read(request, split=forms.DESTINATION)["split"]
+    upload = uploads.stage(project, forms.sent_file(request))
+    return redirect(url("preview", project.name, upload.pk, split=split))
+
+
+@page(Role.EDITOR)
+def preview(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
+    staged = uploads.get_upload(project, upload)
+    if staged.status != UploadStatus.PREVIEW:
+        return redirect("uploads", project.name)
+    options, split = _choices(request)
+    values: dict[str, Any] = {"header": [], "understood": None, "problem": None}
+    try:
+        with open_table(uploads.path_of(staged), options, name=staged.name) as table:
+            values["header"] = table.header
+        values |= _understood(staged, options, split)
+    except SaysoError as error:
+        values["problem"] = explained(error)
+    return render_project(request, project, "preview", upload=staged, chosen=options, split=split, **values)
+
+
+def _understood(upload: Upload, options: ReadOptions, split: str) -> dict[str, Any]:
+    understood = uploads.preview(upload, options, split=split)
+    dataset, check = understood.dataset, understood.check
+    examples = dataset.examples if dataset else understood.unlabelled
+    return {
+        "understood": understood,
+        "table": table_for(upload.project, dataset.schema if dataset else None),
+        "entries": [entry_of_example(example) for example in examples[:ROWS_PREVIEWED]],
+        "findings": [each.to_dict() | {"message": explained(each.message)} for each in check.findings] if check else [],
+    }
+
+
+@action(Role.EDITOR)
+def apply(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
+    staged = uploads.get_upload(project, upload)
+    options, split = _choices(request)
+    uploads.apply(
+        staged, options, split=split, id_column=forms.read(request, id_column=forms.name())["id_column"] or None
+    )
+    merged = f", and merged {staged.merged:,} with texts that were here" if staged.merged else ""
+    messages.success(request, f"Added {counted(staged.added, 'text')} from {staged.name}{merged}.")
+    return redirect("dashboard", project.name)
+
+
+@action(Role.EDITOR)
+def discard(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
+    uploads.discard(uploads.get_upload(project, upload))
+    return redirect("uploads", project.name)
+
+
+@action(Role.EDITOR)
+def undo(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
+    applied = uploads.get_upload(project, upload)
+    uploads.undo(applied)
+    return go_back(request, f"Undid the upload of {applied.name}.")
+
+
+def _choices(request: HttpRequest) -> tuple[ReadOptions, str]:
+    given = {name: value for name, value in forms.read(request, **forms.READ_OPTIONS).items() if value}
+    # The form ticks the columns that were guessed. Left as they are, they are guessed again for the other choices.
+    if set(given.get("label_columns", ())) == set(forms.read(request, guessed=forms.Several(forms.name()))["guessed"]):
+        given.pop("label_columns", None)
+    if "task" in given:
+        given["task"] = Task(given["task"])
+    return ReadOptions(**given), forms.read(request, split=forms.DESTINATION)["split"] or merging.RANDOM
