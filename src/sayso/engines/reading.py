@@ -40,6 +40,14 @@ class Reading:
     phrase_presence: Floats  # (phrases, questions)
     phrase_choice: Floats  # (phrases, questions, choices)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Reading"]) -> "Reading":
+        return cls(
+            Logits.joined([part.logits for part in parts]),
+            np.concatenate([part.phrase_presence for part in parts]),
+            np.concatenate([part.phrase_choice for part in parts]),
+        )
+
 
 class Reader(Protocol):
     def read(self, phrases: Phrases) -> Reading: ...

@@ -1,10 +1,8 @@
 from dataclasses import dataclass
-from importlib.util import find_spec
 
+from sayso.engines.encoder.plan import can_finetune
 from sayso.errors import SaysoError
 from sayso.schema import Preset
-
-HOW_TO_FINETUNE = "install sayso with its `finetune` extra: pip install '.[finetune]' in its folder"
 
 
 @dataclass(frozen=True)
@@ -27,10 +25,6 @@ class TrainOptions:
             raise SaysoError(f"The time limit is {self.time_limit}. Give a number of minutes above 0.")
         if self.encoder and self.preset == Preset.FAST:
             raise SaysoError("The fast preset uses no encoder. Leave out the encoder, or choose balanced or best.")
-
-
-def can_finetune() -> bool:
-    return all(find_spec(package) for package in ("torch", "transformers", "onnx", "onnxscript"))
 
 
 def default_preset() -> Preset:

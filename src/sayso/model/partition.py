@@ -58,7 +58,7 @@ def partition(
         train = capped
     _check_learnable(schema, train, " once rows are set aside. Lower the test size, or")
     return Partition(
-        schema, train, _usable(schema, validation or (), [*train, *(test or ())], findings), list(test or ()), findings
+        schema, train, _usable(validation or (), [*train, *(test or ())], findings), list(test or ()), findings
     )
 
 
@@ -88,7 +88,7 @@ def _without_test_texts(train: list[Example], test: Sequence[Example], findings:
 
 
 def _usable(
-    schema: Schema, validation: Sequence[Example], others: Sequence[Example], findings: list[Finding]
+    validation: Sequence[Example], others: Sequence[Example], findings: list[Finding]
 ) -> list[Example]:
     taken = {text_key(example.text) for example in others} if validation else set()
     usable = [example for example in validation if text_key(example.text) not in taken]

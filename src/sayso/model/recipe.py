@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from sayso.engines.encoder.plan import require_finetune
 from sayso.engines.phrases import Phrases
 from sayso.engines.reading import Ints
 from sayso.errors import SaysoError
-from sayso.model.options import HOW_TO_FINETUNE, TrainOptions, can_finetune
+from sayso.model.options import TrainOptions
 from sayso.model.partition import Partition
 from sayso.schema import Preset
 
@@ -38,14 +39,13 @@ def choose_recipe(
 
 
 def _with_encoder(rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions) -> Recipe:
-    if not can_finetune():
-        raise SaysoError(f"For the more accurate presets, balanced and best, {HOW_TO_FINETUNE}.")
+    require_finetune()
     from sayso.engines.encoder.learner import EncoderLearner
 
     preset = options.preset or Preset.BALANCED
     learner = EncoderLearner(
         rows.schema,
-        phrases,
+        phrases.texts,
         targets,
         preset=preset,
         encoder=options.encoder,

@@ -79,7 +79,7 @@ def _measure(
     examples = fitted.predictor.calibration.held_out
     facts = {
         "Preset": recipe.preset.value,
-        "Engine": f"{recipe.encoder.plan.encoder}, blended with n-grams" if recipe.encoder else "n-grams",
+        "Engine": f"{recipe.encoder.encoder}, blended with n-grams" if recipe.encoder else "n-grams",
         "Learnt from": f"{len(rows.learning):,} rows",
         "Training time": f"{time.monotonic() - started:,.0f} s",
     }
@@ -105,7 +105,7 @@ def _describe(
     return {
         "schema": rows.schema.to_dict(),
         "preset": recipe.preset.value,
-        "encoder": recipe.encoder.plan.encoder if recipe.encoder else None,
+        "encoder": recipe.encoder.encoder if recipe.encoder else None,
         "seed": options.seed,
         "trained_at": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {"sayso": __version__} | {name: version(name) for name in libraries},

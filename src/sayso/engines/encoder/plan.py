@@ -1,10 +1,39 @@
+"""Which encoder to tune and for how long, chosen from the size, scripts and labels of the data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.util import find_spec
 
+from sayso.engines.scripts import is_english
 from sayso.errors import SaysoError
+from sayso.schema import Preset, Schema, Task
 
 ENGLISH = "intfloat/e5-small-v2"
 SHALLOW_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+BEST_ENGLISH = "intfloat/e5-base-v2"
+BEST_MULTILINGUAL = "FacebookAI/xlm-roberta-base"
+
+# With this many classes the task is one of topics, for which the shallow encoder was made.
+_MANY_CLASSES = 15
+_MOST_ROWS_FOR_FOLDS = 1_000
+_TOKENS_FOR_ONE_EPOCH = 1_000_000
+_MOST_EPOCHS = 10
+_USUAL_STEPS = 900
+# A time limit is planned with this nominal speed, so that the plan itself does not depend on the clock.
+_WEIGHT_TOKENS_A_SECOND = 2e10
+_SMALL_WEIGHTS = 21e6
+
+
+@dataclass(frozen=True)
+class Plan:
+    epochs: float
+    batch_tokens: int
+    rate: float
+    frozen_share: float  # of the layers, from the lowest
+    join_share: float  # of the rows, in each epoch
+    fold_count: int  # 1 means one set of validation rows
+    seconds_an_epoch: float  # nominal
 
 
 def can_finetune() -> bool:
@@ -17,3 +46,37 @@ def require_finetune() -> None:
             "Encoders, which the more accurate presets balanced and best use, need the `finetune` extra: "
             "run pip install '.[finetune]' in sayso's folder."
         )
+
+
+def choose_encoder(schema: Schema, texts: Sequence[str], preset: Preset, seconds: float | None) -> str:
+    if not is_english(texts):
+        return BEST_MULTILINGUAL if preset is Preset.BEST else MULTILINGUAL
+    if preset is Preset.BEST:
+        return BEST_ENGLISH
+    two_epochs = 2 * sum(map(len, texts)) / 4 * _SMALL_WEIGHTS / _WEIGHT_TOKENS_A_SECOND
+    return SHALLOW_ENGLISH if _is_about_topics(schema) or (seconds and seconds < two_epochs) else ENGLISH
+
+
+def make_plan(schema: Schema, rows: int, tokens: int, weights: int, seconds: float | None, may_fold: bool) -> Plan:
+    """`tokens` counts those of all the rows, and `weights` those of the encoder's layers."""
+    # More data needs fewer passes over it, so ten times the data takes two and a half times as long.
+    epochs = min(_MOST_EPOCHS, (_TOKENS_FOR_ONE_EPOCH / tokens) ** 0.6)
+    rate = 2e-4 * min(1.0, _SMALL_WEIGHTS / weights)
+    if _is_about_topics(schema):
+        # The frozen encoder is good at these already, and few rows would only lead it astray.
+        epochs, rate = min(epochs, 4), rate * min(max(rows / 8000, 0.3), 1)
+    seconds_an_epoch = tokens * weights / _WEIGHT_TOKENS_A_SECOND
+    has_time_for_folds = seconds is None or seconds > 2 * epochs * seconds_an_epoch
+    return Plan(
+        epochs=epochs,
+        batch_tokens=int(min(max(epochs * tokens / _USUAL_STEPS, 256), tokens / 8 + 1, 1024)),
+        rate=rate,
+        frozen_share=1 / 3,
+        join_share=0.0 if schema.task is Task.MULTI_CLASS else 0.5,
+        fold_count=3 if may_fold and rows <= _MOST_ROWS_FOR_FOLDS and has_time_for_folds else 1,
+        seconds_an_epoch=seconds_an_epoch,
+    )
+
+
+def _is_about_topics(schema: Schema) -> bool:
+    return schema.task is Task.MULTI_CLASS and len(schema.labels) >= _MANY_CLASSES

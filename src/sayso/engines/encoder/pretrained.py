@@ -86,7 +86,7 @@ def _fetch(name: str, local_files_only: bool) -> tuple[Any, Any]:
 
     how = {"local_files_only": local_files_only, "trust_remote_code": False}
     config = AutoConfig.from_pretrained(name, **how)
-    # Dropout inside attention would rule out torch's fused kernel.
-    config.attention_probs_dropout_prob = 0.0
-    model = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, **how)
+    config.attention_probs_dropout_prob = 0.0  # a random number for every pair of tokens is dear on a CPU
+    # On short texts, plain attention trains a third faster than torch's fused kernel.
+    model = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, attn_implementation="eager", **how)
     return model, AutoTokenizer.from_pretrained(name, **how)

@@ -1,0 +1,70 @@
+"""A fine-tuned encoder and its head, as the files that `EncoderEngine` runs."""
+
+import copy
+import logging
+import os
+import tempfile
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from sayso.engines.arrays import array_bytes
+from sayso.engines.encoder.bert_graph import bert_graph, is_bert_like
+from sayso.engines.encoder.engine import CHOICE_BIAS, GRAPH, TOKENIZER
+from sayso.engines.encoder.head import Head
+from sayso.engines.encoder.pretrained import Pretrained
+from sayso.engines.encoder.tokens import WINDOW
+from sayso.engines.reading import Floats
+from sayso.errors import SaysoError
+
+
+def export(pretrained: Pretrained, head: Head) -> dict[str, bytes]:
+    graph_of = bert_graph if is_bert_like(pretrained.model.config) else _traced_graph
+    return {
+        GRAPH: graph_of(pretrained.model, *head.votes()),
+        TOKENIZER: pretrained.tokens.json.encode(),
+        CHOICE_BIAS: array_bytes(head.choice_bias.detach().cpu().numpy()),
+    }
+
+
+class _Voter(torch.nn.Module):
+    def __init__(self, encoder: Any, weights: Floats, bias: Floats) -> None:
+        super().__init__()
+        self.encoder = copy.deepcopy(encoder).cpu()
+        self.weights, self.bias = torch.from_numpy(weights), torch.from_numpy(bias)
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return self.encoder(input_ids=ids).last_hidden_state @ self.weights + self.bias
+
+
+def _traced_graph(model: Any, head_weights: Floats, head_bias: Floats) -> bytes:
+    """Any architecture that torch can trace."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    from onnxruntime.quantization import quantize_dynamic
+
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    length = torch.export.Dim("tokens", min=1, max=2 * WINDOW)
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        path = Path(folder) / GRAPH
+        try:
+            traced = torch.onnx.export(
+                _Voter(model, head_weights, head_bias).eval(),
+                (torch.arange(5, 12)[None],),
+                input_names=["ids"],
+                output_names=["votes"],
+                dynamic_shapes=[{1: length}],
+                verbose=False,
+            )
+        except torch.onnx.OnnxExporterError as error:
+            raise SaysoError(
+                f"An encoder of type {model.config.model_type} cannot be exported to ONNX. Choose a BERT-like one."
+            ) from error
+        assert traced is not None
+        graph = traced.model_proto
+        del graph.graph.value_info[:]
+        for node in graph.graph.node:
+            del node.metadata_props[:]  # stack traces, with the paths of this machine
+        quantize_dynamic(graph, path, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, reduce_range=True)
+        return path.read_bytes()

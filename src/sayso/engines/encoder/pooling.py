@@ -1,0 +1,33 @@
+"""From each token's votes to logits for its text, and support for its phrase."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sayso.engines.logmath import log_sigmoid, log_softmax, softmax
+from sayso.engines.phrases import Phrases
+from sayso.engines.reading import Floats, Logits, Reading
+
+_LEAST_ATTENTION = 1e-12
+
+
+def pool(phrases: Phrases, votes: Sequence[Floats], ends: Sequence[Sequence[int]], choice_bias: Floats) -> Reading:
+    """`votes` has a row for each token of each text, laid out by the head, and `ends` the offset after each token."""
+    questions = len(choice_bias)
+    attention = np.zeros((len(phrases.spans), questions), dtype=np.float32)
+    presence = np.zeros_like(attention)
+    choice = np.zeros((len(phrases.spans), *choice_bias.shape), dtype=np.float32)
+    for first, following, own, own_ends in zip(phrases.bounds[:-1], phrases.bounds[1:], votes, ends, strict=True):
+        weights = softmax(own[:, :questions], axis=0)
+        start = 0
+        for phrase in range(first, following):
+            end = len(own) if phrase == following - 1 else np.searchsorted(own_ends, phrases.spans[phrase][1], "right")
+            attention[phrase] = weights[start:end].sum(axis=0)
+            presence[phrase] = (weights[start:end] * own[start:end, questions : 2 * questions]).sum(axis=0)
+            choice[phrase] = weights[start:end].T @ own[start:end, 2 * questions :]
+            start = end
+    starts = phrases.bounds[:-1]
+    logits = Logits(np.add.reduceat(presence, starts), np.add.reduceat(choice, starts) + choice_bias)
+    attention += _LEAST_ATTENTION
+    phrase_presence = np.log(attention) + log_sigmoid(presence / attention)
+    return Reading(logits, phrase_presence, log_softmax(choice / attention[:, :, None] + choice_bias))
