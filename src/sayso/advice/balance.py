@@ -82,8 +82,9 @@ def labels_on_one_side(training: Sequence[Example], test: Sequence[Example]) -> 
     if untaught := _carriers(test, sorted(tested - taught)):
         lines = sorted({example.line for rows in untaught.values() for example in rows})
         message = (
-            f"No training row has {listed(map(_name, untaught))}, so a model will miss {counted(len(lines), 'test row')} "
-            f"(test {name_rows(lines)}). Add training examples, or correct the spelling."
+            f"No training row has {listed(map(_name, untaught))}, so a model will miss "
+            f"{counted(len(lines), 'test row')} (test {name_rows(lines)}). "
+            "Add training examples, or correct the spelling."
         )
         yield Finding("label-not-in-training", "warning", message, _rows_of(untaught))
 

@@ -36,6 +36,7 @@ def check_dataset(dataset: Dataset, test: Sequence[Example] | None = None) -> Ch
         *dataset.findings,
         *damage.garbled_texts(examples),
         *damage.joined_labels(schema, examples),
+        *damage.filler_sentiment(schema, examples),
         *balance.too_few_labels(schema, families),
         *balance.skew(schema, examples, families),
         *balance.rare_labels(schema, examples),

@@ -26,7 +26,8 @@ def repeated_texts(examples: Sequence[Example], keys: Sequence[str]) -> Iterator
         ]
         message = (
             f"Found {counted(len(rows), 'row')} with the same text and labels as an earlier row, such as "
-            f"{'; '.join(shown)}. Repeats teach nothing new and weigh more in the figures: remove those made by accident."
+            f"{'; '.join(shown)}. Repeats teach nothing new and weigh more in the figures: "
+            "remove those made by accident."
         )
         yield Finding("duplicates", "notice", message, rows)
 

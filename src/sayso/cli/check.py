@@ -1,17 +1,19 @@
 """`sayso check`"""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sayso.cli import options
-from sayso.cli.terminal import console, notice, plain, print_json
+from sayso.cli.terminal import console, notice, plain, print_json, show_findings
+from sayso.schema import Example, Finding, Schema, text_key
 
 if TYPE_CHECKING:
     from sayso.advice.check import Check
     from sayso.data.dataset import Dataset
-    from sayso.schema import Schema
 
 _LABELS_SHOWN = 30
 
@@ -20,6 +22,9 @@ def check(
     context: typer.Context,
     data: options.DataArgument,
     test: Annotated[Path | None, typer.Option(metavar="FILE", help="Also check these test rows against it.")] = None,
+    mistakes: Annotated[
+        bool, typer.Option("--mistakes", help="Also look for wrong labels. This takes longer.")
+    ] = False,
     as_json: options.JsonFlag = False,
     task: options.TaskOption = None,
     text_column: options.TextColumnOption = None,
@@ -40,8 +45,15 @@ def check(
     reading = options.read_options(context)
     dataset = read_dataset(data, reading)
     show_understood(dataset)
-    held_out = read_dataset(test, reading, like=dataset.schema).examples if test else None
+    held_out = None
+    if test:
+        other = read_dataset(test, reading, like=dataset.schema)
+        notice(f"Test rows:     {len(other.examples):,} from {test}")
+        show_findings(other.findings)
+        held_out = other.examples
     result = check_dataset(dataset, held_out)
+    if mistakes:
+        result = replace(result, findings=(*result.findings, _likely_mistakes(dataset, held_out or ())))
     if as_json:
         print_json(result.to_dict())
         return
@@ -50,6 +62,15 @@ def check(
         print(plain(f"\n{finding.level.capitalize()}: {finding.message}"))
     if not result.findings:
         print("\nFound nothing to improve.")
+
+
+def _likely_mistakes(dataset: "Dataset", test: Sequence[Example]) -> Finding:
+    from sayso.improve.mistakes import likely_mistakes, mistakes_finding
+
+    # Correcting test texts towards a model's opinion would flatter that model.
+    tested = {text_key(example.text) for example in test}
+    examples = [example for example in dataset.examples if text_key(example.text) not in tested]
+    return mistakes_finding(likely_mistakes(dataset.schema, examples, notify=notice))
 
 
 def show_understood(dataset: "Dataset") -> None:
@@ -65,7 +86,7 @@ def show_understood(dataset: "Dataset") -> None:
         notice(f"Set aside:     {listed(layout.other_columns, _LABELS_SHOWN) or 'nothing'}")
 
 
-def _show_counts(schema: "Schema", result: "Check") -> None:
+def _show_counts(schema: Schema, result: "Check") -> None:
     from rich import box
     from rich.table import Column, Table
 

@@ -60,6 +60,11 @@ class Column:
         filled = self.distinct.total() if len(self.distinct) > _COMMONEST else self.counts.total()
         return filled >= 0.95 * len(self.cells)
 
+    @property
+    def is_sparse(self) -> bool:
+        """Whether so many cells are empty that it can hardly be a fact about every row."""
+        return not self.is_full and self.counts.total() < 0.75 * len(self.cells)
+
     @cached_property
     def is_numeric(self) -> bool:
         return self.share(values.as_number) > 0.5
@@ -110,9 +115,11 @@ class Column:
     @cached_property
     def structures(self) -> list[Any]:
         """The commonest cells as lists or objects, if that is what the column holds."""
-        found = [values.as_structure(cell) for cell, _ in self.distinct.most_common(50)]
+        commonest = [cell for cell, _ in self.distinct.most_common(_COMMONEST)]
+        found = [values.as_structure(cell) for cell in commonest[:50]]
         structures = [structure for structure in found if structure is not None]
-        return structures if 2 * len(structures) > len(found) else []
+        is_most = 2 * len(structures) > len(found)
+        return structures if is_most and any(map(values.is_plainly_a_structure, commonest)) else []
 
     @cached_property
     def holds_mentions(self) -> bool:
@@ -139,9 +146,6 @@ class Column:
         is_short = self.share(lambda key: values.is_sentence(key) and "|" not in key) < 0.5
         is_joined = bool(self.structures) or any("|" in key for key in self.counts)
         return not self.holds_codes and (is_joined or (is_short and self.distinct.total() < 3 * FEW_ROWS))
-
-    def __repr__(self) -> str:
-        return f"Column({self.heading!r})"
 
 
 LABEL_ROLES = (Role.LABEL, Role.TOPIC, Role.CATEGORY, Role.SENTIMENT)

@@ -10,13 +10,10 @@ from sayso.data.cells import too_long
 from sayso.errors import SaysoError
 from sayso.schema import MAX_TEXT_LENGTH
 
-_BLOCK = 200_000
+_SAMPLE_BYTES = 200_000
 _LONGEST_LINE = 20 * MAX_TEXT_LENGTH
-_SPREADSHEET_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
-    *("cp932", "euc-jp", "cp949", "big5", "gb18030"),
-)
+# With more code pages to choose from, chardet takes a stray "ñ" or "£" in English text for Polish.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932", "cp949", "big5", "gb18030")
 
 
 class TextFile:
@@ -70,11 +67,12 @@ def _detect_encoding(file: BinaryIO, name: str) -> str:
     import chardet
 
     # Plain ASCII says nothing about the encoding, and the first "é" may come a million rows later.
-    while (block := file.read(_BLOCK) + file.readline(_BLOCK)).isascii() and b"\0" not in block:
-        if not block:
-            return "utf-8"
+    sample = bytearray()
+    while len(sample) < _SAMPLE_BYTES and (line := file.readline(_SAMPLE_BYTES)):
+        if not line.isascii() or b"\0" in line:
+            sample += line
     found = chardet.detect(
-        block, max_bytes=len(block), prefer_superset=True, compat_names=False, include_encodings=_SPREADSHEET_ENCODINGS
+        sample, max_bytes=2 * _SAMPLE_BYTES, prefer_superset=True, compat_names=False, include_encodings=_ENCODINGS
     )
     if not found["encoding"]:
         raise SaysoError(

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -49,22 +49,26 @@ def parse_rows(lines: Iterable[str], dialect: Dialect, name: str, findings: list
     suspects = []
     number = 0
     while True:
-        number += 1
         feed.taken.clear()
         try:
             cells = next(reader, None)
         except csv.Error as error:
             if dialect.delimiter != "\t":
-                raise _unreadable(error, feed.taken, name, number) from None
-            cells = feed.first_line_as_it_stands()
-        if cells is None:
-            break
-        if len(feed.taken) > 1 and _look_like_rows(feed.taken, dialect.delimiter, len(cells)):
-            if dialect.delimiter == "\t":
-                cells = feed.first_line_as_it_stands()
-            elif len(suspects) < 100:
-                suspects.append(number)
-        yield Row(number, cells)
+                raise _unreadable(error, feed.taken, name, number + 1) from None
+            rows = feed.as_they_stand()
+        else:
+            if cells is None:
+                break
+            rows = [cells]
+            if len(feed.taken) > 1:
+                are_rows = _look_like_rows(feed.taken, dialect.delimiter, len(cells))
+                if are_rows and dialect.delimiter == "\t":
+                    rows = feed.as_they_stand()
+                elif are_rows or (dialect.delimiter == "\t" and any("\t" in cell for cell in cells)):
+                    suspects.append(number + 1)
+        for cells in rows:
+            number += 1
+            yield Row(number, cells)
     if suspects:
         message = (
             f"In {name_rows(suspects)}, a quoted text runs over lines that look like rows of their own. "
@@ -74,25 +78,26 @@ def parse_rows(lines: Iterable[str], dialect: Dialect, name: str, findings: list
 
 
 class _Feed:
-    """Lines for the CSV parser, which can be taken back."""
+    """Lines for the CSV parser, of which the last can be taken back."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         self._lines = iter(lines)
-        self._returned: deque[str] = deque()
+        self._returned = ""
         self.taken: list[str] = []
 
     def __iter__(self) -> "_Feed":
         return self
 
     def __next__(self) -> str:
-        line = self._returned.popleft() if self._returned else next(self._lines)
+        line, self._returned = self._returned or next(self._lines), ""
         self.taken.append(line)
         return line
 
-    def first_line_as_it_stands(self) -> list[str]:
-        self._returned.extendleft(reversed(self.taken[1:]))
-        del self.taken[1:]
-        return self.taken[0].rstrip("\r\n").split("\t")
+    def as_they_stand(self) -> list[list[str]]:
+        """The lines that a stray quote ran over, split at tabs. The line that it ended in is parsed again."""
+        if len(self.taken) > 1:
+            self._returned = self.taken.pop()
+        return [line.rstrip("\r\n").split("\t") for line in self.taken]
 
 
 def _reader(lines: Iterable[str], dialect: Dialect, *, strict: bool) -> Iterator[list[str]]:

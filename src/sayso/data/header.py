@@ -33,6 +33,12 @@ def find_start(rows: Sequence[Row], text_column: str | None) -> int:
         roles = [exact_role(cell) for cell in row.cells]
         if Role.TEXT in roles and (is_wider or len(set(roles) - {None}) > 1) and not _holds_values(row):
             return position if position > wide[0] else _below_group_names(rows, position, used)
+    for position in wide:
+        if not _is_export_detail(start[position], rows):
+            is_named = position > wide[0] and any(role_of(cell) is Role.TEXT for cell in start[position].cells)
+            if is_named and not _recurring(start[position], rows):
+                return position
+            break
     return _below_group_names(rows, wide[0], used)
 
 
@@ -46,6 +52,8 @@ def is_header(row: Row, below: Sequence[Row], text_column: str | None) -> bool:
     if cells == [str(place) for place in range(len(cells))]:
         return True  # what pandas calls columns that have no names
     recurring = _recurring(row, below)
+    if len(cells) == 2 and _is_like_the_texts_below(row, below):
+        return False  # a class can be called "question" or "feedback"
     if any(exact_role(cell) not in (None, Role.DETAIL) for cell in cells if cell not in recurring):
         return True
     if recurring or _holds_values(row):
@@ -73,6 +81,20 @@ def _below_group_names(rows: Sequence[Row], position: int, used: set[int]) -> in
     following = rows[position + 1]
     is_data = _holds_values(following) or any(map(is_sentence, following.cells))
     return position if has_gaps(following) or is_data or _recurring(following, rows[position + 2 :]) else position + 1
+
+
+def _is_export_detail(row: Row, rows: Sequence[Row]) -> bool:
+    """Such as `Exported,2026-03-01` or `Survey:,Spring`."""
+    return (_holds_values(row) or row.cells[0].rstrip().endswith(":")) and not _recurring(row, rows)
+
+
+def _is_like_the_texts_below(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a sentence stands over the sentences, beside a word that would otherwise be their heading."""
+    if not any(exact_role(cell) is Role.TEXT for cell in row.cells):
+        return False
+    places = [place for place, cell in enumerate(row.cells) if is_sentence(cell)]
+    cells = [other.cells[place] for other in below for place in places if place < len(other.cells)]
+    return 2 * sum(map(is_sentence, cells)) > len(cells)
 
 
 def _holds_values(row: Row) -> bool:

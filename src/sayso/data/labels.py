@@ -78,8 +78,8 @@ class LabelReader:
         column = reading.columns[0]
         if column.structures and all(_is_one_prediction(structure) for structure in column.structures):
             return Task.MULTI_CLASS
-        is_joined = self.options.label_delimiter or column.structures or any("|" in cell for cell in column.distinct)
-        return Task.MULTI_LABEL if is_joined else Task.MULTI_CLASS
+        is_joined = any("|" in cell or values.is_plainly_a_structure(cell) for cell in column.distinct)
+        return Task.MULTI_LABEL if is_joined or self.options.label_delimiter else Task.MULTI_CLASS
 
     def _written(self, reading: Reading, task: Task) -> list[_Written]:
         if reading.shape is Shape.MENTION_ROWS:
@@ -102,7 +102,8 @@ class LabelReader:
         return written
 
     def _named_labels(self, cell: str, column: Column, task: Task) -> _Written:
-        structure = values.as_structure(cell) if column.structures or task is Task.MULTI_LABEL else None
+        is_list = column.structures or (task is Task.MULTI_LABEL and values.is_plainly_a_structure(cell))
+        structure = values.as_structure(cell) if is_list else None
         if self.like and ("|" in cell or structure) and cell.strip() in self.like.labels:
             names = [cell]
         elif structure is not None:
@@ -110,6 +111,8 @@ class LabelReader:
             if mentions is None or any(category is not None for category, _ in mentions):
                 self._refuse(cell, column, 'is not a list of labels. Write it like ["billing", "outage"].')
             names = [name for _, name in mentions]
+            if len(names) > 2 and set(names) <= {"0", "1"}:
+                self._refuse(cell, column, "does not name its labels. List their names, or give each a 0/1 column.")
         elif task is Task.MULTI_LABEL or (self.like and "|" in cell):
             names = [name.strip() for name in cell.split(self.options.label_delimiter or "|")]
         else:

@@ -1,5 +1,6 @@
 """Which columns are the labels: those that flags name, those that a model expects, or the one plausible reading."""
 
+import string
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,12 +11,19 @@ from sayso.data.readings import Reading, Shape, Strength, changes_within_a_text,
 from sayso.data.table import Table
 from sayso.data.wording import flag, listed, quoted
 from sayso.errors import SaysoError
-from sayso.schema import Schema, Task, text_key
+from sayso.schema import Finding, Schema, Task, text_key
 
 _SHAPES = {
     Task.MULTI_CLASS: (Shape.LABELS,),
     Task.MULTI_LABEL: (Shape.LABELS, Shape.FLAGS),
     Task.REVIEW: (Shape.CATEGORIES, Shape.MENTION_ROWS, Shape.MENTION_LISTS),
+}
+_CHOICES = {
+    Shape.LABELS: ("one column of labels", ""),
+    Shape.FLAGS: ("a 0/1 column per label", "--task multi-label "),
+    Shape.CATEGORIES: ("reviews with a column per category", "--task review "),
+    Shape.MENTION_ROWS: ("reviews with a row per mention", "--task review "),
+    Shape.MENTION_LISTS: ("reviews with a list of mentions", "--task review "),
 }
 
 
@@ -32,13 +40,22 @@ def choose_labels(
     readings = _strongest(_readings(text, given, task, like))
     if predicted := [column for column in columns if column.heading.startswith(PREDICTED)]:
         readings = _beside_predictions(readings, given, _as_named(text, predicted, task))
+    if not readings and (only := _only_other_column(given)) and task is not Task.REVIEW:
+        readings = [Reading(Shape.LABELS, (only,))]
+        message = f"Took {quoted(only.heading)} for the labels, since it is the only column beside the texts."
+        table.findings.append(Finding("only-column", "notice", message))
     if not readings:
         raise _no_labels(table, text, given, task)
     if len(readings) > 1:
-        choices = "".join(f"\n  {_describe(reading)}:\n    {_flags_for(reading)}" for reading in readings[:8])
-        raise SaysoError(f"The labels of {table.name} can be read in more than one way. Choose one:{choices}")
+        raise _several_readings(table, readings, task)
     _check_headings(table, readings[0])
     return readings[0]
+
+
+def _only_other_column(columns: Sequence[Column]) -> Column | None:
+    """A table of nothing but texts and stars asks for the stars to be learnt."""
+    others = [column for column in columns if not (column.unheaded and (column.is_counter or column.is_empty))]
+    return others[0] if len(others) == 1 and others[0].could_be_labels and len(others[0].counts) > 1 else None
 
 
 def _find_named(table: Table, wanted: str) -> str:
@@ -186,15 +203,14 @@ def _no_labels(table: Table, text: Column, columns: Sequence[Column], task: Task
     return SaysoError(f"{message} Fill in the labels, or name their column with --label-column.")
 
 
-def _describe(reading: Reading) -> str:
-    return {
-        Shape.LABELS: "one column of labels",
-        Shape.FLAGS: "a 0/1 column per label",
-        Shape.CATEGORIES: "reviews with a column per category",
-        Shape.MENTION_ROWS: "reviews with a row per mention",
-        Shape.MENTION_LISTS: "reviews with a list of mentions",
-    }[reading.shape]
-
-
-def _flags_for(reading: Reading) -> str:
-    return " ".join(flag("--label-column", column.heading) for column in reading.columns)
+def _several_readings(table: Table, readings: Sequence[Reading], task: Task | None) -> SaysoError:
+    choices = [(*_CHOICES[reading.shape], reading.columns) for reading in readings[:8]]
+    columns = tuple(column for reading in readings for column in reading.columns)
+    are_numbered = len({column.heading.rstrip(string.digits) for column in columns}) == 1
+    if are_numbered and task in (None, Task.MULTI_LABEL) and all(each.shape is Shape.LABELS for each in readings):
+        choices.append(("a text's labels spread over several columns", "--task multi-label ", columns))
+    lines = "".join(
+        f"\n  {description}:\n    {task_flag}{' '.join(flag('--label-column', each.heading) for each in chosen)}"
+        for description, task_flag, chosen in choices
+    )
+    return SaysoError(f"The labels of {table.name} can be read in more than one way. Choose one:{lines}")

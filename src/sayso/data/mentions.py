@@ -10,8 +10,10 @@ from sayso.schema import Label
 def mentions_in(structure: list[Any] | dict[Any, Any]) -> list[Label] | None:
     """The labels in `["a", "b"]`, `[{"category": "fit", "sentiment": 1}]`, `[["fit", 1]]` or `{"fit": 1}`.
 
-    None if the structure is something else.
+    `{"a": true, "b": false}` is `["a"]`. None if the structure is something else.
     """
+    if isinstance(structure, dict) and all(isinstance(value, bool) for value in structure.values()):
+        structure = [name for name, is_set in structure.items() if is_set]
     items = structure.items() if isinstance(structure, dict) else structure
     labels = []
     for item in items:

@@ -31,10 +31,10 @@ _WORDS = {
         텍스트 리뷰 내용 본문 후기 문장 댓글 발화 テキスト レビュー 本文 コメント 口コミ 感想
         文本 内容 內容 评论 評論 评价 評價 正文 留言""",
     Role.LABEL: """
-        label labels class classes intent intents target tags tag klasse étiquette étiquettes classe etiqueta
+        label labels class classes intent intents target klasse étiquette étiquettes classe etiqueta
         etiquetas clase rótulo etichetta etykieta etiket метка класс 라벨 레이블 의도 ラベル 意図 标签 標籤 意图""",
     Role.TOPIC: """
-        topic topics type theme themes reason issue department team queue emotion classification categories
+        topic topics tag tags type theme themes reason issue department team queue emotion classification categories
         thema themen typ abteilung sujet thème motif tema motivo tipo onderwerp тема тип
         주제 유형 분류 トピック 種類 種別 分類 分类 主题 主題 类型 類型""",
     Role.CATEGORY: """

@@ -21,6 +21,8 @@ from sayso.data.wording import listed, quoted
 from sayso.errors import SaysoError
 from sayso.schema import Example, Finding, Schema, Task, text_key
 
+_LONGEST_FOOTER = 3
+
 
 def read_texts(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | None = None) -> Iterator[Example]:
     """Every data row, empty texts too, in constant memory. `texts.open_texts` also gives the header."""
@@ -65,7 +67,12 @@ def read_dataset(
             zip(text.cells, labelled.labels, positions, rows, strict=True)
         )
     ]
-    findings = [*table.findings, *findings, *labelled.findings, *_about_columns(reading, others, options, unknown)]
+    findings = [
+        *table.findings,
+        *findings,
+        *labelled.findings,
+        *_about_columns(reading, columns, others, options, unknown),
+    ]
     blank = _blank_rows(reading, examples)
     if reading.shape is Shape.MENTION_ROWS:
         examples = _one_for_each_text(examples)
@@ -102,6 +109,9 @@ def _rows_with_texts(table: Table, rows: list[Row], text: Column, keep_all: bool
         findings.append(about_rows("total-row", "Left out {rows} of totals.", stubs([positions.pop()])))
     if keep_all:
         return positions, findings
+    if footer := _footer(rows[: len(positions)]):
+        findings.append(about_rows("footer", "Left out {rows} of notes below the table.", stubs(positions[-footer:])))
+        del positions[-footer:]
     if text.is_empty:
         raise SaysoError(
             f"The column {quoted(text.heading)} of {table.name} is empty. Name another with --text-column."
@@ -115,6 +125,14 @@ def _rows_with_texts(table: Table, rows: list[Row], text: Column, keep_all: bool
 def _is_total(row: Row) -> bool:
     keys = [text_key(cell) for cell in row.cells if cell.strip()]
     return bool(keys) and keys[0].rstrip(":") in TOTALS and all(map(as_number, keys[1:]))
+
+
+def _footer(rows: Sequence[Row]) -> int:
+    """How many rows at the end are notes: each a lone first cell, below the table's only gap."""
+    gap = next((at for at in range(1, len(rows)) if rows[at].line > rows[at - 1].line + 1), len(rows))
+    below = rows[gap:]
+    are_notes = len(below) <= _LONGEST_FOOTER < gap and not any(cell.strip() for row in below for cell in row.cells[1:])
+    return len(below) if are_notes else 0
 
 
 def _with_unused_categories(reading: Reading, columns: Sequence[Column]) -> Reading:
@@ -136,7 +154,7 @@ def _without_a_column(reading: Reading, labelled: Labelled, like: Schema | None)
 
 
 def _about_columns(
-    reading: Reading, others: Sequence[Column], options: ReadOptions, unknown: frozenset[str]
+    reading: Reading, columns: Sequence[Column], others: Sequence[Column], options: ReadOptions, unknown: frozenset[str]
 ) -> Iterator[Finding]:
     if reading.columns[0].heading.startswith(PREDICTED) and not options.label_columns:
         message = f"The {PREDICTED} columns are the labels, since there are no others. Correct them before training."
@@ -145,6 +163,17 @@ def _about_columns(
     if unused and reading.shape is Shape.CATEGORIES and not options.label_columns:
         message = f"Set aside {listed(map(quoted, unused))}: no row has a value there. A category needs examples."
         yield Finding("empty-columns", "notice", message)
+    if reading.shape in (Shape.CATEGORIES, Shape.FLAGS) and not options.label_columns:
+        places = sorted(map(columns.index, reading.columns))
+        among = set(columns[max(0, places[0] - 1) : places[-1] + 2])
+        odd = [column for column in others if column in among and _looks_like_labels(column)]
+        if odd:
+            shown = listed(f"{quoted(each.heading)} (such as {quoted(next(iter(each.distinct)), 20)})" for each in odd)
+            message = (
+                f"Set aside {shown}: the values are unlike those of the label columns beside it. "
+                "If they are labels too, write them the same way, or name every label column with --label-column."
+            )
+            yield Finding("set-aside", "notice", message)
     if unknown:
         message = (
             f"There is no column for {listed(map(quoted, sorted(unknown)))}: these rows neither teach nor test it."
@@ -154,6 +183,10 @@ def _about_columns(
     if reading.shape is Shape.FLAGS and options.task is None and has_zeros_and_gaps:
         message = "Read 0 and an empty cell alike, as no label. If 0 is a sentiment, add --task review."
         yield Finding("zero-or-empty", "notice", message)
+
+
+def _looks_like_labels(column: Column) -> bool:
+    return column.role is None and not is_output(column.heading) and bool(column.counts) and column.could_be_labels
 
 
 def _blank_rows(reading: Reading, examples: Sequence[Example]) -> set[int]:

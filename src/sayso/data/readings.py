@@ -117,6 +117,9 @@ def _number_scales(columns: Sequence[Column]) -> list[Reading]:
             members.append(column)
         elif fits or not column.is_full:
             doubtful.append(column)
+    # "Length" and "quantity" can be categories too.
+    counting = set(columns) - set(numeric)
+    doubtful += [each for each in counting if each.is_sparse and each.share_between(low, high) == 1]
     readings = _group(Shape.CATEGORIES, members, Strength.CLEAR if signed else _by_numbers(members))
     flags = [column for column in members if column.holds_flags]
     if readings and not signed and not sparse and len(flags) > 1:

@@ -8,6 +8,7 @@ from typing import Any
 from sayso.data.cells import MAX_DEPTH, Grid, Row, cell_text, check_width
 from sayso.data.decoding import TextFile
 from sayso.data.names import Role, role_of
+from sayso.data.wording import listed, quoted
 from sayso.errors import SaysoError
 
 _Numbered = Iterable[tuple[int, Any]]
@@ -18,7 +19,7 @@ def json_grid(file: TextFile) -> Grid:
     if _is_one_value_a_line(file):
         # Two passes, since a key may first appear in the last line.
         return _grid(_json_lines(file), _json_lines(file), file.name, f"JSON Lines, {file.encoding}")
-    records = _records_in(_parse("".join(file.lines(limit=-1)), file.name, 1))
+    records = _records_in(_parse("".join(file.lines(limit=-1)), file.name, 1), file.name)
     return _grid(enumerate(records, 1), enumerate(records, 1), file.name, f"JSON, {file.encoding}")
 
 
@@ -30,7 +31,7 @@ def python_grid(source: Any, name: str) -> Grid:
     if hasattr(source, "iter_rows") and hasattr(source, "columns"):
         source = source.iter_rows(named=True)  # polars
     if isinstance(source, Mapping):
-        source = _records_in(source)
+        source = _records_in(source, name)
     if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise SaysoError(f"Expected a path, a DataFrame or an iterable of records; found {type(source).__name__}.")
     records = iter(source)
@@ -109,16 +110,22 @@ def _is_one_value_a_line(file: TextFile) -> bool:
     return True
 
 
-def _records_in(document: Any) -> list[Any]:
+def _records_in(document: Any, name: str) -> list[Any]:
     """A list of records, be it bare, under one key such as "data", or stored column by column."""
     if not isinstance(document, Mapping):
         return document if isinstance(document, list) else [document]
     if any(isinstance(value, str) and role_of(str(key)) is Role.TEXT for key, value in document.items()):
         return [document]
     values = list(document.values())
-    lists = [value for value in values if isinstance(value, list) and value and isinstance(value[0], Mapping)]
-    if len(lists) == 1:
-        return lists[0]
+    lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    of_records = [key for key, value in lists.items() if isinstance(value[0], Mapping)]
+    if len(of_records) == 1:
+        return lists[of_records[0]]
+    if of_records:
+        keys = listed(quoted(str(key)) for key in of_records)
+        raise SaysoError(f"{name} holds several lists of records: {keys}. Save each as a file of its own.")
+    if {"columns", "data"} <= lists.keys():
+        return [lists["columns"], *lists["data"]]  # pandas, with orient="split"
     if all(isinstance(value, list | Mapping) for value in values) and len(set(map(len, values))) == 1:
         if any(role_of(str(key)) for key in document):
             columns = [value.values() if isinstance(value, Mapping) else value for value in values]

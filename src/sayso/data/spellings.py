@@ -5,6 +5,13 @@ from collections.abc import Iterable
 
 from sayso.schema import text_key
 
+# Marks of no width, which come along when a label is pasted from a web page.
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
+
+
+def _key(spelling: str) -> str:
+    return text_key(spelling.translate(_INVISIBLE))
+
 
 class Spellings:
     """Spellings that differ in case or spaces take a known one, or else the commonest."""
@@ -13,8 +20,8 @@ class Spellings:
         self._known = set(known)
         self._groups: dict[str, Counter[str]] = defaultdict(Counter)
         for spelling, count in spellings.items():
-            self._groups[text_key(spelling)][spelling] += count
-        by_key = {text_key(name): name for name in sorted(self._known)}
+            self._groups[_key(spelling)][spelling] += count
+        by_key = {_key(name): name for name in sorted(self._known)}
         self._chosen: dict[str, str] = {}
         for key, group in self._groups.items():
             trimmed: Counter[str] = Counter()

@@ -16,6 +16,7 @@ from sayso.data.dataset import NO_OPTIONS, ReadOptions
 from sayso.data.decoding import TextFile
 from sayso.data.delimited import delimited_grid
 from sayso.data.header import count_subheadings, find_start, is_header
+from sayso.data.names import role_of
 from sayso.data.records import json_grid, python_grid
 from sayso.data.wording import listed, name_rows, quoted
 from sayso.data.workbook import workbook_grid
@@ -32,6 +33,7 @@ _OTHER_FORMATS = {
     b"<!DOCTYPE": "a web page",
     b"<!doctype": "a web page",
 }
+_SHORT_ROWS_KEPT = 10_000
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -115,6 +117,12 @@ def _table(grid: Grid, name: str, text_column: str | None) -> Table:
     if is_header(first, body, text_column):
         subheadings = count_subheadings(body)
         headings, skipped, body = first.cells, skipped + body[:subheadings], body[subheadings:]
+        if len(headings) == 2 and not text_column and not any(map(role_of, headings)):
+            message = (
+                f"Took row {first.line} ({listed(map(quoted, headings))}) for the header. "
+                "If it is data, put a header above it."
+            )
+            grid.findings.append(Finding("guessed-header", "notice", message))
     else:
         body = sample[start:]
     _note_rows_around_header(grid, skipped, None if headings else first)
@@ -150,7 +158,7 @@ def _width_without_header(rows: list[Row]) -> int:
 
 def _shaped(rows: Iterable[Row], grid: Grid, name: str, headings: list[str], places: list[int]) -> Iterator[Row]:
     width = len(headings)
-    repeats = []
+    repeats, short, total = [], [], 0
     for row in rows:
         cells = row.cells
         if len(cells) > width and grid.delimiter:
@@ -159,7 +167,17 @@ def _shaped(rows: Iterable[Row], grid: Grid, name: str, headings: list[str], pla
         if width > 1 and cells == headings and any(headings):
             repeats.append(row.line)
         elif not (shaped := Row(row.line, [cells[place] for place in places])).is_blank:
+            total += 1
+            if grid.delimiter and len(row.cells) <= places[-1] and len(short) < _SHORT_ROWS_KEPT:
+                short.append(row.line)
             yield shaped
+    # Where many rows are short, the file leaves out empty cells at the end by habit.
+    if short and len(short) <= total / 4 and len(short) < _SHORT_ROWS_KEPT:
+        message = (
+            f"Found fewer cells in {name_rows(short)} than in the other rows. If a text with a line break was cut "
+            "in two, put it in quotes; if the file was cut off, export it again."
+        )
+        grid.findings.append(Finding("short-rows", "warning", message))
     if repeats:
         grid.findings.append(Finding("title-rows", "notice", f"Skipped {name_rows(repeats)}: the header once more."))
 

@@ -15,6 +15,7 @@ _DATE = re.compile(
     r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\b|\d{4}-\d\d(-\d\dt|$)|\d{1,2}:\d\d|\d{4} ?[年년]"
     r"|(\w+, )?(\d{1,2}\.?[ -])?\w{3,9}\.?[ -](\d{1,2}, )?(19|20)\d\d\b"
 )
+_BARE_LIST = re.compile(r"""\[([^][{}"']+)]""")
 _CODE = re.compile(r"https?://\S+|\S+@\S+\.\S+|[a-z#_-]*[0-9][a-z0-9#_.:/-]*")
 
 # The long endings that languages add to these stems all mean the same: positiv, positif, positivo, pozytywny.
@@ -79,7 +80,7 @@ def is_sentence(cell: str) -> bool:
 
 
 def as_structure(cell: str) -> list[Any] | dict[Any, Any] | None:
-    """The list or object in a cell, written as JSON or as pandas writes it."""
+    """The list or object in a cell, written as JSON, as pandas writes it, or as `[billing, outage]`."""
     cell = cell.strip()
     if cell[:1] + cell[-1:] not in ("[]", "{}"):
         return None
@@ -89,7 +90,13 @@ def as_structure(cell: str) -> list[Any] | dict[Any, Any] | None:
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
         return list(value) if isinstance(value, set) else value if isinstance(value, list | dict) else None
-    return None
+    bare = _BARE_LIST.fullmatch(cell)
+    return [name.strip() for name in bare[1].split(",")] if bare else None
+
+
+def is_plainly_a_structure(cell: str) -> bool:
+    """False for `[urgent]`, which may as well be the name of a class."""
+    return (cell.strip() == "[]" or any(mark in cell for mark in ",\"'")) and as_structure(cell) is not None
 
 
 def _python_literal(cell: str) -> Any:
