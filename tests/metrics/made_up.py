@@ -1,5 +1,8 @@
 """Truth and predictions written in short, and simulated models whose true quality is known."""
 
+from random import Random
+
+from sayso.metrics.comparison import compare_predictions
 from sayso.schema import Answer, Example, Prediction, Schema, Task
 
 CLASSES = Schema(Task.MULTI_CLASS, ("a", "b", "c", "d"))
@@ -47,3 +50,18 @@ def spoil(words):
 def simulate(truth, quality, random):
     """A model that gets a row wholly right or wholly wrong, so its true headline figure is `quality` in every task."""
     return [words if random.random() < quality else spoil(words) for words in truth]
+
+
+def simulated_comparisons(schema, quality_a, quality_b, runs, shared=0.0):
+    """Comparisons on 1,000 rows. On a `shared` part of them both models have the same luck."""
+    truth = draw_truth(schema, 1000, Random(0))
+    known, right, wrong = examples(*truth), predictions(*truth), predictions(*map(spoil, truth))
+    for seed in range(runs):
+        random = Random(seed)
+        a, b = [], []
+        for good, bad in zip(right, wrong, strict=True):
+            luck_a = random.random()
+            luck_b = luck_a if random.random() < shared else random.random()
+            a.append(good if luck_a < quality_a else bad)
+            b.append(good if luck_b < quality_b else bad)
+        yield compare_predictions(schema, known, a, b)

@@ -89,6 +89,10 @@ def test_review(rows):
     assert {name: ours["mentions"][name] for name in FIGURES} == pytest.approx(mentions)
     assert ours["headline"]["value"] == pytest.approx(mentions["f1"])
 
+    for label in scale:
+        pooled = three(true.ravel(), said.ravel(), "micro", labels=[label])
+        assert ours["labels"][label] == pytest.approx({**pooled, "support": (true == label).sum()})
+
     both = (true != "NONE") & (said != "NONE")
     error = sk.mean_absolute_error(true[both].astype(int), said[both].astype(int)) if both.any() else None
     assert ours["mean_absolute_error"] == pytest.approx(error)

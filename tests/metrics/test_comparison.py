@@ -4,7 +4,16 @@ from random import Random
 import pytest
 
 from sayso.metrics.comparison import compare_predictions
-from tests.metrics.made_up import CLASSES, REVIEWS, TAGS, draw_truth, examples, predictions, simulate
+from tests.metrics.made_up import (
+    CLASSES,
+    REVIEWS,
+    TAGS,
+    draw_truth,
+    examples,
+    predictions,
+    simulate,
+    simulated_comparisons,
+)
 
 RUNS = 200
 
@@ -13,30 +22,16 @@ def compare(schema, truth, a, b):
     return compare_predictions(schema, examples(*truth), predictions(*a), predictions(*b))
 
 
-def simulated(schema, quality_a, quality_b):
-    """The two models err independently, which is the hardest case for a paired test."""
-    truth = draw_truth(schema, 1000, Random(0))
-    known = examples(*truth)
-    right, wrong = predictions(*truth), predictions(*simulate(truth, 0, Random(0)))
-    for seed in range(RUNS):
-        random = Random(seed)
-        a, b = (
-            [good if random.random() < quality else bad for good, bad in zip(right, wrong, strict=True)]
-            for quality in (quality_a, quality_b)
-        )
-        yield compare_predictions(schema, known, a, b)
-
-
 @pytest.mark.parametrize("schema", [CLASSES, REVIEWS], ids=lambda schema: schema.task)
 def test_a_planted_gap_of_five_points_is_found(schema):
-    verdicts = [comparison.better for comparison in simulated(schema, 0.88, 0.93)]
+    verdicts = [comparison.better for comparison in simulated_comparisons(schema, 0.88, 0.93, RUNS)]
     assert verdicts.count("b") >= 0.85 * RUNS
     assert "a" not in verdicts
 
 
 @pytest.mark.parametrize("schema", [CLASSES, REVIEWS], ids=lambda schema: schema.task)
 def test_equally_good_models_are_seldom_told_apart(schema):
-    runs = list(simulated(schema, 0.88, 0.88))
+    runs = list(simulated_comparisons(schema, 0.88, 0.88, RUNS))
     assert sum(comparison.better is not None for comparison in runs) <= 0.1 * RUNS
     assert sum(any(part["better"] for part in comparison.breakdown) for comparison in runs) <= 0.1 * RUNS
 

@@ -48,8 +48,8 @@ def test_calibration_error_weighs_each_bin_by_its_answers():
     assert reliability["ece"] == pytest.approx((0.75 + 3 * (0.95 - 2 / 3)) / 4)
 
 
-def test_mistakes_come_most_confident_first_and_skip_unconfirmed_cells():
+def test_mistakes_come_most_confident_first_one_per_text_and_skip_unconfirmed_cells():
     truth = examples("fit=1", "fit=1", "", "", unknown=["look"])
-    said = predictions(("fit=1", 0.99), ("fit=2", 0.6), ("price=1", 0.8), ("look=1", 0.95))
+    said = predictions(("fit=1", 0.99), ("fit=2", 0.6), ("fit=1 price=1", 0.8), ("look=1", 0.95))
     mistakes = evaluate_predictions(REVIEWS, truth, said).mistakes
     assert [(mistake.example.row, mistake.expected) for mistake in mistakes] == [(2, []), (1, ["1"])]

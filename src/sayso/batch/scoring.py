@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from sayso.data.dataset import Dataset, ReadOptions
 from sayso.data.predictions_in import read_predictions
@@ -15,32 +16,31 @@ _DEFAULTS = ReadOptions()
 
 
 def score_files(
-    truth: str | os.PathLike[str],
-    predicted: str | os.PathLike[str],
-    options: ReadOptions = _DEFAULTS,
-    *,
-    notify: Callable[[str], None] | None = None,
+    truth: Any, predicted: Any, options: ReadOptions = _DEFAULTS, *, notify: Callable[[str], None] | None = None
 ) -> Metrics:
-    """Rows are paired in order, and none is dropped. `notify` hears of anything that makes the scores doubtful."""
+    """Rows are paired in order, and none is dropped. `notify` hears of anything that makes the scores doubtful.
+
+    Each side is a path, a DataFrame or records; `predicted` may also be what `Model.predict` returned.
+    """
     dataset = read_dataset(truth, options, keep_all=True)
     schema, predictions = read_predictions(predicted, options, like=dataset.schema)
     if len(predictions) != len(dataset.examples):
         raise SaysoError(
-            f"The files differ in length: {truth} has {len(dataset.examples):,} rows and {predicted} has "
-            f"{len(predictions):,}. Rows are paired in order, so give one prediction for each row of the truth."
+            f"There are {len(dataset.examples):,} rows in {_name(truth, 'the truth')} and {len(predictions):,} in "
+            f"{_name(predicted, 'the predictions')}. Rows are paired in order, so both need the same number: "
+            "predict the very texts of the truth."
         )
-    if schema.task is Task.MULTI_CLASS and any(len(prediction.labels) > 1 for prediction in predictions):
-        raise SaysoError(
-            f"{predicted} gives some texts several labels, and {truth} was read as having one for each. "
-            "Pass --task multi-label."
-        )
-
-    unscored = frozenset(schema.categories).difference(dataset.schema.categories)
-    examples = [replace(example, unknown=example.unknown | unscored) for example in dataset.examples]
     if notify:
         for doubt in _doubts(dataset, predictions):
             notify(doubt)
+
+    unscored = frozenset(schema.categories).difference(dataset.schema.categories)
+    examples = [replace(example, unknown=example.unknown | unscored) for example in dataset.examples]
     return score_labels(schema, examples, [labels_of(prediction) for prediction in predictions])
+
+
+def _name(source: Any, otherwise: str) -> str:
+    return str(source) if isinstance(source, str | os.PathLike) else otherwise
 
 
 def _doubts(truth: Dataset, predictions: Sequence[Prediction]) -> Iterator[str]:

@@ -1,12 +1,14 @@
 """Metrics and comparisons as short tables for the terminal."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich import box
 from rich.table import Table
 
 from sayso.cli.terminal import console, plain
 from sayso.metrics.comparison import Comparison
+from sayso.metrics.counts import FIGURES
 from sayso.report import verdicts
 from sayso.report.fragments import ranked_categories, ranked_labels
 from sayso.report.rendering import counted, number, percent, points, sentence
@@ -25,7 +27,7 @@ def show_metrics(metrics: Stored, cross_validated: Stored | None = None) -> None
         _show_scores("Category", "Mentions", rows, left_out="rarer categories")
         overall = _review_lines(metrics)
     else:
-        _show_scores("Label", "Examples", ranked_labels(metrics), left_out="labels that do better")
+        _show_scores("Label", "Examples", ranked_labels(metrics), left_out="labels that do no worse")
         overall = _classifier_lines(metrics)
 
     headline = metrics["headline"]
@@ -61,8 +63,8 @@ def _classifier_lines(metrics: Stored) -> list[str]:
 
 def _show_scores(topic: str, support: str, rows: Sequence[tuple[str, Stored]], left_out: str) -> None:
     cells = [
-        (name, number(scores["support"]), *(percent(scores[figure]) for figure in ("precision", "recall", "f1")))
-        for name, scores in rows[:_TABLE_ROWS]
+        (name, number(scores["support"]), *(percent(scores[figure]) for figure in FIGURES))
+        for name, scores in _short(rows)
     ]
     _show_table((topic, support, "Precision", "Recall", "F1"), cells, len(rows) - len(cells), left_out)
 
@@ -81,7 +83,7 @@ def show_comparison(comparison: Comparison, a: str, b: str) -> None:
 
 def _show_breakdown(compared: Stored) -> None:
     parts = compared["breakdown"]
-    telling = sorted(parts, key=lambda part: (not part["better"], -abs(part["difference"])))[:_TABLE_ROWS]
+    telling = _short(sorted(parts, key=lambda part: (not part["better"], -abs(part["difference"]))))
     cells = [
         (
             part["name"],
@@ -113,6 +115,11 @@ def _show_flips(flipped: Sequence[Stored], side: str, title: str) -> None:
 def _labels(answers: Iterable[Stored]) -> str:
     names = [" ".join(filter(None, (answer["category"], answer["label"]))) for answer in answers]
     return ", ".join(names) or "no label"
+
+
+def _short(rows: Sequence[Any]) -> Sequence[Any]:
+    """All the rows, if they fit a screen."""
+    return rows if len(rows) <= _TABLE_ROWS else rows[: _TABLE_ROWS // 2]
 
 
 def _show_table(header: Sequence[str], rows: Iterable[Sequence[str]], more: int, left_out: str) -> None:

@@ -1,23 +1,16 @@
 """Whether model B is better than model A, on the same rows."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from sayso.metrics.intervals import Difference, paired_difference
-from sayso.metrics.outcomes import (
-    Headline,
-    Outcome,
-    by_topic,
-    f1_ratio,
-    headline_of,
-    headline_ratio,
-    outcomes_of,
-)
+from sayso.metrics.outcomes import Headline, Outcome, headline_of, headline_ratio, outcomes_of
+from sayso.metrics.topics import Topic, by_topic
 from sayso.schema import Example, Labels, Prediction, Schema, Task, labels_of
 
 _CHANCE = 0.05
-_NOTHING = Outcome(frozenset(), frozenset())
 
 
 @dataclass(frozen=True)
@@ -77,22 +70,21 @@ def _better(difference: Difference, chance: float) -> str | None:
     return "b" if difference.value > 0 else "a"
 
 
-def _breakdown(a: dict[str, dict[int, Outcome]], b: dict[str, dict[int, Outcome]]) -> list[dict[str, Any]]:
+def _breakdown(a: defaultdict[str, Topic], b: defaultdict[str, Topic]) -> list[dict[str, Any]]:
     topics = sorted(a.keys() | b.keys())
     # Among many topics some would differ by luck, so each has to pass a stricter test (Bonferroni's).
     chance = _CHANCE / max(len(topics), 1)
-    parts = [_part(topic, a.get(topic, {}), b.get(topic, {}), chance) for topic in topics]
+    parts = [_part(topic, a[topic], b[topic], chance) for topic in topics]
     return sorted(parts, key=lambda part: -part["difference"])
 
 
-def _part(topic: str, a: dict[int, Outcome], b: dict[int, Outcome], chance: float) -> dict[str, Any]:
-    rows = sorted(a.keys() | b.keys())
-    of_a = f1_ratio([a.get(row, _NOTHING) for row in rows])
-    of_b = f1_ratio([b.get(row, _NOTHING) for row in rows])
+def _part(topic: str, a: Topic, b: Topic, chance: float) -> dict[str, Any]:
+    rows = a.rows | b.rows
+    of_a, of_b = a.f1_ratio(rows), b.f1_ratio(rows)
     difference = paired_difference(of_a, of_b)
     return {
         "name": topic,
-        "support": sum(len(outcome.true) for outcome in a.values()),
+        "support": len(a.true),
         "a": of_a.value,
         "b": of_b.value,
         "difference": difference.value,

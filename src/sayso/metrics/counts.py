@@ -13,14 +13,6 @@ def share(part: float, whole: float) -> float:
     return float(part / whole) if whole else 0.0
 
 
-def figures(right: float, predicted: float, true: float) -> dict[str, float]:
-    return {
-        "precision": share(right, predicted),
-        "recall": share(right, true),
-        "f1": share(2 * right, predicted + true),
-    }
-
-
 @dataclass(frozen=True)
 class Count:
     """How often one label was rightly predicted, predicted, and true."""
@@ -29,21 +21,30 @@ class Count:
     predicted: int = 0
     true: int = 0
 
+    def __add__(self, other: "Count") -> "Count":
+        return Count(self.right + other.right, self.predicted + other.predicted, self.true + other.true)
+
+    @property
+    def figures(self) -> dict[str, float]:
+        return {
+            "precision": share(self.right, self.predicted),
+            "recall": share(self.right, self.true),
+            "f1": share(2 * self.right, self.predicted + self.true),
+        }
+
     def to_dict(self) -> dict[str, Any]:
-        return {**figures(self.right, self.predicted, self.true), "support": self.true}
+        return {**self.figures, "support": self.true}
 
 
 def label_scores(counts: Mapping[str, Count]) -> dict[str, Any]:
     """The figures of each label, and their three averages."""
     labels = {label: count.to_dict() for label, count in counts.items()}
-    right = sum(count.right for count in counts.values())
-    predicted = sum(count.predicted for count in counts.values())
-    true = sum(count.true for count in counts.values())
+    total = sum(counts.values(), Count())
     rows = labels.values()
     return {
         "macro": {name: share(sum(row[name] for row in rows), len(rows)) for name in FIGURES},
-        "micro": figures(right, predicted, true),
-        "weighted": {name: share(sum(row[name] * row["support"] for row in rows), true) for name in FIGURES},
+        "micro": total.figures,
+        "weighted": {name: share(sum(row[name] * row["support"] for row in rows), total.true) for name in FIGURES},
         "labels": labels,
     }
 

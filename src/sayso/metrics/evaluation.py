@@ -1,6 +1,5 @@
 """Everything that is said of a model on labelled rows: its scores, and how far to trust them."""
 
-import heapq
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -71,5 +70,9 @@ def evaluate_predictions(
 
 
 def _confident_mistakes(truth: Sequence[Example], predictions: Sequence[Prediction]) -> tuple[Mistake, ...]:
-    wrong = (Mistake(example, answer) for example, answer, right in judged(truth, predictions) if not right)
-    return tuple(heapq.nlargest(MISTAKES_KEPT, wrong, key=lambda mistake: mistake.answer.confidence))
+    """One for each text, or a single muddled review would fill the list."""
+    wrong = [Mistake(example, answer) for example, answer, right in judged(truth, predictions) if not right]
+    worst: dict[str, Mistake] = {}
+    for mistake in sorted(wrong, key=lambda mistake: -mistake.answer.confidence):
+        worst.setdefault(mistake.example.text, mistake)
+    return tuple(worst.values())[:MISTAKES_KEPT]

@@ -1,6 +1,5 @@
 """True and predicted labels side by side, and the one figure that sums them up."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -50,32 +49,13 @@ def outcomes_of(truth: Sequence[Example], predicted: Sequence[Labels]) -> list[O
     ]
 
 
-def by_topic(outcomes: Sequence[Outcome]) -> dict[str, dict[int, Outcome]]:
-    """For each topic, the rows in which either side names it, cut down to that topic."""
-    topics: dict[str, dict[int, Outcome]] = defaultdict(dict)
-    nothing = Outcome(frozenset(), frozenset())
-    for row, (true, predicted) in enumerate(outcomes):
-        for label in true | predicted:
-            rows = topics[topic_of(label)]
-            so_far = rows.get(row, nothing)
-            rows[row] = Outcome(
-                so_far.true | {label} if label in true else so_far.true,
-                so_far.predicted | {label} if label in predicted else so_far.predicted,
-            )
-    return dict(topics)
-
-
-def f1_ratio(outcomes: Sequence[Outcome]) -> Ratio:
+def headline_ratio(task: Task, outcomes: Sequence[Outcome]) -> Ratio:
+    if task is Task.MULTI_CLASS:
+        right = np.array([true == predicted for true, predicted in outcomes], dtype=float)
+        return Ratio(right, np.ones_like(right))
     found = [len(true & predicted) for true, predicted in outcomes]
     named = [len(true) + len(predicted) for true, predicted in outcomes]
     return Ratio(np.array(found, dtype=float), np.array(named, dtype=float) / 2)
-
-
-def headline_ratio(task: Task, outcomes: Sequence[Outcome]) -> Ratio:
-    if task is not Task.MULTI_CLASS:
-        return f1_ratio(outcomes)
-    right = np.array([true == predicted for true, predicted in outcomes], dtype=float)
-    return Ratio(right, np.ones_like(right))
 
 
 def headline_of(task: Task, outcomes: Sequence[Outcome]) -> Headline:

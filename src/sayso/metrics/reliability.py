@@ -24,9 +24,11 @@ def judged(truth: Sequence[Example], predictions: Sequence[Prediction]) -> Itera
 
 def confidences(truth: Sequence[Example], predictions: Sequence[Prediction]) -> tuple[np.ndarray, np.ndarray]:
     """The confidence of each answer, and whether it is right."""
-    answers = list(judged(truth, predictions))
-    confidence = np.array([answer.confidence for _, answer, _ in answers], dtype=float)
-    return confidence, np.array([right for _, _, right in answers], dtype=bool)
+    confidence, right = [], []
+    for _, answer, is_right in judged(truth, predictions):
+        confidence.append(answer.confidence)
+        right.append(is_right)
+    return np.array(confidence, dtype=float), np.array(right, dtype=bool)
 
 
 def reliability(confidence: np.ndarray, right: np.ndarray) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from sayso.report.rendering import render
 # The address of the texts behind a cell, from its true and its predicted label.
 CellLink = Callable[[str, str], str]
 
-MAP_SIZE = 20
+MAP_SIZE = 18
 _HEAT_STEPS = (0, 0.05, 0.15, 0.35, 0.65)
 _HEADING_LETTERS = 70  # columns are numbered when their labels would take more
 
@@ -37,11 +37,14 @@ def confusion_map(
     labels, matrix = confusion["labels"], confusion["matrix"]
     if not labels:
         return Markup()
-    if len(labels) > size:
+    wanted = list(dict.fromkeys([*order, *labels]))
+    if len(wanted) > size:
         shown = _most_confused(matrix, size)
     else:
-        rank = {label: place for place, label in enumerate(order)}
-        shown = sorted(range(len(labels)), key=lambda index: rank.get(labels[index], len(rank)))
+        # Labels that never came up get empty lines, so that the maps of one scale look alike.
+        labels = list(dict.fromkeys([*labels, *wanted]))
+        matrix = np.pad(matrix, (0, len(labels) - len(matrix))).tolist()
+        shown = [labels.index(label) for label in wanted]
     names = [labels[index] for index in shown]
     return render(
         "fragments/confusion.html",

@@ -10,8 +10,8 @@ from sayso.report.evidence import highlighted
 from sayso.report.rendering import render
 from sayso.schema import Finding, Schema
 
-# A map for each of hundreds of categories or labels would make the page huge, and nobody would read them.
-_MAPS_SHOWN = 40
+# A map or a table for each of hundreds of categories or labels would make the page huge, and nobody would read them.
+_PARTS_SHOWN = 40
 
 # Every quoted text stands between these two. Users' text is escaped, so it cannot hold them.
 _QUOTES_START = "<!-- quotes -->"
@@ -36,7 +36,7 @@ def model_report(summary: ModelSummary) -> str:
         summary=summary,
         metrics=summary.evaluation.to_dict(),
         crossed=summary.cross_validated.to_dict() if summary.cross_validated else None,
-        maps_shown=_MAPS_SHOWN,
+        parts_shown=_PARTS_SHOWN,
         fragments=fragments,
         confusion=confusion,
         verdicts=verdicts,

@@ -35,7 +35,7 @@ def warnings(metrics: Stored) -> list[str]:
     if overlap := metrics["overlap"]:
         found.append(
             f"The model learnt from {number(overlap)} of these {counted(metrics['rows'], 'text')}, "
-            "so the figures flatter it. Evaluate it on texts that it has not seen."
+            "and its answers to those flatter it. For a fair figure, leave them out."
         )
     if high - low > _WIDE_INTERVAL:
         found.append(
@@ -87,7 +87,7 @@ def automation(level: Stored) -> tuple[str, str] | None:
     if test["accuracy"] >= level["target"]:
         return "held", "good"
     if test["interval"][1] >= level["target"]:
-        return "short, within chance", "warn"
+        return "missed, maybe by chance", "warn"
     return "did not hold", "bad"
 
 

@@ -46,10 +46,10 @@ def baseline_words(metrics: Stored) -> str:
     answer = metrics["baseline"]["answer"]
     if not answer:
         return "never giving a label"
-    if len(answer) > 2:
-        return f"giving every text the {len(answer)} commonest labels"
-    names = [each["label"] if each["category"] is None else f"{each['category']}: {each['label']}" for each in answer]
-    return "always answering " + " and ".join(f"“{name}”" for name in names)
+    if len(answer) > 1:
+        return f"giving every text the same {len(answer)} common labels"
+    category, label = answer[0]["category"], answer[0]["label"]
+    return f"always answering “{label if category is None else f'{category}: {label}'}”"
 
 
 def figure_lines(metrics: Stored) -> list[tuple[str, str, str]]:

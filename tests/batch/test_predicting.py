@@ -1,0 +1,135 @@
+import csv
+import json
+import shutil
+
+import openpyxl
+import pytest
+
+import sayso
+from sayso.batch.predicting import predict_file
+from sayso.data import export
+from sayso.data.read import read_dataset
+from sayso.errors import SaysoError
+from sayso.schema import labels_of
+
+TEXTS = ["The fit is perfect but it cost a fortune.", "", "=1+1 and it arrived late"]
+
+
+@pytest.fixture
+def texts(tmp_path):
+    with (tmp_path / "texts.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["id", "review", "stars"], *([f"00{n}", text, 5] for n, text in enumerate(TEXTS))])
+    return tmp_path / "texts.csv"
+
+
+def records(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def test_the_file_holds_what_the_model_says_with_the_other_columns(review_model, texts, tmp_path):
+    steps = []
+    rows = predict_file(review_model, texts, tmp_path / "p.jsonl", scores=True, review_below=0.9, progress=steps.append)
+    expected = sayso.load(review_model).predict(TEXTS, scores=True, review_below=0.9)
+    assert records(tmp_path / "p.jsonl") == [
+        {**one.to_dict(), "columns": {"id": f"00{one.row}", "stars": "5"}} for one in expected
+    ]
+    assert (rows, steps[-1].done) == (3, 1)
+    assert {path.name for path in tmp_path.iterdir()} == {"texts.csv", "p.jsonl"}
+
+
+@pytest.mark.parametrize("name", ["p.csv", "p.XLSX"])
+def test_a_labelled_sheet_can_be_trained_on_and_labelled_again(review_model, sample, texts_file, tmp_path, name):
+    model, notices = sayso.load(review_model), []
+    predict_file(review_model, texts_file(200), tmp_path / name, scores=True, review_below=0.8)
+    dataset = read_dataset(tmp_path / name)
+    assert dataset.schema.categories == model.schema.categories
+    expected = model.predict([example.text for example in dataset.examples])
+    assert [example.labels for example in dataset.examples] == [labels_of(one) for one in expected]
+
+    predict_file(review_model, tmp_path / name, tmp_path / "again.csv", notify=notices.append)
+    header = (tmp_path / "again.csv").read_text(encoding="utf-8-sig").splitlines()[0].split(",")
+    assert len(header) == len(set(header))
+    assert "predicted:fit" in notices[0]
+
+
+def test_a_sheet_keeps_the_order_of_columns_and_keys_that_come_late(review_model, tmp_path):
+    lines = [{"id": "1", "text": "Too tight."}] * 1500 + [{"id": "2", "text": "Too dear.", "shop": "Leeds"}]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    predict_file(review_model, tmp_path / "in.jsonl", tmp_path / "p.csv", workers=1)
+    rows = (tmp_path / "p.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert rows[0].startswith("id,text,shop,predicted:")
+    assert rows[-1].startswith("2,Too dear.,Leeds,")
+
+
+@pytest.mark.parametrize("name, said", [("p.xlsx", "cut and marked in row 2"), ("p.csv", "Do not save it from Excel")])
+def test_a_text_too_long_for_excel_is_reported(review_model, tmp_path, name, said):
+    (tmp_path / "in.jsonl").write_text(json.dumps({"text": "It fits well. " * 2400}))
+    notices = []
+    predict_file(review_model, tmp_path / "in.jsonl", tmp_path / name, notify=notices.append)
+    assert said in notices[0]
+
+
+def test_too_many_rows_for_excel_are_refused_before_any_work(review_model, texts, tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "EXCEL_ROWS", 3)
+    with pytest.raises(SaysoError, match=r"Write a \.csv"):
+        predict_file(review_model, texts, tmp_path / "p.xlsx", progress=pytest.fail)
+    assert list(tmp_path.iterdir()) == [texts]
+
+
+def test_nothing_is_replaced_unasked(review_model, texts, tmp_path):
+    out = tmp_path / "p.xlsx"
+    out.write_text("precious")
+    for resume in (False, True):
+        with pytest.raises(SaysoError, match="--force"):
+            predict_file(review_model, texts, out, resume=resume)
+    assert out.read_text() == "precious"
+    predict_file(review_model, texts, out, force=True)
+    assert openpyxl.load_workbook(out).active["B4"].value == TEXTS[2]
+
+
+@pytest.mark.parametrize(
+    "out, said",
+    [("texts.csv", "is the input"), ("absent/p.csv", "no folder"), ("p.parquet", ".jsonl"), ("mine.csv", "in the way")],
+)
+def test_places_that_cannot_take_the_output(review_model, texts, tmp_path, out, said):
+    (tmp_path / "mine.csv.partial").mkdir()
+    shutil.copy(texts, tmp_path / "mine.csv.partial")
+    before = sorted(tmp_path.rglob("*"))
+    with pytest.raises(SaysoError, match=said):
+        predict_file(review_model, texts, tmp_path / out, force=True)
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_a_folder_is_read_in_order_of_name_parquet_included(review_model, tmp_path):
+    pyarrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    folder, notices = tmp_path / "in", []
+    (folder / "b").mkdir(parents=True)
+    (folder / "a.csv").write_text("text,shop\nToo tight.,Leeds\n")
+    table = pyarrow.table({"stars": [5, None], "text": ["Very soft.", None]})
+    parquet.write_table(table, folder / "b" / "part-0.parquet")
+    parquet.write_table(table.slice(0, 0), folder / "b" / "part-1.parquet")
+    (folder / "c.csv").write_text("text,shop\n")
+    for name in ("_SUCCESS", ".hidden.csv", "notes.pdf"):
+        (folder / name).write_text("no texts")
+
+    predict_file(review_model, folder, tmp_path / "p.jsonl", notify=notices.append)
+    assert [(one["row"], one["text"], one["columns"]) for one in records(tmp_path / "p.jsonl")] == [
+        (0, "Too tight.", {"shop": "Leeds", "source_file": "a.csv"}),
+        (1, "Very soft.", {"stars": "5", "source_file": "b/part-0.parquet"}),
+        (2, "", {"stars": "", "source_file": "b/part-0.parquet"}),
+    ]
+    assert "notes.pdf" in notices[0]
+    with pytest.raises(SaysoError, match="part of it"):
+        predict_file(review_model, folder, folder / "p.jsonl")
+
+    (folder / "d.parquet").write_text("not Parquet")
+    with pytest.raises(SaysoError, match=r"d\.parquet"):
+        predict_file(review_model, folder, tmp_path / "q.jsonl", progress=pytest.fail)
+
+
+def test_the_files_of_a_folder_share_their_text_column(review_model, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "a.csv").write_text("id,review\n1,It is far too tight for me.\n")
+    (tmp_path / "in" / "b.csv").write_text("id,reply\n2,We are sorry to hear that.\n")
+    with pytest.raises(SaysoError, match=r"b\.csv"):
+        predict_file(review_model, tmp_path / "in", tmp_path / "p.csv")

@@ -1,0 +1,56 @@
+from random import Random
+
+import pytest
+
+from sayso.metrics.automation import automation
+from sayso.metrics.evaluation import evaluate_predictions
+from sayso.report import verdicts
+from tests.metrics.made_up import CLASSES, examples, predictions
+
+
+def confidence_verdict(answers, bias, seed=0):
+    random = Random(seed)
+    given = [random.uniform(0.3, 0.8) for _ in range(answers)]
+    said = [("a" if random.random() < confidence + bias else "b", confidence) for confidence in given]
+    evaluation = evaluate_predictions(CLASSES, examples(*["a"] * answers), predictions(*said))
+    return verdicts.confidence(evaluation.reliability)
+
+
+@pytest.mark.parametrize(
+    ("answers", "bias", "words"),
+    [(2000, 0, "Yes."), (2000, -0.2, "too sure"), (2000, 0.2, "more often right"), (10, 0, "too early")],
+)
+def test_confidence_is_judged(answers, bias, words):
+    assert words in confidence_verdict(answers, bias)
+
+
+def test_exact_confidences_are_seldom_blamed_for_the_noise_of_few_answers():
+    blamed = sum("yes." not in confidence_verdict(80, 0, seed).lower() for seed in range(200))
+    assert blamed <= 20
+
+
+@pytest.mark.parametrize(
+    ("truth", "said", "overlap", "words"),
+    [
+        ("ab" * 100, "ab" * 100, 0, []),
+        ("ab" * 100, "ab" * 100, 3, ["learnt from 3 of these 200"]),
+        ("ab" * 100, "aa" * 100, 0, ["better than always answering “a”"]),
+        ("abcd" * 2, "abcd" * 2, 0, ["few rows"]),
+    ],
+)
+def test_warnings(truth, said, overlap, words):
+    metrics = evaluate_predictions(CLASSES, examples(*truth), predictions(*said), overlap=overlap).to_dict()
+    for warning, part in zip(verdicts.warnings(metrics), words, strict=True):
+        assert part in warning
+
+
+def test_the_learning_curve_is_judged_by_its_last_doubling():
+    assert "still rising" in verdicts.learning([(100, 0.5), (200, 0.6), (400, 0.65)], "accuracy")
+    assert "levelled off" in verdicts.learning([(100, 0.5), (200, 0.65), (400, 0.652)], "accuracy")
+
+
+@pytest.mark.parametrize(("right", "look"), [(95, "good"), (88, "warn"), (70, "bad")])
+def test_an_automation_level_is_held_against_the_test_rows(right, look):
+    tuning = examples(*"a" * 100), predictions(*"a" * 100)
+    test = examples(*"a" * 100), predictions(*"a" * right, *"b" * (100 - right))
+    assert verdicts.automation(automation(tuning, test)[0])[1] == look
