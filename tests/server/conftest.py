@@ -1,6 +1,6 @@
 """Django for the tests that call it directly, and real servers for the rest.
 
-With SAYSO_DATABASE_URL set, both use that PostgreSQL server, in databases of their own.
+Both use SQLite, or with SAYSO_TEST_DATABASE=postgresql a throwaway PostgreSQL cluster.
 """
 
 import atexit
@@ -16,15 +16,19 @@ import uuid
 from contextlib import ExitStack
 from pathlib import Path
 from unittest import mock
-from urllib.parse import urlsplit
 
 import django
 import pytest
 import requests
 from django.conf import settings
 
+from tests.server.postgres import Cluster
+
 PATIENCE = 180  # seconds
-POSTGRES = os.environ.get("SAYSO_DATABASE_URL")
+DATABASE = os.environ.get("SAYSO_TEST_DATABASE", "sqlite")
+assert DATABASE in ("sqlite", "postgresql"), "SAYSO_TEST_DATABASE is sqlite or postgresql"
+POSTGRES = Cluster() if DATABASE == "postgresql" else None
+os.environ.pop("SAYSO_DATABASE_URL", None)  # no test may reach a real workspace
 
 
 def _start_django():
@@ -33,12 +37,12 @@ def _start_django():
     for folder in ("models", "files", "tmp", "locks"):
         (home / folder).mkdir()
     variables = {"SAYSO_HOME": str(home), "SAYSO_SECRET_KEY": "for tests", "SAYSO_DEFAULT_PRESET": "fast"}
+    if POSTGRES:
+        variables["SAYSO_DATABASE_URL"] = POSTGRES.new_database()
     # Only while the settings are read, so that the commands that tests run do not inherit them.
     with mock.patch.dict(os.environ, variables, DJANGO_SETTINGS_MODULE="sayso.server.settings"):
         django.setup()
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    if POSTGRES:
-        settings.DATABASES["default"].setdefault("TEST", {})["NAME"] = f"sayso_{uuid.uuid4().hex}"
 
 
 _start_django()
@@ -80,6 +84,10 @@ class Server:
         self.process.terminate()
         return self.process.wait(PATIENCE)
 
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
     @property
     def log(self):
         return self._log.read_text(encoding="utf-8")
@@ -98,6 +106,10 @@ class Server:
     def key(self):
         self._key = self._key or self.create_key()["key"]
         return self._key
+
+    @key.setter
+    def key(self, key):
+        self._key = key
 
     def api(self, method, path, *, status=None, **options):
         """Call /api/v1 with a key for the whole workspace."""
@@ -130,17 +142,10 @@ class Server:
         self.api("POST", f"/projects/{name}/models/1/deploy")
 
 
-def _new_database(cleanup):
-    import psycopg
-
-    def execute(statement):
-        with psycopg.connect(POSTGRES, autocommit=True) as connection:
-            connection.execute(statement)
-
-    name = f"sayso_{uuid.uuid4().hex}"
-    execute(f"CREATE DATABASE {name}")
-    cleanup.callback(execute, f"DROP DATABASE {name} WITH (FORCE)")
-    return urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
+@pytest.fixture(scope="session")
+def postgres():
+    """The cluster, or None on SQLite."""
+    return POSTGRES
 
 
 @pytest.fixture(scope="session")
@@ -153,7 +158,7 @@ def start_server(tmp_path_factory):
             home = home or tmp_path_factory.mktemp("server") / "home"
             variables = {**os.environ, "SAYSO_DEFAULT_PRESET": "fast", "OMP_NUM_THREADS": "1"}
             if POSTGRES:
-                databases[home] = variables["SAYSO_DATABASE_URL"] = databases.get(home) or _new_database(cleanup)
+                databases[home] = variables["SAYSO_DATABASE_URL"] = databases.get(home) or POSTGRES.new_database()
             server = Server(home, flags, {**variables, **dict(env)}).start()
             cleanup.callback(server.stop)
             return server

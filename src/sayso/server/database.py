@@ -28,7 +28,7 @@ def postgres_settings(url: str) -> dict[str, Any]:
     try:
         import psycopg
     except ImportError as error:
-        raise SaysoError("SAYSO_DATABASE_URL needs a driver: pip install 'sayso[postgres]'") from error
+        raise SaysoError("SAYSO_DATABASE_URL needs a driver. In sayso's folder: pip install '.[postgres]'") from error
     try:
         options = psycopg.conninfo.conninfo_to_dict(url)
         name = options.pop("dbname")

@@ -6,6 +6,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from waitress import wasyncore
@@ -17,6 +18,7 @@ from waitress.utilities import Error, RequestEntityTooLarge
 
 from sayso.errors import SaysoError
 from sayso.server import limits, monitoring
+from sayso.server.workspace.errors import FULL_DISK, is_full_disk
 
 THREADS = 8
 DRAIN_SECONDS = 30
@@ -47,28 +49,47 @@ class _Parser(HTTPRequestParser):
             self.adj.max_request_body_size = limits.MAX_ARCHIVE_BYTES + _FORM_BYTES
 
     def received(self, data: bytes) -> int:
-        consumed = super().received(data)
+        try:
+            consumed = super().received(data)
+        except OSError as error:  # a large body waits in a file
+            if not is_full_disk(error):
+                raise
+            self.error, self.completed = _Refusal(507, "Insufficient Storage", "disk-full", FULL_DISK), True
+            return len(data)
         if isinstance(self.error, RequestEntityTooLarge):
             message = f"The request is larger than {self.adj.max_request_body_size // 2**20 - 1:,} MB. Send less."
             self.error = _Refusal(413, "Content Too Large", "too-large", message)
             self.expect_continue = False
         return consumed
 
+    def close(self) -> None:
+        with suppress(OSError):  # that file is flushed as it closes
+            super().close()
+
 
 class _Channel(HTTPChannel):
     parser_class = _Parser
 
+    def writable(self) -> bool:
+        """Not while a worker is sending. The loop would spin until it had, and keep the GIL from it."""
+        if not (super().writable() and self.outbuf_lock.acquire(blocking=False)):
+            return False
+        self.outbuf_lock.release()
+        return True
+
 
 class _BoundedDispatcher(ThreadedTaskDispatcher):
-    def __init__(self, max_waiting: int) -> None:
+    def __init__(self, max_waiting: int, stopping: threading.Event) -> None:
         super().__init__()
         self.set_thread_count(THREADS)
-        self._max_waiting = max_waiting
+        self._max_waiting, self._stopping = max_waiting, stopping
         self._refusals = ThreadedTaskDispatcher()
         self._refusals.set_thread_count(1)
         monitoring.WAITING.set_function(lambda: len(self.queue))
 
     def add_task(self, channel: HTTPChannel) -> None:
+        if self._stopping.is_set():  # or a busy client would never let go of its connection
+            channel.requests[0].headers["CONNECTION"] = "close"
         if len(self.queue) + self.active_count < self._max_waiting + THREADS:
             super().add_task(channel)
             return
@@ -97,7 +118,7 @@ def serve_until(
         application,
         map=sockets,
         sockets=[listener],
-        _dispatcher=_BoundedDispatcher(max_waiting),
+        _dispatcher=_BoundedDispatcher(max_waiting, stopping),
         ident="sayso",
         connection_limit=1000,
         max_request_body_size=limits.MAX_UPLOAD_BYTES + _FORM_BYTES,

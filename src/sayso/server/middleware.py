@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.urls import is_valid_path
 
 from sayso.server import logs, monitoring
 
@@ -20,7 +21,7 @@ def observe(get_response: Handler) -> Handler:
     """Give the request an id, count it and log it."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        given = request.headers.get("X-Request-Id", "")
+        given = request.META.get("HTTP_X_REQUEST_ID", "")
         request.id = given if _REQUEST_ID.fullmatch(given) else str(uuid.uuid4())
         logs.request_id.set(request.id)
         start = time.perf_counter()
@@ -33,6 +34,22 @@ def observe(get_response: Handler) -> Handler:
         monitoring.SECONDS.labels(route).observe(seconds)
         fields = {"method": request.method, "route": route, "status": response.status_code}
         log.info("request", extra={"fields": {**fields, "ms": round(seconds * 1000, 1)}})
+        return response
+
+    return middleware
+
+
+def straight_to_api(get_response: Handler) -> Handler:
+    """Spare predictions the sessions, CSRF and page headers further in: routes that take a key use none of them."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        path = request.path_info
+        if not (request.method == "POST" and path.startswith("/api/") and (match := is_valid_path(path))):
+            return get_response(request)
+        request.get_host()  # refuses a name that is not this server's
+        request.resolver_match = match
+        response = match.func(request, **match.kwargs)
+        response["Content-Length"] = len(response.content)  # or the connection could not be used again
         return response
 
     return middleware

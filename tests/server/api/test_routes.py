@@ -103,3 +103,19 @@ def test_an_export_runs_nothing_in_a_spreadsheet(project, call):
 def test_the_docs_are_served_from_here(client):
     page = client.get("/api/v1/docs").text
     assert "/static/ninja/" in page and "https://" not in page
+
+
+def test_a_queue_and_a_comparison(project, call, run_jobs):
+    call("POST", f"{P}/rows", {"texts": ["Too tight.", "Far too dear."]}, status=201)
+    job = call("POST", f"{P}/queues/label-next", status=202).json()
+    run_jobs()
+    assert call("GET", f"{P}/jobs/{job['id']}").json()["result"]["rows"] == 2
+    first, second = call("GET", f"{P}/queues/label-next").json()["items"]
+    accepted = call("POST", f"{P}/queue-items/{first['id']}/accept", status=200).json()
+    assert (accepted["split"], accepted["unknown"]) == ("train", [])
+    call("POST", f"{P}/queue-items/{second['id']}/dismiss", status=204)
+    assert call("GET", f"{P}/queues/label-next").json() == {"items": [], "next": None}
+
+    archive = ContentFile(call("GET", f"{P}/models/1/download").getvalue(), "model.zip")
+    call("POST", f"{P}/import", form={"file": archive}, status=201)
+    assert call("GET", f"{P}/compare?a=1&b=2", status=200).json()["rows"] == project.deployed.metrics["rows"]

@@ -128,7 +128,8 @@ def test_a_training_file_however_it_was_saved(saved, content):
         (b'a,"two\nlines"\n\nb;text', "line 4 has no text"),
         (b'a,"two\nlines"\n,text', "line 3 has no label"),
         (b'a,"two\nlines"\nb,"open\nc,text', "line 3 has a quote"),
-        (b"text,label\none,a", "line 1 is a header that puts the text first"),
+        (b"text,label\none,a", "line 1 is a header that shows other columns"),
+        (b"label,text,stars\na,one,5", "line 1 is a header that shows other columns"),
         (b"a,text\nb\0,text", "line 2 is not plain text"),
     ],
 )

@@ -1,11 +1,13 @@
 """boto3 against a running server, with a local S3 server between them."""
 
 import json
+import os
 import re
 import shutil
 import socket
 import subprocess
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from unittest import mock
 
 import boto3
@@ -16,6 +18,7 @@ from moto.server import ThreadedMotoServer
 
 ROLE = "arn:aws:iam::111122223333:role/comprehend"
 ARN = "arn:aws:comprehend:eu-west-1:111122223333:"
+MANUAL = Path(__file__).parents[3] / "docs" / "comprehend.md"
 
 
 def free_port():
@@ -169,6 +172,49 @@ def test_from_upload_to_deletion(server, comprehend, s3, tickets, unpack, mode, 
     assert not list((server.home / "models").iterdir())
     assert listed(comprehend, "list_document_classification_jobs", "JobId")[-1] == job["JobId"]
     assert "charged" not in server.log
+
+
+def from_the_manual(heading, language, server):
+    section = MANUAL.read_text(encoding="utf-8").partition(f"## {heading}\n")[2]
+    code = re.search(f"```{language}\n(.*?)```", section, re.DOTALL)[1]
+    return code.replace("http://127.0.0.1:8000", server.url).replace("my-tickets", "tickets")
+
+
+@pytest.fixture
+def shell(monkeypatch, s3, key, tmp_path):
+    """The environment that the manual assumes, with none of the developer's own AWS settings."""
+    monkeypatch.delenv("AWS_PROFILE", raising=False)
+    for name, value in {
+        "SAYSO_KEY_ID": key["access_key_id"],
+        "SAYSO_KEY_SECRET": key["secret_access_key"],
+        "AWS_ENDPOINT_URL_S3": s3.meta.endpoint_url,
+        "AWS_CONFIG_FILE": tmp_path / "config",
+        "AWS_SHARED_CREDENTIALS_FILE": tmp_path / "credentials",
+    }.items():
+        monkeypatch.setenv(name, str(value))
+
+
+def test_the_manuals_clients_reach_a_service_each(server, shell, monkeypatch):
+    monkeypatch.setattr(boto3, "DEFAULT_SESSION", None)
+    made = {}
+    exec(from_the_manual("Point a client at it", "python", server), made)
+    assert made["comprehend"].list_endpoints()["EndpointPropertiesList"] == []
+    assert made["s3"].list_buckets()["Buckets"]
+
+
+@pytest.mark.skipif(not os.environ.get("SAYSO_TEST_AWS_CLI"), reason="set SAYSO_TEST_AWS_CLI=1 with aws on the PATH")
+def test_the_manuals_commands_run_in_the_aws_cli(server, comprehend, shell, tickets, tmp_path):
+    (tmp_path / "train.csv").write_text(tickets.csv(120))
+    (tmp_path / "new.txt").write_text("the site is down\nI cannot sign in\n")
+    script = "".join(from_the_manual(at, "sh", server) for at in ("Point a client at it", "From training to deletion"))
+    result = subprocess.run(["bash", "-e", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert re.findall(r"^[A-Z_]+$", result.stdout, re.MULTILINE) == ["TRAINED", "COMPLETED", "TRAINED"]
+    assert re.search(r"^CLASSES\t(\w+)", result.stdout, re.MULTILINE)[1] == "billing"
+    assert json.loads((tmp_path / "output/confusion_matrix.json").read_text())["labels"] == tickets.labels
+    rows = map(json.loads, (tmp_path / "predictions.jsonl").read_text().splitlines())
+    assert [row["Classes"][0]["Name"] for row in rows] == ["outage", "login"]
+    assert listed(comprehend, "list_document_classifiers", "DocumentClassifierArn") == []
 
 
 def test_only_the_named_buckets_are_reached(s3, tmp_path, monkeypatch):

@@ -99,4 +99,5 @@ class Job(Progress):
     message: str
     result: dict[str, Any]
     created: datetime
+    started: datetime | None
     finished: datetime | None

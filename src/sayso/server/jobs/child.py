@@ -21,18 +21,20 @@ def run(job: "Job") -> None:
 
     from sayso.server.jobs import queue
     from sayso.server.jobs.kinds import KINDS
-    from sayso.server.workspace.errors import FULL_DISK, is_full_disk
+    from sayso.server.workspace.errors import is_full_disk
 
     try:
         queue.finish(job, import_string(KINDS[job.kind].function)(job))
     except queue.LeaseLost:
         pass
-    except SaysoError as error:
-        queue.fail(job, str(error))
     except Exception as error:
-        log.exception("job failed", extra={"fields": {"job": job.pk}})
-        unexpected = f"An unexpected {type(error).__name__} ended it. The server's log has more under job {job.pk}."
-        queue.fail(job, FULL_DISK if is_full_disk(error) else unexpected)
+        if is_full_disk(error):
+            raise SystemExit(queue.NO_ROOM) from None  # the runner records it, and keeps trying until it can
+        if isinstance(error, SaysoError):
+            queue.fail(job, str(error))
+        else:
+            log.exception("job failed", extra={"fields": {"job": job.pk}})
+            queue.fail(job, f"An unexpected {type(error).__name__} ended it. The log has more under job {job.pk}.")
 
 
 def _die_with_parent() -> None:

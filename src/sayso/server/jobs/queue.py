@@ -18,6 +18,7 @@ from sayso.server.workspace.models import Job, JobStatus, Project, Version, Vers
 
 ACTIVE = (JobStatus.QUEUED, JobStatus.RUNNING)
 MAX_ATTEMPTS = 3
+NO_ROOM = 28  # the exit status of a child that met a full disk
 work_waiting = threading.Event()  # spares this process's runner the wait for its next look at the table
 
 

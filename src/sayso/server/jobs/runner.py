@@ -17,6 +17,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from sayso.server.jobs import queue
 from sayso.server.jobs.kinds import KINDS
+from sayso.server.workspace.errors import FULL_DISK
 from sayso.server.workspace.models import Job, JobStatus
 
 log = logging.getLogger("sayso.jobs")
@@ -84,12 +85,12 @@ class Runner(threading.Thread):
             self._chore()
 
     def _watch(self, child: _Child) -> None:
-        ended = child.process.poll() is not None
+        status = child.process.poll()
         if not queue.held(child.job).exists():
             self._forget(child)
-        elif ended:
-            cause = f"Its process ended with status {child.process.returncode}, perhaps for lack of memory."
-            queue.recover(child.job, f"{cause} Start it again.")
+        elif status is not None:
+            cause = f"Its process ended with status {status}, perhaps for lack of memory."
+            queue.recover(child.job, FULL_DISK if status == queue.NO_ROOM else f"{cause} Start it again.")
             self._forget(child)
         elif time.monotonic() - child.renewed > settings.LEASE_SECONDS / 4:
             queue.renew(child.job)

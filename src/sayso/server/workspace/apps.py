@@ -10,5 +10,5 @@ class WorkspaceConfig(AppConfig):
         register("train", f"{self.name}.training.train_on_rows", trains=True)
         register("infer", f"{self.name}.inferences.infer_rows", retried=True)
         register("label-file", f"{self.name}.labelling.label_file")
-        register("mistakes", f"{self.name}.queues.fill_mistakes")
-        register("label-next", f"{self.name}.queues.fill_label_next")
+        register("mistakes", f"{self.name}.suggesting.fill_mistakes")
+        register("label-next", f"{self.name}.suggesting.fill_label_next")

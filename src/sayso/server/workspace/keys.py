@@ -7,8 +7,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from sayso.server.workspace.errors import NotFound
+from sayso.server.workspace.finding import Finder
 from sayso.server.workspace.models import ApiKey, Project, Role
 from sayso.server.workspace.storing import short_text
+
+_valid_key = Finder(ApiKey, "digest = %s AND revoked IS NULL")
 
 
 def create_key(project: Project | None, *, name: str = "", role: str = Role.EDITOR) -> tuple[ApiKey, str]:
@@ -25,7 +28,7 @@ def create_key(project: Project | None, *, name: str = "", role: str = Role.EDIT
 
 
 def authenticate(secret: str) -> ApiKey | None:
-    return ApiKey.objects.filter(digest=_digest(secret), revoked=None).first()
+    return _valid_key(_digest(secret))
 
 
 def list_keys(project: Project | None) -> QuerySet[ApiKey]:

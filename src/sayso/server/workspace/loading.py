@@ -4,7 +4,8 @@ import threading
 from collections import OrderedDict
 from typing import TYPE_CHECKING
 
-from sayso.server.workspace.errors import Conflict
+from sayso.errors import SaysoError
+from sayso.server.workspace.errors import Conflict, NotFound
 from sayso.server.workspace.models import Version, VersionStatus
 
 if TYPE_CHECKING:
@@ -18,13 +19,11 @@ _loading = threading.Lock()  # apart, so that a slow load holds up no model that
 
 
 def model_of(version: Version) -> "Model":
-    from sayso.model.model import load_model
-
     require_trained(version)
     if (model := _recall(version.folder)) is not None:
         return model
     with _loading:
-        model = _recall(version.folder) or load_model(version.path)
+        model = _recall(version.folder) or _load(version)
         with _listing:
             _loaded[version.folder] = model
             if len(_loaded) > MAX_LOADED:
@@ -40,6 +39,17 @@ def require_trained(version: Version) -> None:
 def unload(folder: str) -> None:
     with _listing:
         _loaded.pop(folder, None)
+
+
+def _load(version: Version) -> "Model":
+    from sayso.model.model import load_model
+
+    try:
+        return load_model(version.path)
+    except SaysoError as error:
+        if not Version.objects.filter(pk=version.pk).exists():
+            raise NotFound(f"Version {version.number} has been deleted.") from None
+        raise Conflict(str(error).replace(str(version.path), f"version {version.number}")) from None
 
 
 def _recall(folder: str) -> "Model | None":

@@ -13,10 +13,13 @@ from sayso.errors import SaysoError
 from sayso.schema import Schema, Task
 from sayso.server.jobs import queue
 from sayso.server.workspace.errors import Conflict, NotFound
+from sayso.server.workspace.finding import Finder
 from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.storing import remove_on_commit, short_text
 
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?")
+_by_name = Finder(Project, "name = %s")
+with_id = Finder(Project, "id = %s")
 
 
 def create_project(name: str, *, title: str = "", task: str | None = None, owner: User | None = None) -> Project:
@@ -37,7 +40,7 @@ def create_project(name: str, *, title: str = "", task: str | None = None, owner
 
 
 def named(name: str) -> Project:
-    project = Project.objects.filter(name=name).first() if NAME.fullmatch(name) else None
+    project = _by_name(name) if NAME.fullmatch(name) else None
     if project is None:
         raise no_such_project(name)
     return project

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from sayso.server.jobs import queue as jobs
 from sayso.server.workspace import projects, rows
 from sayso.server.workspace.errors import Conflict, NotFound
-from sayso.server.workspace.models import Job, Project, Queue, QueueItem, Split
+from sayso.server.workspace.models import Job, Project, Queue, QueueItem, Split, Version, VersionStatus
 from sayso.server.workspace.reading import Entry, entries_of
 
 
@@ -16,7 +16,9 @@ def start(project: Project, queue: str) -> Job:
         if not project.rows.filter(split=split).exists():
             raise Conflict(f"{project.name} has no {split} rows to look through. Upload some.")
         job = latest_job(project, queue)
-        return job if job and job.active else jobs.enqueue(queue, project=project)
+        if job and job.active:
+            return job
+        return jobs.enqueue(queue, project=project, version=_picker(project) if split is Split.UNLABELLED else None)
 
 
 def latest_job(project: Project, queue: str) -> Job | None:
@@ -44,11 +46,17 @@ def accept(project: Project, item_id: int) -> Entry:
 
 def dismiss(project: Project, item_id: int) -> None:
     """It is not brought up again."""
-    _open(project).filter(pk=_item(project, item_id).pk).update(dismissed=True)
+    QueueItem.objects.filter(pk=_item(project, item_id).pk).update(dismissed=True)
+
+
+def _picker(project: Project) -> Version | None:
+    """The deployed version, or else the newest."""
+    trained = project.versions.filter(status=VersionStatus.TRAINED, task=project.task)
+    return trained.filter(pk=project.deployed_id).first() or trained.order_by("number").last()
 
 
 def _open(project: Project) -> QuerySet[QueueItem]:
-    return project.queue_items.filter(dismissed=False)
+    return project.queue_items.filter(dismissed=False).exclude(queue=Queue.MISTAKES, row__split=Split.TEST)
 
 
 def _item(project: Project, item_id: int) -> QueueItem:

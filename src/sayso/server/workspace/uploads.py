@@ -12,6 +12,7 @@ from sayso.advice.check import Check, check_dataset
 from sayso.data.build import build_dataset
 from sayso.data.dataset import Dataset, ReadOptions
 from sayso.data.read import read_dataset, read_texts
+from sayso.data.table import open_table
 from sayso.errors import SaysoError
 from sayso.schema import Example, Schema, Task
 from sayso.server import limits
@@ -56,13 +57,14 @@ def path_of(upload: Upload) -> Path:
 def preview(upload: Upload, options: ReadOptions = _AS_FOUND, *, split: str = merging.RANDOM) -> Preview:
     if split not in SPLITS:
         raise SaysoError(f"The split is one of {', '.join(SPLITS)}, not {split!r}.")
+    _check_size(upload, options)
     if split == Split.UNLABELLED:
         texts = read_texts(path_of(upload), options, name=upload.name)
-        unlabelled = tuple(islice((text for text in texts if text.text.strip()), limits.MAX_ROWS_PER_UPLOAD + 1))
-        _check_size(upload, len(unlabelled))
+        unlabelled = tuple(text for text in texts if text.text.strip())
+        if not unlabelled:
+            raise SaysoError(f"{upload.name} holds no texts.")
         return Preview(None, unlabelled, None)
     dataset = _read(upload, options)
-    _check_size(upload, len(dataset.examples) + len(dataset.unlabelled))
     return Preview(dataset, dataset.unlabelled, check_dataset(dataset))
 
 
@@ -138,11 +140,13 @@ def _read(upload: Upload, options: ReadOptions) -> Dataset:
     return read_dataset(path_of(upload), options, like=like, name=upload.name)
 
 
-def _check_size(upload: Upload, rows: int) -> None:
-    if not rows:
-        raise SaysoError(f"{upload.name} holds no texts.")
-    if rows > limits.MAX_ROWS_PER_UPLOAD:
-        raise TooLarge(f"{upload.name} has more than {limits.MAX_ROWS_PER_UPLOAD:,} rows. Split it into several files.")
+def _check_size(upload: Upload, options: ReadOptions) -> None:
+    """In a pass that keeps nothing, since short rows take a hundred times their size in memory."""
+    with open_table(path_of(upload), options, name=upload.name) as table:
+        most = min(limits.MAX_ROWS_PER_UPLOAD, limits.MAX_CELLS_PER_UPLOAD // max(1, len(table.header)))
+        if next(islice(table.rows, most, None), None) is not None:
+            width = "" if most == limits.MAX_ROWS_PER_UPLOAD else f" of {len(table.header):,} columns"
+            raise TooLarge(f"{upload.name} has more than {most:,} rows{width}. Split it into several files.")
 
 
 def _content(example: Example) -> Content:

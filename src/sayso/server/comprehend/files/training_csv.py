@@ -9,17 +9,15 @@ from sayso.errors import SaysoError
 from sayso.schema import MAX_TEXT_LENGTH, Example, Task
 from sayso.server.comprehend.files.documents import read_lines
 
-_LAYOUT = "Write each row as label,text: the label first, a comma after it, and no title above."
+_LAYOUT = "Write each row as label,text: the label first, then a comma (not a semicolon or tab), and no title above."
 _LABEL_HEADINGS = (Role.LABEL, Role.TOPIC, Role.CATEGORY, Role.SENTIMENT)
 
 
 def read_training_csv(path: Path, task: Task, delimiter: str, name: str) -> Iterator[Example]:
     """Labels are kept as written, but for outer spaces. Commas after the first belong to the text."""
     for position, (line, cell, text) in enumerate(_rows(path, name)):
-        if position == 0 and _is_header(cell, text):
+        if position == 0 and _is_header([cell, *text.split(",")], f"{name}, line {line}"):
             continue
-        if position == 0 and _is_header(text, cell):
-            raise SaysoError(f"{name}, line {line} is a header that puts the text first. {_LAYOUT}")
         names = cell.split(delimiter) if task is Task.MULTI_LABEL else [cell]
         labels = frozenset((None, label.strip()) for label in names if label.strip())
         if not labels or not text.strip():
@@ -47,5 +45,11 @@ def _rows(path: Path, name: str) -> Iterator[tuple[int, str, str]]:
         ) from None
 
 
-def _is_header(label: str, text: str) -> bool:
-    return exact_role(label) in _LABEL_HEADINGS and exact_role(text) is Role.TEXT
+def _is_header(cells: list[str], where: str) -> bool:
+    """Comprehend's files have none, but a spreadsheet's do. One that shows other columns is refused."""
+    roles = [exact_role(cell) for cell in cells]
+    if Role.TEXT not in roles or not any(role in _LABEL_HEADINGS for role in roles):
+        return False
+    if roles[1:] != [Role.TEXT]:
+        raise SaysoError(f"{where} is a header that shows other columns than a label and a text after it. {_LAYOUT}")
+    return True

@@ -1,0 +1,39 @@
+"""`serve --ray` on a cluster of two nodes."""
+
+from contextlib import suppress
+from importlib.util import find_spec
+
+import psutil
+import pytest
+
+pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
+
+
+def _trainer(cluster):
+    for process in psutil.Process(cluster.second_node).parent().children(recursive=True):
+        with suppress(psutil.Error):
+            if "ray::_train" in " ".join(process.cmdline()):
+                return process
+
+
+def test_a_training_outlives_its_worker_and_a_file_is_labelled(start_server, rows_file):
+    from tests.batch.two_nodes import two_nodes
+
+    with two_nodes() as cluster:
+        server = start_server("--ray", cluster.address, env=cluster.environment)
+        server.api("POST", "/projects", json={"name": "far"})
+        server.api("POST", "/projects/far/uploads", files=rows_file(200))
+        server.api("POST", "/projects/far/models")
+        worker = server.wait_for(lambda: _trainer(cluster))
+        worker.kill()
+        assert server.wait_for(lambda: (found := _trainer(cluster)) != worker and found)
+        version = server.settled("/projects/far/models/1")
+        assert version["status"] == "trained", version["message"]
+
+        files = {"file": ("new.csv", "text\nrefund the invoice\npassword is locked\n")}
+        job = server.api("POST", "/projects/far/predict-file", data={"version": 1}, files=files).json()
+        ended = server.settled(f"/projects/far/jobs/{job['id']}")
+        assert ended["status"] == "done", ended["message"]
+        lines = server.api("GET", f"/projects/far/jobs/{job['id']}/download").text.splitlines()
+        assert [line.split(",")[1] for line in lines[1:]] == ["billing", "login"]
+        server.stop()
