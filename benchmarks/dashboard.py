@@ -85,7 +85,9 @@ def main():
         small, large = (json.loads(subprocess.check_output([sys.executable, __file__, str(n), folder])) for n in SIZES)
     print(f"| | {SIZES[0]:,} rows | {SIZES[1]:,} rows | Ratio |\n|---|---:|---:|---:|")
     for name in small:
-        print(f"| {name} | {small[name] * 1000:.0f} ms | {large[name] * 1000:.0f} ms | {large[name] / small[name]:.1f} |")
+        print(
+            f"| {name} | {small[name] * 1000:.0f} ms | {large[name] * 1000:.0f} ms | {large[name] / small[name]:.1f} |"
+        )
     sys.exit(any(large[name] > LIMIT * small[name] for name in QUERIES))
 
 

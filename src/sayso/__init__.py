@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 from sayso.errors import SaysoError
 from sayso.schema import Answer, Evidence, Prediction
+from sayso.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from sayso.verbs import Model, check, load, score, train
 
-__version__ = "0.1.0"
 __all__ = ["Answer", "Evidence", "Model", "Prediction", "SaysoError", "check", "load", "score", "train"]
 
 

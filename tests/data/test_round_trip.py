@@ -13,7 +13,26 @@ from sayso.data.read import read_dataset, read_texts
 from sayso.schema import Task
 from tests.data.tables import TEXTS, records, save_csv, save_json, save_xlsx
 
-AWKWARD = [",", ";", '"', '""', "'", "|", "\n", "\r\n", " ", "=1+1", "é", "한국어", "質", "😀", "\\", "\u2028", "[", "{"]
+AWKWARD = [
+    ",",
+    ";",
+    '"',
+    '""',
+    "'",
+    "|",
+    "\n",
+    "\r\n",
+    " ",
+    "=1+1",
+    "é",
+    "한국어",
+    "質",
+    "😀",
+    "\\",
+    "\u2028",
+    "[",
+    "{",
+]
 CLASSES = ["billing", "None", "NA", "007", "7", "1.0", "null", "größe", "배송", "a, b", "question", "true"]
 CATEGORIES = ["fit", "Größe", "배송", "food#quality", "customer service", "product", "location"]
 SCALES = [["positive", "negative", "neutral"], ["-1", "0", "2"], ["긍정", "부정"], ["POS", "NEG"]]

@@ -82,7 +82,11 @@ def test_one_mistyped_year_does_not_flatten_a_trend():
 
 @pytest.mark.parametrize(
     ("written", "start", "end"),
-    [("2024-02", "2024-02-01", "2024-02-29"), ("2026-Q4", "2026-10-01", "2026-12-31"), ("2026", "2026-01-01", "2026-12-31")],
+    [
+        ("2024-02", "2024-02-01", "2024-02-29"),
+        ("2026-Q4", "2026-10-01", "2026-12-31"),
+        ("2026", "2026-01-01", "2026-12-31"),
+    ],
 )
 def test_reads_a_period(written, start, end):
     period = read_period(written)

@@ -22,7 +22,13 @@ def with_columns(**columns):
 
 @pytest.mark.parametrize(
     "scale",
-    [("-2", "0", "2"), ("1", "3", "5"), ("Very negative", "Mixed", "POSITIVE"), ("负面", "中性", "正面"), ("부정", "중립", "긍정")],
+    [
+        ("-2", "0", "2"),
+        ("1", "3", "5"),
+        ("Very negative", "Mixed", "POSITIVE"),
+        ("负面", "中性", "正面"),
+        ("부정", "중립", "긍정"),
+    ],
 )
 def test_usual_scales_are_preset(scale):
     assert sides(*scale) == ["bad", "neutral", "good"]
@@ -36,7 +42,10 @@ def test_the_user_says_which_of_their_words_are_good_and_bad():
 
 @pytest.mark.parametrize(
     ("said", "message"),
-    [({"bad": ["boo"]}, "not among the labels: ugh, yay"), ({"bad": ["ugh"], "good": ["ugh"]}, "both --good and --bad")],
+    [
+        ({"bad": ["boo"]}, "not among the labels: ugh, yay"),
+        ({"bad": ["ugh"], "good": ["ugh"]}, "both --good and --bad"),
+    ],
 )
 def test_refuses_sides_that_do_not_fit(said, message):
     with pytest.raises(SaysoError, match=message):

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from sayso import __version__
 from sayso.batch.batches import Batch
 from sayso.batch.files import Files, Survey
 from sayso.batch.labelling import Labelled, Request
@@ -30,6 +29,7 @@ from sayso.errors import SaysoError
 from sayso.model.folder import MANIFEST
 from sayso.model.model import Model, load_model
 from sayso.schema import Progress
+from sayso.version import __version__
 
 # Files can be read again. Batches, from a pipe or the command line, come only once.
 Source = Files | Iterator[Batch]

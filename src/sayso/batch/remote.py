@@ -7,13 +7,13 @@ from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from sayso import __version__
 from sayso.batch.cluster import connected
 from sayso.batch.files import Files
 from sayso.batch.labelling import Labelled, Request, label
 from sayso.errors import SaysoError
 from sayso.model.folder import MANIFEST, read_folder
 from sayso.model.model import load_model
+from sayso.version import __version__
 
 # Ray holds each batch as one opaque cell, so Arrow never guesses the types of users' columns.
 _CELL = "batch"

@@ -1,15 +1,26 @@
 """The `sayso` command. Each command imports the library only when it runs, so that help is quick."""
 
-import importlib
-import importlib.util
 import sys
+from typing import Annotated
 
 import typer
 
+from sayso.cli.backup import backup
+from sayso.cli.check import check
+from sayso.cli.compare import compare
+from sayso.cli.demo import demo
+from sayso.cli.evaluate import evaluate
+from sayso.cli.insights import insights
+from sayso.cli.key import key
+from sayso.cli.pick import pick
+from sayso.cli.predict import predict
+from sayso.cli.restore import restore
+from sayso.cli.score import score
+from sayso.cli.serve import serve
 from sayso.cli.terminal import fail
+from sayso.cli.train import train
 from sayso.errors import SaysoError
-
-COMMANDS = "demo check train predict evaluate score compare pick insights serve key backup restore".split()
+from sayso.version import __version__
 
 app = typer.Typer(
     help="Learn from a spreadsheet of labelled texts, say how good the result is, and label new texts.",
@@ -17,20 +28,24 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+for command in (demo, check, train, predict, evaluate, score, compare, pick, insights, serve, backup, restore):
+    app.command()(command)
+app.add_typer(key, name="key")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sayso {__version__}")
+        raise typer.Exit
 
 
 @app.callback()
-def _options() -> None:
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
     pass
-
-
-for name in COMMANDS:
-    if importlib.util.find_spec(f"sayso.cli.{name}"):
-        command = getattr(importlib.import_module(f"sayso.cli.{name}"), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
 
 
 def main() -> None:

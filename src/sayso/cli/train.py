@@ -53,6 +53,7 @@ def train(
     from sayso.data.read import read_dataset
     from sayso.model.folder import REPORT, check_destination
     from sayso.model.options import TrainOptions
+    from sayso.report.verdicts import warnings
 
     if test and test_size:
         raise SaysoError("--test and --test-size both choose the test rows. Give one of them.")
@@ -78,4 +79,6 @@ def train(
         print_json(model.metrics)
     else:
         show_metrics(model.metrics, model.info["cross_validated"])
+    for warning in warnings(model.metrics):
+        notice(f"Note: {warning}")
     notice(f"Saved the {model.info['preset']} model in {out}. Its report is {out / REPORT}")

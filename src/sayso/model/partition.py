@@ -87,9 +87,7 @@ def _without_test_texts(train: list[Example], test: Sequence[Example], findings:
     return kept
 
 
-def _usable(
-    validation: Sequence[Example], others: Sequence[Example], findings: list[Finding]
-) -> list[Example]:
+def _usable(validation: Sequence[Example], others: Sequence[Example], findings: list[Finding]) -> list[Example]:
     taken = {text_key(example.text) for example in others} if validation else set()
     usable = [example for example in validation if text_key(example.text) not in taken]
     if len(usable) < len(validation):

@@ -11,7 +11,6 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from sayso import __version__
 from sayso.advice.check import check_dataset
 from sayso.data.dataset import Dataset
 from sayso.engines.arrays import array_bytes
@@ -30,6 +29,7 @@ from sayso.model.recipe import Recipe, choose_recipe
 from sayso.model.seen import SeenTexts
 from sayso.report.model_report import ModelSummary, model_report
 from sayso.schema import Example, Finding, Progress, Task
+from sayso.version import __version__
 
 
 def train_model(

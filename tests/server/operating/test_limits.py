@@ -42,7 +42,9 @@ def test_a_full_queue_answers_503_at_once(victim, pause_after, meanwhile):
     assert [request.result().status_code for request in waiting] == [401, 401]
 
 
-@pytest.mark.parametrize(("route", "limit"), [("uploads", limits.MAX_UPLOAD_BYTES), ("import", limits.MAX_ARCHIVE_BYTES)])
+@pytest.mark.parametrize(
+    ("route", "limit"), [("uploads", limits.MAX_UPLOAD_BYTES), ("import", limits.MAX_ARCHIVE_BYTES)]
+)
 def test_a_body_too_large_is_refused_from_its_header(victim, route, limit):
     connection = http.client.HTTPConnection(urlsplit(victim.url).netloc, timeout=180)
     connection.request("POST", f"/api/v1/projects/any/{route}", headers={"Content-Length": limit + 2**21})

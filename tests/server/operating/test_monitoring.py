@@ -33,7 +33,9 @@ def test_metrics_show_each_models_label_mix_and_doubts(server, review_archive):
         return [each for each in samples if each.name == name and each.labels["project"] == "watched"]
 
     answers = [(answer["category"], answer["label"]) for each in predictions for answer in each["labels"]]
-    mix = {(each.labels["category"], each.labels["label"]): each.value for each in values("sayso_predicted_labels_total")}
+    mix = {
+        (each.labels["category"], each.labels["label"]): each.value for each in values("sayso_predicted_labels_total")
+    }
     assert answers and mix == {answer: answers.count(answer) for answer in answers}
     doubtful = sum(any(answer["confidence"] < 0.6 for answer in each["labels"]) for each in predictions)
     assert [each.value for each in values("sayso_low_confidence_texts_total")] == [doubtful]

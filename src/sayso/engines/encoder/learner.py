@@ -119,7 +119,13 @@ class EncoderLearner:
         return head
 
     def _tune(
-        self, tuner: Tuner, lessons: list[Lesson], epochs: float, strength: float, deadline: float | None, report: Report
+        self,
+        tuner: Tuner,
+        lessons: list[Lesson],
+        epochs: float,
+        strength: float,
+        deadline: float | None,
+        report: Report,
     ) -> EncoderEngine:
         random, passes = np.random.default_rng(self._seed), math.ceil(epochs)
         batches = [

@@ -89,5 +89,3 @@ def _portions(lessons: Sequence[Lesson], size: int) -> list[list[Lesson]]:
     for number, lesson in zip(numbers.tolist(), lessons, strict=True):
         portions.setdefault(number, []).append(lesson)
     return list(portions.values())
-
-

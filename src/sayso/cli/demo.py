@@ -1,0 +1,68 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sayso.cli.terminal import notice
+from sayso.schema import Preset
+
+if TYPE_CHECKING:
+    from sayso.model.model import Model
+
+_SAMPLE = Path(__file__).parent.parent / "sample" / "reviews.csv"
+_NEW_REVIEWS = (
+    "I'm happy that the fit is good, but it is dear.",
+    "The parcel arrived two weeks late and the seams came apart after one wash.",
+    "So soft and comfortable, and great value for money.",
+)
+
+
+def demo(
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to put the results.")] = Path("sayso-demo"),
+    preset: Annotated[Preset, typer.Option(help="balanced takes minutes, and is far more accurate.")] = Preset.FAST,
+    serve: Annotated[bool, typer.Option("--serve", help="Then open the workspace with this project in it.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port for --serve.")] = 8000,
+) -> None:
+    """Train on the bundled sample of clothing reviews, and show what the model says.
+
+    Example: sayso demo --serve
+    """
+    from sayso.cli.check import show_understood
+    from sayso.cli.progress import progress_bar
+    from sayso.cli.tables import show_metrics
+    from sayso.data.read import read_dataset
+    from sayso.model.folder import REPORT, check_destination
+    from sayso.model.options import TrainOptions
+    from sayso.model.training import train_model
+
+    folder = out / "model"
+    check_destination(folder, force=True)
+    notice("The sample is model-written and model-labelled: its figures show how sayso works, not how well.\n")
+    dataset = read_dataset(_SAMPLE)
+    show_understood(dataset)
+    with progress_bar() as progress:
+        model = train_model(dataset, TrainOptions(preset), progress=progress)
+    model.save(folder, force=True)
+
+    print()
+    show_metrics(model.metrics, model.info["cross_validated"])
+    _show_predictions(model)
+    copy = out / _SAMPLE.name
+    if not copy.exists():  # it may have been edited since
+        copy.write_bytes(_SAMPLE.read_bytes())
+    print(f"\nThe report is {folder / REPORT}, and the sample {copy}")
+    if preset is Preset.FAST:
+        notice("This was the fast preset. For far better answers, try --preset balanced with the `finetune` extra.")
+    if serve:
+        from sayso.server.demo import serve_demo
+
+        title = "Clothing reviews (model-written sample)"
+        serve_demo(out / "workspace", _SAMPLE, folder, name="clothing", title=title, port=port, announce=notice)
+
+
+def _show_predictions(model: "Model") -> None:
+    for prediction in model.predict(_NEW_REVIEWS):
+        print(f"\n{prediction.text}")
+        for answer in prediction.labels:
+            evidence = " … ".join(span.text for span in answer.evidence)
+            print(f"  {answer.category:<9}{answer.label:>2}  confidence {answer.confidence:.2f}  “{evidence}”")
