@@ -79,5 +79,5 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path, name):
 def test_unknown_formats_and_missing_folders_are_named(tmp_path):
     with pytest.raises(SaysoError, match=r"\.csv, \.xlsx"):
         write_table(tmp_path / "t.xls", ["text"], [])
-    with pytest.raises(SaysoError, match="Could not write .*absent"):
+    with pytest.raises(SaysoError, match=r"Could not write .*absent"):
         write_table(tmp_path / "absent" / "t.csv", ["text"], [])

@@ -34,11 +34,11 @@ def labels_alike(schema: Schema, examples: Sequence[Example]) -> Iterator[Findin
     words = {id(example): _words(example.text) for sample in samples.values() for example in sample}
     kind = "categories" if schema.task is Task.REVIEW else "labels"
     for first, second, share, confused in _confused_pairs(samples, words):
-        used = [
+        in_first, in_second = (
             [words[id(example)] for example in samples[name] if other not in _names(example)]
             for name, other in ((first, second), (second, first))
-        ]
-        shared, only_first, only_second = _telling_words(*used, list(words.values()))
+        )
+        shared, only_first, only_second = _telling_words(in_first, in_second, list(words.values()))
         message = (
             f"The {kind} {quoted(first)} and {quoted(second)} are hard to tell apart: by their words, {share:.0%} of "
             f"their texts are nearer to the other ({name_rows(example.line for example in confused)}). "
@@ -112,7 +112,7 @@ def _confused_pairs(
         lacks, nearer = nearer_to_others(own)
         support = lacks.sum(axis=0)
         confusion[own] = np.where(support >= _FEWEST_EXAMPLES, nearer.sum(axis=0) / np.maximum(support, 1), -1)
-    confusion = np.triu(confusion + confusion.T, 1) / 2
+    confusion[:] = np.triu(confusion + confusion.T, 1) / 2
     # Labels with few texts get confused by chance, so the two must also use much the same words.
     confusion[(sums @ by_word).toarray() < _SIMILARITY * np.outer(lengths, lengths)] = 0
     firsts, seconds = np.nonzero(confusion >= _CONFUSED_SHARE)
@@ -143,7 +143,8 @@ def _telling_words(
 
     in_first, in_second, in_all = shares(first), shares(second), shares(everything)
     both = {word: min(share, in_second[word]) for word, share in in_first.items() if word in in_second}
-    shared = best({word: share * share / in_all[word] for word, share in both.items() if share >= 0.05})
+    typical = {word: share for word, share in both.items() if share >= max(0.05, 1.5 * in_all[word])}
+    shared = best({word: share * share / in_all[word] for word, share in (typical or both).items() if share >= 0.05})
     return shared, marking(in_first, in_second, len(first)), marking(in_second, in_first, len(second))
 
 

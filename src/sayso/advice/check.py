@@ -51,7 +51,7 @@ def check_dataset(dataset: Dataset, test: Sequence[Example] | None = None) -> Ch
 
 def _counts(dataset: Dataset, families: balance.Families) -> dict[str, Any]:
     def in_order(family: str | None) -> dict[str, int]:
-        counts = families.get(family, {})
+        counts: Mapping[str, int] = families.get(family, {})
         return {label: counts[label] for label in dataset.schema.labels if label in counts}
 
     if dataset.schema.task is Task.REVIEW:

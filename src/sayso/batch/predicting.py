@@ -15,7 +15,7 @@ from sayso.batch.files import Files, Survey
 from sayso.batch.labelling import Labelled, Request
 from sayso.batch.local import label_here
 from sayso.batch.partial import PartialOutput, can_resume, partial_output
-from sayso.data.dataset import ReadOptions
+from sayso.data.dataset import NO_OPTIONS, ReadOptions
 from sayso.data.export import (
     EXCEL_CELL_LENGTH,
     EXCEL_ROWS,
@@ -42,7 +42,7 @@ def predict_file(
     model: str | os.PathLike[str],
     source: str | os.PathLike[str],
     out: str | os.PathLike[str],
-    options: ReadOptions = ReadOptions(),
+    options: ReadOptions = NO_OPTIONS,
     *,
     scores: bool = False,
     review_below: float | None = None,

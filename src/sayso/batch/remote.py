@@ -47,9 +47,8 @@ def _pipeline(folder: Path, request: Request, files: Files, skip: int) -> Any:
     this_node = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
     cores = max(1, int(ray.cluster_resources().get("CPU", 1)))
     # Reading reserves no core. If it did, Ray Data would hang once the workers held them all.
-    batches = ray.data.from_items([{"skip": skip}]).map_batches(
-        _read, fn_args=(files,), batch_format="pyarrow", num_cpus=0, label_selector=this_node
-    )
+    start: Any = ray.data.from_items([{"skip": skip}])
+    batches = start.map_batches(_read, fn_args=(files,), batch_format="pyarrow", num_cpus=0, label_selector=this_node)
     return batches.map_batches(
         Labeller,
         fn_constructor_args=([model], request, __version__),  # in a list, the reference is passed on unopened

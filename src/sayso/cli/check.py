@@ -96,7 +96,7 @@ def _show_counts(schema: Schema, result: "Check") -> None:
     else:
         headings = ["Category" if schema.categories else "Label", "Examples"]
         totals = {name: sum(count.values()) if schema.categories else count for name, count in result.counts.items()}
-        rows = sorted(([name, total] for name, total in totals.items()), key=lambda row: -row[1])
+        rows = [[name, totals[name]] for name in sorted(totals, key=lambda name: -totals[name])]
     numbers = (Column(plain(heading), justify="right", overflow="fold") for heading in headings[1:])
     table = Table(Column(headings[0], overflow="fold"), *numbers, box=box.SIMPLE_HEAD, show_edge=False)
     hidden = range(_LABELS_SHOWN // 2, len(rows) - _LABELS_SHOWN // 2) if len(rows) > _LABELS_SHOWN + 1 else range(0)

@@ -32,8 +32,8 @@ def delimited_grid(file: TextFile, suffix: str, text_column: str | None) -> Grid
     hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
     dialect = Dialect(hint[1]) if hint else _find_dialect(sample, suffix == ".txt", text_column)
     if dialect is None:
-        rows = (Row(number, [line.rstrip("\r\n")]) for number, line in enumerate(file.lines(), 1))
-        return Grid(rows, f"one text a line, {file.encoding}", is_plain_text=True)
+        texts = (Row(number, [line.rstrip("\r\n")]) for number, line in enumerate(file.lines(), 1))
+        return Grid(texts, f"one text a line, {file.encoding}", is_plain_text=True)
     # Excel hides its hint, so that line has no row number.
     lines = islice(file.lines(), 1 if hint else 0, None)
     findings: list[Finding] = []

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sayso.data.dataset import ReadOptions
+from sayso.data.dataset import NO_OPTIONS, ReadOptions
 from sayso.data.names import PREDICTED, is_output
 from sayso.data.predictions_json import read_json_predictions, read_prediction_records
 from sayso.data.predictions_out import BETWEEN_LABELS, BETWEEN_PHRASES, CONFIDENCE, EVIDENCE, NEEDS_REVIEW
@@ -19,7 +19,7 @@ from sayso.schema import Answer, Evidence, Example, Prediction, Schema, Task, te
 
 
 def read_predictions(
-    source: Any, options: ReadOptions = ReadOptions(), *, like: Schema | None = None, name: str | None = None
+    source: Any, options: ReadOptions = NO_OPTIONS, *, like: Schema | None = None, name: str | None = None
 ) -> tuple[Schema, list[Prediction]]:
     """One prediction for every row, in order. With `like`, they have its task and its spellings.
 

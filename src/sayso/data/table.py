@@ -158,7 +158,9 @@ def _width_without_header(rows: list[Row]) -> int:
 
 def _shaped(rows: Iterable[Row], grid: Grid, name: str, headings: list[str], places: list[int]) -> Iterator[Row]:
     width = len(headings)
-    repeats, short, total = [], [], 0
+    repeats: list[int] = []
+    short: list[int] = []
+    total = 0
     for row in rows:
         cells = row.cells
         if len(cells) > width and grid.delimiter:

@@ -8,9 +8,12 @@ from functools import cache
 
 _SCRIPT_NAMES = {"CJK": "Han", "HIRAGANA": "Kana", "KATAKANA": "Kana", "KATAKANA-HIRAGANA": "Kana"}
 # Common in English, and not in other languages of the Latin script.
-_ENGLISH = frozenset(
-    ["the", "and", "is", "it", "i", "to", "of", "for", "with", "this", "that", "my", "you", "have", "has", "had", "not", "but", "are", "were", "be", "been", "they", "we", "very", "at", "or", "if", "what", "how", "why", "when", "where", "can", "would", "could", "should", "from", "your", "our", "their", "there", "its", "just", "too", "all", "get", "got", "out", "up", "like", "good", "great", "really", "about", "she", "him", "his", "her", "them", "does", "did", "only", "much", "more", "than", "some", "any", "will", "don't", "it's", "i'm"]
-)
+_ENGLISH_WORDS = """
+    the and is it i to of for with this that my you have has had not but are were be been they we very at or if what
+    how why when where can would could should from your our their there its just too all get got out up like good
+    great really about she him his her them does did only much more than some any will don't it's i'm
+"""
+_ENGLISH = frozenset(_ENGLISH_WORDS.split())
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _WORDS_TO_TELL = 6
 _LETTERS_TO_TELL = 400

@@ -75,7 +75,7 @@ class Corpus:
         return replace(scope, label=topic, polarity=None)  # a label carries its own polarity
 
     def select(self, selection: Selection) -> list[Prediction]:
-        return [self.predictions[index] for index in np.flatnonzero(self.text_mask(selection))]
+        return [self.predictions[index] for index in np.flatnonzero(self.text_mask(selection)).tolist()]
 
     def share(self, selection: Selection) -> Share:
         return Share(int(self.text_mask(selection).sum()), int(self.text_mask(selection.base).sum()), selection)

@@ -20,6 +20,8 @@ _Loss = Callable[[Floats], tuple[float, Floats]]
 
 def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints) -> Calibration:
     engines, questions = len(logits), targets.shape[1]
+    presence_weights: Floats
+    presence_bias: Floats
     if schema.task is Task.MULTI_CLASS:
         presence_weights, presence_bias = np.zeros(engines), np.zeros(questions)
         held_out = np.bincount(targets[targets >= 0], minlength=choice_count(schema))
@@ -102,7 +104,7 @@ def _most_probable(loss: _Loss, prior: Floats, spread: Floats, positive: int) ->
     def with_prior(parameters: Floats) -> tuple[float, Floats]:
         value, gradient = loss(parameters)
         distance = (parameters - prior) / spread
-        return value + distance @ distance / 2, gradient + distance / spread
+        return value + float(distance @ distance) / 2, gradient + distance / spread
 
     bounds = [(0 if index < positive else None, None) for index in range(len(prior))]
     return minimize(with_prior, prior, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x

@@ -50,8 +50,8 @@ class Blend:
     choice_weights: Floats  # (engines,)
 
     def chances(self, task: Task, logits: Sequence[Logits]) -> Chances:
-        presence = sum(weight * one.presence for weight, one in zip(self.presence_weights, logits, strict=True))
-        choice = sum(weight * one.choice for weight, one in zip(self.choice_weights, logits, strict=True))
+        presence = _weighted(self.presence_weights, [one.presence for one in logits])
+        choice = _weighted(self.choice_weights, [one.choice for one in logits])
         presence = sigmoid(presence + self.presence_bias)
         return Chances(np.ones_like(presence) if task is Task.MULTI_CLASS else presence, softmax(choice))
 
@@ -60,7 +60,7 @@ class Blend:
 class Calibration(Blend):
     thresholds: Floats  # (questions,)
     confidence_weights: Floats  # one for each of Chances.doubts, and a bias
-    held_out: Floats  # examples of each question, or of each class
+    held_out: Floats | Ints  # examples of each question, or of each class
 
     def answered(self, chances: Chances) -> NDArray[np.bool_]:
         return chances.strength >= self.thresholds
@@ -78,6 +78,10 @@ class Calibration(Blend):
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         return cls(*(np.array(stored[field.name], dtype=float) for field in fields(cls)))
+
+
+def _weighted(weights: Floats, logits: Sequence[Floats]) -> Floats:
+    return np.asarray(sum(weight * one for weight, one in zip(weights, logits, strict=True)))
 
 
 def _log_odds(chance: Floats) -> Floats:

@@ -43,7 +43,8 @@ class Partition:
 def partition(
     dataset: Dataset, options: TrainOptions, test: Sequence[Example] | None, validation: Sequence[Example] | None
 ) -> Partition:
-    schema, findings = dataset.schema, []
+    schema = dataset.schema
+    findings: list[Finding] = []
     _check_learnable(schema, dataset.examples)
     train = list(dataset.examples)
     if test:

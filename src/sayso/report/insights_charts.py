@@ -78,7 +78,7 @@ def _axis_name(period: Period) -> str:
 def topics_picture(insights: Insights) -> Markup:
     rows = []
     for topic in insights.topics[:MOST_TOPICS]:
-        sides: dict[Polarity | None, Share] = {**topic.sides} or {None: topic.mentions}
+        sides: dict[Polarity | None, Share] = dict(topic.sides.items()) or {None: topic.mentions}
         parts = [(share.count, COLOURS[side]) for side, share in sides.items()]
         rows.append(BarRow(topic.name, parts, f"{topic.mentions.count:,} ({whole_percent(topic.mentions.value)})"))
     legend = {SIDE_NAMES[side]: COLOURS[side] for side in Polarity} if insights.corpus.has_sentiment else {}

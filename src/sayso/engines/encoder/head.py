@@ -81,8 +81,8 @@ class Head(nn.Module):
             with torch.no_grad():
                 # The tokens that vote for a question are the first guess at where it should look.
                 self.attention.copy_(functional.normalize(self.presence, dim=0) * _PROBE_TO_TOKENS)
-                self.presence *= _PROBE_TO_TOKENS
-                self.choice *= _PROBE_TO_TOKENS
+                self.presence.mul_(_PROBE_TO_TOKENS)
+                self.choice.mul_(_PROBE_TO_TOKENS)
         self.zero_grad()
 
     def votes(self) -> tuple[Floats, Floats]:

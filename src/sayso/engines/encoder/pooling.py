@@ -1,5 +1,6 @@
 """From each token's votes to logits for its text, and support for its phrase."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,7 +22,7 @@ def pool(phrases: Phrases, votes: Sequence[Floats], ends: Sequence[Sequence[int]
         weights = softmax(own[:, :questions], axis=0)
         start = 0
         for phrase in range(first, following):
-            end = len(own) if phrase == following - 1 else np.searchsorted(own_ends, phrases.spans[phrase][1], "right")
+            end = len(own) if phrase == following - 1 else bisect_right(own_ends, phrases.spans[phrase][1])
             attention[phrase] = weights[start:end].sum(axis=0)
             presence[phrase] = (weights[start:end] * own[start:end, questions : 2 * questions]).sum(axis=0)
             choice[phrase] = weights[start:end].T @ own[start:end, 2 * questions :]

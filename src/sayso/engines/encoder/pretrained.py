@@ -84,7 +84,7 @@ def load_pretrained(name: str) -> Pretrained:
 def _fetch(name: str, local_files_only: bool) -> tuple[Any, Any]:
     from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-    how = {"local_files_only": local_files_only, "trust_remote_code": False}
+    how: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
     config = AutoConfig.from_pretrained(name, **how)
     config.attention_probs_dropout_prob = 0.0  # a random number for every pair of tokens is dear on a CPU
     # On short texts, plain attention trains a third faster than torch's fused kernel.

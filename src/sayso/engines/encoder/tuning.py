@@ -58,8 +58,8 @@ class Tuner:
 
     def _step(self) -> None:
         gradients = [one.grad for group in self._optimiser.param_groups for one in group["params"]]
-        size = torch.sqrt(sum(torch.dot(one.view(-1), one.view(-1)) for one in gradients if one is not None))
+        size = torch.stack([torch.dot(one.view(-1), one.view(-1)) for one in gradients if one is not None]).sum().sqrt()
         # Clipping, done inside the fused step so that it costs no pass of its own over the weights.
-        self._optimiser.grad_scale = size.clamp(min=1.0)
+        self._optimiser.grad_scale = size.clamp(min=1.0)  # type: ignore[attr-defined]
         self._optimiser.step()
         self._optimiser.zero_grad()

@@ -15,8 +15,8 @@ router = Router(tags=["models"])
 
 
 class Training(Body):
-    preset: Preset | None = Field(None, description="If left out, the server's default.")
-    max_skew: float | None = Field(None, ge=1, description="Leave out rows to cap the skew of labels at this ratio.")
+    preset: Preset | None = Field(default=None, description="If left out, the server's default.")
+    max_skew: float | None = Field(default=None, ge=1, description="Leave out rows to cap label skew at this ratio.")
 
 
 class Summary(BaseModel):

@@ -1,6 +1,6 @@
 """From ARNs to rows, and back."""
 
-from typing import TypeVar
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -8,8 +8,6 @@ from sayso.server.comprehend.models import ClassificationJob, Classifier, Endpoi
 from sayso.server.comprehend.wire import arns
 from sayso.server.comprehend.wire.errors import ServiceError, unavailable
 from sayso.server.workspace.models import Version, VersionStatus
-
-Row = TypeVar("Row", bound=Resource)
 
 _NOT_FOUND = "RESOURCE_NOT_FOUND: Could not find specified resource."
 
@@ -63,7 +61,7 @@ def _plain_name(arn: str, kind: str) -> str | None:
     return None if version_name else name
 
 
-def _one(rows: QuerySet[Row], arn: str, lock: bool, message: str = _NOT_FOUND) -> Row:
+def _one(rows: QuerySet[Resource], arn: str, lock: bool, message: str = _NOT_FOUND) -> Any:
     row = (rows.select_for_update(of=["self"]) if lock else rows).first()
     if row is None:
         raise ServiceError("ResourceNotFoundException", message + arns.hint(arn))

@@ -66,7 +66,7 @@ class Several(forms.Field):
 
 ROW_FILTER = {
     "search": text(),
-    "split": one_of(Split.values),
+    "split": one_of(list(Split)),
     "category": name(),
     "label": name(),
     "inferred": switch(),
@@ -95,5 +95,5 @@ INSIGHT_OPTIONS = {
 DESTINATION = one_of(SPLITS)
 FILE_FORMAT = one_of(FORMATS, required=True)
 PRESET = one_of(Preset)
-ROLE = one_of(Role.values, required=True)
+ROLE = one_of(list(Role), required=True)
 TASK = one_of(Task)

@@ -1,5 +1,7 @@
 """Who may do what. Viewers read and predict, editors change rows and models, owners manage the project."""
 
+from typing import TypeAlias
+
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
@@ -7,7 +9,7 @@ from sayso.server.workspace import projects
 from sayso.server.workspace.errors import Conflict, Forbidden, NotFound
 from sayso.server.workspace.models import ApiKey, Member, Project, Role
 
-Caller = User | ApiKey
+Caller: TypeAlias = User | ApiKey
 
 
 def reaches_everything(caller: Caller) -> bool:
@@ -24,7 +26,7 @@ def role_of(caller: Caller, project: Project) -> Role | None:
 
 
 def allows(role: str, needed: str) -> bool:
-    return Role.values.index(role) >= Role.values.index(needed)
+    return list(Role).index(Role(role)) >= list(Role).index(Role(needed))
 
 
 def project_for(caller: Caller, name: str, needed: str = Role.VIEWER) -> Project:

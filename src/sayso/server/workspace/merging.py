@@ -119,9 +119,9 @@ def _sides(
     sides.update((key, side) for key, side in present if side == Split.TEST)
     if asked == Split.TEST:
         sides.update((digests[at], Split.TEST) for at in labelled)
-    elif asked == RANDOM and labelled:
+    elif asked == RANDOM and labelled and (schema := project.schema):
         new = [Example(incoming[at].text, incoming[at].labels, row=at) for at in labelled if digests[at] not in sides]
-        _, held_out = split(project.schema, new, TEST_SHARE, seed=0)
+        _, held_out = split(schema, new, TEST_SHARE, seed=0)
         sides.update((digests[example.row], Split.TEST) for example in held_out)
     return sides
 

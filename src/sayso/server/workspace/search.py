@@ -56,7 +56,7 @@ def count_rows(project: Project, wanted: RowFilter) -> int:
 
 
 def split_sizes(project: Project) -> dict[str, int]:
-    return {split: project.rows.filter(split=split).count() for split in Split.values}
+    return {split.value: project.rows.filter(split=split).count() for split in Split}
 
 
 def all_entries(project: Project, wanted: RowFilter) -> Iterator[Entry]:

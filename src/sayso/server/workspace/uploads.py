@@ -23,7 +23,7 @@ from sayso.server.workspace.reading import askable
 from sayso.server.workspace.storing import chunks, file_name, keep_file, kept_file, remove_on_commit, storable
 from sayso.server.workspace.writing import Content
 
-SPLITS = (merging.RANDOM, *Split.values)
+SPLITS = (merging.RANDOM, *map(str, Split))
 _AS_FOUND = ReadOptions()
 
 

@@ -1,5 +1,7 @@
 """What belongs to no project: one's own password, the accounts, and the keys that reach everything."""
 
+from typing import Any
+
 from django.contrib import auth, messages
 from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.models import User
@@ -40,7 +42,7 @@ def administration(request: HttpRequest) -> HttpResponse:
     return _administration(request)
 
 
-def _administration(request: HttpRequest, **shown_once: object) -> HttpResponse:
+def _administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
     return render(
         request,
         "administration",

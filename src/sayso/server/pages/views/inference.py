@@ -37,12 +37,13 @@ def trained_versions(project: Project) -> QuerySet[Version]:
 def predict(request: HttpRequest, project: Project) -> HttpResponse:
     version, texts = _chosen_version(request, project), _typed_texts(request)
     predictions = predicting.predict(version, texts, from_api=False)
+    schema = loading.model_of(version).schema
     return render_project(
         request,
         project,
         "results",
-        table=table_for(project, version.schema),
-        entries=[entry_of_prediction(prediction, version.schema, version.number) for prediction in predictions],
+        table=table_for(project, schema),
+        entries=[entry_of_prediction(prediction, schema, version.number) for prediction in predictions],
         warnings=loading.model_of(version).warnings(texts),
     )
 
@@ -52,12 +53,13 @@ def details(request: HttpRequest, project: Project) -> HttpResponse:
     version = _chosen_version(request, project)
     text = forms.read(request, text=forms.name())["text"]
     [prediction] = predicting.predict(version, [text], scores=True, from_api=False)
+    schema = loading.model_of(version).schema
     return render_project(
         request,
         project,
         "details",
-        table=table_for(project, version.schema),
-        entry=entry_of_prediction(prediction, version.schema, version.number),
+        table=table_for(project, schema),
+        entry=entry_of_prediction(prediction, schema, version.number),
         confidences=left_out_confidences(prediction) if version.task == Task.REVIEW else {},
     )
 

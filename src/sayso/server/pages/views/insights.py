@@ -23,7 +23,7 @@ from sayso.insights.selection import Selection
 from sayso.insights.wording import describe
 from sayso.report.insights import insights_fragment, insights_stylesheet
 from sayso.report.insights_exports import export
-from sayso.schema import Prediction
+from sayso.schema import Prediction, Schema
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import render_project, url
@@ -114,7 +114,8 @@ def _find(request: HttpRequest, project: Project, corpus: Corpus) -> Insights:
 
 def _corpus_for(request: HttpRequest, project: Project) -> Corpus:
     state = _state(project)
-    if not (predictions := _predictions(project, state)):
+    schema, predictions = project.schema, _predictions(project, state)
+    if not (schema and predictions):
         raise Conflict("No text has been labelled by a deployed model yet.")
     saved = project.preferences.get("insights", {})
     present = Columns(predictions).names
@@ -124,8 +125,8 @@ def _corpus_for(request: HttpRequest, project: Project) -> Corpus:
         name: "" if value == NO_COLUMN else value if value in present else None for name, value in chosen.items()
     }
     order = DateOrder(saved["date_order"]) if saved.get("date_order") else None
-    good, bad = said_sides(project, project.schema)
-    return _corpus(project, state, InsightOptions(**columns, date_order=order, good=good, bad=bad))
+    good, bad = said_sides(project, schema)
+    return _corpus(project, schema, state, InsightOptions(**columns, date_order=order, good=good, bad=bad))
 
 
 def _state(project: Project) -> str:
@@ -143,8 +144,8 @@ def _predictions(project: Project, state: str) -> list[Prediction]:
 
 
 @lru_cache(maxsize=2)
-def _corpus(project: Project, state: str, options: InsightOptions) -> Corpus:
-    return Corpus(project.schema, _predictions(project, state), options)
+def _corpus(project: Project, schema: Schema, state: str, options: InsightOptions) -> Corpus:
+    return Corpus(schema, _predictions(project, state), options)
 
 
 def _periods(corpus: Corpus) -> dict[str, str]:

@@ -23,7 +23,7 @@ def mistakes(request: HttpRequest, project: Project) -> HttpResponse:
 
 
 def _queue(request: HttpRequest, project: Project, queue: str, template: str) -> HttpResponse:
-    [(item, entry)] = queues.waiting(project, queue, limit=1) or [(None, None)]
+    item, entry = next(iter(queues.waiting(project, queue, limit=1)), (None, None))
     return render_project(
         request,
         project,
@@ -40,7 +40,7 @@ def _queue(request: HttpRequest, project: Project, queue: str, template: str) ->
 
 @action(Role.EDITOR)
 def fill(request: HttpRequest, project: Project) -> HttpResponse:
-    queue = forms.read(request, queue=forms.one_of(Queue.values, required=True))["queue"]
+    queue = forms.read(request, queue=forms.one_of(list(Queue), required=True))["queue"]
     queues.start(project, queue)
     return redirect(queue, project.name)
 

@@ -1,11 +1,17 @@
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
 
 class JsonText(models.TextField):
     """JSON kept as text. PostgreSQL's own type would sort the keys, and with them columns and categories."""
+
+    if TYPE_CHECKING:
+
+        def __get__(self, row: Any, owner: Any) -> Any: ...
+
+        def __set__(self, row: Any, value: Any) -> None: ...
 
     def from_db_value(self, value: str | None, *_: Any) -> Any:
         return None if value is None else json.loads(value)

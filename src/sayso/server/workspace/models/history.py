@@ -1,3 +1,4 @@
+from enum import StrEnum
 from pathlib import Path
 
 from django.conf import settings
@@ -7,7 +8,7 @@ from sayso.schema import Schema
 from sayso.server.workspace.models.fields import JsonText
 
 
-class VersionStatus(models.TextChoices):
+class VersionStatus(StrEnum):
     QUEUED = "queued"
     TRAINING = "training"
     TRAINED = "trained"
@@ -15,7 +16,7 @@ class VersionStatus(models.TextChoices):
     STOPPED = "stopped"
 
 
-class JobStatus(models.TextChoices):
+class JobStatus(StrEnum):
     QUEUED = "queued"
     RUNNING = "running"
     DONE = "done"

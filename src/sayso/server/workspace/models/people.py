@@ -1,8 +1,10 @@
+from enum import StrEnum
+
 from django.conf import settings
 from django.db import models
 
 
-class Role(models.TextChoices):
+class Role(StrEnum):
     """Each role may do all that the ones before it may."""
 
     VIEWER = "viewer"

@@ -1,21 +1,23 @@
+from enum import StrEnum
+
 from django.db import models
 
 from sayso.server.workspace.models.fields import JsonText
 
 
-class Split(models.TextChoices):
+class Split(StrEnum):
     TRAIN = "train"
     TEST = "test"
     UNLABELLED = "unlabelled"
 
 
-class UploadStatus(models.TextChoices):
+class UploadStatus(StrEnum):
     PREVIEW = "preview"
     APPLIED = "applied"
     UNDONE = "undone"
 
 
-class Queue(models.TextChoices):
+class Queue(StrEnum):
     MISTAKES = "mistakes"
     LABEL_NEXT = "label-next"
 
