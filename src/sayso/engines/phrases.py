@@ -18,7 +18,7 @@ _CONTRASTS = (
     "but|however|although|though|whereas|except|yet|aber|jedoch|sondern|obwohl|mais|cependant|pero|aunque|però"
     "|porém|maar|ale|lakin|ancak|но|однако|ولكن|لكن|लेकिन|nhưng|tapi|tetapi"
 )
-_ADDITIONS = "and|und|et|y|и|và|dan|और"
+_ADDITIONS = "and|because|which|while|plus|und|et|y|и|và|dan|और"
 _CUT = re.compile(
     rf"""
     (?P<stop>[.!?…;؛؟۔।॥։።]+["'”’»)\]]*(?:\s+|(?<=[a-z].)(?=(?-i:[A-Z][a-z])))
@@ -31,6 +31,7 @@ _CUT = re.compile(
 )
 _ABBREVIATION = re.compile(r"(?:^|[\s.])(?:mrs?|ms|dr|st|vs|approx|ca|bzw|[b-hj-z])$", re.IGNORECASE)
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]{1,2}|\w[\w'’]*")
+_OPENING = re.compile(rf"(?:(?:{_CONTRASTS}|{_ADDITIONS}),?\s+)+(?=\w)", re.IGNORECASE)
 _EDGE = " \t\r\n\xa0\u3000,;:.、，。；：،-–—"
 
 
@@ -80,10 +81,12 @@ def split_phrases(text: str) -> list[Span]:
 
 
 def trimmed(text: str, start: int, end: int) -> Span:
-    """A phrase without the spaces and the joining punctuation at its edges."""
+    """A phrase without the spaces, punctuation and words that join it to its neighbours."""
     phrase = text[start:end]
     core = phrase.strip(_EDGE) or phrase.strip()
     start += phrase.find(core)
+    if start and (opening := _OPENING.match(core)):
+        return start + opening.end(), start + len(core)
     if text[start - 1 : start] in ("-", ".") and core[:1].isdigit():
         return start - 1, start + len(core)
     return start, start + len(core)

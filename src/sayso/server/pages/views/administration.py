@@ -43,6 +43,7 @@ def administration(request: HttpRequest) -> HttpResponse:
 
 
 def _administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
+    shown_once = {"new_link": None, "new_key": None} | shown_once
     return render(
         request,
         "administration",
@@ -50,7 +51,7 @@ def _administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
         keys=keys.list_keys(None),
         access_keys=comprehend_keys.list_access_keys(),
         server=public_address(request, "/").rstrip("/"),
-        **{"new_link": None, "new_key": None} | shown_once,
+        **shown_once,
     )
 
 
