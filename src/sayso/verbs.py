@@ -65,8 +65,8 @@ def check(data: Any, *, mistakes: bool = False, **reading: Any) -> "Check":
     if mistakes:
         from sayso.improve.mistakes import likely_mistakes, mistakes_finding
 
-        finding = mistakes_finding(likely_mistakes(dataset.schema, dataset.examples))
-        result = replace(result, findings=(*result.findings, finding))
+        suspects = likely_mistakes(dataset.schema, dataset.examples, notify=logging.getLogger("sayso").warning)
+        result = replace(result, findings=(*result.findings, mistakes_finding(suspects)))
     return result
 
 

@@ -51,7 +51,7 @@ def test_reading_stays_just_ahead_and_a_killed_worker_is_reported(review_model):
         all(results)
 
 
-@pytest.mark.skipif(os.cpu_count() < 2, reason="one core needs no workers")
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core needs no workers")
 def test_a_long_run_takes_on_workers_and_they_end_with_it(review_model, start, wait_for):
     process = start(review_model, "-")
 

@@ -65,12 +65,14 @@ def check(
 
 
 def _likely_mistakes(dataset: "Dataset", test: Sequence[Example]) -> Finding:
+    from sayso.cli.progress import progress_bar
     from sayso.improve.mistakes import likely_mistakes, mistakes_finding
 
     # Correcting test texts towards a model's opinion would flatter that model.
     tested = {text_key(example.text) for example in test}
     examples = [example for example in dataset.examples if text_key(example.text) not in tested]
-    return mistakes_finding(likely_mistakes(dataset.schema, examples, notify=notice))
+    with progress_bar() as progress:
+        return mistakes_finding(likely_mistakes(dataset.schema, examples, progress=progress, notify=notice))
 
 
 def show_understood(dataset: "Dataset") -> None:

@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from sayso.data.split import folds
+from sayso.engines.encoder.embedding import embed, vector_logits
 from sayso.engines.ngram.learner import NgramLearner
 from sayso.engines.phrases import Phrases
 from sayso.engines.reading import Ints, Logits
+from sayso.errors import SaysoError
 from sayso.model.calibrating import calibrate
 from sayso.model.calibration import Chances
+from sayso.model.pace import Pace
 from sayso.schema import Example, Progress, Schema
 
 _FOLDS = 5
@@ -24,13 +27,25 @@ def out_of_fold_chances(
     progress: Callable[[Progress], None] | None,
     notify: Callable[[str], None] | None,
 ) -> Chances:
+    """From n-grams and, with `encoder`, from a frozen encoder too if one can be had."""
+    texts, pace, vectors = [example.text for example in examples], Pace(_FOLDS * (1 + encoder), progress), None
+    if encoder:
+        try:
+            vectors = embed(schema, texts, pace.step("Reading the texts", _FOLDS))
+        except SaysoError as error:
+            if notify:
+                notify(f"Looking for mistakes with n-grams alone, which finds fewer. {error}")
+
     numbers = np.array(folds(schema, examples, _FOLDS, seed=0))
-    learner = NgramLearner(schema, Phrases.of([example.text for example in examples]), targets)
+    learner = NgramLearner(schema, Phrases.of(texts), targets)
     held_sets = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
-    parts = []
+    by_fold = []
     for held in held_sets:
-        engine = learner.fit(np.setdiff1d(np.arange(len(examples)), held), lambda _: None)
-        parts.append(engine.read_features(learner.features.take(held)).logits)
-    joined, order = Logits.joined(parts), np.argsort(np.concatenate(held_sets))
-    logits = [Logits(joined.presence[order], joined.choice[order])]
+        kept = np.setdiff1d(np.arange(len(examples)), held)
+        engine = learner.fit(kept, pace.step("Checking each row against the others", 1))
+        by_fold.append([engine.read_features(learner.features.take(held)).logits])
+        if vectors is not None:
+            by_fold[-1].append(vector_logits(schema, vectors[kept], targets[kept], vectors[held]))
+    order = np.argsort(np.concatenate(held_sets))
+    logits = [Logits(one.presence[order], one.choice[order]) for one in map(Logits.joined, zip(*by_fold, strict=True))]
     return calibrate(schema, logits, targets).chances(schema.task, logits)

@@ -1,0 +1,24 @@
+# Untested: no container engine has built this file.
+FROM python:3.11-slim-trixie
+
+# For `sayso backup` and `sayso restore` on PostgreSQL.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends postgresql-client \
+    && rm -rf /var/lib/apt/lists/*
+
+# "postgres" alone leaves out PyTorch, for an image that trains only the fast preset.
+ARG EXTRAS=finetune,postgres
+WORKDIR /opt/sayso
+COPY pyproject.toml constraints.txt README.md LICENSE ./
+COPY src src
+RUN pip install --no-cache-dir --constraint constraints.txt ".[$EXTRAS]" \
+    && useradd --create-home sayso \
+    && install -d -o sayso /data
+
+USER sayso
+WORKDIR /data
+ENV SAYSO_HOME=/data/workspace HF_HOME=/data/encoders
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
+CMD ["sayso", "serve", "--host", "0.0.0.0"]
