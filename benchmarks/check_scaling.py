@@ -23,7 +23,9 @@ def write_rows(source, count, path):
         writer = csv.DictWriter(file, rows[0])
         writer.writeheader()
         for row in chance.choices(rows, k=count):
-            writer.writerow(row | {"text": f"{row['text']} {chance.choice(rows)['text'][:30]} {chance.getrandbits(20)}"})
+            writer.writerow(
+                row | {"text": f"{row['text']} {chance.choice(rows)['text'][:30]} {chance.getrandbits(20)}"}
+            )
 
 
 def cost(path):

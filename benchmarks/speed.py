@@ -76,7 +76,9 @@ def balanced_against_setfit(model, work, texts):
 
     for encoder in dict.fromkeys([model.info["encoder"], SETFIT_ENCODER]):
         pair = model.predict, train_setfit(work, encoder, steps=0)
-        show(f"{len(texts):,} texts against SetFit on {encoder}", *least_seconds(*(partial(one, texts) for one in pair)))
+        show(
+            f"{len(texts):,} texts against SetFit on {encoder}", *least_seconds(*(partial(one, texts) for one in pair))
+        )
     seconds = least_seconds(*(partial(singly, one) for one in pair))
     show(f"One text against SetFit on {SETFIT_ENCODER}", *(each / ONE_AT_A_TIME for each in seconds))
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from importlib.resources import files
@@ -47,3 +48,14 @@ def review_model(sample, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models") / "reviews"
     sayso.train(sample, preset="fast").save(folder)
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module at a time: Django refuses queries while Playwright's event loop runs."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

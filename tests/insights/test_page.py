@@ -28,12 +28,6 @@ def insights():
     return find_insights(corpus_of(list(map(renamed, reviews(complaints=drop_to(0.8))))))
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
 @pytest.fixture
 def page(browser, insights, tmp_path):
     path = tmp_path / "insights.html"

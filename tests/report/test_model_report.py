@@ -49,11 +49,8 @@ def hostile_summary(task):
 
 
 @pytest.fixture(scope="module")
-def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium).new_page()
+def page(browser):
+    return browser.new_page()
 
 
 @every_task

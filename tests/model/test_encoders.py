@@ -1,0 +1,67 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+
+import sayso
+from sayso.engines.encoder import plan
+from sayso.engines.encoder.engine import EncoderEngine
+from sayso.engines.encoder.export import export
+from sayso.engines.encoder.head import Head
+from sayso.engines.encoder.pretrained import load_pretrained
+from sayso.engines.encoder.tuning import Tuner
+from sayso.schema import Preset, Schema, Task
+from tests.encoders import SHAPES, save_tiny_encoder
+from tests.tickets import tickets
+
+SCHEMA = Schema(Task.MULTI_CLASS, labels=("billing", "login"))
+
+
+@pytest.mark.parametrize("model_type", SHAPES)
+def test_the_exported_graph_computes_what_torch_does(model_type, sample, tmp_path):
+    pretrained = load_pretrained(str(save_tiny_encoder(tmp_path, sample, model_type)))
+    head = Head(SCHEMA, torch.eye(32))
+    torch.nn.init.normal_(head.choice)
+    engine = EncoderEngine(SCHEMA, export(pretrained, head))
+    weights, bias = head.votes()
+    for ids in pretrained.tokens.ids(["Fine.", "The parcel came a week late, and it cost a fortune."]):
+        [(_, states)] = pretrained.frozen_states([ids])
+        wanted = states.numpy() @ weights + bias
+        [window] = pretrained.tokens.windows(ids)
+        assert np.abs(engine._votes(window) - wanted).max() < 0.1 * wanted.std()
+
+
+def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):
+    for name in "ab":
+        sayso.train(tickets(), encoder=tiny_encoder).save(tmp_path / name)
+    first, second = (json.loads((tmp_path / name / "model.json").read_text()) for name in "ab")
+    assert first["engines"] == ["ngram", "encoder"]
+    assert (first["files"], first["calibration"]) == (second["files"], second["calibration"])
+    assert first["cross_validated"]["rows"] == 108
+
+
+def test_a_useless_encoder_leaves_the_model_as_good_as_fast(sample, review_model, tiny_encoder):
+    figures = (model.info["cross_validated"] for model in (sayso.train(sample, encoder=tiny_encoder), sayso.load(review_model)))
+    blended, fast = (one["mentions"]["f1"] for one in figures)
+    assert blended > fast - 0.03
+
+
+def test_a_time_limit_that_has_passed_still_gives_a_model(tiny_encoder, monkeypatch):
+    monkeypatch.setattr(Tuner, "_step", lambda _: pytest.fail("tuned past the limit"))
+    model = sayso.train(tickets(), encoder=tiny_encoder, time_limit=1e-6)
+    assert model.predict(["I was charged twice"])[0].labels[0].label == "billing"
+
+
+@pytest.mark.parametrize(
+    ("others", "encoder"),
+    [
+        ([], plan.ENGLISH),
+        (["배송이 너무 늦어요"], plan.ENGLISH),
+        (["배송이 너무 늦어요"] * 20, plan.MULTILINGUAL),
+        (["Die Lieferung kam leider viel zu spät und das Paket war kaputt."] * 40, plan.MULTILINGUAL),
+    ],
+)
+def test_a_real_minority_of_another_language_gets_the_multilingual_encoder(others, encoder):
+    texts = [row["text"] for row in tickets()] + others
+    assert plan.choose_encoder(SCHEMA, texts, Preset.BALANCED, None) == encoder
