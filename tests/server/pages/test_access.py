@@ -34,7 +34,7 @@ def user(db):
 
 
 def test_a_stranger_is_sent_to_sign_in_even_with_a_key(client):
-    _, key = keys.create_key(projects.create_project("other"), "a key")
+    _, key = keys.create_key(projects.create_project("other"))
     for path in ROUTES:
         for send in (client.get, client.post):
             for headers in ({}, {"Authorization": f"Bearer {key}"}):
