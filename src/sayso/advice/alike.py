@@ -17,7 +17,8 @@ _FEWEST_EXAMPLES = 5
 _SAMPLE_PER_LABEL = 200
 _SAMPLE_IN_ALL = 20_000
 _LONGEST_TEXT = 2_000
-_CONFUSED_SHARE = 0.2  # guessing would confuse half
+_CONFUSED_SHARE = 0.1  # guessing would confuse half
+_TIMES_THE_USUAL = 1.4
 _SIMILARITY = 0.5
 _PAIRS_SHOWN = 5
 
@@ -113,9 +114,11 @@ def _confused_pairs(
         support = lacks.sum(axis=0)
         confusion[own] = np.where(support >= _FEWEST_EXAMPLES, nearer.sum(axis=0) / np.maximum(support, 1), -1)
     confusion[:] = np.triu(confusion + confusion.T, 1) / 2
+    # Long or vague texts blur all labels, so a pair must stand out from the others. A lone pair has none to go by.
+    usual = np.median(confusion[np.triu_indices(len(names), 1)].clip(0)) if len(names) > 2 else _CONFUSED_SHARE
     # Labels with few texts get confused by chance, so the two must also use much the same words.
     confusion[(sums @ by_word).toarray() < _SIMILARITY * np.outer(lengths, lengths)] = 0
-    firsts, seconds = np.nonzero(confusion >= _CONFUSED_SHARE)
+    firsts, seconds = np.nonzero(confusion >= _CONFUSED_SHARE + _TIMES_THE_USUAL * usual)
     for pair in np.argsort(-confusion[firsts, seconds], kind="stable")[:_PAIRS_SHOWN]:
         first, second = firsts[pair], seconds[pair]
         confused = [
