@@ -19,7 +19,9 @@ def save_tiny_encoder(folder, sample, model_type="bert"):
         texts = [max(row, key=len) for row in csv.reader(file)]
     pieces = BertWordPieceTokenizer()
     pieces.train_from_iterator(texts, vocab_size=600, show_progress=False)
-    pieces.post_processor = processors.BertProcessing(*((mark, pieces.token_to_id(mark)) for mark in ("[SEP]", "[CLS]")))
+    pieces.post_processor = processors.BertProcessing(
+        *((mark, pieces.token_to_id(mark)) for mark in ("[SEP]", "[CLS]"))
+    )
     transformers.PreTrainedTokenizerFast(tokenizer_object=pieces._tokenizer).save_pretrained(folder)
     config = transformers.AutoConfig.for_model(model_type, vocab_size=600, pad_token_id=0, **SHAPES[model_type])
     torch.manual_seed(0)

@@ -51,7 +51,9 @@ def test_labels_that_share_their_words_are_named():
     assert "billing" in message and "payments" in message and "login" not in message
 
 
-@pytest.mark.parametrize(("label", "code", "rows"), [("billing", "duplicates", [120]), ("login", "conflicting-labels", [0, 120])])
+@pytest.mark.parametrize(
+    ("label", "code", "rows"), [("billing", "duplicates", [120]), ("login", "conflicting-labels", [0, 120])]
+)
 def test_a_repeated_text_is_found_whatever_its_case(label, code, rows):
     data = tickets()
     assert finding(findings_of([*data, {"text": data[0]["text"].upper(), "label": label}]), code)["rows"] == rows

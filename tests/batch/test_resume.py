@@ -43,7 +43,8 @@ def test_a_killed_run_resumes_to_the_same_bytes(
     review_model, many, uninterrupted, tmp_path, start, wait_for, signal_number
 ):
     out, notices = tmp_path / "p.csv", []
-    process = start(review_model, many, "--out", out)
+    # A shell has its background jobs ignore SIGINT, and pytest may be one.
+    process = start(review_model, many, "--out", out, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     wait_for(lambda: can_resume(out))
     process.send_signal(signal_number)
     assert "Traceback" not in process.communicate()[1]

@@ -113,7 +113,8 @@ def test_evaluate_leaves_out_a_category_that_the_file_lacks(cli, review_model, u
 
 
 def test_evaluate_counts_what_training_never_saw_as_missed(cli, review_model, unseen, tmp_path):
-    data = write_records(tmp_path / "test.csv", [{**review, "fit": "3", "smell": "-1"} for review in unseen])
+    strange = [{**review, "fit": "3", "smell": "-1"} for review in unseen]
+    data = write_records(tmp_path / "test.csv", [*strange, {**unseen[0], "text": "It fits.", "fit": "1", "smell": ""}])
     categories = json.loads(cli("evaluate", review_model, data, "--json").stdout)["categories"]
     missed = {"precision": 0, "recall": 0, "f1": 0, "support": len(unseen)}
     assert categories["fit"]["labels"]["3"] == categories["smell"]["labels"]["-1"] == missed

@@ -50,7 +50,9 @@ class Made:
 @st.composite
 def texts(draw, count):
     ends = st.lists(st.sampled_from(AWKWARD), max_size=3).map("".join)
-    return [f"{draw(ends)}{TEXTS[at % 6]}{draw(ends)} {at}{draw(ends)}" for at in range(count)]
+    # An apostrophe that guards a formula is dropped, as the tests of export show.
+    starts = ends.filter(lambda start: not start.lstrip("'").startswith(("=", "\r")) or start[0] != "'")
+    return [f"{draw(starts)}{TEXTS[at % 6]}{draw(ends)} {at}{draw(ends)}" for at in range(count)]
 
 
 def some(names, count, most):

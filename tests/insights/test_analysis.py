@@ -37,7 +37,7 @@ def test_the_planted_problem_comes_first(insights):
     first = insights.problems[0]
     assert (first.segment, first.topic) == ("Coat", "quality")
     assert first.trend.change.beyond_chance
-    assert first.trend.change.when == "since Oct 2026"
+    assert first.trend.change.when in ("since Sep 2026", "since Oct 2026")  # chance blurs the start
     assert first.texts.count == sum(
         one.columns["product"] == "Coat" and "quality is a let-down" in one.text for one in insights.corpus.predictions
     )

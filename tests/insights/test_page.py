@@ -1,13 +1,12 @@
 """The stand-alone page in a browser, and its downloads."""
 
 import io
-import shutil
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import openpyxl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from sayso.errors import SaysoError
 from sayso.insights.analysis import find_insights

@@ -15,7 +15,9 @@ import sayso
 ROOT = Path(__file__).parent.parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # A reader leaves the server running in one terminal, and goes on in another.
-IN_BACKGROUND = r'\g<0> & trap "kill $!" EXIT; until curl -sf http://127.0.0.1:8000/healthz; do kill -0 $!; sleep 0.2; done'
+IN_BACKGROUND = (
+    r'\g<0> & trap "kill $!" EXIT; until curl -sf http://127.0.0.1:8000/healthz; do kill -0 $!; sleep 0.2; done'
+)
 
 
 def blocks(page):

@@ -42,7 +42,9 @@ def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):
 
 
 def test_a_useless_encoder_leaves_the_model_as_good_as_fast(sample, review_model, tiny_encoder):
-    figures = (model.info["cross_validated"] for model in (sayso.train(sample, encoder=tiny_encoder), sayso.load(review_model)))
+    figures = (
+        model.info["cross_validated"] for model in (sayso.train(sample, encoder=tiny_encoder), sayso.load(review_model))
+    )
     blended, fast = (one["mentions"]["f1"] for one in figures)
     assert blended > fast - 0.03
 

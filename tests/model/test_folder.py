@@ -84,7 +84,9 @@ def is_refused_or_works(folder):
     except sayso.SaysoError:
         return True
     with suppress(sayso.SaysoError):
-        model.evaluate([{"text": TEXTS[0], "fit": "2", "price": "-2"}, {"text": "Too small.", "fit": "-1", "price": ""}])
+        model.evaluate(
+            [{"text": TEXTS[0], "fit": "2", "price": "-2"}, {"text": "Too small.", "fit": "-1", "price": ""}]
+        )
     predictions = model.predict(TEXTS, scores=True)
     json.dumps([prediction.to_dict() for prediction in predictions], allow_nan=False)
     return all(0 <= answer.confidence <= 1 for answer in predictions[0].labels)

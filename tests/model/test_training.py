@@ -42,7 +42,11 @@ def test_a_text_gets_several_labels_or_one():
 def test_a_scale_of_words_works_in_a_script_without_spaces():
     opinions = {"价格": {"好": "价格很便宜", "差": "价格太贵了"}, "服务": {"好": "服务员很热情", "差": "服务态度冷淡"}}
     rows = [
-        {"text": f"第{number}次来，{opinions['价格'][price]}，{opinions['服务'].get(service, '别的不说了')}。", "价格": price, "服务": service}
+        {
+            "text": f"第{number}次来，{opinions['价格'][price]}，{opinions['服务'].get(service, '别的不说了')}。",
+            "价格": price,
+            "服务": service,
+        }
         for number in range(12)
         for price in "好差"
         for service in ("好", "差", "")

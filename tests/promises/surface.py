@@ -28,7 +28,9 @@ def python():
 
 def commands(command, words="sayso"):
     for place, one in enumerate(command.params):
-        yield from (f"{words} {name}" if name.startswith("-") else f"{words} {name.upper()} at {place}" for name in one.opts)
+        yield from (
+            f"{words} {name}" if name.startswith("-") else f"{words} {name.upper()} at {place}" for name in one.opts
+        )
     for name, child in getattr(command, "commands", {}).items():
         yield from commands(child, f"{words} {name}")
 

@@ -1,11 +1,9 @@
 import json
 import re
-import shutil
 from dataclasses import replace
 from random import Random
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from sayso.metrics.automation import automation
 from sayso.metrics.comparison import compare_predictions

@@ -27,6 +27,8 @@ def connected(address: str) -> Iterator[None]:
     """
     check_address(address)
     os.environ.update(NO_TELEMETRY)
+    # Ray's core prints an error, of no consequence, for each of Ray Data's workers.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if address == LOCAL:
         # Without a token, anyone with an account on this machine could run code as us.
         os.environ.update(LOOPBACK_ONLY, RAY_AUTH_MODE="token")
@@ -43,7 +45,7 @@ def connected(address: str) -> Iterator[None]:
 def check_address(address: str) -> None:
     """Fail at once where Ray would retry for minutes."""
     if not find_spec("ray"):
-        raise SaysoError("--ray needs Ray. Install it with: pip install 'sayso[ray]'")
+        raise SaysoError("--ray needs Ray. Run pip install '.[ray]' in sayso's folder.")
     if address in (LOCAL, "auto"):
         return
     if "://" in address:

@@ -13,8 +13,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from filelock import FileLock, Timeout
-
 from sayso.data.export import whole_file
 from sayso.errors import SaysoError
 
@@ -82,6 +80,8 @@ class PartialOutput:
 @contextmanager
 def partial_output(out: Path, run: Mapping[str, str] | None, *, force: bool, resume: bool) -> Iterator[PartialOutput]:
     """Hold OUT.partial against other runs. It is removed when the block succeeds, or leaves nothing to resume."""
+    from filelock import FileLock, Timeout  # slow to import, and `predict --text` does without
+
     folder = partial_folder(out)
     try:
         _claim_folder(folder)

@@ -32,6 +32,7 @@ def start_logging() -> None:
     handler.setFormatter(_JsonLines())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("sayso").setLevel(logging.INFO)
-    # Our own line for each request says the same.
+    # Our own line for each request says the same, and Django's warnings of odd requests quote them.
     for name in ("django", "waitress.queue"):
         logging.getLogger(name).setLevel(logging.ERROR)
+    logging.getLogger("django.security").setLevel(logging.CRITICAL)

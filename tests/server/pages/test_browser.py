@@ -105,7 +105,9 @@ def test_from_a_chart_to_its_texts_and_through_both_queues(page, workspace, samp
     workspace.deployed_project("clothing", sample)
     pool = b"text\nThe hem came down in a week.\nSnug but wearable.\nCame early and cost little.\n"
     workspace.api("POST", "/projects/clothing/uploads", files={"file": ("new.csv", pool)}, data={"split": "unlabelled"})
-    workspace.wait_for(lambda: all(job["status"] == "done" for job in workspace.api("GET", "/projects/clothing/jobs").json()["items"]))
+    workspace.wait_for(
+        lambda: all(job["status"] == "done" for job in workspace.api("GET", "/projects/clothing/jobs").json()["items"])
+    )
 
     page.goto(f"{workspace.url}/projects/clothing/insights")
     page.locator("svg.trend a").last.click()

@@ -56,7 +56,11 @@ def test_markup_shows_as_text_on_every_page(task, client, run_jobs, monkeypatch)
         if kind not in seen:
             reply = client.get(path, follow=True)
             assert reply.status_code == 200, path
-            seen[kind] = page = reply.text if reply["Content-Type"].startswith(("text/html", "image/svg")) and not reply.streaming else ""
+            seen[kind] = page = (
+                reply.text
+                if reply["Content-Type"].startswith(("text/html", "image/svg")) and not reply.streaming
+                else ""
+            )
             assert "<x-evil" not in page and "&gt;49" not in page, path
             waiting += map(html.unescape, re.findall(r'(?:href|hx-get)="(/(?!static|api)[^"#]*)', page))
     showing = {kind.removeprefix("/projects/shop/") for kind, page in seen.items() if "&lt;x-evil" in page}

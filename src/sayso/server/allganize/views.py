@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from sayso.schema import Answer, Task
 from sayso.server.limits import MAX_JSON_BYTES
 from sayso.server.workspace import keys, predicting
-from sayso.server.workspace.errors import Conflict, TooLarge
+from sayso.server.workspace.errors import BrokenModel, Conflict, TooLarge
 from sayso.server.workspace.models import Project
 
 log = logging.getLogger("sayso.allganize")
@@ -30,6 +30,8 @@ def inference(request: HttpRequest) -> JsonResponse:
         return JsonResponse(_infer(_project(request), _text(request)))
     except Refusal as refusal:
         return _error(refusal.code, str(refusal))
+    except BrokenModel as error:
+        return _error(FAILURE, str(error))
     except (Conflict, TooLarge) as error:
         return _error(BAD_PARAMETER, str(error))
     except Exception:

@@ -15,12 +15,12 @@ from sayso.server.pages.errors import refusal
 from sayso.server.pages.rendering import url
 from sayso.server.pages.wording import explained
 from sayso.server.workspace import access
-from sayso.server.workspace.errors import Conflict, Forbidden, NotFound, TooLarge
+from sayso.server.workspace.errors import BrokenModel, Conflict, Forbidden, NotFound, TooLarge
 
 View = Callable[..., HttpResponse]
 
 ADMINISTRATOR = "administrator"
-_STATUSES = {NotFound: 404, Forbidden: 403, Conflict: 409, TooLarge: 413}
+_STATUSES = {NotFound: 404, Forbidden: 403, Conflict: 409, BrokenModel: 409, TooLarge: 413}
 
 
 def page(role: str | None = None) -> Callable[[View], View]:

@@ -19,6 +19,10 @@ class Conflict(SaysoError):
     """The present state does not allow it: a name is taken, a model is in use, a row has changed."""
 
 
+class BrokenModel(Conflict):
+    """A version's stored folder cannot be loaded. It is no fault of the caller's."""
+
+
 class TooLarge(SaysoError):
     """It is past a stated limit."""
 

@@ -11,6 +11,7 @@ from sayso.data.export import Cell, write_table
 from sayso.data.predictions_out import json_lines
 from sayso.errors import SaysoError
 from sayso.schema import NONE, Labels, Task, labels_of
+from sayso.server.workspace.merging import SPLIT_COLUMN
 from sayso.server.workspace.models import Project
 from sayso.server.workspace.reading import Entry
 from sayso.server.workspace.search import RowFilter, all_entries, matching
@@ -64,7 +65,7 @@ def _write_sheet(project: Project, wanted: RowFilter, entries: Iterable[Entry], 
     review = project.task == Task.REVIEW
     names = project.categories if review else [project.label_column] if project.task else []
     predicted = [f"predicted:{name}" for name in names] if project.rows.filter(inference__isnull=False).exists() else []
-    ours = ["text", *names, "split", *predicted]
+    ours = ["text", *names, SPLIT_COLUMN, *predicted]
     found = matching(project, wanted).order_by("id").values_list("columns", flat=True).iterator()
     others = [name for name in dict.fromkeys(name for columns in found for name in columns) if name not in ours]
 

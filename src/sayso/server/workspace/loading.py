@@ -5,7 +5,7 @@ from collections import OrderedDict
 from typing import TYPE_CHECKING
 
 from sayso.errors import SaysoError
-from sayso.server.workspace.errors import Conflict, NotFound
+from sayso.server.workspace.errors import BrokenModel, Conflict, NotFound
 from sayso.server.workspace.models import Version, VersionStatus
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def _load(version: Version) -> "Model":
     except SaysoError as error:
         if not Version.objects.filter(pk=version.pk).exists():
             raise NotFound(f"Version {version.number} has been deleted.") from None
-        raise Conflict(str(error).replace(str(version.path), f"version {version.number}")) from None
+        raise BrokenModel(str(error).replace(str(version.path), f"version {version.number}")) from None
 
 
 def _recall(folder: str) -> "Model | None":

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from sayso.data.names import is_output
 from sayso.data.split import split
 from sayso.errors import SaysoError
 from sayso.schema import Example, Task
@@ -15,18 +16,21 @@ from sayso.server.workspace.training import TEST_SHARE
 from sayso.server.workspace.writing import Content
 
 RANDOM = "random"
+SPLIT_COLUMN = "split"  # as an export has it
 # Many people write "Great!". A shorter text than this is the same row only if its other columns agree too.
 DISTINCTIVE_LENGTH = 20
 
 
 def merge(project: Project, upload: Upload, incoming: Sequence[Content], id_column: str | None) -> None:
     """Labelled contents come in as train; `upload.split` decides where they end."""
+    stated = [content.columns.get(SPLIT_COLUMN) for content in incoming]
+    incoming = list(map(_without_export_columns, incoming))
     digests = [digest(content.text) for content in incoming]
     repeats = [row for chunk in chunks(set(digests)) for row in project.rows.filter(digest__in=chunk).defer("folded")]
     repeats.sort(key=lambda row: row.pk)
     matches = _match_ids(project, incoming, id_column) if id_column else {}
     _match_texts(incoming, digests, repeats, matches, id_column)
-    sides = _sides(project, upload.split, incoming, digests, repeats, matches)
+    sides = _sides(project, upload.split, stated, incoming, digests, repeats, matches)
 
     def placed(content: Content, key: str) -> Content:
         return content if content.split == Split.UNLABELLED else replace(content, split=sides.get(key, content.split))
@@ -45,6 +49,14 @@ def merge(project: Project, upload: Upload, incoming: Sequence[Content], id_colu
         )
     new = (placed(content, digests[at]) for at, content in enumerate(incoming) if at not in matches)
     upload.added, upload.merged = len(writing.insert(project, new, upload)), len(matches)
+
+
+def _without_export_columns(content: Content) -> Content:
+    """What sayso wrote beside a text is no fact about it."""
+    columns = {name: value for name, value in content.columns.items() if not is_output(name)}
+    if columns.get(SPLIT_COLUMN) in Split.values:
+        del columns[SPLIT_COLUMN]
+    return replace(content, columns=columns)
 
 
 def combine(project: Project, old: Content, new: Content, corrected: Sequence[str]) -> Content:
@@ -107,6 +119,7 @@ def _match_texts(
 def _sides(
     project: Project,
     asked: str,
+    stated: Sequence[str | None],
     incoming: Sequence[Content],
     digests: list[str],
     repeats: list[Row],
@@ -120,6 +133,9 @@ def _sides(
     if asked == Split.TEST:
         sides.update((digests[at], Split.TEST) for at in labelled)
     elif asked == RANDOM and labelled and (schema := project.schema):
+        for at in labelled:
+            if (side := stated[at]) in (Split.TRAIN, Split.TEST):
+                sides.setdefault(digests[at], str(side))
         new = [Example(incoming[at].text, incoming[at].labels, row=at) for at in labelled if digests[at] not in sides]
         _, held_out = split(schema, new, TEST_SHARE, seed=0)
         sides.update((digests[example.row], Split.TEST) for example in held_out)
