@@ -14,6 +14,7 @@ from queue import Queue
 
 from sayso.batch.batches import Batch
 from sayso.batch.labelling import Labelled, Request, label
+from sayso.engines.cores import usable_cores
 from sayso.errors import SaysoError
 from sayso.model.model import Model, load_model
 from sayso.schema import Preset
@@ -42,8 +43,7 @@ def label_here(
 def _useful_workers(model: Model) -> int:
     if model.info["preset"] != Preset.FAST:
         return 1  # an encoder spreads over the cores by itself
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MAX_WORKERS)
+    return min(usable_cores(), MAX_WORKERS)
 
 
 def label_in_workers(

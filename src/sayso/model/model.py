@@ -1,3 +1,4 @@
+import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -32,6 +33,9 @@ class Model:
         self._files = files
         self._predictor = predictor
         self._seen = SeenTexts(read_array(files[SEEN_TEXTS], np.int64))
+        self._scripts = set(info["scripts"])
+        self._label_counts = {(category, label): int(count) for category, label, count in info["label_counts"]}
+        self._training_rows = int(info["rows"]["train"]) + int(info["rows"]["validation"])
 
     def __repr__(self) -> str:
         return f"<sayso.Model: {self.schema.task}, {self.info['preset']}>"
@@ -67,8 +71,8 @@ class Model:
             self.predict(texts),
             source="test",
             overlap=sum(map(self.has_seen, texts)),
-            training_counts={(category, label): count for category, label, count in self.info["label_counts"]},
-            training_rows=self.info["rows"]["train"] + self.info["rows"]["validation"],
+            training_counts=self._label_counts,
+            training_rows=self._training_rows,
         )
 
     def has_seen(self, text: str) -> bool:
@@ -77,7 +81,7 @@ class Model:
 
     def warnings(self, texts: Iterable[str]) -> list[str]:
         """Reasons to distrust the answers for these texts."""
-        strange = set(map(script_of, texts)) - {None, *self.info["scripts"]}
+        strange = set(map(script_of, texts)) - {None, *self._scripts}
         return [
             f"Some texts are in the {script} script, which the training texts were not. Do not rely on their "
             "answers; add labelled texts like them and train again."
@@ -116,18 +120,18 @@ def _load_engine(name: str, schema: Schema, files: Mapping[str, bytes], threads:
 
 
 def _try_out(model: Model) -> None:
-    """Use every part of the model once, so that a fault shows now and not in the middle of a job."""
+    """Use the model once, so that a fault shows now and not in the middle of a job."""
+    schema, counts = model.schema, model._label_counts
+    names = [*schema.labels, *schema.categories, schema.label_column, model.info["preset"]]
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError("a name is no text")
+    known = {(category, label) for category in schema.categories or [None] for label in schema.labels}
+    if not counts.keys() <= known or not 0 < min(counts.values()) <= max(counts.values()) <= model._training_rows:
+        raise ValueError("the counts are not those of its labels")
+    if model.metrics["task"] != schema.task or not 0 <= model.metrics["headline"]["value"] <= 1:
+        raise ValueError("the figures are not those of its task")
     [prediction] = model.predict(["a"], scores=True)
-    names = [*model.schema.labels, *model.schema.categories, model.schema.label_column, model.info["preset"]]
-    if not all(isinstance(name, str) for name in names) or "nan" in repr(_numbers(prediction.scores)):
-        raise ValueError("a name is no text, or a weight no number")
-    model.warnings([])
-    for key in ("metrics", "rows", "label_counts", "findings", "automation"):
-        len(model.info[key])
-
-
-def _numbers(scores: Any) -> list[Any]:
-    return [_numbers(value) if isinstance(value, dict) else value for value in scores.values()]
+    json.dumps([prediction.to_dict(), model.info], allow_nan=False)
 
 
 def _checked_texts(texts: Iterable[str]) -> Sequence[str]:

@@ -36,7 +36,7 @@ def user(db):
 def test_a_stranger_is_sent_to_sign_in_even_with_a_key(client):
     _, key = keys.create_key(projects.create_project("other"))
     for path in ROUTES:
-        for send in (client.get, client.post):
+        for send in (client.get,) if path == "/" else (client.get, client.post):  # Comprehend's clients post there
             for headers in ({}, {"Authorization": f"Bearer {key}"}):
                 assert send(path, headers=headers).headers.get("Location", "").startswith("/sign-in"), path
 

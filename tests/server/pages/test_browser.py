@@ -5,8 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.server.conftest import PATIENCE
-
+PATIENCE_MS = 60_000
 PASSWORD = "correct-horse-battery"
 
 
@@ -19,8 +18,8 @@ def workspace(start_server):
 def page(browser, workspace):
     """Signed in to the first account. Any error in the console, or request to another host, fails the test."""
     page, troubles = browser.new_page(viewport={"width": 1400, "height": 900}), []
-    page.set_default_timeout(1000 * PATIENCE)
-    expect.set_options(timeout=1000 * PATIENCE)
+    page.set_default_timeout(PATIENCE_MS)
+    expect.set_options(timeout=PATIENCE_MS)
     page.on("pageerror", troubles.append)
     page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
     page.on("request", lambda request: request.url.startswith(workspace.url) or troubles.append(request.url))

@@ -18,7 +18,7 @@ def marked_rows(task):
     for number, row in enumerate(tickets(billing=25, login=25)):
         label = MARKUP + ("billing" if number == 40 else row["label"])
         labels = {
-            "review": {f"{MARKUP}a": label, f"{MARKUP}b": ["good", "bad", ""][number % 3]},
+            "review": {f"{MARKUP}a": label, f"{MARKUP}b": [f"{MARKUP}login", ""][number % 2]},
             "multi-class": {"label": label},
             "multi-label": {"labels": [label, f"{MARKUP}urgent"][: 1 + number % 2]},
         }[task]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from sayso.engines.arrays import read_array
+from sayso.engines.cores import usable_cores
 from sayso.engines.encoder.pooling import pool
 from sayso.engines.encoder.tokens import Tokens
 from sayso.engines.phrases import Phrases
@@ -27,7 +28,7 @@ class EncoderEngine:
 
     def __init__(self, schema: Schema, files: Mapping[str, bytes], threads: int | None = None) -> None:
         self._files = {name: files[name] for name in (GRAPH, TOKENIZER, CHOICE_BIAS)}
-        self._threads = threads or _usable_cores()
+        self._threads = threads or usable_cores()
         self._tokens = Tokens(files[TOKENIZER].decode())
         self._choice_bias = read_array(files[CHOICE_BIAS], np.float32, (len(schema.questions), choice_count(schema)))
         self._session = _session(files[GRAPH])
@@ -58,10 +59,6 @@ class EncoderEngine:
     def _votes(self, window: Ints) -> Floats:
         [votes] = self._session.run(["votes"], {"ids": window[None]})
         return votes[0, self._tokens.unmarked(len(window))]
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _session(graph: bytes) -> Any:

@@ -54,7 +54,7 @@ def merge(project: Project, upload: Upload, incoming: Sequence[Content], id_colu
 def _without_export_columns(content: Content) -> Content:
     """What sayso wrote beside a text is no fact about it."""
     columns = {name: value for name, value in content.columns.items() if not is_output(name)}
-    if columns.get(SPLIT_COLUMN) in Split.values:
+    if columns.get(SPLIT_COLUMN) in tuple(Split):
         del columns[SPLIT_COLUMN]
     return replace(content, columns=columns)
 
