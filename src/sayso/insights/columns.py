@@ -67,7 +67,7 @@ class Columns:
         for pattern in _SEGMENT_NAMES:
             found = [name for name in self.names if name not in taken and pattern.search(_words(name))]
             for name in sorted(found, key=lambda name: bool(_CODE_NAME.search(_words(name)))):
-                if self.groups_texts(name):
+                if self.groups_texts(name) and 2 * self.cells(name).count("") < len(self._predictions):
                     return name
         return None
 

@@ -53,7 +53,7 @@ class Corpus:
         self.columns = Columns(predictions)
         self.date_column = self.columns.date(options.date_column)
         self.rating_column = self.columns.rating(options.rating_column)
-        self.by = self.columns.segment(options.by, taken=(self.date_column, self.rating_column))
+        self.by = self.columns.segment(options.by, taken=(self.date_column, self.rating_column, *schema.categories))
         self.text_day = self._read_days(options.date_order)
         self.text_rating = self._read_ratings()
         values = read_segments(self.columns.cells(self.by), self.by) if self.by else []

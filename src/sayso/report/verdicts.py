@@ -84,7 +84,7 @@ def automation(level: Stored) -> tuple[str, str] | None:
     test = level["test"]
     if not test or not test["answers"]:
         return None
-    if test["accuracy"] >= level["target"]:
+    if round(test["accuracy"], 3) >= level["target"]:  # as it is shown
         return "held", "good"
     if test["interval"][1] >= level["target"]:
         return "missed, maybe by chance", "warn"

@@ -64,4 +64,5 @@ def test_markup_shows_as_text_on_every_page(task, client, run_jobs, monkeypatch)
             assert "<x-evil" not in page and "&gt;49" not in page, path
             waiting += map(html.unescape, re.findall(r'(?:href|hx-get)="(/(?!static|api)[^"#]*)', page))
     showing = {kind.removeprefix("/projects/shop/") for kind, page in seen.items() if "&lt;x-evil" in page}
-    assert showing >= {"rows/", "insights", "models/1", "models/compare?a&b", "mistakes", "label-next", "settings"}
+    texts = "models/1/texts?truth&predicted" if task == "multi-class" else "models/1/texts?question&truth&predicted"
+    assert showing >= {"rows/", "insights", "models/1", texts, "models/compare?a&b", "mistakes", "label-next", "settings"}

@@ -25,7 +25,7 @@ def metrics(request: HttpRequest, project: Project, number: int) -> HttpResponse
         def link(truth: str, predicted: str) -> str:
             return url("confused", project.name, number, question=question, truth=truth, predicted=predicted)
 
-        return link if has_texts else None
+        return link
 
     return render_project(
         request,
@@ -37,8 +37,7 @@ def metrics(request: HttpRequest, project: Project, number: int) -> HttpResponse
         crossed=version.info.get("cross_validated"),
         review=version.task == Task.REVIEW,
         label=label or None,
-        cell_link=cell_link,
-        has_texts=has_texts,
+        cell_link=cell_link if has_texts else None,
         arn=arn_of_version(version),
     )
 
