@@ -21,7 +21,7 @@ def test_in_reviews_the_suspect_is_one_cell(sample):
     dataset = read_dataset(sample)
     examples, planted = plant(dataset.schema, dataset.examples, 0.1, seed=0)
     suspects = likely_mistakes(dataset.schema, examples, encoder=False)
-    assert share_found(suspects, planted) > 0.15
+    assert share_found(suspects, planted) > 0.3
     assert all(one.category in dataset.schema.categories and one.given != one.suggested for one in suspects)
 
 

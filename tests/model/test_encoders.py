@@ -1,3 +1,4 @@
+import csv
 import json
 
 import numpy as np
@@ -41,12 +42,12 @@ def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):
     assert first["cross_validated"]["rows"] == 108
 
 
-def test_a_useless_encoder_leaves_the_model_as_good_as_fast(sample, review_model, tiny_encoder):
-    figures = (
-        model.info["cross_validated"] for model in (sayso.train(sample, encoder=tiny_encoder), sayso.load(review_model))
-    )
-    blended, fast = (one["mentions"]["f1"] for one in figures)
-    assert blended > fast - 0.03
+def test_a_useless_encoder_leaves_the_model_no_worse_than_fast(sample, tiny_encoder, caplog):
+    rows = list(csv.DictReader(sample.read_text(encoding="utf-8").splitlines()))
+    data = {"data": rows[:300], "validation": rows[300:], "test_size": 0}
+    tuned, fast = sayso.train(**data, encoder=tiny_encoder), sayso.train(**data, preset="fast")
+    assert tuned.metrics["mentions"]["f1"] >= fast.metrics["mentions"]["f1"]
+    assert ("did not help" in caplog.text) == (tuned.info["engines"] == ["ngram"])
 
 
 def test_a_time_limit_that_has_passed_still_gives_a_model(tiny_encoder, monkeypatch):

@@ -27,3 +27,8 @@ def grouped_softmax(logits: Floats, bounds: Ints) -> Floats:
     sizes = np.diff(bounds)
     weights = np.exp(logits - np.repeat(np.maximum.reduceat(logits, bounds[:-1]), sizes, axis=0))
     return weights / np.repeat(np.add.reduceat(weights, bounds[:-1]), sizes, axis=0)
+
+
+def log_odds(chance: Floats) -> Floats:
+    chance = np.clip(chance, 1e-6, 1 - 1e-6)
+    return np.log(chance / (1 - chance))

@@ -10,6 +10,9 @@ from sayso.engines.logmath import grouped_softmax, log_sigmoid, log_softmax
 from sayso.engines.phrases import Phrases, Span
 from sayso.engines.reading import Logits, Reader, Reading
 
+# Passages less relevant than this, on a log scale, have no say: hundreds of them would outvote the one that matters.
+_NEAR_BEST = 1.0
+
 
 @dataclass(frozen=True)
 class Passages:
@@ -33,7 +36,8 @@ class Passages:
         presence, choice = reading.logits.presence, reading.logits.choice
         # A passage counts as far as it speaks of the question and is sure of its answer.
         relevance = log_sigmoid(presence) + 2 * log_softmax(choice).max(axis=2)
-        weights = grouped_softmax(relevance, bounds)
+        best = np.repeat(np.maximum.reduceat(relevance, bounds[:-1]), np.diff(bounds), axis=0)
+        weights = grouped_softmax(np.where(relevance < best - _NEAR_BEST, -np.inf, relevance), bounds)
         merged = Logits(
             np.maximum.reduceat(presence, bounds[:-1]), np.add.reduceat(weights[:, :, None] * choice, bounds[:-1])
         )

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sayso.data.wording import counted, quoted
-from sayso.engines.reading import UNKNOWN, Floats, Ints, targets_of
+from sayso.engines.logmath import log_odds, sigmoid
+from sayso.engines.reading import ABSENT, UNKNOWN, Floats, Ints, targets_of
 from sayso.errors import SaysoError
 from sayso.improve.out_of_fold import out_of_fold_chances
 from sayso.model.calibration import Chances
@@ -14,6 +15,9 @@ from sayso.schema import NONE, Example, Finding, Progress, Schema, Task, text_ke
 
 FEWEST_TEXTS = 20
 _LISTED = 10
+_SUSPECT_FROM = 0.85
+# A review can imply a category in words that no other row uses, so the models doubt many true mentions.
+_TRUST_IN_PRESENCE = 0.6
 
 
 @dataclass(frozen=True)
@@ -47,20 +51,25 @@ def likely_mistakes(
     suspects = [
         _suspect(schema, example, question, rivals[row, question], float(scores[row, question]))
         for row, (example, question) in enumerate(zip(examples, worst, strict=True))
-        if scores[row, question] > 0.5
+        if scores[row, question] > _SUSPECT_FROM
     ]
     return sorted(suspects, key=lambda suspect: -suspect.score)
 
 
 def _doubts(schema: Schema, chances: Chances, targets: Ints) -> tuple[Floats, Ints]:
-    """For each cell, the likeliest other answer (as a target), and its chance against the given one."""
-    presence = chances.presence[:, :, None]
-    answers = np.concatenate([1 - presence, presence * chances.choice], axis=2)
-    given = np.maximum(targets + 1, 0)[:, :, None]
-    own = np.take_along_axis(answers, given, axis=2)[:, :, 0]
-    np.put_along_axis(answers, given, -1, axis=2)
-    rival = answers.max(axis=2)
-    return np.where(targets == UNKNOWN, 0, rival / (rival + own)), answers.argmax(axis=2) - 1
+    """For each cell, how strongly the other rows speak against it, from 0 to 1, and for which answer (a target)."""
+    present, known = targets >= 0, targets != UNKNOWN
+    own = np.take_along_axis(chances.choice, np.maximum(targets, 0)[:, :, None], axis=2)[:, :, 0]
+    wrong_label = np.where(present & (chances.best != targets), -log_odds(own), -np.inf)
+    # A rare category is improbable in any text, so a mention is held against how often the category comes up.
+    usual = log_odds((present.sum(axis=0) + 1) / (known.sum(axis=0) + 2))
+    wrong_presence = np.where(present, np.minimum(usual, 0) - log_odds(chances.presence), log_odds(chances.presence))
+    if schema.task is Task.MULTI_CLASS:
+        wrong_presence[:] = -np.inf
+    elif schema.task is Task.REVIEW:
+        wrong_presence *= _TRUST_IN_PRESENCE
+    rivals = np.where(present & (wrong_presence > wrong_label), ABSENT, chances.best)
+    return sigmoid(np.maximum(wrong_label, wrong_presence)) * known, rivals
 
 
 def _suspect(schema: Schema, example: Example, question: int, rival: int, score: float) -> Suspect:

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sayso.engines.logmath import sigmoid, softmax
+from sayso.engines.logmath import log_odds, sigmoid, softmax
 from sayso.engines.reading import Floats, Ints, Logits
 from sayso.schema import Task
 
@@ -38,7 +38,7 @@ class Chances:
         """What a confidence is fitted on: the log-odds of the best answer, and its lead over the next."""
         runner_up = np.partition(self.choice, -2, axis=2)[:, :, -2] if self.choice.shape[2] > 1 else 0
         best = self.choice.max(axis=2)
-        return np.stack([_log_odds(self.of_best), _log_odds(self.presence * best / (best + runner_up))], axis=2)
+        return np.stack([log_odds(self.of_best), log_odds(self.presence * best / (best + runner_up))], axis=2)
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,3 @@ class Calibration(Blend):
 
 def _weighted(weights: Floats, logits: Sequence[Floats]) -> Floats:
     return np.asarray(sum(weight * one for weight, one in zip(weights, logits, strict=True)))
-
-
-def _log_odds(chance: Floats) -> Floats:
-    chance = np.clip(chance, 1e-6, 1 - 1e-6)
-    return np.log(chance / (1 - chance))

@@ -8,14 +8,15 @@ import numpy as np
 from sayso.engines.ngram.learner import NgramLearner
 from sayso.engines.passages import Passages
 from sayso.engines.phrases import Phrases
-from sayso.engines.reading import Engine, Ints, Learner, Logits, Reading
+from sayso.engines.reading import UNKNOWN, Engine, Ints, Learner, Logits, Reading
 from sayso.model.calibrating import calibrate
+from sayso.model.calibration import Calibration
 from sayso.model.curve import learning_curve
 from sayso.model.pace import Pace
 from sayso.model.partition import Partition
 from sayso.model.predictor import Predictor, decide
 from sayso.model.recipe import Recipe
-from sayso.schema import Example, Prediction, Progress
+from sayso.schema import Example, Prediction, Progress, Schema
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,11 @@ def fit(
     held = np.concatenate(held_sets)
     logits = [Logits.joined([own[index].logits for _, own in readings]) for index in range(len(learners))]
     calibration = calibrate(schema, logits, targets[held])
+    if recipe.encoder:
+        alone = calibrate(schema, logits[:1], targets[held])
+        if _f1(schema, alone, logits[:1], targets[held]) > _f1(schema, calibration, logits, targets[held]):
+            learners, calibration = learners[:1], alone
+            readings = [(unseen, own[:1]) for unseen, own in readings]
     predictions = [
         prediction
         for positions, (unseen, own) in zip(held_sets, readings, strict=True)
@@ -61,3 +67,9 @@ def fit(
     engines = {one.name: one.finish(pace.step("Training on every row", one.finish_work)) for one in learners}
     predictor = Predictor(schema, list(engines.values()), passages, calibration)
     return Fitted(engines, predictor, [examples[row] for row in held], predictions, curve)
+
+
+def _f1(schema: Schema, calibration: Calibration, logits: list[Logits], targets: Ints) -> float:
+    chances = calibration.chances(schema.task, logits)
+    answered = calibration.answered(chances) & (targets != UNKNOWN)
+    return 2 * (answered & (chances.best == targets)).sum() / max(answered.sum() + (targets >= 0).sum(), 1)

@@ -5,7 +5,7 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from functools import partial
 from importlib.metadata import version
@@ -53,6 +53,9 @@ def train_model(
     targets = targets_of(rows.schema, rows.learning)
     recipe = choose_recipe(rows, phrases, targets, options, notify)
     fitted = fit(rows, phrases, targets, recipe, options.seed, progress)
+    if recipe.encoder and recipe.encoder.name not in fitted.engines:
+        notify("The encoder did not help on the validation rows, so the model holds the fast engine alone.")
+        recipe = replace(recipe, encoder=None)
 
     seen = SeenTexts.of(phrases.texts)
     summary = _measure(rows, recipe, fitted, seen, findings, started)

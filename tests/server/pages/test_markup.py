@@ -65,4 +65,13 @@ def test_markup_shows_as_text_on_every_page(task, client, run_jobs, monkeypatch)
             waiting += map(html.unescape, re.findall(r'(?:href|hx-get)="(/(?!static|api)[^"#]*)', page))
     showing = {kind.removeprefix("/projects/shop/") for kind, page in seen.items() if "&lt;x-evil" in page}
     texts = "models/1/texts?truth&predicted" if task == "multi-class" else "models/1/texts?question&truth&predicted"
-    assert showing >= {"rows/", "insights", "models/1", texts, "models/compare?a&b", "mistakes", "label-next", "settings"}
+    assert showing >= {
+        "rows/",
+        "insights",
+        "models/1",
+        texts,
+        "models/compare?a&b",
+        "mistakes",
+        "label-next",
+        "settings",
+    }
