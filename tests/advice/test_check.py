@@ -73,3 +73,9 @@ def test_the_command_names_the_row_that_the_spreadsheet_shows(cli, tmp_path):
     result = json.loads(cli("check", tmp_path / "export.csv", "--json").stdout)
     assert result["counts"] == {"billing": 40, "login": 40, "delivery": 40, "odd": 1}
     assert "row 124" in finding(result["findings"], "rare-label")["message"]
+
+
+def test_columns_that_share_an_unknown_scale_are_offered_as_categories():
+    rows = [{"text": row["text"], "fit": f"({at % 3})", "price": f"({at % 2})"} for at, row in enumerate(tickets())]
+    with pytest.raises(sayso.SaysoError, match="--task review --label-column fit --label-column price"):
+        sayso.check(rows)

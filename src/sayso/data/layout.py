@@ -207,8 +207,11 @@ def _several_readings(table: Table, readings: Sequence[Reading], task: Task | No
     choices = [(*_CHOICES[reading.shape], reading.columns) for reading in readings[:8]]
     columns = tuple(column for reading in readings for column in reading.columns)
     are_numbered = len({column.heading.rstrip(string.digits) for column in columns}) == 1
-    if are_numbered and task in (None, Task.MULTI_LABEL) and all(each.shape is Shape.LABELS for each in readings):
+    are_single = all(each.shape is Shape.LABELS for each in readings)
+    if are_single and are_numbered and task in (None, Task.MULTI_LABEL):
         choices.append(("a text's labels spread over several columns", "--task multi-label ", columns))
+    elif are_single and task is None and all(column.counts.keys() & columns[0].counts.keys() for column in columns):
+        choices.append((*_CHOICES[Shape.CATEGORIES], columns))
     lines = "".join(
         f"\n  {description}:\n    {task_flag}{' '.join(flag('--label-column', each.heading) for each in chosen)}"
         for description, task_flag, chosen in choices
