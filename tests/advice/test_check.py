@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -75,7 +76,8 @@ def test_the_command_names_the_row_that_the_spreadsheet_shows(cli, tmp_path):
     assert "row 124" in finding(result["findings"], "rare-label")["message"]
 
 
-def test_columns_that_share_an_unknown_scale_are_offered_as_categories():
-    rows = [{"text": row["text"], "fit": f"({at % 3})", "price": f"({at % 2})"} for at, row in enumerate(tickets())]
-    with pytest.raises(sayso.SaysoError, match="--task review --label-column fit --label-column price"):
-        sayso.check(rows)
+def test_columns_that_share_an_unknown_scale_are_offered_as_categories(sample, tmp_path):
+    lines = sample.read_text(encoding="utf-8").splitlines(keepends=True)[:25]
+    (tmp_path / "brackets.csv").write_text(re.sub(r",-([12])\b", r",(\1)", "".join(lines)), encoding="utf-8")
+    with pytest.raises(sayso.SaysoError, match="--task review --label-column fit --label-column quality"):
+        sayso.check(tmp_path / "brackets.csv")
