@@ -1,7 +1,6 @@
 import random
 from dataclasses import replace
 from datetime import date
-from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -101,7 +100,7 @@ def test_filters_narrow_everything(corpus):
 
 def test_a_selection_survives_a_url():
     selection = Selection("fit & cut", polarity=Polarity.BAD, phrase="太小", start=date(2026, 1, 2), rated=True)
-    assert Selection.from_query(dict(parse_qsl(selection.to_query()))) == selection
+    assert Selection.from_query(selection.to_dict()) == selection
 
 
 def test_the_interval_of_net_sentiment_holds_the_truth_95_times_in_100():

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso.report.charts import Bar, Point, Series, bar_chart, line_chart
+from sayso.report.charts import Point, Series, line_chart
 from sayso.report.confusion import confused_pairs, confusion_map
 from sayso.report.evidence import highlighted
 from sayso.schema import Evidence
@@ -64,12 +64,3 @@ def test_every_point_lies_inside_the_chart(points):
     dots = list(ElementTree.fromstring(chart).iter(f"{SVG}circle"))
     assert len(dots) == len(points)
     assert all(0 < float(dot.get("cx")) < 400 and 0 < float(dot.get("cy")) < 200 for dot in dots)
-
-
-def test_bars_are_in_proportion_and_negative_ones_point_left():
-    chart = bar_chart([Bar("好" * 99, 0.4), Bar("<b>", -0.2)], title="t")
-    right, left = (
-        (float(bar.get("x")), float(bar.get("width"))) for bar in ElementTree.fromstring(chart).iter(f"{SVG}rect")
-    )
-    assert abs(right[1] - 2 * left[1]) < 0.5
-    assert abs(sum(left) - right[0]) < 0.5

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, fields, replace
 from datetime import date
 from enum import StrEnum
 from typing import Any, Self
-from urllib.parse import urlencode
 
 from sayso.errors import SaysoError
 
@@ -48,9 +47,6 @@ class Selection:
 
     def to_dict(self) -> dict[str, str]:
         return {name: str(value) for name, value in asdict(self).items() if value}
-
-    def to_query(self) -> str:
-        return urlencode(self.to_dict())
 
     @classmethod
     def from_query(cls, query: Mapping[str, Any]) -> Self:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from sayso.report.rendering import number, percent, render
+from sayso.report.rendering import number, render
 
 _LETTER_WIDTH = 6.8
 _LINE_HEIGHT = 20
@@ -27,13 +27,6 @@ class Series:
     name: str
     points: Sequence[Point]
     reference: bool = False  # a grey guide line without dots
-
-
-@dataclass(frozen=True)
-class Bar:
-    name: str
-    value: float
-    link: str | None = None
 
 
 @dataclass(frozen=True)
@@ -95,20 +88,6 @@ def line_chart(
         width=width,
         height=height,
     )
-
-
-def bar_chart(
-    bars: Sequence[Bar], *, title: str, value_format: Callable[[float], str] = percent, width: int = 480
-) -> Markup:
-    """Horizontal bars from zero; negative ones point left."""
-    if not bars:
-        return Markup()
-    names = [_shortened(bar.name, 0.4 * width) for bar in bars]
-    values = [value_format(bar.value) for bar in bars]
-    ends = [0, *(bar.value for bar in bars)]
-    left, right = max(map(_width, names)) + 12, width - max(map(_width, values)) - 12
-    x = _Axis(min(ends), max(ends) if any(ends) else 1, left, right)
-    return render("charts/bars.svg", rows=list(zip(bars, names, values, strict=True)), title=title, x=x, width=width)
 
 
 def _round_ticks(low: float, high: float, smallest_step: float) -> list[float]:

@@ -9,7 +9,7 @@ from django.db import DatabaseError
 
 from sayso.schema import Prediction
 from sayso.server import limits, monitoring
-from sayso.server.workspace import loading, projects, rows
+from sayso.server.workspace import loading, rows
 from sayso.server.workspace.errors import Conflict, TooLarge
 from sayso.server.workspace.finding import Finder
 from sayso.server.workspace.models import Project, Version
@@ -23,14 +23,6 @@ def deployed_version(project: Project) -> Version:
     version = _version(project.deployed_id)
     if version is None:
         raise Conflict(f"{project.name} has no deployed model. Train a version and deploy it.")
-    version.project = project
-    return version
-
-
-def version_with_id(version_id: int) -> Version | None:
-    version = _version(version_id)
-    if version is None or (project := projects.with_id(version.project_id)) is None:
-        return None
     version.project = project
     return version
 
