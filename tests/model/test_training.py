@@ -88,6 +88,11 @@ def test_a_label_that_the_model_never_saw_counts_as_missed():
     assert figures["labels"]["delivery"]["recall"] == 0
 
 
+def test_a_model_whose_validation_rows_hold_another_label_opens_again(tmp_path):
+    fast(tickets(billing=30, login=30), validation=tickets(login=5, delivery=5)).save(tmp_path / "model")
+    assert said(sayso.load(tmp_path / "model"), "I was charged twice") == {(None, "billing")}
+
+
 def test_capping_skew_leaves_the_test_rows_alone():
     rows = tickets(billing=300, login=10)
     whole, capped = fast(rows), fast(rows, max_skew=10)

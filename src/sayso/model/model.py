@@ -125,9 +125,8 @@ def _try_out(model: Model) -> None:
     names = [*schema.labels, *schema.categories, schema.label_column, model.info["preset"]]
     if not all(isinstance(name, str) for name in names):
         raise ValueError("a name is no text")
-    known = {(category, label) for category in schema.categories or [None] for label in schema.labels}
-    if not counts.keys() <= known or not 0 < min(counts.values()) <= max(counts.values()) <= model._training_rows:
-        raise ValueError("the counts are not those of its labels")
+    if not all(0 < count <= model._training_rows for count in counts.values()):
+        raise ValueError("the counts of its labels do not fit its rows")
     if model.metrics["task"] != schema.task or not 0 <= model.metrics["headline"]["value"] <= 1:
         raise ValueError("the figures are not those of its task")
     [prediction] = model.predict(["a"], scores=True)

@@ -24,10 +24,7 @@ def page(browser, workspace):
     page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
     page.on("request", lambda request: request.url.startswith(workspace.url) or troubles.append(request.url))
     page.goto(workspace.first_account_url)
-    page.get_by_label("User name").fill("analyst")
-    page.locator("[name=password1]").fill(PASSWORD)
-    page.get_by_label("Password again").fill(PASSWORD)
-    press(page, "Create account")
+    create_account(page, "analyst")
     yield page
     page.close()
     assert not troubles
@@ -35,6 +32,13 @@ def page(browser, workspace):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def create_account(page, name):
+    page.get_by_label("User name").fill(name)
+    page.locator("[name=password1]").fill(PASSWORD)
+    page.get_by_label("Password again").fill(PASSWORD)
+    press(page, "Create account")
 
 
 def open_tab(page, name):
@@ -129,3 +133,50 @@ def test_from_a_chart_to_its_texts_and_through_both_queues(page, workspace, samp
         page.wait_for_load_state()
         page.keyboard.press(key)
         expect(page.locator("#waiting")).to_have_text(f"{waiting - done} waiting")
+
+
+def submit(page, action, nth=0, **fields):
+    """Fill in the form that posts to this address, send it, and give the text of the page that follows."""
+    form = page.locator(f"form[action$='{action}']").nth(nth)
+    for name, value in fields.items():
+        field = form.locator(f"[name={name}]")
+        (field.select_option if field.evaluate("one => one.tagName") == "SELECT" else field.fill)(value)
+    with page.expect_navigation():
+        form.locator("button").last.click()
+        if page.locator("dialog[open]").count():
+            page.locator("dialog[open] button").last.click()
+    return page.locator("main").inner_text()
+
+
+def test_settings_keys_files_and_undoing(page, browser, workspace, sample, review_archive):
+    workspace.imported_project("clothing", review_archive)
+    workspace.api("POST", "/projects/clothing/uploads", files={"file": ("reviews.csv", sample.read_bytes())})
+    page.goto(f"{workspace.url}/projects/clothing/inference")
+    page.locator("[type=file]").set_input_files(sample)
+    press(page, "Label the file")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download 500 labelled rows").click()
+    assert download.value.suggested_filename.endswith(".xlsx")
+
+    open_tab(page, "Upload")
+    assert "Undid the upload" in submit(page, "/undo")
+    open_tab(page, "Settings")
+    assert "Added the category" in submit(page, "/names", name="colour")
+    assert "Renamed" in submit(page, "/rename", old="colour", new="색")
+    assert "Merged" in submit(page, "/rename", nth=1, old="색", new="quality")
+
+    press(page, "Create a key")
+    key = page.locator("#new-key").inner_text().strip()
+    asking = {"json": {"texts": ["Too tight."]}, "headers": {"Authorization": f"Bearer {key}"}}
+    workspace.api("POST", "/projects/clothing/predict", **asking)
+    open_tab(page, "Settings")
+    submit(page, "/revoke")
+    workspace.api("POST", "/projects/clothing/predict", status=401, **asking)
+
+    guest = browser.new_page()
+    page.locator("form[action$='/invitations'] button").click()
+    guest.goto(page.get_by_text("/join/").inner_text().strip())
+    create_account(guest, "guest")
+    expect(guest).to_have_url(f"{workspace.url}/projects/clothing")
+    open_tab(page, "Settings")
+    assert "Deleted" in submit(page, "/settings/delete", name="clothing")

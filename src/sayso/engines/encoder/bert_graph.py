@@ -15,6 +15,7 @@ from sayso.engines.reading import Floats
 _RUNTIME = "com.microsoft"
 # Processors without VNNI add pairs of products in 16 bits, which larger weights would overflow.
 _LARGEST_WEIGHT = 64
+_ROWS_AT_ONCE = 10_000  # a copy of a multilingual vocabulary would take 400 MB
 _COUNTS_FROM_PADDING = ("roberta", "xlm-roberta", "camembert")
 
 
@@ -96,5 +97,8 @@ def _array(tensor: Any) -> Floats:
 
 def _quantised(rows: Floats, largest: int) -> tuple[NDArray[np.int8], Floats]:
     scales = np.maximum(np.maximum(rows.max(axis=1), -rows.min(axis=1)), 1e-12) / largest
-    scaled = rows / scales[:, None]
-    return np.rint(scaled, out=scaled).astype(np.int8), scales
+    rounded = np.empty(rows.shape, dtype=np.int8)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        part = slice(start, start + _ROWS_AT_ONCE)
+        rounded[part] = np.rint(rows[part] / scales[part, None])
+    return rounded, scales

@@ -19,7 +19,6 @@ from sayso.server.workspace.storing import remove_on_commit, short_text
 
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?")
 _by_name = Finder(Project, "name = %s")
-with_id = Finder(Project, "id = %s")
 
 
 def create_project(name: str, *, title: str = "", task: str | None = None, owner: User | None = None) -> Project:
