@@ -59,6 +59,9 @@ class Pretrained:
 def load_pretrained(name: str) -> Pretrained:
     """`name` is a folder, or a model on Hugging Face."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # torch keeps up to 1,024 kernels, by shape. Hardly two batches have one shape, so they only fill memory.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "32")
     import transformers
 
     transformers.logging.set_verbosity_error()
