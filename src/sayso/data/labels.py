@@ -70,6 +70,9 @@ class LabelReader:
             return key in ("", text_key(NONE)) or value_key(cell) == value_key(self.options.none_label or "")
         return key in ("", text_key(self.options.none_label or ""))
 
+    def is_unanswered(self, cell: str) -> bool:
+        return cell.strip() == values.UNANSWERED and self.options.none_label not in (NONE, values.UNANSWERED)
+
     def _task(self, reading: Reading) -> Task:
         if reading.shape is not Shape.LABELS:
             return Task.MULTI_LABEL if reading.shape is Shape.FLAGS else Task.REVIEW
@@ -132,7 +135,7 @@ class LabelReader:
         return ((None, column.name),) if is_set else ()
 
     def _sentiment(self, cell: str, column: Column, task: Task) -> _Written:
-        return () if self.is_unset(cell, task) else ((column.name, cell),)
+        return () if self.is_unset(cell, task) or self.is_unanswered(cell) else ((column.name, cell),)
 
     def _listed_mentions(self, cell: str, column: Column, task: Task) -> _Written:
         structure = [] if self.is_unset(cell, task) else values.as_structure(cell)

@@ -58,7 +58,8 @@ def read_dataset(
     reading = choose_labels(table, text, columns, options, like)
     if keep_all and not options.label_columns and not like:
         reading = _with_unused_categories(reading, columns)
-    labelled = LabelReader(table.name, [row.line for row in rows], positions, options, like).read(reading)
+    reader = LabelReader(table.name, [row.line for row in rows], positions, options, like)
+    labelled = reader.read(reading)
     others = [column for column in columns if column is not text and column not in reading.columns]
     unknown = _without_a_column(reading, labelled, like)
     examples = [
@@ -73,6 +74,8 @@ def read_dataset(
         *labelled.findings,
         *_about_columns(reading, columns, others, options, unknown),
     ]
+    if reading.shape is Shape.CATEGORIES:
+        _mark_unanswered(examples, reading, reader, labelled.categories, findings)
     blank = _blank_rows(reading, examples)
     if reading.shape is Shape.MENTION_ROWS:
         examples = _one_for_each_text(examples)
@@ -187,6 +190,24 @@ def _about_columns(
 
 def _looks_like_labels(column: Column) -> bool:
     return column.role is None and not is_output(column.heading) and bool(column.counts) and column.could_be_labels
+
+
+def _mark_unanswered(
+    examples: list[Example], reading: Reading, reader: LabelReader, categories: Sequence[str], findings: list[Finding]
+) -> None:
+    spelling, marked = {text_key(category): category for category in categories}, set()
+    for column in reading.columns:
+        if marks := set(filter(reader.is_unanswered, column.distinct)):
+            category = spelling.get(text_key(column.name), column.name)
+            for at in (at for at, cell in enumerate(column.cells) if cell in marks):
+                examples[at] = replace(examples[at], unknown=examples[at].unknown | {category})
+                marked.add(at)
+    if marked:
+        message = (
+            'In {rows}, a category has "?", so the row neither teaches nor tests it. '
+            """If that means "not mentioned", add --none-label '?'."""
+        )
+        findings.append(about_rows("unanswered-cells", message, [examples[at] for at in sorted(marked)]))
 
 
 def _blank_rows(reading: Reading, examples: Sequence[Example]) -> set[int]:

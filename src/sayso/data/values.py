@@ -31,6 +31,7 @@ _YES = frozenset(text_key("1 true yes y x ✓ ✔ wahr ja vrai oui verdadero sí
 _NO = frozenset(text_key("0 false no n falsch nein faux non falso não 아니오 아니요 いいえ 否").split())
 
 # What people and programs put in a cell that they mean to leave empty.
+UNANSWERED = "?"  # under a category: nobody has said, which is not "not mentioned"
 PLACEHOLDERS = frozenset(
     text_key(
         r"-|–|—|.|/|?|na|n/a|n.a.|nan|<na>|null|\n|k.a.|not mentioned|not applicable|없음|해당없음|なし|无|未提及"

@@ -15,7 +15,8 @@ from sayso.schema import NONE, Example, Finding, Progress, Schema, Task, text_ke
 
 FEWEST_TEXTS = 20
 _LISTED = 10
-_SUSPECT_FROM = 0.85
+# With many questions to a row, nearly every row has one cell in slight doubt.
+_SUSPECT_FROM = {Task.MULTI_CLASS: 0.5, Task.MULTI_LABEL: 0.85, Task.REVIEW: 0.85}
 # A review can imply a category in words that no other row uses, so the models doubt many true mentions.
 _TRUST_IN_PRESENCE = 0.6
 
@@ -51,7 +52,7 @@ def likely_mistakes(
     suspects = [
         _suspect(schema, example, question, rivals[row, question], float(scores[row, question]))
         for row, (example, question) in enumerate(zip(examples, worst, strict=True))
-        if scores[row, question] > _SUSPECT_FROM
+        if scores[row, question] > _SUSPECT_FROM[schema.task]
     ]
     return sorted(suspects, key=lambda suspect: -suspect.score)
 

@@ -13,6 +13,7 @@ from sayso.schema import Task
 
 # With fewer held-out examples than this, nobody has checked that a confidence holds.
 ENOUGH_HELD_OUT = 10
+_NO_LABEL = 0.05  # a rival that every label has, so that a lone label's lead is finite
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,12 @@ class Chances:
     @property
     def doubts(self) -> Floats:
         """What a confidence is fitted on: the log-odds of the best answer, and its lead over the next."""
-        runner_up = np.partition(self.choice, -2, axis=2)[:, :, -2] if self.choice.shape[2] > 1 else 0
-        best = self.choice.max(axis=2)
-        return np.stack([log_odds(self.of_best), log_odds(self.presence * best / (best + runner_up))], axis=2)
+        if self.choice.shape[2] > 1:
+            best, runner_up = self.choice.max(axis=2), np.partition(self.choice, -2, axis=2)[:, :, -2]
+            lead = self.presence * best / (best + runner_up)
+        else:  # a text's labels have only each other to compete with
+            lead = self.presence / (self.presence.sum(axis=1, keepdims=True) + _NO_LABEL)
+        return np.stack([log_odds(self.of_best), log_odds(lead)], axis=2)
 
 
 @dataclass(frozen=True)

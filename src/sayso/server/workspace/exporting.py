@@ -9,6 +9,7 @@ from django.conf import settings
 
 from sayso.data.export import Cell, write_table
 from sayso.data.predictions_out import json_lines
+from sayso.data.values import UNANSWERED
 from sayso.errors import SaysoError
 from sayso.schema import NONE, Labels, Task, labels_of
 from sayso.server.workspace.merging import SPLIT_COLUMN
@@ -73,7 +74,8 @@ def _write_sheet(project: Project, wanted: RowFilter, entries: Iterable[Entry], 
         if not review:
             return ["|".join(sorted(label for _, label in labels))] * len(names)
         given = dict(labels)
-        return ["" if name in unknown else given.get(name, NONE) for name in names]
+        unanswered = "" if unknown >= set(names) else UNANSWERED
+        return [unanswered if name in unknown else given.get(name, NONE) for name in names]
 
     def row(entry: Entry) -> list[Cell]:
         guesses = cells(labels_of(entry.prediction), frozenset()) if entry.prediction else [""] * len(predicted)
