@@ -7,6 +7,7 @@ from functools import lru_cache
 from sayso.schema import text_key
 
 PREDICTED = "predicted:"
+SPLIT_COLUMN = "split"
 _WRITTEN_BY_PREDICT = (PREDICTED, "confidence:", "evidence:", "score:")
 
 

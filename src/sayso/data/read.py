@@ -11,7 +11,7 @@ from sayso.data.columns import Column
 from sayso.data.dataset import NO_OPTIONS, Dataset, Layout, ReadOptions
 from sayso.data.labels import Labelled, LabelReader
 from sayso.data.layout import choose_labels
-from sayso.data.names import PREDICTED, is_output
+from sayso.data.names import PREDICTED, SPLIT_COLUMN, is_output
 from sayso.data.readings import Reading, Shape
 from sayso.data.table import Table, open_table
 from sayso.data.texts import choose_text_column, columns_of, open_texts, unguarded
@@ -85,7 +85,11 @@ def read_dataset(
     if len(unlabelled) == len(examples) and not (like and options.blank_rows == "keep"):
         headings = listed(quoted(column.heading) for column in reading.columns)
         raise SaysoError(f"No row of {table.name} has a label in {headings}. Fill them in, or check --label-column.")
-    keep_blank, notices = judge_blank_rows(labelled.task, unlabelled, len(examples), options.blank_rows, table.name)
+    # An export from the workspace says which rows nobody has labelled.
+    choice = options.blank_rows
+    if stated := [example for example in unlabelled if example.columns.get(SPLIT_COLUMN) == "unlabelled"]:
+        unlabelled, choice = stated, choice or "skip"
+    keep_blank, notices = judge_blank_rows(labelled.task, unlabelled, len(examples), choice, table.name)
     left_out = set() if keep_blank else {example.row for example in unlabelled}
     dataset = build_dataset(
         labelled.task,

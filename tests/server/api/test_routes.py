@@ -78,7 +78,8 @@ def test_checking_keeps_nothing_and_an_upload_can_be_undone(project, call):
 def test_an_export_uploads_again_as_the_same_rows(project, call, sample, tmp_path, file_format):
     def labels(name):
         rows = map(json.loads, call("GET", f"/projects/{name}/export?format=jsonl").getvalue().splitlines())
-        return [[row[field] for field in ("text", "split", "labels", "unknown", "columns")] for row in rows]
+        fields = "text", "split", "labels", "unknown"
+        return [[*map(row.get, fields), [*filter(all, row["columns"].items())]] for row in rows]
 
     path = tmp_path / f"rows.{file_format}"
     path.write_bytes(call("GET", f"{P}/export?format={file_format}").getvalue())

@@ -8,11 +8,11 @@ from typing import IO, Any
 from django.conf import settings
 
 from sayso.data.export import Cell, write_table
+from sayso.data.names import SPLIT_COLUMN
 from sayso.data.predictions_out import json_lines
 from sayso.data.values import UNANSWERED
 from sayso.errors import SaysoError
 from sayso.schema import NONE, Labels, Task, labels_of
-from sayso.server.workspace.merging import SPLIT_COLUMN
 from sayso.server.workspace.models import Project
 from sayso.server.workspace.reading import Entry
 from sayso.server.workspace.search import RowFilter, all_entries, matching

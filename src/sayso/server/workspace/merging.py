@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from sayso.data.names import is_output
+from sayso.data.names import SPLIT_COLUMN, is_output
 from sayso.data.split import split
 from sayso.errors import SaysoError
 from sayso.schema import Example, Task
@@ -16,7 +16,6 @@ from sayso.server.workspace.training import TEST_SHARE
 from sayso.server.workspace.writing import Content
 
 RANDOM = "random"
-SPLIT_COLUMN = "split"  # as an export has it
 # Many people write "Great!". A shorter text than this is the same row only if its other columns agree too.
 DISTINCTIVE_LENGTH = 20
 
