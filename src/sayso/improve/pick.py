@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from sayso.engines.reading import Floats
+from sayso.engines.reading import Floats, choice_count, label_at
 from sayso.errors import SaysoError
 from sayso.improve.variety import covering
 from sayso.model.model import Model
@@ -67,7 +67,18 @@ def _hash(text: str) -> float:
 def _worth(model: Model, texts: list[str]) -> Floats:
     chances = _chances(model, texts)
     second, best = np.moveaxis(np.sort(chances, axis=2)[:, :, -2:], 2, 0)
-    return (1 - best + second).max(axis=1) ** 2
+    return ((1 - best + second) ** 2 * (chances * _rarity(model)).sum(axis=2)).max(axis=1)
+
+
+def _rarity(model: Model) -> Floats:
+    """By question and answer, laid out as the chances are. An answer with few examples is worth more."""
+    schema, known = model.schema, {(category, label): count for category, label, count in model.info["label_counts"]}
+    asked, choices = range(len(schema.questions)), range(choice_count(schema))
+    counts = np.array([[known.get(label_at(schema, question, one), 0) for one in choices] for question in asked])
+    if schema.task is not Task.MULTI_CLASS:
+        rows = model.info["rows"]["train"] + model.info["rows"]["validation"]
+        counts = np.c_[rows - counts.sum(axis=1), counts]
+    return 1 / (counts + 3)
 
 
 def _chances(model: Model, texts: list[str]) -> Floats:
