@@ -27,8 +27,6 @@ def connected(address: str) -> Iterator[None]:
     """
     check_address(address)
     os.environ.update(NO_TELEMETRY)
-    # Ray's core prints an error, of no consequence, for each of Ray Data's workers.
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if address == LOCAL:
         # Without a token, anyone with an account on this machine could run code as us.
         os.environ.update(LOOPBACK_ONLY, RAY_AUTH_MODE="token")
