@@ -8,6 +8,8 @@ import tempfile
 import uuid
 from pathlib import Path
 
+from django.db import connections
+
 
 class Cluster:
     def __init__(self):
@@ -31,6 +33,7 @@ class Cluster:
     def crash(self):
         """Stop with no checkpoint, so that the next start has to recover."""
         self._run("pg_ctl", "stop", "--mode=immediate")
+        connections.close_all()  # or the next test in this process would inherit a dead one
 
     def new_database(self):
         import psycopg
