@@ -1,7 +1,9 @@
 import os
 import sys
+from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
@@ -77,8 +79,10 @@ def predict(
         return
     # A bar would be in the way of results on the terminal, and costs a first pass that counts the rows.
     has_bar = data is not None and sys.stderr.isatty() and not sys.stdout.isatty()
-    with progress_bar(shown=has_bar) as progress:
-        Run(model, request, ray, progress=progress, notify=notice).to_stream(source, _print)
+    results = sys.stdout.buffer
+    # Ray prints its news of a lost worker, which must not land among the results.
+    with redirect_stdout(sys.stderr), progress_bar(shown=has_bar) as progress:
+        Run(model, request, ray, progress=progress, notify=notice).to_stream(source, partial(_print, results))
 
 
 def _source(data: Path | None, texts: list[str], options: "ReadOptions") -> "Source":
@@ -91,13 +95,13 @@ def _source(data: Path | None, texts: list[str], options: "ReadOptions") -> "Sou
     return line_batches(sys.stdin.fileno(), options.encoding) if str(data) == "-" else Files.at(data, options)
 
 
-def _print(content: bytes) -> None:
+def _print(results: BinaryIO, content: bytes) -> None:
     try:
-        sys.stdout.buffer.write(content)
-        sys.stdout.buffer.flush()
+        results.write(content)
+        results.flush()
     except OSError as error:
         # Python flushes once more as it exits, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), results.fileno())
         if isinstance(error, BrokenPipeError):
             raise typer.Exit(141) from None  # what a shell reports of any program whose reader has left
         raise SaysoError(f"Could not write the predictions: {error.strerror}.") from None
