@@ -30,8 +30,8 @@ _SENTIMENT = re.compile(
 _YES = frozenset(text_key("1 true yes y x ✓ ✔ wahr ja vrai oui verdadero sí sim 예 はい 是").split())
 _NO = frozenset(text_key("0 false no n falsch nein faux non falso não 아니오 아니요 いいえ 否").split())
 
-# What people and programs put in a cell that they mean to leave empty.
 UNANSWERED = "?"  # under a category: nobody has said, which is not "not mentioned"
+# What people and programs put in a cell that they mean to leave empty.
 PLACEHOLDERS = frozenset(
     text_key(
         r"-|–|—|.|/|?|na|n/a|n.a.|nan|<na>|null|\n|k.a.|not mentioned|not applicable|없음|해당없음|なし|无|未提及"

@@ -13,7 +13,7 @@ from ninja.errors import HttpError, ValidationError
 from sayso.errors import SaysoError
 from sayso.server import limits
 from sayso.server.middleware import Handler
-from sayso.server.workspace.errors import FULL_DISK, BrokenModel, Conflict, Forbidden, NotFound, TooLarge, is_full_disk
+from sayso.server.workspace.errors import FULL_DISK, STATUSES, is_full_disk
 
 log = logging.getLogger("sayso.api")
 
@@ -34,7 +34,7 @@ CODES = {
     503: "unavailable",
     507: "disk-full",
 }
-_STATUSES = {Unauthorized: 401, Forbidden: 403, NotFound: 404, Conflict: 409, BrokenModel: 409, TooLarge: 413}
+_STATUSES = {Unauthorized: 401, **STATUSES}
 
 
 def answer(request: HttpRequest, error: Any) -> HttpResponse:

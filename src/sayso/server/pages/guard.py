@@ -15,12 +15,11 @@ from sayso.server.pages.errors import refusal
 from sayso.server.pages.rendering import url
 from sayso.server.pages.wording import explained
 from sayso.server.workspace import access
-from sayso.server.workspace.errors import BrokenModel, Conflict, Forbidden, NotFound, TooLarge
+from sayso.server.workspace.errors import STATUSES, Forbidden
 
 View = Callable[..., HttpResponse]
 
 ADMINISTRATOR = "administrator"
-_STATUSES = {NotFound: 404, Forbidden: 403, Conflict: 409, BrokenModel: 409, TooLarge: 413}
 
 
 def page(role: str | None = None) -> Callable[[View], View]:
@@ -84,4 +83,4 @@ def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def _refuse(request: HttpRequest, error: SaysoError) -> HttpResponse:
-    return refusal(request, _STATUSES.get(type(error), 400), explained(error))
+    return refusal(request, STATUSES.get(type(error), 400), explained(error))

@@ -27,6 +27,9 @@ class TooLarge(SaysoError):
     """It is past a stated limit."""
 
 
+STATUSES = {Forbidden: 403, NotFound: 404, Conflict: 409, BrokenModel: 409, TooLarge: 413}
+
+
 def is_full_disk(error: BaseException | None) -> bool:
     while error is not None:
         if (
