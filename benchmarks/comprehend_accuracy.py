@@ -20,8 +20,8 @@ from typing import Any
 
 import boto3
 
-from sayso.data.dataset import Dataset
-from sayso.data.read import read_dataset
+from sayso.datasets.dataset import Dataset
+from sayso.datasets.reader import read_dataset
 from sayso.schema import Preset, Task
 
 SAYSO = [sys.executable, "-m", "sayso"]

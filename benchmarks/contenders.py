@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 import sayso
-from sayso.data.read import read_dataset
+from sayso.datasets.reader import read_dataset
 from sayso.schema import Task
 
 SETFIT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import mean
 
 import sayso
-from sayso.engines.phrases import split_phrases
+from sayso.text.phrases import split_phrases
 
 
 def chance_of(answer, prediction):

@@ -5,9 +5,9 @@ python -m benchmarks.insights_call_outs       # from the repository's root; exit
 
 import sys
 
-from sayso.insights.segments import find_differences
-from sayso.insights.selection import Selection
-from tests.insights.made_up import changes_in, corpus_of, drop_to, finds_the_drop, reviews, with_dates_shuffled
+from sayso.analysis.segments import find_differences
+from sayso.analysis.selection import Selection
+from tests.analysis.made_up import changes_in, corpus_of, drop_to, finds_the_drop, reviews, with_dates_shuffled
 
 SEEDS = range(200)
 LIMIT = 0.1

@@ -11,10 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from sayso.data.read import read_dataset
-from sayso.improve.pick import pick
+from sayso.api import train_model
+from sayso.datasets.reader import read_dataset
+from sayso.labelling.pick import pick
 from sayso.model.options import TrainOptions
-from sayso.model.training import train_model
 from sayso.schema import Preset
 
 RANDOM_LABELS = 3_000

@@ -7,9 +7,9 @@ import argparse
 from pathlib import Path
 from statistics import mean
 
-from sayso.data.read import read_dataset
-from sayso.improve.mistakes import likely_mistakes
-from tests.improve.planting import plant, share_found
+from sayso.datasets.reader import read_dataset
+from sayso.labelling.mistakes import likely_mistakes
+from tests.labelling.planting import plant, share_found
 
 
 def main():

@@ -7,17 +7,17 @@ from sayso.schema import Answer, Evidence, Prediction
 from sayso.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from sayso.verbs import Model, check, load, score, train
+    from sayso.api import Model, check, load, score, train
 
 __all__ = ["Answer", "Evidence", "Model", "Prediction", "SaysoError", "check", "load", "score", "train"]
 
 
 def __getattr__(name: str) -> Any:
-    # The verbs need NumPy and SciPy, and `sayso --help` should not wait for those.
+    # These functions need NumPy and SciPy, and `sayso --help` should not wait for those.
     if name in __all__:
-        from sayso import verbs
+        from sayso import api
 
-        return getattr(verbs, name)
+        return getattr(api, name)
     raise AttributeError(f"module 'sayso' has no attribute {name!r}")
 
 

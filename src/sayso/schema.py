@@ -8,6 +8,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Literal, Self
 
+from sayso.errors import Naming, as_keyword, message_from_json, message_to_json, render
+
 NONE = "NONE"
 MAX_TEXT_LENGTH = 1_000_000
 MAX_LABELS = 2_000
@@ -85,9 +87,10 @@ class Example:
     labels: Labels = frozenset()
     # Categories (multi-label: labels) that nobody has confirmed. They neither train nor score.
     unknown: frozenset[str] = frozenset()
-    row: int = 0  # 0-based among the data rows
+    row: int = 0  # its 0-based position among the data rows that it was read with
     line: int = 0  # the row number that the user's spreadsheet shows
     columns: Mapping[str, str] = field(default_factory=dict, compare=False)
+    id: int | None = field(default=None, compare=False)  # its key in a workspace
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,11 +170,17 @@ class Finding:
 
     code: str
     level: Literal["notice", "warning"]
-    message: str
+    message: str  # a Message, unless it has no parameters or was stored without them
     rows: tuple[int, ...] = ()  # Example.row values
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"code": self.code, "level": self.level, "message": self.message, "rows": list(self.rows)}
+    def to_dict(self, naming: Naming = as_keyword) -> dict[str, Any]:
+        message, source = render(self.message, naming), message_to_json(self.message)
+        return {"code": self.code, "level": self.level, "message": message, "rows": list(self.rows), "source": source}
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        message = message_from_json(stored.get("source", stored["message"]))
+        return cls(stored["code"], stored["level"], message, tuple(stored["rows"]))
 
 
 @dataclass(frozen=True)

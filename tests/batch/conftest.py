@@ -6,7 +6,7 @@ from itertools import cycle, islice
 
 import pytest
 
-from sayso.data.read import read_texts
+from sayso.datasets.reader import read_texts
 
 
 @pytest.fixture(scope="session")

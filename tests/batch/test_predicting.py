@@ -7,10 +7,10 @@ import pytest
 
 import sayso
 from sayso.batch.predicting import predict_file
-from sayso.data import export
-from sayso.data.read import read_dataset
+from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
 from sayso.schema import labels_of
+from sayso.tables import export
 
 TEXTS = ["The fit is perfect but it cost a fortune.", "", "=1+1 and it arrived late"]
 

@@ -8,9 +8,9 @@ import sayso
 from sayso.batch import batches
 from sayso.batch.partial import can_resume, partial_folder
 from sayso.batch.predicting import predict_file
-from sayso.data.dataset import ReadOptions
-from sayso.data.read import read_texts
+from sayso.datasets.reader import read_texts
 from sayso.errors import SaysoError
+from sayso.tables.options import ReadOptions
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ import torch
 
 import sayso
 from sayso.engines.encoder import plan
+from sayso.engines.encoder.backbone import load_pretrained
 from sayso.engines.encoder.engine import EncoderEngine
 from sayso.engines.encoder.export import export
 from sayso.engines.encoder.head import Head
-from sayso.engines.encoder.pretrained import load_pretrained
 from sayso.engines.encoder.tuning import Tuner
 from sayso.schema import Preset, Schema, Task
 from tests.encoders import SHAPES, save_tiny_encoder

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import sayso
 
-STORED = Path(__file__).parent.parent / "promises" / "format-1" / "encoder-model"
+STORED = Path(__file__).parent.parent / "compat" / "format-1" / "encoder-model"
 TEXTS = ["Lovely fit, but it cost a fortune.", ""]
 
 

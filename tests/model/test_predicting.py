@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sayso
-from sayso.data.read import read_dataset
+from sayso.datasets.reader import read_dataset
 
 MIXED = "I'm happy that the fit is good, but it is dear."
 

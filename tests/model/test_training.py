@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import sayso
-from sayso.engines.reading import Logits
+from sayso.engines.interface import Logits
 from sayso.model.calibration import Calibration
 from sayso.schema import Task
 from tests.tickets import SUBJECTS, tickets

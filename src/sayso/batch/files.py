@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from sayso.batch.batches import Batch, in_batches
-from sayso.data.dataset import ReadOptions
-from sayso.data.texts import Texts, open_texts
+from sayso.datasets.texts import Texts, open_texts
 from sayso.errors import SaysoError
+from sayso.tables.options import ReadOptions
 
 FILE_COLUMN = "source_file"
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".json", ".jsonl", ".parquet")

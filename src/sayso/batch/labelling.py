@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from sayso.batch.batches import Batch
-from sayso.data.export import csv_lines
-from sayso.data.predictions_out import Sheet, json_lines
 from sayso.errors import SaysoError
 from sayso.model.model import Model
+from sayso.predictions.writer import Sheet, json_lines
+from sayso.tables.export import csv_lines
 
 
 @dataclass(frozen=True)

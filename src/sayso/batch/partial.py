@@ -13,8 +13,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from sayso.data.export import whole_file
 from sayso.errors import SaysoError
+from sayso.tables.export import whole_file
 
 _SECONDS_BETWEEN_CHECKPOINTS = 1.0
 _ROWS, _CHECKPOINT, _LOCK = "rows", "checkpoint.json", "lock"

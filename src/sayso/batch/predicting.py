@@ -15,8 +15,12 @@ from sayso.batch.files import Files, Survey
 from sayso.batch.labelling import Labelled, Request
 from sayso.batch.local import label_here
 from sayso.batch.partial import PartialOutput, can_resume, partial_output
-from sayso.data.dataset import NO_OPTIONS, ReadOptions
-from sayso.data.export import (
+from sayso.errors import SaysoError
+from sayso.model.folder import MANIFEST
+from sayso.model.model import Model, load_model
+from sayso.predictions.writer import SUFFIXES, Sheet
+from sayso.schema import Progress
+from sayso.tables.export import (
     EXCEL_CELL_LENGTH,
     EXCEL_ROWS,
     check_sheet_size,
@@ -24,11 +28,7 @@ from sayso.data.export import (
     csv_header,
     write_table,
 )
-from sayso.data.predictions_out import SUFFIXES, Sheet
-from sayso.errors import SaysoError
-from sayso.model.folder import MANIFEST
-from sayso.model.model import Model, load_model
-from sayso.schema import Progress
+from sayso.tables.options import NO_OPTIONS, ReadOptions
 from sayso.version import __version__
 
 # Files can be read again. Batches, from a pipe or the command line, come only once.

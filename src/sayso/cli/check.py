@@ -12,8 +12,8 @@ from sayso.cli.terminal import console, notice, plain, print_json, show_findings
 from sayso.schema import Example, Finding, Schema, text_key
 
 if TYPE_CHECKING:
-    from sayso.advice.check import Check
-    from sayso.data.dataset import Dataset
+    from sayso.datasets.checks.check import Check
+    from sayso.datasets.dataset import Dataset
 
 _LABELS_SHOWN = 30
 
@@ -39,8 +39,8 @@ def check(
 
     Example: sayso check reviews.xlsx
     """
-    from sayso.advice.check import check_dataset
-    from sayso.data.read import read_dataset
+    from sayso.datasets.checks.check import check_dataset
+    from sayso.datasets.reader import read_dataset
 
     reading = options.read_options(context)
     dataset = read_dataset(data, reading)
@@ -66,7 +66,7 @@ def check(
 
 def _likely_mistakes(dataset: "Dataset", test: Sequence[Example]) -> Finding:
     from sayso.cli.progress import progress_bar
-    from sayso.improve.mistakes import likely_mistakes, mistakes_finding
+    from sayso.labelling.mistakes import likely_mistakes, mistakes_finding
 
     # Correcting test texts towards a model's opinion would flatter that model.
     tested = {text_key(example.text) for example in test}
@@ -76,7 +76,7 @@ def _likely_mistakes(dataset: "Dataset", test: Sequence[Example]) -> Finding:
 
 
 def show_understood(dataset: "Dataset") -> None:
-    from sayso.data.wording import counted, listed
+    from sayso.text.wording import counted, listed
 
     schema = dataset.schema
     answers = f"sentiments {listed(schema.labels, 12)}" if schema.categories else counted(len(schema.labels), "label")

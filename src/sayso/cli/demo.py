@@ -27,13 +27,13 @@ def demo(
 
     Example: sayso demo --serve
     """
+    from sayso.api import train_model
     from sayso.cli.check import show_understood
     from sayso.cli.progress import progress_bar
     from sayso.cli.tables import show_metrics
-    from sayso.data.read import read_dataset
+    from sayso.datasets.reader import read_dataset
     from sayso.model.folder import REPORT, check_destination
     from sayso.model.options import TrainOptions
-    from sayso.model.training import train_model
 
     folder = out / "model"
     check_destination(folder, force=True)

@@ -31,11 +31,11 @@ def evaluate(
     Example: sayso evaluate my-model december.csv --report december.html
     """
     from sayso.cli.tables import show_metrics
-    from sayso.data.export import whole_file
-    from sayso.data.read import read_dataset
+    from sayso.datasets.reader import read_dataset
     from sayso.model.model import load_model
     from sayso.report import verdicts
     from sayso.report.model_report import ModelSummary, model_report
+    from sayso.tables.export import whole_file
 
     if report and report.exists() and not force:
         raise SaysoError(f"{report} already exists. Choose another name, or pass --force to replace it.")

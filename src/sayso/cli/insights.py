@@ -9,12 +9,12 @@ import typer
 from sayso.cli import options
 from sayso.cli.terminal import notice, plain, print_json, show_findings
 from sayso.errors import SaysoError
-from sayso.insights.dates import DateOrder
 from sayso.schema import Schema
+from sayso.tables.dates import DateOrder
 
 if TYPE_CHECKING:
-    from sayso.insights.analysis import Insights
-    from sayso.insights.corpus import Corpus
+    from sayso.analysis.corpus import Corpus
+    from sayso.analysis.insights import Insights
 
 _MEANING = "What the columns and labels mean"
 _FLAGS = {"Dates": "--date-column", "Compared by": "--by", "Rating": "--rating-column"}
@@ -61,10 +61,10 @@ def insights(
 
     Example: sayso insights labelled.csv --model my-model --out insights.html
     """
-    from sayso.data.predictions_in import read_predictions
-    from sayso.insights.analysis import find_insights
-    from sayso.insights.corpus import Corpus, InsightOptions
-    from sayso.insights.tables import to_dict
+    from sayso.analysis.corpus import Corpus, InsightOptions
+    from sayso.analysis.insights import find_insights
+    from sayso.analysis.tables import to_dict
+    from sayso.predictions.reader import read_predictions
     from sayso.report.insights_page import check_page_size
 
     _check_targets(predictions, out, xlsx)
@@ -85,7 +85,7 @@ def insights(
 
 
 def _check_targets(source: Path, out: Path | None, xlsx: Path | None) -> None:
-    from sayso.data.export import checked_suffix
+    from sayso.tables.export import checked_suffix
 
     for target, suffixes in ((out, (".html", ".htm")), (xlsx, (".xlsx",))):
         if target:
@@ -105,9 +105,9 @@ def _model_facts(folder: Path | None) -> tuple[Schema | None, Mapping[str, Any] 
 
 
 def _write(found: "Insights", name: str, out: Path | None, xlsx: Path | None, charts: Path | None) -> None:
-    from sayso.data.export import whole_file
     from sayso.report.insights_exports import export, pictures, workbook
     from sayso.report.insights_page import insights_page
+    from sayso.tables.export import whole_file
 
     files = {}
     if out:
@@ -126,7 +126,7 @@ def _write(found: "Insights", name: str, out: Path | None, xlsx: Path | None, ch
 
 
 def _show_understood(corpus: "Corpus", *, has_model: bool) -> None:
-    from sayso.insights.wording import understood
+    from sayso.analysis.wording import understood
     from sayso.report.rendering import counted
 
     notice(f"Read {counted(len(corpus.predictions), 'prediction')} ({corpus.schema.task}).")
@@ -138,7 +138,7 @@ def _show_understood(corpus: "Corpus", *, has_model: bool) -> None:
 
 
 def _show_summary(found: "Insights") -> None:
-    from sayso.insights.wording import contrast_sentence, problem_sentence
+    from sayso.analysis.wording import contrast_sentence, problem_sentence
 
     problems = [f"{rank}. {problem_sentence(problem)}" for rank, problem in enumerate(found.problems[:_SHOWN], 1)]
     _show_list("What to fix first" if found.corpus.trouble else "What comes up most", problems)

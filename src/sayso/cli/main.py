@@ -54,4 +54,4 @@ def main() -> None:
     try:
         app(prog_name="sayso")
     except SaysoError as error:
-        fail(str(error))
+        fail(error.message)

@@ -9,7 +9,7 @@ import typer
 from sayso.schema import Task
 
 if TYPE_CHECKING:
-    from sayso.data.dataset import ReadOptions
+    from sayso.tables.options import ReadOptions
 
 _READING = "Reading the data"
 
@@ -53,7 +53,7 @@ SheetOption = Annotated[str | None, typer.Option("--sheet", help="The workbook's
 
 def read_options(context: typer.Context) -> "ReadOptions":
     """The reading flags of the running command, which names its parameters after the flags."""
-    from sayso.data.dataset import ReadOptions
+    from sayso.tables.options import ReadOptions
 
     given = context.params
     return ReadOptions(

@@ -31,11 +31,11 @@ def pick(
 
     Example: sayso pick model unlabelled.csv --count 200 --out to-label.xlsx
     """
-    from sayso.data.predictions_out import json_lines, write_predictions
-    from sayso.data.texts import open_texts
-    from sayso.data.wording import counted
-    from sayso.improve import pick as picking
+    from sayso.datasets.texts import open_texts
+    from sayso.labelling import pick as picking
     from sayso.model.model import load_model
+    from sayso.predictions.writer import json_lines, write_predictions
+    from sayso.text.wording import counted
 
     if out is not None:
         _check_out(out, data, force)
@@ -54,8 +54,8 @@ def pick(
 
 
 def _check_out(out: Path, data: Path, force: bool) -> None:
-    from sayso.data.export import checked_suffix
-    from sayso.data.predictions_out import SUFFIXES
+    from sayso.predictions.writer import SUFFIXES
+    from sayso.tables.export import checked_suffix
 
     checked_suffix(out, SUFFIXES)
     if not out.parent.is_dir():

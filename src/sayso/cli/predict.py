@@ -25,7 +25,7 @@ from sayso.errors import SaysoError
 
 if TYPE_CHECKING:
     from sayso.batch.predicting import Source
-    from sayso.data.dataset import ReadOptions
+    from sayso.tables.options import ReadOptions
 
 
 def predict(

@@ -27,8 +27,8 @@ def score(
 
     Example: sayso score test.csv predictions.jsonl
     """
-    from sayso.batch.scoring import score_files
     from sayso.cli.tables import show_metrics
+    from sayso.evaluation.scoring import score_files
 
     metrics = score_files(truth, predicted, options.read_options(context), notify=notice)
     if as_json:

@@ -2,10 +2,12 @@
 
 import json
 import re
+import shlex
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from sayso.errors import Option, render
 from sayso.schema import Finding
 
 if TYPE_CHECKING:
@@ -30,15 +32,23 @@ def print_json(result: Any) -> None:
     print(json.dumps(result, ensure_ascii=False, indent=2))
 
 
-def notice(message: str) -> None:
-    print(plain(message), file=sys.stderr)
+def as_flag(option: Option) -> str:
+    """An option in a form that can be pasted into a shell."""
+    flag = "--" + {"label_columns": "label_column"}.get(option.name, option.name).replace("_", "-")
+    if option.value is None:
+        return flag
+    return flag + ("=" if option.value.startswith("-") else " ") + shlex.quote(option.value)
+
+
+def notice(message: str, prefix: str = "") -> None:
+    print(prefix + plain(render(message, as_flag)), file=sys.stderr)
 
 
 def show_findings(findings: Iterable[Finding]) -> None:
     for finding in findings:
-        notice(f"{finding.level.capitalize()}: {finding.message}")
+        notice(finding.message, f"{finding.level.capitalize()}: ")
 
 
 def fail(message: str) -> NoReturn:
-    notice(f"Error: {message}")
+    notice(message, "Error: ")
     sys.exit(2)

@@ -50,7 +50,7 @@ def train(
     from sayso.cli.check import show_understood
     from sayso.cli.progress import progress_bar
     from sayso.cli.tables import show_metrics
-    from sayso.data.read import read_dataset
+    from sayso.datasets.reader import read_dataset
     from sayso.model.folder import REPORT, check_destination
     from sayso.model.options import TrainOptions
     from sayso.report.verdicts import warnings
@@ -70,7 +70,7 @@ def train(
             show_findings(other.findings)
             held_out[role] = other.examples
 
-    from sayso.model.training import train_model
+    from sayso.api import train_model
 
     with progress_bar() as progress:
         model = train_model(dataset, plan, progress=progress, notify=notice, **held_out)

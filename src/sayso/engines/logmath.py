@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sayso.engines.reading import Floats, Ints
+from sayso.engines.interface import Floats, Ints
 
 
 def log_sigmoid(logits: Floats) -> Floats:

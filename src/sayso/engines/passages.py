@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from sayso.engines.interface import Logits, Reader, Reading
 from sayso.engines.logmath import grouped_softmax, log_sigmoid, log_softmax
-from sayso.engines.phrases import Phrases, Span
-from sayso.engines.reading import Logits, Reader, Reading
+from sayso.text.phrases import Phrases, Span
 
 # Passages less relevant than this, on a log scale, have no say: hundreds of them would outvote the one that matters.
 _NEAR_BEST = 1.0

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from sayso.engines.interface import Floats, Ints, Logits
 from sayso.engines.logmath import log_odds, sigmoid, softmax
-from sayso.engines.reading import Floats, Ints, Logits
 from sayso.schema import Task
 
 # With fewer held-out examples than this, nobody has checked that a confidence holds.
@@ -17,7 +17,7 @@ _NO_LABEL = 0.05  # a rival that every label has, so that a lone label's lead is
 
 
 @dataclass(frozen=True)
-class Chances:
+class Probabilities:
     presence: Floats  # (texts, questions)
     choice: Floats  # (texts, questions, choices), given presence
 
@@ -53,23 +53,23 @@ class Blend:
     presence_bias: Floats  # (questions,)
     choice_weights: Floats  # (engines,)
 
-    def chances(self, task: Task, logits: Sequence[Logits]) -> Chances:
+    def chances(self, task: Task, logits: Sequence[Logits]) -> Probabilities:
         presence = _weighted(self.presence_weights, [one.presence for one in logits])
         choice = _weighted(self.choice_weights, [one.choice for one in logits])
         presence = sigmoid(presence + self.presence_bias)
-        return Chances(np.ones_like(presence) if task is Task.MULTI_CLASS else presence, softmax(choice))
+        return Probabilities(np.ones_like(presence) if task is Task.MULTI_CLASS else presence, softmax(choice))
 
 
 @dataclass(frozen=True)
 class Calibration(Blend):
     thresholds: Floats  # (questions,)
-    confidence_weights: Floats  # one for each of Chances.doubts, and a bias
+    confidence_weights: Floats  # one for each of Probabilities.doubts, and a bias
     held_out: Floats | Ints  # examples of each question, or of each class
 
-    def answered(self, chances: Chances) -> NDArray[np.bool_]:
+    def answered(self, chances: Probabilities) -> NDArray[np.bool_]:
         return chances.strength >= self.thresholds
 
-    def confidence(self, task: Task, chances: Chances) -> Floats:
+    def confidence(self, task: Task, chances: Probabilities) -> Floats:
         """The chance that the best answer to each question is right."""
         confidence = sigmoid(chances.doubts @ self.confidence_weights[:-1] + self.confidence_weights[-1])
         examples = self.held_out[chances.best] if task is Task.MULTI_CLASS else self.held_out

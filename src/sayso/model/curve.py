@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sayso.engines.ngram.learner import NgramLearner
-from sayso.engines.reading import Ints, Logits, label_at
+from sayso.engines.interface import Ints, Logits, label_at
+from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.metrics.outcomes import headline_ratio, outcomes_of
-from sayso.model.calibrating import calibrate
+from sayso.model.fit_calibration import calibrate
 from sayso.schema import Example, Label, Schema
 
 _FEWEST_ROWS = 20
@@ -15,7 +15,7 @@ _FEWEST_ROWS = 20
 
 def learning_curve(
     schema: Schema,
-    learner: NgramLearner,
+    learner: NgramTrainer,
     examples: Sequence[Example],
     targets: Ints,
     held_out: Ints,

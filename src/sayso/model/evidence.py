@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sayso.engines.phrases import Phrases, trimmed
-from sayso.engines.reading import Ints, Reading
+from sayso.engines.interface import Ints, Reading
 from sayso.schema import Evidence, Task
+from sayso.text.phrases import Phrases, trimmed
 
 _MOST_PHRASES = 3
 # A further phrase is shown when its support, on a log scale, is this close to the best.

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sayso.engines.ngram.learner import NgramLearner
+from sayso.engines.interface import UNKNOWN, Engine, Ints, Learner, Logits, Reading
+from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.engines.passages import Passages
-from sayso.engines.phrases import Phrases
-from sayso.engines.reading import UNKNOWN, Engine, Ints, Learner, Logits, Reading
-from sayso.model.calibrating import calibrate
 from sayso.model.calibration import Calibration
 from sayso.model.curve import learning_curve
-from sayso.model.pace import Pace
+from sayso.model.fit_calibration import calibrate
 from sayso.model.partition import Partition
 from sayso.model.predictor import Predictor, decide
+from sayso.model.progress import ProgressTracker
 from sayso.model.recipe import Recipe
 from sayso.schema import Example, Prediction, Progress, Schema
+from sayso.text.phrases import Phrases
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,9 @@ def fit(
     schema, examples = rows.schema, rows.learning
     held_sets = rows.held_out(recipe.fold_count, seed)
     passages = Passages.suiting(phrases.texts)
-    linear = NgramLearner(schema, phrases, targets)
+    linear = NgramTrainer(schema, phrases, targets)
     learners: list[Learner] = [linear, recipe.encoder] if recipe.encoder else [linear]
-    pace = Pace(sum(len(held_sets) * one.fit_work + one.finish_work for one in learners), progress)
+    pace = ProgressTracker(sum(len(held_sets) * one.fit_work + one.finish_work for one in learners), progress)
 
     readings: list[tuple[Phrases, list[Reading]]] = []
     for number, held in enumerate(held_sets, 1):

@@ -5,9 +5,9 @@ from dataclasses import fields
 from enum import StrEnum
 from typing import Any, TypeVar
 
-from sayso.data.dataset import ReadOptions
 from sayso.errors import SaysoError
 from sayso.schema import Task
+from sayso.tables.options import ReadOptions
 
 Choice = TypeVar("Choice", bound=StrEnum)
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sayso.engines.arrays import read_array
+from sayso.engines.interface import Engine
 from sayso.engines.ngram.engine import NgramEngine
 from sayso.engines.passages import Passages
-from sayso.engines.reading import Engine
-from sayso.engines.scripts import script_of
 from sayso.errors import SaysoError
 from sayso.model.calibration import Calibration
-from sayso.model.folder import damaged, read_folder, write_folder
+from sayso.model.folder import REPORT, damaged, read_folder, write_folder
 from sayso.model.predictor import Predictor
 from sayso.model.seen import SeenTexts
 from sayso.schema import MAX_TEXT_LENGTH, Prediction, Schema
+from sayso.text.scripts import script_of
 
 if TYPE_CHECKING:
     from sayso.metrics.evaluation import Evaluation
@@ -58,8 +58,8 @@ class Model:
 
     def evaluate(self, data: Any, **reading: Any) -> "Evaluation":
         """Score the model on labelled texts: a path, a DataFrame or records. Keywords are those of `sayso.check`."""
-        from sayso.data.dataset import Dataset
-        from sayso.data.read import read_dataset
+        from sayso.datasets.dataset import Dataset
+        from sayso.datasets.reader import read_dataset
         from sayso.metrics.evaluation import evaluate_predictions
         from sayso.model.keywords import read_options
 
@@ -87,6 +87,9 @@ class Model:
             "answers; add labelled texts like them and train again."
             for script in sorted(map(str, strange))
         ]
+
+    def with_report(self, html: str) -> "Model":
+        return Model(self.info, {**self._files, REPORT: html.encode(errors="replace")}, self._predictor)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the model's folder, with its report. `force` replaces a model that is already there."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sayso.data.dataset import Dataset
-from sayso.data.split import cap_skew, folds, split
-from sayso.engines.reading import Ints
+from sayso.datasets.dataset import Dataset
+from sayso.datasets.split import cap_skew, folds, split
+from sayso.engines.interface import Ints
 from sayso.errors import SaysoError
 from sayso.model.options import TrainOptions
 from sayso.schema import Example, Finding, Schema, Task, text_key

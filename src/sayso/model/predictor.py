@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from sayso.engines.interface import Floats, Reader, Reading, choice_count, label_at
 from sayso.engines.passages import Passages
-from sayso.engines.phrases import Phrases
-from sayso.engines.reading import Floats, Reader, Reading, choice_count, label_at
-from sayso.model.calibration import Calibration, Chances
+from sayso.model.calibration import Calibration, Probabilities
 from sayso.model.evidence import find_evidence
 from sayso.schema import Answer, Prediction, Schema, Task
+from sayso.text.phrases import Phrases
 
 _BATCH_CHARACTERS = 40_000  # small enough for a batch's arrays to stay in the processor's cache
 _BATCH_LOGITS = 500_000
@@ -77,7 +77,7 @@ def decide(
     return [Prediction(*values) for values in fields]
 
 
-def _scores(schema: Schema, chances: Chances, has_text: Any) -> list[Any]:
+def _scores(schema: Schema, chances: Probabilities, has_text: Any) -> list[Any]:
     presence = chances.presence * has_text[:, None]
     joint: Floats = presence[:, :, None] * chances.choice
     if schema.task is not Task.REVIEW:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sayso.engines.encoder.plan import require_finetune
-from sayso.engines.phrases import Phrases
-from sayso.engines.reading import Ints
+from sayso.engines.interface import Ints
 from sayso.errors import SaysoError
 from sayso.model.options import TrainOptions
 from sayso.model.partition import Partition
 from sayso.schema import Preset
+from sayso.text.phrases import Phrases
 
 if TYPE_CHECKING:
-    from sayso.engines.encoder.learner import EncoderLearner
+    from sayso.engines.encoder.trainer import EncoderTrainer
 
 _MOST_ROWS_FOR_FOLDS = 2_500
 
@@ -22,7 +22,7 @@ _MOST_ROWS_FOR_FOLDS = 2_500
 class Recipe:
     preset: Preset
     fold_count: int  # 1 means one set of validation rows
-    encoder: "EncoderLearner | None" = None
+    encoder: "EncoderTrainer | None" = None
 
 
 def choose_recipe(
@@ -40,10 +40,10 @@ def choose_recipe(
 
 def _with_encoder(rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions) -> Recipe:
     require_finetune()
-    from sayso.engines.encoder.learner import EncoderLearner
+    from sayso.engines.encoder.trainer import EncoderTrainer
 
     preset = options.preset or Preset.BALANCED
-    learner = EncoderLearner(
+    learner = EncoderTrainer(
         rows.schema,
         phrases.texts,
         targets,

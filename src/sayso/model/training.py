@@ -11,28 +11,28 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from sayso.advice.check import check_dataset
-from sayso.data.dataset import Dataset
+from sayso.datasets.checks.check import check_dataset
+from sayso.datasets.dataset import Dataset
 from sayso.engines.arrays import array_bytes
-from sayso.engines.phrases import Phrases
-from sayso.engines.reading import targets_of
-from sayso.engines.scripts import script_of
+from sayso.engines.interface import targets_of
+from sayso.errors import Message
 from sayso.metrics.automation import automation
 from sayso.metrics.evaluation import evaluate_predictions
 from sayso.model.calibration import ENOUGH_HELD_OUT
 from sayso.model.fitting import Fitted, fit
-from sayso.model.folder import REPORT
 from sayso.model.model import SEEN_TEXTS, Model
 from sayso.model.options import TrainOptions
 from sayso.model.partition import Partition, partition
 from sayso.model.recipe import Recipe, choose_recipe
 from sayso.model.seen import SeenTexts
-from sayso.report.model_report import ModelSummary, model_report
+from sayso.model.summary import ModelSummary
 from sayso.schema import Example, Finding, Progress, Task
+from sayso.text.phrases import Phrases
+from sayso.text.scripts import script_of
 from sayso.version import __version__
 
 
-def train_model(
+def fit_model(
     dataset: Dataset,
     options: TrainOptions,
     *,
@@ -40,14 +40,14 @@ def train_model(
     validation: Sequence[Example] | None = None,
     progress: Callable[[Progress], None] | None = None,
     notify: Callable[[str], None] | None = None,
-) -> Model:
+) -> tuple[Model, ModelSummary]:
     """`notify` gets the findings before the long work starts, and any change of plan."""
     started = time.monotonic()
     notify = notify or (lambda _: None)
     rows = partition(dataset, options, test, validation)
     findings = [*check_dataset(dataset, test).findings, *rows.findings]
     for finding in findings:
-        notify(f"{finding.level.capitalize()}: {finding.message}")
+        notify(Message("{level}: {message}", level=finding.level.capitalize(), message=finding.message))
 
     phrases = Phrases.of([example.text for example in rows.learning])
     targets = targets_of(rows.schema, rows.learning)
@@ -60,8 +60,8 @@ def train_model(
     seen = SeenTexts.of(phrases.texts)
     summary = _measure(rows, recipe, fitted, seen, findings, started)
     files = {name: content for engine in fitted.engines.values() for name, content in engine.files().items()}
-    files |= {SEEN_TEXTS: array_bytes(seen.hashes), REPORT: model_report(summary).encode(errors="replace")}
-    return Model(_describe(rows, recipe, fitted, summary, options), files, fitted.predictor)
+    files[SEEN_TEXTS] = array_bytes(seen.hashes)
+    return Model(_describe(rows, recipe, fitted, summary, options), files, fitted.predictor), summary
 
 
 def _measure(

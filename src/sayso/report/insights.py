@@ -9,10 +9,10 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from sayso.insights import wording
-from sayso.insights.analysis import Insights
-from sayso.insights.periods import day_name
-from sayso.insights.selection import Polarity, Share
+from sayso.analysis import wording
+from sayso.analysis.insights import Insights
+from sayso.analysis.periods import day_name
+from sayso.analysis.selection import Polarity, Share
 from sayso.report.insights_charts import COLOURS, TextsLink, axis_top, trend_chart
 from sayso.report.rendering import render
 

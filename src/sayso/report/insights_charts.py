@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from sayso.insights.analysis import MOST_TOPICS, Insights
-from sayso.insights.contrast import Contrast
-from sayso.insights.periods import Period
-from sayso.insights.ratings import Ratings
-from sayso.insights.selection import Polarity, Selection, Share
-from sayso.insights.trends import Trend
-from sayso.insights.wording import SIDE_NAMES, change_words, describe, signed, whole_percent
+from sayso.analysis.contrast import Contrast
+from sayso.analysis.insights import MOST_TOPICS, Insights
+from sayso.analysis.periods import Period
+from sayso.analysis.ratings import Ratings
+from sayso.analysis.selection import Polarity, Selection, Share
+from sayso.analysis.trends import Trend
+from sayso.analysis.wording import SIDE_NAMES, change_words, describe, signed, whole_percent
 from sayso.report.rendering import render
 
 TextsLink = Callable[[Selection], str]

@@ -4,9 +4,9 @@ import io
 from collections.abc import Callable
 from functools import partial
 
+from sayso.analysis.insights import Insights
+from sayso.analysis.tables import tables
 from sayso.errors import SaysoError
-from sayso.insights.analysis import Insights
-from sayso.insights.tables import tables
 from sayso.report.insights_charts import problems_picture, ratings_picture, topics_picture, trend_chart
 
 WORKBOOK = "insights.xlsx"

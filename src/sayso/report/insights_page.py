@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
+from sayso.analysis.corpus import UNDATED, Corpus, shown_row
+from sayso.analysis.insights import Insights
+from sayso.analysis.selection import Selection
+from sayso.analysis.wording import describe
 from sayso.errors import SaysoError
-from sayso.insights.analysis import Insights
-from sayso.insights.corpus import UNDATED, Corpus, shown_row
-from sayso.insights.selection import Selection
-from sayso.insights.wording import describe
 from sayso.report.insights import ASSETS, insights_fragment, insights_stylesheet
 from sayso.report.insights_exports import export
 from sayso.report.rendering import render

@@ -1,14 +1,9 @@
 """The stand-alone page that says how good a model is."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
-
-from sayso.metrics.evaluation import Evaluation
+from sayso.model.summary import ModelSummary
 from sayso.report import confusion, fragments, verdicts, wording
 from sayso.report.evidence import highlighted
 from sayso.report.rendering import render
-from sayso.schema import Finding, Schema
 
 # A map or a table for each of hundreds of categories or labels would make the page huge, and nobody would read them.
 _PARTS_SHOWN = 40
@@ -16,18 +11,6 @@ _PARTS_SHOWN = 40
 # Every quoted text stands between these two. Users' text is escaped, so it cannot hold them.
 _QUOTES_START = "<!-- quotes -->"
 _QUOTES_END = "<!-- /quotes -->"
-
-
-@dataclass(frozen=True)
-class ModelSummary:
-    schema: Schema
-    evaluation: Evaluation
-    cross_validated: Evaluation | None = None
-    findings: Sequence[Finding] = ()
-    automation: Sequence[Mapping[str, Any]] = ()
-    cautious: Sequence[str] = ()  # categories or labels with few held-out examples
-    learning_curve: Sequence[tuple[int, float]] = ()  # (training rows, headline figure)
-    facts: Mapping[str, str] = field(default_factory=dict)
 
 
 def model_report(summary: ModelSummary) -> str:

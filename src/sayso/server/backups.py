@@ -17,11 +17,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sayso.data.export import whole_file
 from sayso.errors import SaysoError
 from sayso.model.folder import MANIFEST, REPORT
 from sayso.server.database import SQLITE_FILE, postgres_settings
 from sayso.server.home import SECRET_FILE
+from sayso.tables.export import whole_file
 
 POSTGRES_FILE = "postgresql.dump"
 _MODEL_FOLDERS = "SELECT folder FROM workspace_version WHERE folder <> ''"

@@ -4,8 +4,8 @@ import io
 import pytest
 from django.core.files.base import ContentFile
 
-from sayso.data.dataset import ReadOptions
 from sayso.server.workspace import projects, search, seeding, uploads
+from sayso.tables.options import ReadOptions
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from sayso.engines.reading import Floats
+from sayso.engines.interface import Floats
 
 _RUNTIME = "com.microsoft"
 # Processors without VNNI add pairs of products in 16 bits, which larger weights would overflow.

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from sayso.engines.encoder.plan import choose_encoder, require_finetune
-from sayso.engines.reading import UNKNOWN, Floats, Ints, Logits, Report, choice_count
+from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits, Report, choice_count
 from sayso.schema import Preset, Schema
 
 _MOST_TOKENS = 500
@@ -17,7 +17,7 @@ _NEVER = -8.0  # the logit of an answer that no row gives
 def embed(schema: Schema, texts: Sequence[str], report: Report) -> Floats:
     """One vector of length 1 for each text. Raises SaysoError if no encoder can be had."""
     require_finetune()
-    from sayso.engines.encoder.pretrained import load_pretrained
+    from sayso.engines.encoder.backbone import load_pretrained
 
     pretrained = load_pretrained(choose_encoder(schema, texts, Preset.BALANCED, None))
     vectors = np.zeros((len(texts), pretrained.model.config.hidden_size), dtype=np.float32)

@@ -11,9 +11,9 @@ from sayso.engines.arrays import read_array
 from sayso.engines.cores import usable_cores
 from sayso.engines.encoder.pooling import pool
 from sayso.engines.encoder.tokens import Tokens
-from sayso.engines.phrases import Phrases
-from sayso.engines.reading import Floats, Ints, Reading, choice_count
+from sayso.engines.interface import Floats, Ints, Reading, choice_count
 from sayso.schema import Schema
+from sayso.text.phrases import Phrases
 
 GRAPH = "encoder-graph.onnx"
 TOKENIZER = "encoder-tokenizer.json"

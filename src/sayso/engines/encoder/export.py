@@ -11,12 +11,12 @@ from typing import Any
 import torch
 
 from sayso.engines.arrays import array_bytes
+from sayso.engines.encoder.backbone import Pretrained
 from sayso.engines.encoder.bert_graph import bert_graph, is_bert_like
 from sayso.engines.encoder.engine import CHOICE_BIAS, GRAPH, TOKENIZER
 from sayso.engines.encoder.head import Head
-from sayso.engines.encoder.pretrained import Pretrained
 from sayso.engines.encoder.tokens import WINDOW
-from sayso.engines.reading import Floats
+from sayso.engines.interface import Floats
 from sayso.errors import SaysoError
 
 

@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from sayso.engines.encoder.lessons import Lesson, applies
-from sayso.engines.reading import UNKNOWN, Floats, Ints, choice_count
+from sayso.engines.encoder.examples import TrainingExample, applies
+from sayso.engines.interface import UNKNOWN, Floats, Ints, choice_count
 from sayso.schema import Schema, Task
 
 _SEAM_WEIGHT = 0.3
@@ -43,7 +43,7 @@ class Head(nn.Module):
         self.register_buffer("distances", (values[:, None] - values).abs() / max(float(values.std(correction=0)), 1e-9))
         self.to(sample.device)
 
-    def loss(self, states: Sequence[Tensor], lessons: Sequence[Lesson]) -> Tensor:
+    def loss(self, states: Sequence[Tensor], lessons: Sequence[TrainingExample]) -> Tensor:
         tokens = self._standard(pad_sequence(list(states), batch_first=True))
         place = torch.arange(tokens.shape[1], device=tokens.device)
         padding = place >= self._tensor([len(one) for one in states])[:, None]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 
-from sayso.engines.scripts import is_english
 from sayso.errors import SaysoError
 from sayso.schema import Preset, Schema, Task
+from sayso.text.scripts import is_english
 
 ENGLISH = "intfloat/e5-small-v2"
 SHALLOW_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sayso.engines.interface import Floats, Logits, Reading
 from sayso.engines.logmath import log_sigmoid, log_softmax, softmax
-from sayso.engines.phrases import Phrases
-from sayso.engines.reading import Floats, Logits, Reading
+from sayso.text.phrases import Phrases
 
 _LEAST_ATTENTION = 1e-12
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
-from sayso.engines.reading import Ints
+from sayso.engines.interface import Ints
 
 # Attention costs the square of this, and little of a remark's meaning lies further away.
 WINDOW = 126

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import torch
 
+from sayso.engines.encoder.backbone import Pretrained
+from sayso.engines.encoder.examples import TrainingExample
 from sayso.engines.encoder.head import Head
-from sayso.engines.encoder.lessons import Lesson
-from sayso.engines.encoder.pretrained import Pretrained
-from sayso.engines.reading import Report
+from sayso.engines.interface import Report
 
 _HEAD_RATE = 1e-3
 _WARM_UP = 0.08
@@ -36,7 +36,9 @@ class Tuner:
         groups = [{"params": list(part.parameters())} for part in (head, *layers)]
         self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=0.01, fused=True)
 
-    def run(self, batches: Sequence[Sequence[Lesson]], strength: float, deadline: float | None, report: Report) -> None:
+    def run(
+        self, batches: Sequence[Sequence[TrainingExample]], strength: float, deadline: float | None, report: Report
+    ) -> None:
         """One rise and fall of the learning rate. Short of time, it falls sooner and the last batches are left."""
         started = time.monotonic()
         usual_size = sum(map(len, batches)) / len(batches)

@@ -5,11 +5,11 @@ from typing import Self
 import numpy as np
 
 from sayso.engines.arrays import array_bytes, read_array
+from sayso.engines.interface import Floats, Ints, Logits, Reading, choice_count
 from sayso.engines.logmath import grouped_softmax, log_sigmoid, log_softmax
 from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams
-from sayso.engines.phrases import Phrases
-from sayso.engines.reading import Floats, Ints, Logits, Reading, choice_count
 from sayso.schema import Schema, Task
+from sayso.text.phrases import Phrases
 
 # How much the single best phrase counts towards presence. A long review buries a short remark.
 _BEST_PHRASE_SHARE = 0.35

@@ -6,8 +6,8 @@ from typing import Any, Literal
 from ninja import Schema
 from pydantic import BaseModel, ConfigDict, Field
 
-from sayso.data.dataset import ReadOptions
 from sayso.schema import Task
+from sayso.tables.options import ReadOptions
 
 FileFormat = Literal["csv", "xlsx", "jsonl"]
 # For OpenAPI, on the routes that answer with a file.

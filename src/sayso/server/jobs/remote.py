@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from sayso.api import train_model
 from sayso.batch.cluster import connected
-from sayso.data.dataset import Dataset
+from sayso.datasets.dataset import Dataset
 from sayso.errors import SaysoError
 from sayso.model.model import Model, load_model
 from sayso.model.options import TrainOptions
-from sayso.model.training import train_model
 from sayso.schema import Example, Progress
 
 

@@ -8,11 +8,11 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 
 from sayso.errors import SaysoError
-from sayso.insights.dates import DateOrder
 from sayso.schema import Preset, Task
 from sayso.server.workspace.exporting import FORMATS
 from sayso.server.workspace.models import Role, Split
 from sayso.server.workspace.uploads import SPLITS
+from sayso.tables.dates import DateOrder
 
 
 def read(request: HttpRequest, **fields: forms.Field) -> dict[str, Any]:

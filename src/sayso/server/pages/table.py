@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sayso.insights.polarity import polarities
+from sayso.analysis.polarity import polarities
 from sayso.schema import NONE, Answer, Example, Label, Prediction, Schema, Task
 from sayso.server.workspace.models import Project, Split
 from sayso.server.workspace.reading import Entry

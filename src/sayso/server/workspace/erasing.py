@@ -6,12 +6,12 @@ from pathlib import Path
 from django.db import connection, transaction
 from django.db.models import Q
 
-from sayso.data.export import whole_file
 from sayso.report.model_report import without_quotes
 from sayso.server.jobs import queue
 from sayso.server.workspace import projects
 from sayso.server.workspace.models import Project, SnapshotRow, UploadStatus, VersionStatus
 from sayso.server.workspace.storing import chunks, remove_on_commit
+from sayso.tables.export import whole_file
 
 
 def erase_rows(project: Project, ids: Sequence[int]) -> int:

@@ -7,15 +7,15 @@ from typing import IO, Any
 
 from django.conf import settings
 
-from sayso.data.export import Cell, write_table
-from sayso.data.names import SPLIT_COLUMN
-from sayso.data.predictions_out import json_lines
-from sayso.data.values import UNANSWERED
 from sayso.errors import SaysoError
+from sayso.predictions.writer import json_lines
 from sayso.schema import NONE, Labels, Task, labels_of
 from sayso.server.workspace.models import Project
 from sayso.server.workspace.reading import Entry
 from sayso.server.workspace.search import RowFilter, all_entries, matching
+from sayso.tables.column_roles import SPLIT_COLUMN
+from sayso.tables.export import Cell, write_table
+from sayso.tables.values import UNANSWERED
 
 FORMATS = ("csv", "xlsx", "jsonl")
 

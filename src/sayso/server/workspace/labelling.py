@@ -7,7 +7,6 @@ from typing import Any
 from django.conf import settings
 from django.core.files import File
 
-from sayso.data.dataset import ReadOptions
 from sayso.server import limits
 from sayso.server.jobs import queue
 from sayso.server.workspace import loading, projects, versions
@@ -15,6 +14,7 @@ from sayso.server.workspace.errors import Conflict, NotFound
 from sayso.server.workspace.exporting import check_format
 from sayso.server.workspace.models import Job, JobStatus, Project, Version
 from sayso.server.workspace.storing import file_name, files_path, keep_file, kept_file
+from sayso.tables.options import ReadOptions
 
 _AS_FOUND = ReadOptions()
 

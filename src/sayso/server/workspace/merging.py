@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from sayso.data.names import SPLIT_COLUMN, is_output
-from sayso.data.split import split
+from sayso.datasets.split import split
 from sayso.errors import SaysoError
 from sayso.schema import Example, Task
 from sayso.server.workspace import writing
@@ -14,6 +13,7 @@ from sayso.server.workspace.reading import askable
 from sayso.server.workspace.storing import chunks, digest
 from sayso.server.workspace.training import TEST_SHARE
 from sayso.server.workspace.writing import Content
+from sayso.tables.column_roles import SPLIT_COLUMN, is_output
 
 RANDOM = "random"
 # Many people write "Great!". A shorter text than this is the same row only if its other columns agree too.

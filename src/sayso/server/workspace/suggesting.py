@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sayso.improve.mistakes import likely_mistakes
-from sayso.improve.pick import pick, varied
+from sayso.labelling.mistakes import likely_mistakes
+from sayso.labelling.pick import pick, varied
 from sayso.schema import Example, Preset, Progress
 from sayso.server.jobs import queue
 from sayso.server.workspace import inferences, loading, projects, training

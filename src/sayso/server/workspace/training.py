@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 
-from sayso.data.build import build_dataset
-from sayso.data.dataset import Dataset
-from sayso.data.split import split
+from sayso.datasets.build import build_dataset
+from sayso.datasets.dataset import Dataset
+from sayso.datasets.split import split
 from sayso.model.options import TrainOptions
 from sayso.model.options import default_preset as installed_preset
 from sayso.schema import Example, Preset, Task
@@ -98,7 +98,7 @@ def new_model_folder() -> Path:
 
 
 def _train(job: Job, dataset: Dataset, test: Sequence[Example], folder: Path) -> "Model":
-    from sayso.model.training import train_model
+    from sayso.api import train_model
     from sayso.server.jobs.remote import train_on_ray
 
     train = partial(train_on_ray, settings.RAY_ADDRESS) if settings.RAY_ADDRESS else train_model

@@ -8,11 +8,10 @@ from pathlib import Path
 from django.core.files import File
 from django.utils import timezone
 
-from sayso.advice.check import Check, check_dataset
-from sayso.data.build import build_dataset
-from sayso.data.dataset import Dataset, ReadOptions
-from sayso.data.read import read_dataset, read_texts
-from sayso.data.table import open_table
+from sayso.datasets.build import build_dataset
+from sayso.datasets.checks.check import Check, check_dataset
+from sayso.datasets.dataset import Dataset
+from sayso.datasets.reader import read_dataset, read_texts
 from sayso.errors import SaysoError
 from sayso.schema import Example, Schema, Task
 from sayso.server import limits
@@ -22,6 +21,8 @@ from sayso.server.workspace.models import Project, Split, Upload, UploadChange, 
 from sayso.server.workspace.reading import askable
 from sayso.server.workspace.storing import chunks, file_name, keep_file, kept_file, remove_on_commit, storable
 from sayso.server.workspace.writing import Content
+from sayso.tables.options import ReadOptions
+from sayso.tables.table import open_table
 
 SPLITS = (merging.RANDOM, *map(str, Split))
 _AS_FOUND = ReadOptions()

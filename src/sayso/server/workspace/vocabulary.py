@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from django.db.models import QuerySet
 
-from sayso.data.build import check_limits
+from sayso.datasets.build import check_limits
 from sayso.errors import SaysoError
 from sayso.schema import NONE, Schema, Task
 from sayso.server.workspace import projects, writing

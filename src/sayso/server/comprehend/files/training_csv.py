@@ -4,10 +4,10 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
-from sayso.data.names import Role, exact_role
 from sayso.errors import SaysoError
 from sayso.schema import MAX_TEXT_LENGTH, Example, Task
 from sayso.server.comprehend.files.documents import read_lines
+from sayso.tables.column_roles import Role, exact_role
 
 _LAYOUT = "Write each row as label,text: the label first, then a comma (not a semicolon or tab), and no title above."
 _LABEL_HEADINGS = (Role.LABEL, Role.TOPIC, Role.CATEGORY, Role.SENTIMENT)

@@ -10,7 +10,6 @@ from django.conf import settings
 from sayso.batch.files import Files
 from sayso.batch.labelling import Request
 from sayso.batch.predicting import Run
-from sayso.data.dataset import ReadOptions
 from sayso.errors import SaysoError
 from sayso.schema import Prediction, Task
 from sayso.server.comprehend.files import documents
@@ -20,6 +19,7 @@ from sayso.server.comprehend.models import ClassificationJob
 from sayso.server.comprehend.results import ranked_labels
 from sayso.server.comprehend.tasks.transfers import downloads, open_storage, scratch_folder
 from sayso.server.workspace.models import Job, Version
+from sayso.tables.options import ReadOptions
 
 MAX_INPUT_BYTES = 5 * 2**30
 

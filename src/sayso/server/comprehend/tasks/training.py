@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from sayso.data.build import build_dataset
+from sayso.datasets.build import build_dataset
 from sayso.errors import SaysoError
 from sayso.model.model import Model
 from sayso.schema import MAX_LABELS, Example, Task

@@ -4,7 +4,6 @@ from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from sayso.data.dataset import ReadOptions
 from sayso.errors import SaysoError
 from sayso.report.rendering import counted
 from sayso.schema import NONE, Prediction, Task
@@ -14,6 +13,7 @@ from sayso.server.pages.rendering import render_project
 from sayso.server.pages.table import entry_of_prediction, table_for
 from sayso.server.workspace import labelling, loading, predicting, rows, versions
 from sayso.server.workspace.models import Project, Role, Version, VersionStatus
+from sayso.tables.options import ReadOptions
 
 RECENT_FILES = 10
 

@@ -12,15 +12,14 @@ from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from sayso.analysis.columns import Columns
+from sayso.analysis.corpus import UNDATED, Corpus, InsightOptions
+from sayso.analysis.insights import Insights, find_insights
+from sayso.analysis.periods import period_of
+from sayso.analysis.polarity import polarities
+from sayso.analysis.selection import Selection
+from sayso.analysis.wording import describe
 from sayso.errors import SaysoError
-from sayso.insights.analysis import Insights, find_insights
-from sayso.insights.columns import Columns
-from sayso.insights.corpus import UNDATED, Corpus, InsightOptions
-from sayso.insights.dates import DateOrder
-from sayso.insights.periods import period_of
-from sayso.insights.polarity import polarities
-from sayso.insights.selection import Selection
-from sayso.insights.wording import describe
 from sayso.report.insights import insights_fragment, insights_stylesheet
 from sayso.report.insights_exports import export
 from sayso.schema import Prediction, Schema
@@ -33,6 +32,7 @@ from sayso.server.pages.wording import explained
 from sayso.server.workspace import inferences, projects
 from sayso.server.workspace.errors import Conflict
 from sayso.server.workspace.models import Project, Role
+from sayso.tables.dates import DateOrder
 
 # In a form, a blank column is found by its name and contents, and this one is not used.
 NO_COLUMN = "-"

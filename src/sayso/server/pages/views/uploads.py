@@ -6,8 +6,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from sayso.data.dataset import ReadOptions
-from sayso.data.table import open_table
 from sayso.errors import SaysoError
 from sayso.report.rendering import counted
 from sayso.schema import Task
@@ -18,6 +16,8 @@ from sayso.server.pages.table import entry_of_example, table_for
 from sayso.server.pages.wording import explained
 from sayso.server.workspace import merging, uploads
 from sayso.server.workspace.models import Project, Role, Upload, UploadStatus
+from sayso.tables.options import ReadOptions
+from sayso.tables.table import open_table
 
 ROWS_PREVIEWED = 6
 

@@ -1,0 +1,64 @@
+"""Shares, period by period."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from sayso.analysis.cells import period_numbers
+from sayso.analysis.changes import Changes
+from sayso.analysis.contrast import Contrast
+from sayso.analysis.corpus import UNDATED, Corpus
+from sayso.analysis.periods import Period, day_name, periods_over
+from sayso.analysis.selection import Selection, Share
+from sayso.errors import SaysoError
+
+
+@dataclass(frozen=True)
+class Trend:
+    subject: Selection
+    points: list[tuple[Period, Share]]
+    change: Contrast | None
+
+
+class Timeline:
+    """The time that trends cover: all of the scope's or, with a chosen period, up to the end of that."""
+
+    def __init__(self, corpus: Corpus, scope: Selection, chosen: Period | None) -> None:
+        self._corpus = corpus
+        self.scope = scope.between(None, chosen.end) if chosen else scope
+        if chosen:
+            _check_chosen(corpus, scope, chosen)
+        days = days_of(corpus, self.scope)
+        self.periods: Sequence[Period] = periods_over(days, chosen) if days else []
+        self.changes = Changes(corpus, self.scope, self.periods, last_only=chosen is not None)
+        self._numbers = period_numbers(corpus, self.periods)
+
+    def trend(self, subject: Selection) -> Trend | None:
+        if len(self.periods) < 2:
+            return None
+        hits, totals = self._by_period(subject), self._by_period(subject.base)
+        points = [
+            (period, Share(hit, total, subject.between(period.start, period.end)))
+            for period, hit, total in zip(self.periods, hits, totals, strict=True)
+        ]
+        return Trend(subject, points, self.changes.of(subject))
+
+    def _by_period(self, selection: Selection) -> list[int]:
+        chosen = self._corpus.text_mask(selection) & (self._corpus.text_day != UNDATED)
+        return np.bincount(self._numbers[chosen], minlength=len(self.periods)).tolist()
+
+
+def days_of(corpus: Corpus, scope: Selection) -> list[date]:
+    days = np.sort(corpus.text_day[corpus.text_mask(scope.base)])
+    return [date.fromordinal(day) for day in days[days != UNDATED].tolist()]
+
+
+def _check_chosen(corpus: Corpus, scope: Selection, chosen: Period) -> None:
+    if not corpus.date_column:
+        raise SaysoError("--period needs dates, and no column of dates was found. Name it with --date-column.")
+    if not corpus.text_mask(scope.base.between(chosen.start, chosen.end)).any():
+        days = days_of(corpus, scope)
+        held = f"The dates run from {day_name(days[0])} to {day_name(days[-1])}. " if days else ""
+        raise SaysoError(f"No text is dated in {chosen.name}. {held}Give another --period.")

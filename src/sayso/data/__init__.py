@@ -1,1 +1,0 @@
-"""Files to examples, and predictions to files."""

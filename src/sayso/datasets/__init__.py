@@ -1,0 +1,1 @@
+"""Tables to labelled examples: their layout, labels, splits and checks."""

@@ -1,0 +1,46 @@
+"""Examples to a dataset: the schema, the order of its labels, and the limits."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sayso.datasets.dataset import Dataset
+from sayso.errors import SaysoError
+from sayso.schema import MAX_CATEGORIES, MAX_LABELS, Example, Schema, Task
+
+
+def build_dataset(
+    task: Task,
+    examples: Iterable[Example],
+    *,
+    categories: Iterable[str] = (),
+    labels: Iterable[str] = (),
+    label_column: str = "label",
+    like: Schema | None = None,
+) -> Dataset:
+    """A dataset of exactly these examples.
+
+    The schema also holds `categories` (in their order), `labels` and all of `like`, with examples or without.
+    """
+    examples = tuple(examples)
+    found = {label for example in examples for label in example.labels}
+    names = {name for _, name in found}.union(labels, like.labels if like else ())
+    mentioned = sorted({category for category, _ in found if category is not None})
+    ordered = tuple(dict.fromkeys([*(like.categories if like else ()), *categories, *mentioned]))
+    check_limits(len(names), len(ordered))
+    schema = Schema(task, tuple(sorted(names)), ordered, like.label_column if like else label_column)
+    if schema.scale:
+        schema = replace(schema, labels=tuple(sorted(schema.labels, key=float)))
+    return Dataset(schema, examples)
+
+
+def check_limits(labels: int, categories: int) -> None:
+    if categories > MAX_CATEGORIES:
+        raise SaysoError(
+            f"Found {categories:,} categories, and the limit is {MAX_CATEGORIES:,}. "
+            "Merge some, or choose among them with --label-column."
+        )
+    if labels > MAX_LABELS:
+        raise SaysoError(
+            f"Found {labels:,} different labels, and the limit is {MAX_LABELS:,} classes. "
+            "Merge some or, if the wrong column was taken, name the right one with --label-column."
+        )

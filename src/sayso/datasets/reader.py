@@ -1,0 +1,261 @@
+"""The one reader: a file, a DataFrame or records to examples."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sayso.datasets.build import build_dataset
+from sayso.datasets.dataset import Dataset, Layout
+from sayso.datasets.detection.candidates import Reading, Shape
+from sayso.datasets.detection.columns import Column
+from sayso.datasets.detection.layout import choose_labels
+from sayso.datasets.labels import Labelled, LabelReader
+from sayso.datasets.texts import choose_text_column, columns_of, open_texts, unguarded
+from sayso.datasets.unlabelled import about_rows, judge_blank_rows
+from sayso.errors import SaysoError
+from sayso.schema import Example, Finding, Schema, Task, text_key
+from sayso.tables.cells import Row
+from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, is_output
+from sayso.tables.options import NO_OPTIONS, ReadOptions
+from sayso.tables.table import Table, open_table
+from sayso.tables.values import TOTALS, as_number
+from sayso.text.wording import listed, quoted
+
+_LONGEST_FOOTER = 3
+
+
+def read_texts(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | None = None) -> Iterator[Example]:
+    """Every data row, empty texts too, in constant memory. `texts.open_texts` also gives the header."""
+    with open_texts(source, options, name=name) as texts:
+        yield from texts
+
+
+def read_dataset(
+    source: Any,
+    options: ReadOptions = NO_OPTIONS,
+    *,
+    like: Schema | None = None,
+    keep_all: bool = False,
+    name: str | None = None,
+) -> Dataset:
+    """The labelled texts of a path, a DataFrame or an iterable of records.
+
+    `like` reads them as that schema's task, with its spellings. `keep_all` leaves out no row for want of a text or
+    a label. `name` is what messages call the source.
+    """
+    # A record's key may first appear in the last record.
+    with open_table(list(source) if isinstance(source, Iterator) else source, options, name=name) as table:
+        rows = list(map(unguarded, table.rows) if table.is_delimited else table.rows)
+    if not rows:
+        raise SaysoError(f"{table.name} has no rows of data. It needs a column of texts and their labels.")
+    columns = columns_of(table, rows, options)
+    text = choose_text_column(table, columns, options)
+    positions, findings = _rows_with_texts(table, rows, text, keep_all)
+    if len(positions) < len(rows):
+        rows = [rows[position] for position in positions]
+        columns = columns_of(table, rows, options)
+        text = columns[table.header.index(text.heading)]
+    reading = choose_labels(table, text, columns, options, like)
+    if keep_all and not options.label_columns and not like:
+        reading = _with_unused_categories(reading, columns)
+    reader = LabelReader(table.name, [row.line for row in rows], positions, options, like)
+    labelled = reader.read(reading)
+    others = [column for column in columns if column is not text and column not in reading.columns]
+    unknown = _without_a_column(reading, labelled, like)
+    examples = [
+        Example(cell, labels, unknown, position, row.line, {column.heading: column.cells[at] for column in others})
+        for at, (cell, labels, position, row) in enumerate(
+            zip(text.cells, labelled.labels, positions, rows, strict=True)
+        )
+    ]
+    findings = [
+        *table.findings,
+        *findings,
+        *labelled.findings,
+        *_about_columns(reading, columns, others, options, unknown),
+    ]
+    if reading.shape is Shape.CATEGORIES:
+        _mark_unanswered(examples, reading, reader, labelled.categories, findings)
+    blank = _blank_rows(reading, examples)
+    if reading.shape is Shape.MENTION_ROWS:
+        examples = _one_for_each_text(examples)
+    if labelled.task is Task.REVIEW:
+        examples = _without_contradictions(examples, findings)
+    unlabelled = [] if keep_all else [example for example in examples if example.row in blank and not example.labels]
+    if len(unlabelled) == len(examples) and not (like and options.blank_rows == "keep"):
+        headings = listed(quoted(column.heading) for column in reading.columns)
+        raise SaysoError(f"No row of {table.name} has a label in {headings}. Fill them in, or check --label-column.")
+    # An export from the workspace says which rows nobody has labelled.
+    choice = options.blank_rows
+    if stated := [example for example in unlabelled if example.columns.get(SPLIT_COLUMN) == "unlabelled"]:
+        unlabelled, choice = stated, choice or "skip"
+    keep_blank, notices = judge_blank_rows(labelled.task, unlabelled, len(examples), choice, table.name)
+    left_out = set() if keep_blank else {example.row for example in unlabelled}
+    dataset = build_dataset(
+        labelled.task,
+        (example for example in examples if example.row not in left_out),
+        categories=labelled.categories if labelled.task is Task.REVIEW else (),
+        labels=labelled.categories if reading.shape is Shape.FLAGS else (),
+        label_column=_label_column(reading),
+        like=like,
+    )
+    label_columns = tuple(column.heading for column in reading.columns)
+    layout = Layout(text.heading, label_columns, tuple(column.heading for column in others), table.format)
+    return Dataset(
+        dataset.schema, dataset.examples, () if keep_blank else tuple(unlabelled), (*findings, *notices), layout
+    )
+
+
+def _rows_with_texts(table: Table, rows: list[Row], text: Column, keep_all: bool) -> tuple[list[int], list[Finding]]:
+    def stubs(positions: Sequence[int]) -> list[Example]:
+        return [Example("", row=position, line=rows[position].line) for position in positions]
+
+    positions = list(range(len(rows)))
+    findings = []
+    if len(rows) > 2 and _is_total(rows[-1]):
+        findings.append(about_rows("total-row", "Left out {rows} of totals.", stubs([positions.pop()])))
+    if keep_all:
+        return positions, findings
+    if footer := _footer(rows[: len(positions)]):
+        findings.append(about_rows("footer", "Left out {rows} of notes below the table.", stubs(positions[-footer:])))
+        del positions[-footer:]
+    if text.is_empty:
+        raise SaysoError(
+            f"The column {quoted(text.heading)} of {table.name} is empty. Name another with --text-column."
+        )
+    if empty := [position for position in positions if not text.cells[position].strip()]:
+        message = "Left out {rows} with no text. If merged cells hold it, repeat the text in each of their rows."
+        findings.append(about_rows("empty-texts", message, stubs(empty), warn=True))
+    return [position for position in positions if text.cells[position].strip()], findings
+
+
+def _is_total(row: Row) -> bool:
+    keys = [text_key(cell) for cell in row.cells if cell.strip()]
+    return bool(keys) and keys[0].rstrip(":") in TOTALS and all(map(as_number, keys[1:]))
+
+
+def _footer(rows: Sequence[Row]) -> int:
+    """How many rows at the end are notes: each a lone first cell, below the table's only gap."""
+    gap = next((at for at in range(1, len(rows)) if rows[at].line > rows[at - 1].line + 1), len(rows))
+    below = rows[gap:]
+    are_notes = len(below) <= _LONGEST_FOOTER < gap and not any(cell.strip() for row in below for cell in row.cells[1:])
+    return len(below) if are_notes else 0
+
+
+def _with_unused_categories(reading: Reading, columns: Sequence[Column]) -> Reading:
+    """In a score, a category that the truth never mentions still counts."""
+    if reading.shape is not Shape.CATEGORIES:
+        return reading
+    members = [column for column in columns if column in reading.columns or _is_unused_category(column)]
+    return replace(reading, columns=tuple(members))
+
+
+def _is_unused_category(column: Column) -> bool:
+    return not (column.counts or column.role or column.unheaded or is_output(column.heading))
+
+
+def _without_a_column(reading: Reading, labelled: Labelled, like: Schema | None) -> frozenset[str]:
+    if like and reading.shape in (Shape.CATEGORIES, Shape.FLAGS):
+        return frozenset(like.questions) - set(labelled.categories)
+    return frozenset()
+
+
+def _about_columns(
+    reading: Reading, columns: Sequence[Column], others: Sequence[Column], options: ReadOptions, unknown: frozenset[str]
+) -> Iterator[Finding]:
+    if reading.columns[0].heading.startswith(PREDICTED) and not options.label_columns:
+        message = f"The {PREDICTED} columns are the labels, since there are no others. Correct them before training."
+        yield Finding("predicted-labels", "notice", message)
+    unused = [column.heading for column in others if _is_unused_category(column)]
+    if unused and reading.shape is Shape.CATEGORIES and not options.label_columns:
+        message = f"Set aside {listed(map(quoted, unused))}: no row has a value there. A category needs examples."
+        yield Finding("empty-columns", "notice", message)
+    if reading.shape in (Shape.CATEGORIES, Shape.FLAGS) and not options.label_columns:
+        places = sorted(map(columns.index, reading.columns))
+        among = set(columns[max(0, places[0] - 1) : places[-1] + 2])
+        odd = [column for column in others if column in among and _looks_like_labels(column)]
+        if odd:
+            shown = listed(f"{quoted(each.heading)} (such as {quoted(next(iter(each.distinct)), 20)})" for each in odd)
+            message = (
+                f"Set aside {shown}: the values are unlike those of the label columns beside it. "
+                "If they are labels too, write them the same way, or name every label column with --label-column."
+            )
+            yield Finding("set-aside", "notice", message)
+    if unknown:
+        message = (
+            f"There is no column for {listed(map(quoted, sorted(unknown)))}: these rows neither teach nor test it."
+        )
+        yield Finding("missing-columns", "warning", message)
+    has_zeros_and_gaps = any(not column.is_full and len(column.counts) > 1 for column in reading.columns)
+    if reading.shape is Shape.FLAGS and options.task is None and has_zeros_and_gaps:
+        message = "Read 0 and an empty cell alike, as no label. If 0 is a sentiment, add --task review."
+        yield Finding("zero-or-empty", "notice", message)
+
+
+def _looks_like_labels(column: Column) -> bool:
+    return column.role is None and not is_output(column.heading) and bool(column.counts) and column.could_be_labels
+
+
+def _mark_unanswered(
+    examples: list[Example], reading: Reading, reader: LabelReader, categories: Sequence[str], findings: list[Finding]
+) -> None:
+    spelling, marked = {text_key(category): category for category in categories}, set()
+    for column in reading.columns:
+        if marks := set(filter(reader.is_unanswered, column.distinct)):
+            category = spelling.get(text_key(column.name), column.name)
+            for at in (at for at, cell in enumerate(column.cells) if cell in marks):
+                examples[at] = replace(examples[at], unknown=examples[at].unknown | {category})
+                marked.add(at)
+    if marked:
+        message = (
+            'In {rows}, a category has "?", so the row neither teaches nor tests it. '
+            """If that means "not mentioned", add --none-label '?'."""
+        )
+        findings.append(about_rows("unanswered-cells", message, [examples[at] for at in sorted(marked)]))
+
+
+def _blank_rows(reading: Reading, examples: Sequence[Example]) -> set[int]:
+    """The rows that nobody may have labelled. Writing NONE, or 0 where other rows are empty, is labelling."""
+    if reading.shape is not Shape.LABELS:
+        cells = zip(*(column.cells for column in reading.columns), strict=True)
+        empty = {example.row for example, row in zip(examples, cells, strict=True) if not any(map(str.strip, row))}
+        if empty or reading.shape in (Shape.CATEGORIES, Shape.MENTION_ROWS):
+            return empty
+    return {example.row for example in examples if not example.labels}
+
+
+def _one_for_each_text(mentions: Sequence[Example]) -> list[Example]:
+    by_text = defaultdict(list)
+    for mention in mentions:
+        by_text[mention.text.strip()].append(mention)
+    return [
+        replace(rows[0], labels=frozenset().union(*(row.labels for row in rows))) if len(rows) > 1 else rows[0]
+        for rows in by_text.values()
+    ]
+
+
+def _without_contradictions(examples: list[Example], findings: list[Finding]) -> list[Example]:
+    """A category to which one text gives two sentiments is unknown for that text."""
+    torn = []
+    for position, example in enumerate(examples):
+        categories = [category for category, _ in example.labels]
+        if len(set(categories)) < len(categories):
+            twice = frozenset(category for category in categories if category and categories.count(category) > 1)
+            labels = frozenset(label for label in example.labels if label[0] not in twice)
+            examples[position] = replace(example, labels=labels, unknown=example.unknown | twice)
+            torn.append(example)
+    if torn:
+        message = (
+            "In {rows}, a text gives one category two sentiments, so that category is left unknown there. "
+            "Keep the stronger one, or add a sentiment such as mixed."
+        )
+        findings.append(about_rows("conflicting-labels", message, torn, warn=True))
+    return examples
+
+
+def _label_column(reading: Reading) -> str:
+    first = reading.columns[0]
+    if reading.shape is Shape.LABELS and len(reading.columns) == 1 and not first.unheaded:
+        return first.name
+    return "labels" if reading.shape is Shape.FLAGS else "label"

@@ -1,0 +1,110 @@
+"""Which column holds the texts, and a table as a stream of texts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from sayso.datasets.detection.columns import FEW_ROWS, Column
+from sayso.errors import SaysoError
+from sayso.schema import Example, text_key
+from sayso.tables.cells import Row, take_sample
+from sayso.tables.column_roles import PREDICTED, Role, is_output
+from sayso.tables.options import NO_OPTIONS, ReadOptions
+from sayso.tables.table import Table, open_table
+from sayso.tables.values import is_sentence
+from sayso.text.wording import flag, listed, quoted
+
+# The apostrophe that our own CSV files put before a cell that Excel would take for a formula.
+_GUARDED = re.compile(r"'+[=+\-@\t\r]")
+_HEADING_WEIGHT = 4
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Iterating gives an Example for every data row, once, with the other cells in its `columns`."""
+
+    header: tuple[str, ...]
+    text_column: str
+    rows: Iterator[Row]
+
+    def __iter__(self) -> Iterator[Example]:
+        for position, row in enumerate(self.rows):
+            columns = dict(zip(self.header, row.cells, strict=True))
+            yield Example(columns.pop(self.text_column), row=position, line=row.line, columns=columns)
+
+
+@contextmanager
+def open_texts(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | None = None) -> Iterator[Texts]:
+    with open_table(source, options, name=name) as table:
+        is_ours = table.is_delimited and any(heading.startswith(PREDICTED) for heading in table.header)
+        rows = map(unguarded, table.rows) if is_ours else table.rows
+        sample = take_sample(rows)
+        if not table.header:
+            yield Texts(("text",), "text", iter(()))
+        else:
+            text = choose_text_column(table, columns_of(table, sample, options), options)
+            yield Texts(table.header, text.heading, chain(sample, rows))
+
+
+def unguarded(row: Row) -> Row:
+    return Row(row.line, [cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell for cell in row.cells])
+
+
+def columns_of(table: Table, rows: Sequence[Row], options: ReadOptions) -> list[Column]:
+    return [
+        Column(heading, [row.cells[place] for row in rows], options.none_label, unheaded=heading in table.unheaded)
+        for place, heading in enumerate(table.header)
+    ]
+
+
+def choose_text_column(table: Table, columns: Sequence[Column], options: ReadOptions) -> Column:
+    """The column called "text", or else the one with clearly the most writing in it."""
+    if options.text_column:
+        return columns[table.header.index(table.find(options.text_column))]
+    labels = set(map(text_key, options.label_columns))
+    columns = [column for column in columns if not is_output(column.heading) and text_key(column.heading) not in labels]
+    if len(columns) == 1:
+        return columns[0]
+    for column in columns:
+        if text_key(column.heading) == "text" and column.heading not in table.repeated:
+            return column
+    ranked = sorted(filter(_could_be_texts, columns), key=_weight, reverse=True)
+    ranked = ranked or [column for column in columns if column.role is Role.TEXT and column.is_empty]
+    if not ranked:
+        raise SaysoError(
+            f"Found no column of texts in {table.name}, whose columns are {listed(map(quoted, table.header), 40)}. "
+            "Name it with --text-column."
+        )
+    best = ranked[0]
+    # A column of labels can hold many letters too, but few different cells.
+    rivals = [
+        column
+        for column in ranked
+        if 2 * _weight(column) >= _weight(best) and 2 * len(column.distinct) >= len(best.distinct)
+    ]
+    if len(rivals) > 1 and len(best.cells) < FEW_ROWS:
+        rivals = [column for column in rivals if any(map(is_sentence, column.distinct))] or rivals
+    if len(rivals) > 1:
+        choices = "".join(f"\n  {flag('--text-column', column.heading)}" for column in rivals[:10])
+        raise SaysoError(f"{table.name} has several columns that could be the texts. Choose one:{choices}")
+    return rivals[0]
+
+
+def _could_be_texts(column: Column) -> bool:
+    if column.is_empty or column.is_numeric or column.holds_dates or column.holds_sentiment_words or column.structures:
+        return False
+    if column.role is Role.TEXT or column.share(is_sentence) >= 0.5:
+        return True
+    repeats = len(column.cells) >= FEW_ROWS and 4 * len(column.distinct) < column.distinct.total()
+    return not (repeats or column.holds_codes or column.holds_flags)
+
+
+def _weight(column: Column) -> float:
+    """How much writing a column holds, repeats aside. Its heading counts for it or against it."""
+    writing = sum(map(len, column.distinct))
+    if column.role is None:
+        return writing
+    return writing * _HEADING_WEIGHT if column.role is Role.TEXT else writing / _HEADING_WEIGHT

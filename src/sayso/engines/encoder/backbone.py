@@ -1,0 +1,95 @@
+"""Load a pretrained encoder, and run it on texts of any length."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from sayso.engines.encoder.tokens import WINDOW, Tokens
+from sayso.engines.interface import Ints
+from sayso.errors import SaysoError
+
+_TOKENS_AT_ONCE = 1024
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    model: Any
+    tokens: Tokens
+
+    @property
+    def device(self) -> torch.device:
+        return self.model.device
+
+    def states(self, texts: Sequence[Ints]) -> list[torch.Tensor]:
+        """A vector for each token of each text."""
+        windows = [torch.from_numpy(window) for ids in texts for window in self.tokens.windows(ids)]
+        ids = pad_sequence(windows, batch_first=True, padding_value=self.model.config.pad_token_id or 0)
+        mask = pad_sequence([torch.ones_like(window) for window in windows], batch_first=True)
+        own = torch.zeros_like(mask, dtype=torch.bool)
+        for row, window in zip(own, windows, strict=True):
+            row[self.tokens.unmarked(len(window))] = True
+        with self._half_precision():
+            output = self.model(input_ids=ids.to(self.device), attention_mask=mask.to(self.device))
+        return list(output.last_hidden_state[own.to(self.device)].float().split([len(text) for text in texts]))
+
+    def frozen_states(self, texts: Sequence[Ints]) -> Iterator[tuple[int, torch.Tensor]]:
+        """Each text's index and states, shortest first so that little is padding."""
+        self.model.eval()
+        order = np.argsort([len(text) for text in texts], kind="stable")
+        batch_numbers = np.cumsum([len(texts[index]) + 2 for index in order]) // _TOKENS_AT_ONCE
+        for batch in np.split(order, np.flatnonzero(np.diff(batch_numbers)) + 1):
+            with torch.no_grad():
+                states = self.states([texts[index] for index in batch])
+            yield from zip(batch.tolist(), states, strict=True)
+
+    def _half_precision(self) -> AbstractContextManager[Any]:
+        # Without the instructions for it, bfloat16 is many times slower than float32.
+        on_gpu = self.device.type == "cuda"
+        native = torch.cuda.is_bf16_supported(False) if on_gpu else torch.cpu._is_avx512_bf16_supported()
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=native)
+
+
+def load_pretrained(name: str) -> Pretrained:
+    """`name` is a folder, or a model on Hugging Face."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # torch keeps up to 1,024 kernels, by shape. Hardly two batches have one shape, so they only fill memory.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "32")
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        try:
+            model, tokenizer = _fetch(name, local_files_only=True)
+        except OSError:
+            model, tokenizer = _fetch(name, local_files_only=False)
+        pretrained = Pretrained(model, Tokens(tokenizer.backend_tokenizer.to_str()))
+        next(pretrained.frozen_states([np.repeat(pretrained.tokens.ids(["a"])[0][:1], WINDOW)]))
+    except Exception as error:  # the hub, the file formats and each architecture have errors of their own
+        where = "its folder" if Path(name).is_dir() else "Hugging Face, and it is no folder here"
+        reason = str(error).strip().split("\n")[0][:200] or type(error).__name__
+        raise SaysoError(
+            f"Cannot load the encoder {name} from {where}: {reason.rstrip('.')}. Check the name and the connection, "
+            "give a BERT-like encoder's folder with --encoder, or use --preset fast, which downloads nothing."
+        ) from error
+    model.to("cuda" if torch.cuda.is_available() else "cpu")
+    return pretrained
+
+
+def _fetch(name: str, local_files_only: bool) -> tuple[Any, Any]:
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+    how: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
+    config = AutoConfig.from_pretrained(name, **how)
+    config.attention_probs_dropout_prob = 0.0  # a random number for every pair of tokens is dear on a CPU
+    # On short texts, plain attention trains a third faster than torch's fused kernel.
+    model = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, attn_implementation="eager", **how)
+    return model, AutoTokenizer.from_pretrained(name, **how)

@@ -1,0 +1,67 @@
+"""Run two models on the same labelled file."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from sayso.datasets.reader import read_dataset
+from sayso.errors import SaysoError
+from sayso.metrics.comparison import Comparison, compare_predictions
+from sayso.model.model import Model
+from sayso.schema import Prediction, Schema, text_key
+from sayso.tables.options import ReadOptions
+
+
+def compare_models(
+    a: Model, b: Model, data: str | os.PathLike[str], options: ReadOptions, *, notify: Callable[[str], None]
+) -> Comparison:
+    """Only rows that neither model learnt from are used."""
+    if a.schema.task is not b.schema.task:
+        raise SaysoError(
+            f"The first model's task is {a.schema.task} and the second's is {b.schema.task}. "
+            "Compare two models that were trained for the same task."
+        )
+    both = replace(
+        a.schema,
+        labels=_joined(a.schema.labels, b.schema.labels),
+        categories=_joined(a.schema.categories, b.schema.categories),
+    )
+    dataset = read_dataset(data, options, like=both)
+    for finding in dataset.findings:
+        notify(finding.message)
+
+    unseen = [example for example in dataset.examples if not (a.has_seen(example.text) or b.has_seen(example.text))]
+    if not unseen:
+        raise SaysoError(
+            f"One model or the other learnt from every labelled text of {data}, so it cannot judge them. "
+            "Give a file of texts that neither was trained on."
+        )
+    if left_out := len(dataset.examples) - len(unseen):
+        notify(f"Left out {left_out:,} of {len(dataset.examples):,} rows, because a model learnt from their texts.")
+
+    texts = [example.text for example in unseen]
+    of_b = _respelt(b.predict(texts), b.schema, both)
+    return compare_predictions(dataset.schema, unseen, a.predict(texts), of_b, left_out=left_out)
+
+
+def _joined(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:
+    known = set(map(text_key, first))
+    return (*first, *(name for name in second if text_key(name) not in known))
+
+
+def _respelt(predictions: Sequence[Prediction], own: Schema, both: Schema) -> list[Prediction]:
+    """Two training files may spell a label differently, and that is no mistake of either model."""
+    labels, categories = _spellings(own.labels, both.labels), _spellings(own.categories, both.categories)
+    respelt = []
+    for prediction in predictions:
+        answers = [
+            replace(answer, label=labels[answer.label], category=answer.category and categories[answer.category])
+            for answer in prediction.labels
+        ]
+        respelt.append(replace(prediction, labels=tuple(answers)))
+    return respelt
+
+
+def _spellings(names: Sequence[str], wanted: Sequence[str]) -> dict[str, str]:
+    by_key = {text_key(name): name for name in wanted}
+    return {name: name if name in wanted else by_key[text_key(name)] for name in names}

@@ -1,0 +1,66 @@
+"""Score a file of anyone's predictions against a file of true labels."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sayso.datasets.dataset import Dataset
+from sayso.datasets.reader import read_dataset
+from sayso.errors import SaysoError
+from sayso.metrics.scores import Metrics, score_labels
+from sayso.predictions.reader import read_predictions
+from sayso.schema import Example, Prediction, Task, labels_of, text_key
+from sayso.tables.options import ReadOptions
+
+_DEFAULTS = ReadOptions()
+
+
+def score_files(
+    truth: Any, predicted: Any, options: ReadOptions = _DEFAULTS, *, notify: Callable[[str], None] | None = None
+) -> Metrics:
+    """Rows are paired in order, and none is dropped. `notify` hears of anything that makes the scores doubtful.
+
+    Each side is a path, a DataFrame or records; `predicted` may also be what `Model.predict` returned.
+    """
+    dataset = read_dataset(truth, options, keep_all=True)
+    schema, predictions = read_predictions(predicted, options, like=dataset.schema)
+    if len(predictions) != len(dataset.examples):
+        raise SaysoError(
+            f"There are {len(dataset.examples):,} rows in {_name(truth, 'the truth')} and {len(predictions):,} in "
+            f"{_name(predicted, 'the predictions')}. Rows are paired in order, so both need the same number: "
+            "predict the very texts of the truth."
+        )
+    if notify:
+        for doubt in _doubts(dataset, predictions):
+            notify(doubt)
+
+    unscored = frozenset(schema.categories).difference(dataset.schema.categories)
+    examples = [replace(example, unknown=example.unknown | unscored) for example in dataset.examples]
+    return score_labels(schema, examples, [labels_of(prediction) for prediction in predictions])
+
+
+def _name(source: Any, otherwise: str) -> str:
+    return str(source) if isinstance(source, str | os.PathLike) else otherwise
+
+
+def _doubts(truth: Dataset, predictions: Sequence[Prediction]) -> Iterator[str]:
+    if unlike := _other_texts(truth.examples, predictions):
+        yield (
+            f"The two files have different texts in {len(unlike):,} of {len(predictions):,} rows, first in row "
+            f"{unlike[0].line}. Rows are paired in order: if one file was sorted, the scores mean nothing."
+        )
+    said = {answer.label for prediction in predictions for answer in prediction.labels}
+    if said and said.isdisjoint(truth.schema.labels):
+        yield f"No predicted label, such as {min(said)!r}, occurs in the truth. Check that both files name them alike."
+    if truth.schema.task is Task.MULTI_CLASS and (blank := sum(not example.labels for example in truth.examples)):
+        yield f"The truth has no label in {blank:,} of {len(predictions):,} rows; any label given there is wrong."
+
+
+def _other_texts(truth: Sequence[Example], predictions: Sequence[Prediction]) -> list[Example]:
+    """Some tools leave the text out of their predictions, which is no cause for doubt."""
+    return [
+        example
+        for example, prediction in zip(truth, predictions, strict=True)
+        if prediction.text and prediction.text != example.text and text_key(prediction.text) != text_key(example.text)
+    ]

@@ -1,0 +1,90 @@
+"""Which unlabelled texts are most worth a person's time."""
+
+import hashlib
+import heapq
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from sayso.engines.interface import Floats, choice_count, label_at
+from sayso.errors import SaysoError
+from sayso.labelling.variety import covering
+from sayso.model.model import Model
+from sayso.schema import Example, Prediction, Task, text_key
+
+MOST_PICKS = 10_000
+_BATCH_ROWS = 512
+
+
+def pick(model: Model, texts: Iterable[Example], count: int) -> list[Prediction]:
+    """The model's guesses for the texts most worth labelling, best first, each with its own `row` and `columns`.
+
+    Empty texts, repeats and texts that the model learnt from are passed over. `texts` is read once, as a stream.
+    """
+    unseen = (example for example in texts if not model.has_seen(example.text))
+    chosen = _choose(unseen, count, lambda batch: _worth(model, batch))
+    guesses = model.predict([example.text for example in chosen])
+    return [
+        replace(guess, row=example.row, columns=example.columns) for example, guess in zip(chosen, guesses, strict=True)
+    ]
+
+
+def varied(texts: Iterable[Example], count: int) -> list[Example]:
+    """Typical texts that differ from each other, best first: where to start with no model."""
+    # A hash is an even sample of a long file, whatever its order.
+    return _choose(texts, count, lambda batch: np.array([1 + _hash(text) / 1000 for text in batch]))
+
+
+def _choose(examples: Iterable[Example], count: int, worth_of: Callable[[list[str]], Floats]) -> list[Example]:
+    if not 1 <= count <= MOST_PICKS:
+        raise SaysoError(f"Cannot pick {count:,} texts. Ask for 1 to {MOST_PICKS:,}, label them, train and pick again.")
+    size = int(np.clip(20 * count, 2_000, 2 * MOST_PICKS))
+    shortlist: list[tuple[float, str, Example]] = []
+    listed: set[str] = set()
+    for batch in _batches(example for example in examples if example.text.strip()):
+        for example, worth in zip(batch, worth_of([example.text for example in batch]).tolist(), strict=True):
+            if (key := text_key(example.text)) not in listed:
+                listed.add(key)
+                heapq.heappush(shortlist, (worth, key, example))
+                if len(shortlist) > size:
+                    listed.remove(heapq.heappop(shortlist)[1])
+    shortlist.sort(reverse=True)
+    chosen = covering([key for _, key, _ in shortlist], np.array([worth for worth, _, _ in shortlist]), count)
+    return [shortlist[position][2] for position in chosen]
+
+
+def _batches(examples: Iterator[Example]) -> Iterator[list[Example]]:
+    while batch := list(islice(examples, _BATCH_ROWS)):
+        yield batch
+
+
+def _hash(text: str) -> float:
+    return int.from_bytes(hashlib.sha256(text_key(text).encode(errors="surrogatepass")).digest()[:4]) / 2**32
+
+
+def _worth(model: Model, texts: list[str]) -> Floats:
+    chances = _chances(model, texts)
+    second, best = np.moveaxis(np.sort(chances, axis=2)[:, :, -2:], 2, 0)
+    return ((1 - best + second) ** 2 * (chances * _rarity(model)).sum(axis=2)).max(axis=1)
+
+
+def _rarity(model: Model) -> Floats:
+    """By question and answer, laid out as the chances are. An answer with few examples is worth more."""
+    schema, known = model.schema, {(category, label): count for category, label, count in model.info["label_counts"]}
+    asked, choices = range(len(schema.questions)), range(choice_count(schema))
+    counts = np.array([[known.get(label_at(schema, question, one), 0) for one in choices] for question in asked])
+    if schema.task is not Task.MULTI_CLASS:
+        rows = model.info["rows"]["train"] + model.info["rows"]["validation"]
+        counts = np.c_[rows - counts.sum(axis=1), counts]
+    return 1 / (counts + 3)
+
+
+def _chances(model: Model, texts: list[str]) -> Floats:
+    """By text, question and answer."""
+    tables = [list((prediction.scores or {}).values()) for prediction in model.predict(texts, scores=True)]
+    if model.schema.task is Task.REVIEW:
+        return np.array([[list(scores.values()) for scores in table] for table in tables])
+    scores = np.array(tables)
+    return scores[:, None] if model.schema.task is Task.MULTI_CLASS else np.stack([1 - scores, scores], axis=2)

@@ -1,0 +1,70 @@
+"""Choose a few texts that stand for many."""
+
+import heapq
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from sayso.engines.interface import Floats, Ints
+from sayso.engines.ngram.features import Vocabulary, count_ngrams
+from sayso.text.phrases import Phrases
+
+_CHARACTERS = 1_000  # of a text, enough to tell what it is like
+_MOST_NGRAMS = 200_000
+_DIMENSIONS = 1024
+_NEIGHBOURS = 50
+_TEXTS_AT_ONCE = 500
+
+
+def covering(texts: Sequence[str], worth: Floats, count: int) -> list[int]:
+    """Positions of `count` texts, best first. Each is the one most like the worthy texts that are not yet covered."""
+    if not texts:
+        return []
+    neighbours, likeness = _nearest(_vectors(texts))
+    covered = np.zeros(len(texts))
+
+    def gain(text: int) -> float:
+        return worth[neighbours[text]] @ np.maximum(likeness[text] - covered[neighbours[text]], 0)
+
+    # Gains only shrink, so a text that still leads once its own gain is up to date is the best.
+    waiting = [(-gain(text), text) for text in range(len(texts))]
+    heapq.heapify(waiting)
+    chosen: list[int] = []
+    while waiting and len(chosen) < count:
+        _, text = heapq.heappop(waiting)
+        now = -gain(text), text
+        if waiting and now > waiting[0]:
+            heapq.heappush(waiting, now)
+        else:
+            chosen.append(text)
+            covered[neighbours[text]] = np.maximum(covered[neighbours[text]], likeness[text])
+    return chosen
+
+
+def _vectors(texts: Sequence[str]) -> Floats:
+    """TF-IDF n-grams, folded at random into few dimensions, which keeps their angles."""
+    starts = [text[:_CHARACTERS] for text in texts]
+    batches = (starts[first : first + _TEXTS_AT_ONCE] for first in range(0, len(starts), _TEXTS_AT_ONCE))
+    whole = (Phrases.joining(batch, [[(0, len(text))] for text in batch]) for batch in batches)
+    counts, bounds = vstack([count_ngrams(phrases) for phrases in whole], format="csr"), np.arange(len(texts) + 1)
+    ngrams = Vocabulary.learn(counts, bounds, _MOST_NGRAMS).features(counts, bounds).texts
+    random, size = np.random.default_rng(0), ngrams.shape[1]
+    parts = (
+        random.choice(np.array([-1, 1], np.float32), size),
+        random.integers(_DIMENSIONS, size=size),
+        np.arange(size + 1),
+    )
+    vectors = (ngrams @ csr_array(parts, shape=(size, _DIMENSIONS))).toarray()
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+
+
+def _nearest(vectors: Floats) -> tuple[Ints, Floats]:
+    """Each text's closest texts, itself among them, and how alike they are."""
+    kept = min(_NEIGHBOURS, len(vectors))
+    neighbours, likeness = [], []
+    for first in range(0, len(vectors), _TEXTS_AT_ONCE):
+        cosines = vectors[first : first + _TEXTS_AT_ONCE] @ vectors.T
+        neighbours.append(np.argpartition(cosines, -kept, axis=1)[:, -kept:].copy())
+        likeness.append(np.take_along_axis(cosines, neighbours[-1], axis=1))
+    return np.concatenate(neighbours), np.maximum(np.concatenate(likeness), 0) ** 2

@@ -1,0 +1,110 @@
+"""Fit a calibration on rows that the engines did not learn from.
+
+Every fit has a prior that leaves the logits as they are, so a handful of rows changes little.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits, choice_count
+from sayso.engines.logmath import log_sigmoid, log_softmax, sigmoid
+from sayso.model.calibration import Blend, Calibration, Probabilities
+from sayso.schema import Schema, Task
+
+_MOST_VALUES = 400_000  # logits per engine that the weights of the choice step are fitted on
+_Loss = Callable[[Floats], tuple[float, Floats]]
+
+
+def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints) -> Calibration:
+    engines, questions = len(logits), targets.shape[1]
+    presence_weights: Floats
+    presence_bias: Floats
+    if schema.task is Task.MULTI_CLASS:
+        presence_weights, presence_bias = np.zeros(engines), np.zeros(questions)
+        held_out = np.bincount(targets[targets >= 0], minlength=choice_count(schema))
+    else:
+        presence_weights, presence_bias = _fit_presence(np.stack([one.presence for one in logits], axis=2), targets)
+        held_out = (targets >= 0).sum(axis=0)
+    mentions = np.stack([one.choice[targets >= 0] for one in logits], axis=2)
+    blend = Blend(presence_weights, presence_bias, _fit_choice(mentions, targets[targets >= 0]))
+
+    chances = blend.chances(schema.task, logits)
+    thresholds = np.zeros(1) if schema.task is Task.MULTI_CLASS else _thresholds(chances, targets)
+    answered = (chances.strength >= thresholds) & (targets != UNKNOWN)
+    confidence_weights = _fit_confidence(chances.doubts[answered], (chances.best == targets)[answered])
+    return Calibration(presence_weights, presence_bias, blend.choice_weights, thresholds, confidence_weights, held_out)
+
+
+def _fit_presence(logits: Floats, targets: Ints) -> tuple[Floats, Floats]:
+    """Engine weights, and a bias for each question that stays near the bias common to all."""
+    _, questions, engines = logits.shape
+    known, present = targets != UNKNOWN, targets >= 0
+
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        weights, common, own = np.split(parameters, [engines, engines + 1])
+        blended = logits @ weights + common + own
+        errors = (sigmoid(blended) - present) * known
+        gradient = np.r_[np.tensordot(errors, logits, 2), errors.sum(), errors.sum(axis=0)]
+        return -log_sigmoid(np.where(present, blended, -blended))[known].sum(), gradient
+
+    prior = np.r_[np.full(engines, 1 / engines), np.zeros(1 + questions)]
+    spread = np.r_[np.full(engines, 0.4), 1.0, np.full(questions, 0.5)]
+    fitted = _most_probable(loss, prior, spread, positive=engines)
+    return fitted[:engines], fitted[engines] + fitted[engines + 1 :]
+
+
+def _fit_choice(logits: Floats, chosen: Ints) -> Floats:
+    mentions, choices, engines = logits.shape
+    step = 1 + mentions * choices // max(_MOST_VALUES, 1000 * choices)
+    logits, chosen = logits[::step].astype(float), chosen[::step]
+    rows = np.arange(len(chosen))
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        log_chances = log_softmax(logits @ weights)
+        errors = np.exp(log_chances)
+        errors[rows, chosen] -= 1
+        return -log_chances[rows, chosen].sum(), np.tensordot(errors, logits, 2)
+
+    return _most_probable(loss, np.full(engines, 1 / engines), np.full(engines, 0.4), positive=engines)
+
+
+def _thresholds(chances: Probabilities, targets: Ints) -> Floats:
+    """With calibrated chances, F1 is highest when the threshold is half of that F1.
+
+    That needs far fewer rows than a search for each threshold, and it lowers the bar for rare, hard labels.
+    """
+    known, present = targets != UNKNOWN, targets >= 0
+    credit = present * (1 + (chances.best == targets)) / 2  # half for the mention, half for its label
+    thresholds = np.full(targets.shape[1], 0.4)
+    for _ in range(4):
+        answered = (chances.strength >= thresholds) & known
+        found, named = (credit * answered).sum(axis=0), (answered.sum(axis=0) + present.sum(axis=0)) / 2
+        overall = (found.sum() + 2) / (named.sum() + 3)
+        own = (found + 3 * overall) / (named + 3)
+        thresholds = (own + overall) / 4
+    return thresholds
+
+
+def _fit_confidence(doubts: Floats, right: NDArray[np.bool_]) -> Floats:
+    inputs = np.c_[doubts, np.ones(len(doubts))]
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        logits = inputs @ weights
+        return -log_sigmoid(np.where(right, logits, -logits)).sum(), (sigmoid(logits) - right) @ inputs
+
+    return _most_probable(loss, np.array([1.0, 0.0, 0.0]), np.array([0.25, 0.25, 0.3]), positive=2)
+
+
+def _most_probable(loss: _Loss, prior: Floats, spread: Floats, positive: int) -> Floats:
+    """Minimise a loss under a normal prior. The first `positive` parameters may not go below zero."""
+
+    def with_prior(parameters: Floats) -> tuple[float, Floats]:
+        value, gradient = loss(parameters)
+        distance = (parameters - prior) / spread
+        return value + float(distance @ distance) / 2, gradient + distance / spread
+
+    bounds = [(0 if index < positive else None, None) for index in range(len(prior))]
+    return minimize(with_prior, prior, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x

@@ -1,0 +1,20 @@
+"""What is known of how good a model is. Its report shows this."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sayso.metrics.evaluation import Evaluation
+from sayso.schema import Finding, Schema
+
+
+@dataclass(frozen=True)
+class ModelSummary:
+    schema: Schema
+    evaluation: Evaluation
+    cross_validated: Evaluation | None = None
+    findings: Sequence[Finding] = ()
+    automation: Sequence[Mapping[str, Any]] = ()
+    cautious: Sequence[str] = ()  # categories or labels with few held-out examples
+    learning_curve: Sequence[tuple[int, float]] = ()  # (training rows, headline figure)
+    facts: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Predictions to JSON Lines and spreadsheets, and back."""

@@ -1,0 +1,106 @@
+"""Read anyone's predictions: our JSON Lines and spreadsheets, Comprehend's output, or a plain labelled table."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sayso.datasets.reader import read_dataset
+from sayso.errors import SaysoError
+from sayso.predictions.json_input import read_json_predictions, read_prediction_records
+from sayso.predictions.writer import BETWEEN_LABELS, BETWEEN_PHRASES, CONFIDENCE, EVIDENCE, NEEDS_REVIEW
+from sayso.schema import Answer, Evidence, Example, Prediction, Schema, Task, text_key
+from sayso.tables.column_roles import PREDICTED, is_output
+from sayso.tables.options import NO_OPTIONS, ReadOptions
+from sayso.tables.table import open_table
+
+
+def read_predictions(
+    source: Any, options: ReadOptions = NO_OPTIONS, *, like: Schema | None = None, name: str | None = None
+) -> tuple[Schema, list[Prediction]]:
+    """One prediction for every row, in order. With `like`, they have its task and its spellings.
+
+    `source` is a path, a DataFrame, or an iterable of records or of predictions.
+    """
+    if not isinstance(source, str | os.PathLike):
+        name = name or "The predictions"
+        source = list(source) if isinstance(source, Iterator) else source
+        found = read_prediction_records(source, options, like, name) if isinstance(source, Sequence) else None
+        return found or _read_table(source, options, like, name)
+
+    path = Path(source)
+    name = name or path.name
+    if path.is_fifo():  # it can be read only once, and finding the form takes a first look
+        with tempfile.NamedTemporaryFile() as copy, path.open("rb") as pipe:
+            shutil.copyfileobj(pipe, copy)
+            copy.flush()
+            return read_predictions(copy.name, options, like=like, name=name)
+    return read_json_predictions(path, options, like, name) or _read_table(path, options, like, name)
+
+
+def _read_table(source: Any, options: ReadOptions, like: Schema | None, name: str) -> tuple[Schema, list[Prediction]]:
+    with open_table(source, options, name=name) as table:
+        predicted = [column for column in table.header if column.startswith(PREDICTED)]
+    if not predicted:
+        dataset = read_dataset(source, options, like=like, keep_all=True, name=name)
+        return dataset.schema, [_certain(example) for example in dataset.examples]
+
+    # A file that two models have labelled has the columns of both.
+    wanted = options.label_columns or ((like.categories or (like.label_column,)) if like else ())
+    chosen = [column for column in predicted if _key(column) in map(_key, wanted)] or predicted
+    dataset = read_dataset(source, replace(options, label_columns=tuple(chosen)), like=like, keep_all=True, name=name)
+    names = {_key(column): column.removeprefix(PREDICTED) for column in chosen}
+    return dataset.schema, [_from_row(example, dataset.schema.task, names, name) for example in dataset.examples]
+
+
+def _key(column: str) -> str:
+    return text_key(column.removeprefix(PREDICTED))
+
+
+def _certain(example: Example) -> Prediction:
+    answers = tuple(Answer(category, label, 1.0) for category, label in sorted(example.labels))
+    return Prediction(example.row, example.text, answers, columns=example.columns)
+
+
+def _from_row(example: Example, task: Task, names: dict[str, str], file_name: str) -> Prediction:
+    answers, cells = [], example.columns
+    labels = sorted(example.labels, key=lambda label: (label[0] or "", text_key(label[1])))
+    for place, (category, label) in enumerate(labels):
+        name = names[text_key(category)] if category else next(iter(names.values()))
+        confidence, evidence = cells.get(CONFIDENCE + name, ""), cells.get(EVIDENCE + name, "")
+        if task is Task.MULTI_LABEL and (len(labels) > 1 or "|" in confidence):
+            confidence = _part(confidence.split("|"), place, len(labels))
+            evidence = _part(evidence.split(BETWEEN_LABELS), place, len(labels))
+        share = _confidence(confidence, f"{file_name}, row {example.line}")
+        answers.append(Answer(category, label, share, _spans(evidence, example.text)))
+
+    needs_review = cells[NEEDS_REVIEW].casefold() == "yes" if NEEDS_REVIEW in cells else None
+    columns = {column: cell for column, cell in cells.items() if not is_output(column)}
+    return Prediction(example.row, example.text, tuple(answers), None, needs_review, columns)
+
+
+def _part(parts: list[str], place: int, labels: int) -> str:
+    """Once a person has added or removed a label, there is no telling which part is whose."""
+    return parts[place] if len(parts) == labels else ""
+
+
+def _confidence(cell: str, where: str) -> float:
+    """A label with no confidence beside it was put there by a person."""
+    number = cell.strip().replace(",", ".") or "1"
+    try:
+        confidence = float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
+    except ValueError:
+        confidence = -1
+    if not 0 <= confidence <= 1:
+        raise SaysoError(f"{where}: the confidence {cell!r:.40} is not a number from 0 to 1. Correct it, or clear it.")
+    return confidence
+
+
+def _spans(cell: str, text: str) -> tuple[Evidence, ...]:
+    """A spreadsheet holds no offsets, so each phrase is looked up in the text."""
+    phrases = [cell] if cell in text else cell.split(BETWEEN_PHRASES)
+    starts = [(text.find(phrase), phrase) for phrase in phrases if phrase]
+    return tuple(Evidence(start, start + len(phrase), phrase) for start, phrase in starts if start >= 0)

@@ -1,0 +1,134 @@
+"""JSON, JSON Lines, DataFrames and Python records to rows."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from sayso.errors import SaysoError
+from sayso.tables.cells import MAX_DEPTH, Grid, Row, cell_text, check_width
+from sayso.tables.column_roles import Role, role_of
+from sayso.tables.decoding import TextFile
+from sayso.text.wording import listed, quoted
+
+_Numbered = Iterable[tuple[int, Any]]
+_KEYS_FROM = 1_000  # records, where they can be read only once
+
+
+def json_grid(file: TextFile) -> Grid:
+    if _is_one_value_a_line(file):
+        # Two passes, since a key may first appear in the last line.
+        return _grid(_json_lines(file), _json_lines(file), file.name, f"JSON Lines, {file.encoding}")
+    records = _records_in(_parse("".join(file.lines(limit=-1)), file.name, 1), file.name)
+    return _grid(enumerate(records, 1), enumerate(records, 1), file.name, f"JSON, {file.encoding}")
+
+
+def python_grid(source: Any, name: str) -> Grid:
+    if hasattr(source, "itertuples"):
+        rows = enumerate(source.itertuples(index=False, name=None), 1)
+        header = [cell_text(column) for column in source.columns]
+        return Grid((_row(number, values, name) for number, values in rows), "DataFrame", header)
+    if hasattr(source, "iter_rows") and hasattr(source, "columns"):
+        source = source.iter_rows(named=True)  # polars
+    if isinstance(source, Mapping):
+        source = _records_in(source, name)
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
+        raise SaysoError(f"Expected a path, a DataFrame or an iterable of records; found {type(source).__name__}.")
+    records = iter(source)
+    first = list(records if isinstance(source, Sequence) else islice(records, _KEYS_FROM))
+    return _grid(enumerate(first, 1), enumerate(chain(first, records), 1), name, "records")
+
+
+def _grid(for_keys: _Numbered, records: _Numbered, name: str, form: str) -> Grid:
+    keys: dict[Any, None] = {}
+    for number, record in for_keys:
+        if isinstance(record, list | tuple) and not keys:
+            return Grid((_row(number, _as_list(values, name, number), name) for number, values in records), form)
+        keys.update(dict.fromkeys(_as_mapping(record, name, number)))
+        check_width(len(keys), name)
+    rows = (_row(number, map(_as_mapping(record, name, number).get, keys), name) for number, record in records)
+    return Grid(rows, form, [cell_text(key) for key in keys])
+
+
+def _as_mapping(record: Any, name: str, number: int) -> Mapping[Any, Any]:
+    if isinstance(record, str):
+        return {"text": record}
+    if not isinstance(record, Mapping):
+        raise _not_a_record(record, name, number)
+    return record
+
+
+def _as_list(record: Any, name: str, number: int) -> Sequence[Any]:
+    if not isinstance(record, list | tuple):
+        raise _not_a_record(record, name, number)
+    return record
+
+
+def _not_a_record(record: Any, name: str, number: int) -> SaysoError:
+    return SaysoError(
+        f"{name}, row {number}: found a value of type {type(record).__name__}. "
+        'Give every row as a record such as {"text": "...", "label": "..."}.'
+    )
+
+
+def _row(number: int, values: Iterable[Any], name: str) -> Row:
+    try:
+        return Row(number, [cell_text(value) for value in values])
+    except RecursionError:
+        raise _too_deep(name) from None
+
+
+def _too_deep(name: str) -> SaysoError:
+    return SaysoError(f"{name} is nested too deep: the limit is {MAX_DEPTH} levels. Give a flat list of records.")
+
+
+def _parse(text: str, name: str, first_line: int) -> Any:
+    try:
+        # Numbers stay as they are written, like every other cell.
+        return json.loads(text, parse_int=str, parse_float=str, strict=False)
+    except RecursionError:
+        raise _too_deep(name) from None
+    except json.JSONDecodeError as error:
+        where = f"line {first_line + error.lineno - 1}, column {error.colno}"
+        raise SaysoError(f"{name}, {where}: this is not valid JSON ({error.msg}). Correct it there.") from None
+
+
+def _json_lines(file: TextFile) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(file.lines(), 1):
+        if line.strip():
+            yield number, _parse(line.rstrip(), file.name, number)
+
+
+def _is_one_value_a_line(file: TextFile) -> bool:
+    lines = list(islice((line for line in file.lines(limit=-1) if line.strip()), 2))
+    if len(lines) != 2:
+        return not lines
+    try:
+        _parse(lines[0], file.name, 1)
+    except SaysoError:
+        return lines[0].lstrip().startswith('{"') and lines[1].startswith('{"')
+    return True
+
+
+def _records_in(document: Any, name: str) -> list[Any]:
+    """A list of records, be it bare, under one key such as "data", or stored column by column."""
+    if not isinstance(document, Mapping):
+        return document if isinstance(document, list) else [document]
+    if any(isinstance(value, str) and role_of(str(key)) is Role.TEXT for key, value in document.items()):
+        return [document]
+    values = list(document.values())
+    lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    of_records = [key for key, value in lists.items() if isinstance(value[0], Mapping)]
+    if len(of_records) == 1:
+        return lists[of_records[0]]
+    if of_records:
+        keys = listed(quoted(str(key)) for key in of_records)
+        raise SaysoError(f"{name} holds several lists of records: {keys}. Save each as a file of its own.")
+    if {"columns", "data"} <= lists.keys():
+        return [lists["columns"], *lists["data"]]  # pandas, with orient="split"
+    if all(isinstance(value, list | Mapping) for value in values) and len(set(map(len, values))) == 1:
+        if any(role_of(str(key)) for key in document):
+            columns = [value.values() if isinstance(value, Mapping) else value for value in values]
+            return [dict(zip(document, cells, strict=True)) for cells in zip(*columns, strict=True)]
+        return values
+    return [document]

@@ -1,0 +1,1 @@
+"""Phrases, tokens, scripts and sentiment words."""

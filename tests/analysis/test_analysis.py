@@ -1,0 +1,149 @@
+import random
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+import pytest
+
+from sayso.analysis.chance import net_interval
+from sayso.analysis.insights import find_insights
+from sayso.analysis.segments import find_differences
+from sayso.analysis.selection import Polarity, Selection
+from sayso.errors import SaysoError
+from sayso.schema import Schema, Task
+from tests.analysis.made_up import (
+    changes_in,
+    corpus_of,
+    drop_to,
+    finds_the_drop,
+    prediction,
+    reviews,
+    with_dates_shuffled,
+)
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return corpus_of(reviews(complaints=drop_to(0.8)))
+
+
+@pytest.fixture(scope="module")
+def insights(corpus):
+    return find_insights(corpus)
+
+
+def test_the_planted_problem_comes_first(insights):
+    first = insights.problems[0]
+    assert (first.segment, first.topic) == ("Coat", "quality")
+    assert first.trend.change.beyond_chance
+    assert first.trend.change.when in ("since Sep 2026", "since Oct 2026")  # chance blurs the start
+    assert first.texts.count == sum(
+        one.columns["product"] == "Coat" and "quality is a let-down" in one.text for one in insights.corpus.predictions
+    )
+
+
+def test_a_problem_has_three_quotes_of_its_own_evidence(insights):
+    assert [quote.evidence for quote in insights.problems[0].quotes] == ["The quality is a let-down"] * 3
+
+
+def test_every_count_is_the_number_of_texts_behind_it(corpus, insights):
+    shares = [
+        *(share for problem in insights.problems for share in (problem.texts, problem.elsewhere)),
+        *(phrase.texts for problem in insights.problems for phrase in problem.phrases),
+        *(share for topic in insights.topics for share in (*topic.sides.values(), *topic.labels.values())),
+        *(share for trend in insights.trends for _, share in trend.points),
+        *(share for row in insights.segments for share in (row.texts, *row.topics.values())),
+        *(share for one in (*insights.changes, *insights.differences.call_outs) for share in (one.share, one.other)),
+    ]
+    assert len(shares) > 100
+    assert [len(corpus.select(share.selection)) for share in shares] == [share.count for share in shares]
+
+
+def test_a_planted_drop_is_called_out_and_shuffled_dates_seldom_are():
+    runs = [reviews(seed, complaints=drop_to(0.8)) for seed in range(1000, 1020)]
+    assert sum(finds_the_drop(changes_in(run)) for run in runs) >= 18
+    assert sum(bool(changes_in(with_dates_shuffled(run, seed))) for seed, run in enumerate(runs)) <= 2
+
+
+def test_only_the_product_that_differs_is_called_out():
+    rows = reviews(complaints=lambda product, category, day: 0.6 if (product, category) == ("Hat", "fit") else 0.2)
+    [difference] = find_differences(corpus_of(rows), Selection()).call_outs
+    assert (difference.subject.segment, difference.subject.category, difference.verdict) == ("Hat", "fit", "bad")
+
+
+def test_a_period_is_set_against_earlier_ones_only():
+    corpus = corpus_of(reviews(count=6000, complaints=drop_to(0.9)))
+    october = find_insights(corpus, period="2026-10")
+    assert finds_the_drop(october.changes)
+    assert october.days == (date(2026, 10, 1), date(2026, 10, 31))
+    assert not finds_the_drop(find_insights(corpus, period="2026-09").changes)
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"period": "2031-01"}, "The dates run from 1 Jan 2026 to 31 Dec 2026"),
+        ({"period": "last month"}, "such as 2026-11"),
+        ({"within": Selection(segment="Gloves")}, "No text meets these filters"),
+    ],
+)
+def test_says_why_there_is_nothing_to_show(corpus, asked, message):
+    with pytest.raises(SaysoError, match=message):
+        find_insights(corpus, **asked)
+
+
+def test_filters_narrow_everything(corpus):
+    narrowed = find_insights(corpus, within=Selection(category="fit", segment="Hat"))
+    assert [(problem.segment, problem.topic) for problem in narrowed.problems] == [("Hat", "fit")]
+    assert [topic.name for topic in narrowed.topics] == ["fit"]
+
+
+def test_a_selection_survives_a_url():
+    selection = Selection("fit & cut", polarity=Polarity.BAD, phrase="太小", start=date(2026, 1, 2), rated=True)
+    assert Selection.from_query(selection.to_dict()) == selection
+
+
+def test_the_interval_of_net_sentiment_holds_the_truth_95_times_in_100():
+    draws = np.random.default_rng(0).multinomial(40, [0.5, 0.2, 0.3], size=2000)
+    intervals = [net_interval(good, bad, 40) for good, bad, _ in draws.tolist()]
+    assert 0.93 < np.mean([low <= 0.3 <= high for low, high in intervals]) < 0.97
+
+
+def test_the_complaint_that_goes_with_low_ratings_is_found_and_no_other():
+    noise = random.Random(0)
+    rows = [
+        replace(one, columns={"stars": str(4 - 2 * ("price is a let-down" in one.text) + noise.randint(-1, 1))})
+        for one in reviews()
+    ]
+    worst, *others = find_insights(corpus_of(rows)).ratings.gaps
+    assert (worst.topic, worst.beyond_chance) == ("price", True)
+    assert worst.gap == pytest.approx(-2, abs=0.2)
+    assert not any(gap.beyond_chance for gap in others)
+
+
+def test_reliability_is_that_of_complaints_on_held_out_texts(corpus):
+    confusion = {"labels": ["NONE", "negative", "positive"], "matrix": [[50, 1, 0], [4, 6, 2], [0, 1, 30]]}
+    first = find_insights(corpus, metrics={"categories": {"quality": {"confusion": confusion}}}).problems[0]
+    assert (first.reliability.source, first.reliability.value, first.reliability.recall) == ("held-out", 6 / 8, 6 / 12)
+
+
+def test_a_classifier_has_the_share_of_each_label():
+    rows = [prediction(row, (None, "refund" if row % 4 else "login", "Help")) for row in range(40)]
+    insights = find_insights(corpus_of(rows, Schema(Task.MULTI_CLASS, ("login", "refund"))))
+    assert [(topic.name, topic.mentions.value) for topic in insights.topics] == [("refund", 0.75), ("login", 0.25)]
+
+
+@pytest.mark.parametrize(
+    ("complaints", "praise", "phrase"),
+    [
+        (["The zip broke today", "its zip broke again", "Zip broke, sadly"], "The zip runs well", "zip broke"),
+        (["这个拉链坏了啊", "第二天拉链坏了", "拉链坏了真糟糕"], "拉链很顺滑", "拉链坏"),
+        (["지퍼가 고장 났어요", "벌써 지퍼 고장", "지퍼도 고장 상태"], "지퍼가 부드러워요", "고장"),
+    ],
+)
+def test_finds_the_phrase_that_recurs(complaints, praise, phrase):
+    said = [("negative", words) for words in complaints] + [("positive", praise)] * 3
+    rows = [prediction(row, ("quality", *answer)) for row, answer in enumerate(said)]
+    commonest = find_insights(corpus_of(rows)).phrases["quality"][Polarity.BAD][0]
+    assert phrase in commonest.text
+    assert commonest.texts.count == 3

@@ -1,0 +1,93 @@
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sayso.analysis.periods import periods_over, read_period
+from sayso.errors import SaysoError
+from sayso.tables.dates import DateOrder, read_dates, readings
+
+
+def read(*cells, order=None):
+    return list(read_dates({cell: row for row, cell in enumerate(cells, 2)}, "day", order).values())
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2026-11-30",
+        "2026-11-30T23:59:59.123-08:00",
+        "2026/11/30 9:05",
+        "30.11.2026",
+        "11/30/2026 4:15 PM",
+        "November 30th, 2026",
+        "Mon, 30 Nov 2026 10:00:00 GMT",
+        "30-Nov-26",
+        "30 de noviembre de 2026",
+        "Reviewed in the United Kingdom on 30 November 2026",
+        "2026年11月30日",
+        "２０２６年１１月３０日",
+        "2026년 11월 30일 오후 3시 5분",
+        "2026. 11. 30.",
+        "20261130",
+        "46356",
+        "1796040000",
+    ],
+)
+def test_reads_a_date_as_people_write_it(cell):
+    assert read(cell) == [date(2026, 11, 30)]
+
+
+@pytest.mark.parametrize("cell", ["", "yesterday", "31/02/2026", "1900-01-00", "9999-12-31", "4.5", "Nov 26"])
+def test_does_not_invent_a_date(cell):
+    assert read(cell) == []
+
+
+def test_stops_where_day_and_month_are_ambiguous():
+    with pytest.raises(SaysoError, match=r"'03/04/2026' in row 3 .* --date-order dmy or --date-order mdy"):
+        read("01/01/2026", "03/04/2026")
+
+
+def test_the_flag_or_one_clear_cell_settles_the_order():
+    assert read("03/04/2026", order=DateOrder.MDY) == [date(2026, 3, 4)]
+    assert read("03/04/2026", "25/04/2026")[0] == date(2026, 4, 3)
+
+
+def test_refuses_two_orders_in_one_column():
+    with pytest.raises(SaysoError, match="do not all put day and month in one order"):
+        read("25/04/2026", "04/25/2026")
+
+
+def test_refuses_an_order_that_a_cell_contradicts():
+    with pytest.raises(SaysoError, match=r"Row 2 .* --date-order dmy"):
+        read("25/04/2026", order=DateOrder.MDY)
+
+
+@given(st.text("0123456789/-. :年月Nov٣²", max_size=20))
+def test_any_cell_gives_a_plausible_date_or_none(cell):
+    assert all(1970 < day.year < 2100 for day in readings(cell).values())
+
+
+@given(st.lists(st.dates(date(1990, 1, 1), date(2040, 1, 1)), min_size=1))
+def test_every_day_is_in_exactly_one_period(days):
+    periods = periods_over(sorted(days))
+    assert all(sum(period.start <= day <= period.end for period in periods) == 1 for day in days)
+
+
+def test_one_mistyped_year_does_not_flatten_a_trend():
+    days = [date(2026, month, day) for month in range(1, 13) for day in range(1, 28, 3)]
+    assert {period.unit for period in periods_over([date(2006, 5, 1), *days])} == {"month"}
+
+
+@pytest.mark.parametrize(
+    ("written", "start", "end"),
+    [
+        ("2024-02", "2024-02-01", "2024-02-29"),
+        ("2026-Q4", "2026-10-01", "2026-12-31"),
+        ("2026", "2026-01-01", "2026-12-31"),
+    ],
+)
+def test_reads_a_period(written, start, end):
+    period = read_period(written)
+    assert (str(period.start), str(period.end)) == (start, end)
