@@ -41,7 +41,10 @@ UNBOUNDED = {"Search, no match": "search=zanzibar"}
 def filled_project(size, model):
     from django.db import connection
 
-    from sayso.server.workspace import inferences, projects, seeding, writing
+    from sayso.server.workspace import seeding
+    from sayso.server.workspace.projects import projects
+    from sayso.server.workspace.rows import writing
+    from sayso.server.workspace.versions import inferences
 
     project = seeding.seed_project(f"rows-{size}", "", SAMPLE, model)
     rows = list(project.rows.order_by("id"))

@@ -170,7 +170,7 @@ def start_server(tmp_path_factory):
 def run_jobs(db):
     """A function that does the queued jobs here and now, for tests without a server."""
     from sayso.server.jobs import child, queue
-    from sayso.server.workspace.models import Job
+    from sayso.server.jobs.models import Job
 
     def run():
         while job := Job.objects.filter(status="queued").order_by("id").first():

@@ -45,7 +45,8 @@ def _signing_key(name: str) -> dict[str, str]:
 
 
 def _api_key(project_name: str | None, name: str) -> dict[str, str]:
-    from sayso.server.workspace import keys, projects
+    from sayso.server.accounts import keys
+    from sayso.server.workspace.projects import projects
 
     project = projects.named(project_name) if project_name else None
     return {"key": keys.create_key(project, name=name)[1]}

@@ -9,7 +9,7 @@ from sayso.errors import SaysoError
 from sayso.server import monitoring
 from sayso.server.api import auth, errors
 from sayso.server.jobs import queue
-from sayso.server.workspace.models import Job
+from sayso.server.jobs.models import Job
 
 
 @require_safe

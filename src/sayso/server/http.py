@@ -18,7 +18,7 @@ from waitress.utilities import Error, RequestEntityTooLarge
 
 from sayso.errors import SaysoError
 from sayso.server import limits, monitoring
-from sayso.server.workspace.errors import FULL_DISK, is_full_disk
+from sayso.server.errors import FULL_DISK, is_full_disk
 
 THREADS = 8
 DRAIN_SECONDS = 30

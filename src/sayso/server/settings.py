@@ -33,8 +33,9 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django_htmx",
     "ninja",  # or its docs would come from a CDN
+    "sayso.server.jobs",
     "sayso.server.workspace",
-    "sayso.server.pages",
+    "sayso.server.accounts",
     "sayso.server.comprehend",
     "sayso.server.allganize",
 ]
@@ -59,7 +60,7 @@ TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP
 
 # Served from the installed packages, so that there is nothing to collect.
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [STATIC_FOLDER]
+STATICFILES_DIRS = [STATIC_FOLDER, Path(__file__).parent / "pages" / "static"]
 WHITENOISE_USE_FINDERS = True
 
 USE_I18N = False

@@ -20,8 +20,8 @@ from django.urls import get_resolver
 
 from sayso.errors import SaysoError
 from sayso.server import http, limits, logs
+from sayso.server.accounts.invitations import first_account_path
 from sayso.server.jobs.runner import Runner
-from sayso.server.pages.accounts import first_account_path
 from sayso.server.workspace.tidying import tidy
 
 

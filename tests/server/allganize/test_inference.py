@@ -4,7 +4,9 @@ import pytest
 from django.test import Client
 
 import sayso
-from sayso.server.workspace import archives, keys, projects, versions
+from sayso.server.accounts import keys
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.versions import archives, versions
 
 TEXT = "🙂 The fit is perfect, but the price is far too high."
 

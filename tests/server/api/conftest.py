@@ -1,6 +1,7 @@
 import pytest
 
-from sayso.server.workspace import keys, seeding
+from sayso.server.accounts import keys
+from sayso.server.workspace import seeding
 
 
 @pytest.fixture

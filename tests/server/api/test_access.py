@@ -5,10 +5,11 @@ import re
 import pytest
 from django.contrib.auth.models import User
 
+from sayso.server.accounts import access, keys
 from sayso.server.api.app import api
-from sayso.server.workspace import access, keys, projects
-from sayso.server.workspace.errors import Conflict
+from sayso.server.errors import Conflict
 from sayso.server.workspace.models import ApiKey
+from sayso.server.workspace.projects import projects
 
 ROUTES = sorted(
     (method, f"{prefix}{path}")

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode, checks
 
-from sayso.server.workspace import keys
+from sayso.server.accounts import keys
 
 EXAMPLES = int(os.environ.get("SAYSO_FUZZ_EXAMPLES", 6))
 

@@ -160,7 +160,8 @@ def trained_model(tickets, tmp_path_factory):
 @pytest.fixture
 def trained(here, trained_model):
     """The ARN of a version that came from the workspace, and not through Comprehend."""
-    from sayso.server.workspace import archives, projects
+    from sayso.server.workspace.projects import projects
+    from sayso.server.workspace.versions import archives
 
     archives.import_folder(projects.create_project("desk"), trained_model)
     return "arn:aws:comprehend:us-east-1:123456789012:document-classifier/desk/version/1"

@@ -7,7 +7,8 @@ from botocore.exceptions import ClientError
 from sayso.server.comprehend import keys
 from sayso.server.comprehend.lookup import arn_of_version
 from sayso.server.comprehend.models import AccessKey
-from sayso.server.workspace import projects, versions
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.versions import versions
 
 ARN = "arn:aws:comprehend:us-east-1:123456789012:document-classifier/"
 

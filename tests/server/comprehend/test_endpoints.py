@@ -1,8 +1,9 @@
 import pytest
 from botocore.exceptions import ClientError
 
-from sayso.server.workspace import projects, versions
-from sayso.server.workspace.errors import Conflict
+from sayso.server.errors import Conflict
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.versions import versions
 
 
 def test_an_endpoint_is_described_updated_and_filtered(here, trained):

@@ -6,8 +6,9 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from sayso.server.pages import accounts, urls
-from sayso.server.workspace import access, keys, projects
+from sayso.server.accounts import access, invitations, keys
+from sayso.server.pages import urls
+from sayso.server.workspace.projects import projects
 
 
 def _routes(patterns, prefix="/"):
@@ -71,7 +72,7 @@ def test_a_form_from_another_site_is_refused(user):
 
 
 def test_guessing_a_password_is_throttled(client, user):
-    for _ in range(accounts.ATTEMPTS_PER_NAME):
+    for _ in range(invitations.ATTEMPTS_PER_NAME):
         assert client.post("/sign-in", {"username": "analyst", "password": "guess"}).status_code == 200
     assert client.post("/sign-in", {"username": "analyst", "password": PASSWORD}).status_code == 429
 
@@ -82,7 +83,7 @@ def test_signing_in_leads_to_no_other_site(client, user):
 
 
 def test_the_link_to_the_first_account_works_once(client):
-    link, earlier = accounts.first_account_path(), accounts.first_account_path()
+    link, earlier = invitations.first_account_path(), invitations.first_account_path()
     client.post(link, {"username": "first", "password1": PASSWORD, "password2": PASSWORD})
     assert User.objects.get().is_superuser
     assert Client().get(link).status_code == Client().get(earlier).status_code == 410

@@ -8,7 +8,9 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 
-from sayso.server.workspace import access, projects, uploads
+from sayso.server.accounts import access
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.uploads import uploads
 from tests.tickets import tickets
 
 MARKUP = "\"'><x-evil>{{7*7}}"

@@ -4,7 +4,10 @@ import io
 import pytest
 from django.core.files.base import ContentFile
 
-from sayso.server.workspace import projects, search, seeding, uploads
+from sayso.server.workspace import seeding
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import search
+from sayso.server.workspace.uploads import uploads
 from sayso.tables.options import ReadOptions
 
 

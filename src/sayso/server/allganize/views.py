@@ -7,10 +7,11 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from sayso.schema import Answer, Task
+from sayso.server.accounts import keys
+from sayso.server.errors import BrokenModel, Conflict, TooLarge
 from sayso.server.limits import MAX_JSON_BYTES
-from sayso.server.workspace import keys, predicting
-from sayso.server.workspace.errors import BrokenModel, Conflict, TooLarge
 from sayso.server.workspace.models import Project
+from sayso.server.workspace.versions import predicting
 
 log = logging.getLogger("sayso.allganize")
 

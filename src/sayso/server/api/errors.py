@@ -12,8 +12,8 @@ from ninja.errors import HttpError, ValidationError
 
 from sayso.errors import SaysoError
 from sayso.server import limits
+from sayso.server.errors import FULL_DISK, STATUSES, is_full_disk
 from sayso.server.middleware import Handler
-from sayso.server.workspace.errors import FULL_DISK, STATUSES, is_full_disk
 
 log = logging.getLogger("sayso.api")
 

@@ -5,10 +5,11 @@ from django.http import HttpRequest
 from ninja import Query, Router, Schema, Status
 from pydantic import BaseModel
 
+from sayso.server.accounts import access, keys
 from sayso.server.api.auth import OWNER, WORKSPACE
 from sayso.server.api.paging import Id, Listing, Paging, page_of
 from sayso.server.api.shapes import Body
-from sayso.server.workspace import access, keys, models
+from sayso.server.workspace import models
 
 router = Router(tags=["members and keys"])
 

@@ -8,8 +8,8 @@ from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging, page_of
 from sayso.server.api.shapes import A_FILE, Answer, Body, FileFormat, Job, Reading
 from sayso.server.jobs import queue
-from sayso.server.workspace import labelling, predicting, versions
 from sayso.server.workspace.models import Project, Version
+from sayso.server.workspace.versions import labelling, predicting, versions
 
 router = Router(tags=["predicting"])
 

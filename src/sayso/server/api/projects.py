@@ -6,10 +6,13 @@ from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
 from sayso.schema import Task
+from sayso.server.accounts import access
 from sayso.server.api.auth import ANY_KEY, EDITOR, OWNER, VIEWER, WORKSPACE
 from sayso.server.api.paging import Listing, Paging, page_of
 from sayso.server.api.shapes import Body
-from sayso.server.workspace import access, models, projects, search, vocabulary
+from sayso.server.workspace import models
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import search, vocabulary
 
 router = Router(tags=["projects"])
 

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging
 from sayso.server.api.shapes import Job, Row
-from sayso.server.workspace import queues
-from sayso.server.workspace.exporting import entry_to_dict
+from sayso.server.workspace.queues import queues
+from sayso.server.workspace.rows.exporting import entry_to_dict
 
 router = Router(tags=["improving"])
 

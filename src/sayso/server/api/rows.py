@@ -8,9 +8,11 @@ from sayso.server import limits
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging
 from sayso.server.api.shapes import A_FILE, Body, FileFormat, Row
-from sayso.server.workspace import erasing, exporting, predicting, projects, rows, search
-from sayso.server.workspace.exporting import entry_to_dict
-from sayso.server.workspace.search import RowFilter
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import editing, erasing, exporting, search
+from sayso.server.workspace.rows.exporting import entry_to_dict
+from sayso.server.workspace.rows.search import RowFilter
+from sayso.server.workspace.versions import inferences, predicting
 
 router = Router(tags=["rows"])
 
@@ -64,7 +66,7 @@ def list_rows(request: HttpRequest, name: str, only: Query[Filter], paging: Quer
 def add_texts(request: HttpRequest, name: str, body: Texts) -> Any:
     """Keep the texts that the project lacks, as unlabelled rows."""
     predicting.check_size(body.texts)
-    return Status(201, {"rows": rows.add_texts(request.project, body.texts)})
+    return Status(201, {"rows": inferences.add_texts(request.project, body.texts)})
 
 
 @router.get("/projects/{name}/export", auth=VIEWER, openapi_extra=A_FILE)
@@ -81,7 +83,7 @@ def erase_rows(request: HttpRequest, name: str, body: Ids) -> Any:
 
 @router.get("/projects/{name}/rows/{row_id}", auth=VIEWER, response=Row)
 def get_row(request: HttpRequest, name: str, row_id: Id) -> Any:
-    return entry_to_dict(rows.get_row(request.project, row_id))
+    return entry_to_dict(editing.get_row(request.project, row_id))
 
 
 @router.patch("/projects/{name}/rows/{row_id}", auth=EDITOR, response=Row)
@@ -91,11 +93,11 @@ def correct_row(request: HttpRequest, name: str, row_id: Id, body: Correction) -
     if body.labels is not None:
         cells[""] = body.labels
     with projects.locked(request.project):
-        entry = rows.correct(request.project, row_id, cells, revision=body.revision)
-        return entry_to_dict(rows.move(request.project, row_id, body.split) if body.split else entry)
+        entry = editing.correct(request.project, row_id, cells, revision=body.revision)
+        return entry_to_dict(editing.move(request.project, row_id, body.split) if body.split else entry)
 
 
 @router.post("/projects/{name}/rows/{row_id}/confirm", auth=EDITOR, response=Row)
 def confirm_row(request: HttpRequest, name: str, row_id: Id, body: Confirmation | None = None) -> Any:
     """Take the model's answer for every cell that is unknown."""
-    return entry_to_dict(rows.confirm(request.project, row_id, revision=body.revision if body else None))
+    return entry_to_dict(editing.confirm(request.project, row_id, revision=body.revision if body else None))

@@ -9,8 +9,8 @@ from sayso.schema import Task
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging, page_of
 from sayso.server.api.shapes import LabelledReading
-from sayso.server.workspace import uploads
 from sayso.server.workspace.models import Project, UploadStatus
+from sayso.server.workspace.uploads import uploads
 
 router = Router(tags=["uploads"])
 

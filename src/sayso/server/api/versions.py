@@ -9,7 +9,9 @@ from sayso.schema import Preset, Task
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging, page_of, slice_of
 from sayso.server.api.shapes import A_FILE, Answer, Body, Label, Progress
-from sayso.server.workspace import archives, comparing, exporting, models, snapshots, training, versions
+from sayso.server.workspace import models
+from sayso.server.workspace.rows import exporting
+from sayso.server.workspace.versions import archives, comparing, snapshots, training, versions
 
 router = Router(tags=["models"])
 

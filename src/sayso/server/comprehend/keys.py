@@ -9,8 +9,8 @@ from django.utils.crypto import salted_hmac
 
 from sayso.errors import SaysoError
 from sayso.server.comprehend.models import AccessKey
+from sayso.server.errors import NotFound
 from sayso.server.limits import MAX_NAME_LENGTH
-from sayso.server.workspace.errors import NotFound
 
 
 def create_access_key(name: str = "") -> tuple[str, str]:

@@ -6,7 +6,8 @@ from typing import Any
 from django.db import models
 
 from sayso.schema import Task
-from sayso.server.workspace.models import Job, Project, Version
+from sayso.server.jobs.models import Job
+from sayso.server.workspace.models import Project, Version
 
 
 class Resource(models.Model):

@@ -7,7 +7,7 @@ from sayso.errors import SaysoError
 from sayso.server.comprehend.operations import classifiers, classify, endpoints, jobs, new_classifiers, policies, tags
 from sayso.server.comprehend.wire.errors import ServiceError, in_use, invalid, not_offered
 from sayso.server.comprehend.wire.validation import parse_request
-from sayso.server.workspace.errors import Conflict, NotFound
+from sayso.server.errors import Conflict, NotFound
 
 OPERATIONS: dict[str, Callable[[dict[str, Any]], dict[str, Any] | None]] = {
     "CreateDocumentClassifier": new_classifiers.create_document_classifier,

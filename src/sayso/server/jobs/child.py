@@ -10,7 +10,7 @@ from sayso.errors import SaysoError
 from sayso.server import home, logs
 
 if TYPE_CHECKING:
-    from sayso.server.workspace.models import Job
+    from sayso.server.jobs.models import Job
 
 log = logging.getLogger("sayso.jobs")
 
@@ -19,9 +19,9 @@ def run(job: "Job") -> None:
     """Do a claimed job in this process, and record how it ended."""
     from django.utils.module_loading import import_string
 
+    from sayso.server.errors import is_full_disk
     from sayso.server.jobs import queue
     from sayso.server.jobs.kinds import KINDS
-    from sayso.server.workspace.errors import is_full_disk
 
     try:
         queue.finish(job, import_string(KINDS[job.kind].function)(job))
@@ -49,7 +49,7 @@ def main(job_id: str, holder: str) -> None:
         os.nice(5)  # pages and predictions come first
     logs.start_logging()
     home.start_django()
-    from sayso.server.workspace.models import Job
+    from sayso.server.jobs.models import Job
 
     for job in Job.objects.filter(pk=job_id, holder=holder):
         run(job)

@@ -9,16 +9,18 @@ from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Model, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from sayso.schema import Progress
 from sayso.server.jobs.kinds import KINDS
-from sayso.server.workspace.models import Job, JobStatus, Project, Version, VersionStatus
+from sayso.server.jobs.models import Job, JobStatus
 
 ACTIVE = (JobStatus.QUEUED, JobStatus.RUNNING)
 MAX_ATTEMPTS = 3
 NO_ROOM = 28  # the exit status of a child that met a full disk
+status_changed = Signal()  # sent inside the transaction, with the job and the fields that changed
 work_waiting = threading.Event()  # spares this process's runner the wait for its next look at the table
 
 
@@ -29,8 +31,8 @@ class LeaseLost(Exception):
 def enqueue(
     kind: str,
     *,
-    project: Project | None = None,
-    version: Version | None = None,
+    project: Model | None = None,
+    version: Model | None = None,
     params: dict[str, Any] | None = None,
     folder: str = "",
 ) -> Job:
@@ -46,7 +48,7 @@ def claim(job: Job, holder: str) -> bool:
         changes = {"holder": holder, "lease_until": _lease_end(), "started": now, "attempts": F("attempts") + 1}
         if not waiting.update(status=JobStatus.RUNNING, **changes):
             return False
-        _update_version(job, status=VersionStatus.TRAINING, started=now)
+        status_changed.send(Job, job=job, status=JobStatus.RUNNING, started=now)
     job.refresh_from_db()
     return True
 
@@ -109,7 +111,7 @@ def release(job: Job) -> None:
     """Put a running job back, to start again from its beginning."""
     with transaction.atomic():
         if held(job).update(status=JobStatus.QUEUED, holder="", stage="", done=0, seconds_left=None):
-            _update_version(job, status=VersionStatus.QUEUED, started=None)
+            status_changed.send(Job, job=job, status=JobStatus.QUEUED, started=None)
 
 
 def recover(job: Job, message: str) -> None:
@@ -124,13 +126,7 @@ def _end(job: Job, rows: QuerySet[Job], status: str, message: str) -> None:
     now = timezone.now()
     with transaction.atomic():
         if rows.update(status=status, message=message, seconds_left=None, finished=now):
-            _update_version(job, status=status, message=message, finished=now)
-
-
-def _update_version(job: Job, **changes: Any) -> None:
-    if KINDS[job.kind].trains:
-        unfinished = (VersionStatus.QUEUED, VersionStatus.TRAINING)
-        Version.objects.filter(pk=job.version_id, status__in=unfinished).update(**changes)
+            status_changed.send(Job, job=job, status=status, message=message, finished=now)
 
 
 def _lease_end() -> datetime:

@@ -15,10 +15,10 @@ from django.db import close_old_connections
 from django.utils import timezone
 from filelock import BaseFileLock, FileLock, Timeout
 
+from sayso.server.errors import FULL_DISK
 from sayso.server.jobs import queue
 from sayso.server.jobs.kinds import KINDS
-from sayso.server.workspace.errors import FULL_DISK
-from sayso.server.workspace.models import Job, JobStatus
+from sayso.server.jobs.models import Job, JobStatus
 
 log = logging.getLogger("sayso.jobs")
 

@@ -9,9 +9,9 @@ from django.http import HttpRequest
 
 from sayso.errors import SaysoError
 from sayso.schema import Preset, Task
-from sayso.server.workspace.exporting import FORMATS
 from sayso.server.workspace.models import Role, Split
-from sayso.server.workspace.uploads import SPLITS
+from sayso.server.workspace.rows.exporting import FORMATS
+from sayso.server.workspace.uploads.uploads import SPLITS
 from sayso.tables.dates import DateOrder
 
 

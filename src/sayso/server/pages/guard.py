@@ -11,11 +11,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
 
 from sayso.errors import SaysoError
+from sayso.server.accounts import access
+from sayso.server.errors import STATUSES, Forbidden
 from sayso.server.pages.errors import refusal
 from sayso.server.pages.rendering import url
 from sayso.server.pages.wording import explained
-from sayso.server.workspace import access
-from sayso.server.workspace.errors import STATUSES, Forbidden
 
 View = Callable[..., HttpResponse]
 

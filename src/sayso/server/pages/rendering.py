@@ -20,8 +20,8 @@ from sayso.report import confusion, fragments, rendering, verdicts, wording
 from sayso.report.evidence import highlighted
 from sayso.schema import NONE
 from sayso.server import limits
+from sayso.server.accounts.access import allows
 from sayso.server.pages.wording import explained
-from sayso.server.workspace.access import allows
 from sayso.server.workspace.models import Project, Role
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from sayso.analysis.polarity import polarities
 from sayso.schema import NONE, Answer, Example, Label, Prediction, Schema, Task
 from sayso.server.workspace.models import Project, Split
-from sayso.server.workspace.reading import Entry
+from sayso.server.workspace.rows.reading import Entry
 
 PAGE_SIZE = 50
 # Past this many categories a column for each no longer fits a laptop, so each row lists those that it mentions.

@@ -5,9 +5,11 @@ from pathlib import Path
 from django.core.files import File
 from django.db import transaction
 
-from sayso.server.workspace import archives, inferences, loading, projects, snapshots, uploads, versions
 from sayso.server.workspace.models import Project, Split
-from sayso.server.workspace.reading import examples_of
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows.reading import examples_of
+from sayso.server.workspace.uploads import uploads
+from sayso.server.workspace.versions import archives, inferences, loading, snapshots, versions
 
 
 @transaction.atomic

@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from sayso.server import limits
 from sayso.server.jobs import queue
-from sayso.server.workspace.models import Job, Upload, UploadStatus, Version
+from sayso.server.jobs.models import Job
+from sayso.server.workspace.models import Upload, UploadStatus, Version
 
 # A folder exists before the row that points to it does, so a young one may be in the making.
 GRACE = timedelta(days=1)

@@ -6,8 +6,9 @@ from sayso.server.comprehend import lookup
 from sayso.server.comprehend.models import Classifier
 from sayso.server.comprehend.results import MODES, evaluation_metrics
 from sayso.server.comprehend.wire import listing
-from sayso.server.workspace import projects, versions
 from sayso.server.workspace.models import Project, Version, VersionStatus
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.versions import versions
 
 _STATUSES = {
     VersionStatus.QUEUED: "SUBMITTED",

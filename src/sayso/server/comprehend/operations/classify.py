@@ -7,8 +7,8 @@ from sayso.server.comprehend.files import documents
 from sayso.server.comprehend.results import ranked_labels
 from sayso.server.comprehend.wire import arns
 from sayso.server.comprehend.wire.errors import ServiceError, invalid, invalid_document, unavailable
-from sayso.server.workspace import predicting
 from sayso.server.workspace.models import Version
+from sayso.server.workspace.versions import predicting
 
 MAX_TEXT_BYTES = 10_240
 

@@ -12,7 +12,7 @@ from sayso.server.comprehend.operations.creating import create_once, picked, ref
 from sayso.server.comprehend.wire import arns, listing
 from sayso.server.comprehend.wire.errors import ServiceError, invalid
 from sayso.server.jobs import queue
-from sayso.server.workspace.models import JobStatus
+from sayso.server.jobs.models import JobStatus
 
 _STATUSES = {
     JobStatus.QUEUED: "SUBMITTED",

@@ -15,10 +15,11 @@ from sayso.server.comprehend.operations.creating import create_once, picked, req
 from sayso.server.comprehend.operations.policies import revised_policy
 from sayso.server.comprehend.results import MODES
 from sayso.server.comprehend.wire.errors import in_use, invalid, not_offered
+from sayso.server.errors import Conflict
 from sayso.server.jobs import queue
-from sayso.server.workspace import archives, projects, training, versions
-from sayso.server.workspace.errors import Conflict
 from sayso.server.workspace.models import Project, Version
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.versions import archives, training, versions
 
 _TASKS = {mode: Task(task) for task, mode in MODES.items()}
 

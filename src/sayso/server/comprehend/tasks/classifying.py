@@ -18,7 +18,8 @@ from sayso.server.comprehend.files.storage import Location, Storage
 from sayso.server.comprehend.models import ClassificationJob
 from sayso.server.comprehend.results import ranked_labels
 from sayso.server.comprehend.tasks.transfers import downloads, open_storage, scratch_folder
-from sayso.server.workspace.models import Job, Version
+from sayso.server.jobs.models import Job
+from sayso.server.workspace.models import Version
 from sayso.tables.options import ReadOptions
 
 MAX_INPUT_BYTES = 5 * 2**30

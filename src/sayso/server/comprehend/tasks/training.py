@@ -20,8 +20,8 @@ from sayso.server.comprehend.results import confusion_matrix
 from sayso.server.comprehend.tasks.transfers import downloads, open_storage, scratch_folder
 from sayso.server.comprehend.wire.listing import seconds
 from sayso.server.jobs import queue
-from sayso.server.workspace.models import Job
-from sayso.server.workspace.training import train_version
+from sayso.server.jobs.models import Job
+from sayso.server.workspace.versions.training import train_version
 
 MAX_EXAMPLES = 1_000_000
 

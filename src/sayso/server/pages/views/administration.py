@@ -9,12 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from sayso.errors import SaysoError
+from sayso.server.accounts import access, invitations, keys
 from sayso.server.comprehend import keys as comprehend_keys
-from sayso.server.pages import accounts, forms
+from sayso.server.pages import forms
 from sayso.server.pages.guard import ADMINISTRATOR, action, go_back, page
 from sayso.server.pages.rendering import public_address, render
 from sayso.server.pages.views.signing_in import THROTTLED, in_our_words
-from sayso.server.workspace import access, keys
 
 
 @page()
@@ -24,12 +24,12 @@ def account(request: HttpRequest) -> HttpResponse:
 
 @action()
 def change_password(request: HttpRequest) -> HttpResponse:
-    if not accounts.may_attempt(request.user.username, request.META.get("REMOTE_ADDR", "")):
+    if not invitations.may_attempt(request.user.username, request.META.get("REMOTE_ADDR", "")):
         messages.error(request, THROTTLED)
         return redirect("account")
     form = in_our_words(PasswordChangeForm(request.user, request.POST))
     if not form.has_error("old_password"):
-        accounts.forget_attempts(request.user.username)
+        invitations.forget_attempts(request.user.username)
     if not form.is_valid():
         return render(request, "account", form=form)
     auth.update_session_auth_hash(request, form.save())
@@ -58,7 +58,7 @@ def _administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
 @action(ADMINISTRATOR)
 def reset_password(request: HttpRequest) -> HttpResponse:
     user = _named_user(request)
-    link = public_address(request, accounts.invite(user=user, by=request.user))
+    link = public_address(request, invitations.invite(user=user, by=request.user))
     return _administration(request, new_link=link, link_for=user)
 
 

@@ -10,10 +10,12 @@ from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project
 from sayso.server.pages.table import PAGE_SIZE, Table, table_for
 from sayso.server.pages.views.inference import left_out_confidences
-from sayso.server.workspace import erasing, exporting, inferences, predicting, projects, rows, search
 from sayso.server.workspace.models import Project, Role, Split, VersionStatus
-from sayso.server.workspace.reading import Entry
-from sayso.server.workspace.search import RowFilter
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import editing, erasing, exporting, search
+from sayso.server.workspace.rows.reading import Entry
+from sayso.server.workspace.rows.search import RowFilter
+from sayso.server.workspace.versions import inferences, predicting
 
 
 @page(Role.VIEWER)
@@ -54,7 +56,7 @@ def export(request: HttpRequest, project: Project) -> HttpResponse:
 
 @page(Role.VIEWER)
 def details(request: HttpRequest, project: Project, row: int) -> HttpResponse:
-    entry, confidences = rows.get_row(project, row), {}
+    entry, confidences = editing.get_row(project, row), {}
     if entry.prediction and project.deployed_id and project.task == Task.REVIEW:
         # Only what the model found is stored, so how sure it is of the rest has to be asked again.
         version = predicting.deployed_version(project)
@@ -74,8 +76,8 @@ def answer(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     labels = [sent["label"]] if sent["label"] else None
     with projects.locked(project):
         if labels and project.task == Task.MULTI_LABEL:
-            labels = _labels_after(project, rows.get_row(project, row), sent["question"], sent["label"])
-        entry = rows.correct(project, row, {sent["question"] if project.task == Task.REVIEW else "": labels})
+            labels = _labels_after(project, editing.get_row(project, row), sent["question"], sent["label"])
+        entry = editing.correct(project, row, {sent["question"] if project.task == Task.REVIEW else "": labels})
     return _row(request, project, entry)
 
 
@@ -88,13 +90,13 @@ def _labels_after(project: Project, entry: Entry, question: str, given: str) -> 
 
 @action(Role.EDITOR)
 def confirm(request: HttpRequest, project: Project, row: int) -> HttpResponse:
-    return _row(request, project, rows.confirm(project, row))
+    return _row(request, project, editing.confirm(project, row))
 
 
 @action(Role.EDITOR)
 def move(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     split = forms.read(request, split=forms.text(required=True))["split"]
-    return _row(request, project, rows.move(project, row, split))
+    return _row(request, project, editing.move(project, row, split))
 
 
 @action(Role.EDITOR)
@@ -108,9 +110,9 @@ def change_several(request: HttpRequest, project: Project) -> HttpResponse:
     with projects.locked(project):
         for row in sent["row"]:
             if sent["change"] == "confirm":
-                rows.confirm(project, row)
+                editing.confirm(project, row)
             else:
-                rows.move(project, row, sent["change"])
+                editing.move(project, row, sent["change"])
     texts = counted(len(sent["row"]), "text")
     return go_back(
         request, f"Confirmed {texts}." if sent["change"] == "confirm" else f"Moved {texts} to {sent['change']}."

@@ -15,8 +15,9 @@ from sayso.schema import Task
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
-from sayso.server.workspace import archives, search, training, versions
 from sayso.server.workspace.models import Project, Role, Version
+from sayso.server.workspace.rows import search
+from sayso.server.workspace.versions import archives, training, versions
 
 CAPPED_SKEW = 10
 _COLUMNS = ("Mention F1", "Micro F1", "Precision", "Recall", "F1", "Accuracy")

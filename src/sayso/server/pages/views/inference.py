@@ -11,8 +11,8 @@ from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import render_project
 from sayso.server.pages.table import entry_of_prediction, table_for
-from sayso.server.workspace import labelling, loading, predicting, rows, versions
 from sayso.server.workspace.models import Project, Role, Version, VersionStatus
+from sayso.server.workspace.versions import inferences, labelling, loading, predicting, versions
 from sayso.tables.options import ReadOptions
 
 RECENT_FILES = 10
@@ -73,7 +73,7 @@ def left_out_confidences(prediction: Prediction) -> dict[str, float]:
 def keep(request: HttpRequest, project: Project) -> HttpResponse:
     texts = _typed_texts(request)
     predicting.check_size(texts)
-    added = rows.add_texts(project, texts)
+    added = inferences.add_texts(project, texts)
     known = f" The project had the other {len(texts) - added:,} already." if added < len(texts) else ""
     return render_project(request, project, "kept", message=f"Kept {counted(added, 'text')} as unlabelled.{known}")
 

@@ -23,15 +23,16 @@ from sayso.errors import SaysoError
 from sayso.report.insights import insights_fragment, insights_stylesheet
 from sayso.report.insights_exports import export
 from sayso.schema import Prediction, Schema
+from sayso.server.errors import Conflict
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.table import said_sides, table_for
 from sayso.server.pages.texts import render_texts
 from sayso.server.pages.wording import explained
-from sayso.server.workspace import inferences, projects
-from sayso.server.workspace.errors import Conflict
 from sayso.server.workspace.models import Project, Role
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.versions import inferences
 from sayso.tables.dates import DateOrder
 
 # In a form, a blank column is found by its name and contents, and this one is not used.

@@ -8,8 +8,8 @@ from sayso.server.pages import forms
 from sayso.server.pages.guard import page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.texts import render_texts
-from sayso.server.workspace import comparing, loading, snapshots, versions
 from sayso.server.workspace.models import Project, Role, Split
+from sayso.server.workspace.versions import comparing, loading, snapshots, versions
 
 _ADVICE: dict[str, object] = {"findings": [], "automation": [], "learning_curve": [], "cautious": [], "facts": {}}
 

@@ -5,11 +5,12 @@ from django.shortcuts import redirect
 from django.utils.text import slugify
 from django_htmx.http import trigger_client_event
 
+from sayso.server.accounts import access
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import render, render_project
-from sayso.server.workspace import access, projects
 from sayso.server.workspace.models import Project, Role
+from sayso.server.workspace.projects import projects
 
 
 @page()

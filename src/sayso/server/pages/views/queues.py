@@ -8,8 +8,10 @@ from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project
 from sayso.server.pages.table import table_for
-from sayso.server.workspace import projects, queues, rows, search, vocabulary
 from sayso.server.workspace.models import Project, Queue, Role
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.queues import queues
+from sayso.server.workspace.rows import editing, search, vocabulary
 
 
 @page(Role.EDITOR)
@@ -54,7 +56,7 @@ def label(request: HttpRequest, project: Project, row: int) -> HttpResponse:
             cells = {field.removeprefix("answer:"): [given] for field, given in sent.items() if given}
         else:
             cells = {"": _chosen_labels(request, project)}
-        rows.correct(project, row, cells)
+        editing.correct(project, row, cells)
     return redirect("label-next", project.name)
 
 

@@ -5,12 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from sayso.errors import SaysoError
+from sayso.server.accounts import access, invitations, keys
 from sayso.server.comprehend.keys import list_access_keys
-from sayso.server.pages import accounts, forms
+from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import public_address, render_project
-from sayso.server.workspace import access, keys, projects, vocabulary
 from sayso.server.workspace.models import Project, Role
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import vocabulary
 
 _KIND = forms.one_of(["label", "category"], required=True)
 
@@ -26,7 +28,7 @@ def _settings(request: HttpRequest, project: Project, *, new_key: str = "", new_
         project,
         "settings",
         members=project.members.select_related("user").order_by("user__username"),
-        invitations=accounts.open_invitations(project),
+        invitations=invitations.open_invitations(project),
         keys=keys.list_keys(project),
         access_keys=list_access_keys() if request.user.is_superuser else [],
         server=public_address(request, "/").rstrip("/"),
@@ -82,7 +84,7 @@ def remove_member(request: HttpRequest, project: Project) -> HttpResponse:
 
 @action(Role.OWNER)
 def invite(request: HttpRequest, project: Project) -> HttpResponse:
-    path = accounts.invite(project=project, role=forms.read(request, role=forms.ROLE)["role"], by=request.user)
+    path = invitations.invite(project=project, role=forms.read(request, role=forms.ROLE)["role"], by=request.user)
     return _settings(request, project, new_link=public_address(request, path))
 
 

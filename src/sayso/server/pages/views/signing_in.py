@@ -10,10 +10,10 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST
 
 from sayso.errors import SaysoError
-from sayso.server.pages import accounts
+from sayso.server.accounts import invitations
+from sayso.server.accounts.models import Invitation
 from sayso.server.pages.errors import refusal
 from sayso.server.pages.guard import local_address
-from sayso.server.pages.models import Invitation
 from sayso.server.pages.rendering import render
 
 _WRONG = "That name and password do not match an account."
@@ -32,10 +32,10 @@ _FIELD_WORDS = {
 def sign_in(request: HttpRequest) -> HttpResponse:
     name, error, status = request.POST.get("username", "").strip().replace("\0", ""), None, 200
     if request.method == "POST":
-        if not accounts.may_attempt(name, request.META.get("REMOTE_ADDR", "")):
+        if not invitations.may_attempt(name, request.META.get("REMOTE_ADDR", "")):
             error, status = THROTTLED, 429
         elif user := auth.authenticate(username=User.normalize_username(name), password=request.POST.get("password")):
-            accounts.forget_attempts(name)
+            invitations.forget_attempts(name)
             auth.login(request, user)
             return redirect(local_address(request, request.GET.get("next")))
         else:
@@ -51,16 +51,16 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    invitation = accounts.find_invitation(token)
+    invitation = invitations.find_invitation(token)
     if not invitation:
-        return refusal(request, 410, accounts.SPENT_LINK)
+        return refusal(request, 410, invitations.SPENT_LINK)
     form = _form_for(request, invitation)
     if request.method != "POST" or (form and not form.is_valid()):
         return render(request, "join", invitation=invitation, form=form)
     try:
         with transaction.atomic():
             user = form.save() if form else request.user
-            accounts.accept(invitation, user)
+            invitations.accept(invitation, user)
     except SaysoError as error:
         return refusal(request, 410, str(error))
     auth.login(request, user)

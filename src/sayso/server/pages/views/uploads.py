@@ -14,8 +14,8 @@ from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.table import entry_of_example, table_for
 from sayso.server.pages.wording import explained
-from sayso.server.workspace import merging, uploads
 from sayso.server.workspace.models import Project, Role, Upload, UploadStatus
+from sayso.server.workspace.uploads import merging, uploads
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import open_table
 

@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import sayso.server.workspace.models.fields
+import sayso.server.fields
 
 
 class Migration(migrations.Migration):
@@ -23,14 +23,14 @@ class Migration(migrations.Migration):
                 ("title", models.TextField()),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("task", models.CharField(default="", max_length=20)),
-                ("labels", sayso.server.workspace.models.fields.JsonText(default=list)),
-                ("categories", sayso.server.workspace.models.fields.JsonText(default=list)),
+                ("labels", sayso.server.fields.JsonText(default=list)),
+                ("categories", sayso.server.fields.JsonText(default=list)),
                 ("label_column", models.TextField(default="label")),
-                ("renamed_labels", sayso.server.workspace.models.fields.JsonText(default=dict)),
-                ("renamed_categories", sayso.server.workspace.models.fields.JsonText(default=dict)),
+                ("renamed_labels", sayso.server.fields.JsonText(default=dict)),
+                ("renamed_categories", sayso.server.fields.JsonText(default=dict)),
                 ("last_version", models.PositiveIntegerField(default=0)),
                 ("keep_api_texts", models.BooleanField(default=False)),
-                ("preferences", sayso.server.workspace.models.fields.JsonText(default=dict)),
+                ("preferences", sayso.server.fields.JsonText(default=dict)),
             ],
         ),
         migrations.CreateModel(
@@ -38,14 +38,14 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("split", models.CharField(max_length=20)),
-                ("unknown", sayso.server.workspace.models.fields.JsonText(default=list)),
-                ("corrected", sayso.server.workspace.models.fields.JsonText(default=list)),
+                ("unknown", sayso.server.fields.JsonText(default=list)),
+                ("corrected", sayso.server.fields.JsonText(default=list)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("digest", models.CharField(max_length=32)),
                 ("folded", models.TextField()),
                 ("text", models.TextField()),
-                ("columns", sayso.server.workspace.models.fields.JsonText(default=dict)),
+                ("columns", sayso.server.fields.JsonText(default=dict)),
                 (
                     "project",
                     models.ForeignKey(
@@ -81,7 +81,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("queue", models.CharField(max_length=20)),
                 ("category", models.TextField(default="")),
-                ("suggested", sayso.server.workspace.models.fields.JsonText(default=list)),
+                ("suggested", sayso.server.fields.JsonText(default=list)),
                 ("score", models.FloatField(default=0)),
                 ("dismissed", models.BooleanField(default=False)),
                 (
@@ -110,7 +110,7 @@ class Migration(migrations.Migration):
                 ("split", models.CharField(default="", max_length=20)),
                 ("added", models.PositiveIntegerField(default=0)),
                 ("merged", models.PositiveIntegerField(default=0)),
-                ("introduced", sayso.server.workspace.models.fields.JsonText(default=dict)),
+                ("introduced", sayso.server.fields.JsonText(default=dict)),
                 (
                     "project",
                     models.ForeignKey(
@@ -130,7 +130,7 @@ class Migration(migrations.Migration):
             name="UploadChange",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("before", sayso.server.workspace.models.fields.JsonText(null=True)),
+                ("before", sayso.server.fields.JsonText(null=True)),
                 (
                     "row",
                     models.ForeignKey(
@@ -154,16 +154,16 @@ class Migration(migrations.Migration):
                 ("status", models.CharField(default="queued", max_length=20)),
                 ("message", models.TextField(default="")),
                 ("preset", models.CharField(default="", max_length=20)),
-                ("options", sayso.server.workspace.models.fields.JsonText(default=dict)),
+                ("options", sayso.server.fields.JsonText(default=dict)),
                 ("imported", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("started", models.DateTimeField(null=True)),
                 ("finished", models.DateTimeField(null=True)),
                 ("last_deployed", models.DateTimeField(null=True)),
                 ("folder", models.CharField(default="", max_length=32)),
-                ("stored_schema", sayso.server.workspace.models.fields.JsonText(null=True)),
-                ("metrics", sayso.server.workspace.models.fields.JsonText(null=True)),
-                ("info", sayso.server.workspace.models.fields.JsonText(default=dict)),
+                ("stored_schema", sayso.server.fields.JsonText(null=True)),
+                ("metrics", sayso.server.fields.JsonText(null=True)),
+                ("info", sayso.server.fields.JsonText(default=dict)),
                 (
                     "project",
                     models.ForeignKey(
@@ -179,9 +179,9 @@ class Migration(migrations.Migration):
                 ("row_id", models.BigIntegerField(null=True)),
                 ("split", models.CharField(max_length=20)),
                 ("digest", models.CharField(max_length=32)),
-                ("labels", sayso.server.workspace.models.fields.JsonText()),
-                ("unknown", sayso.server.workspace.models.fields.JsonText()),
-                ("answers", sayso.server.workspace.models.fields.JsonText(null=True)),
+                ("labels", sayso.server.fields.JsonText()),
+                ("unknown", sayso.server.fields.JsonText()),
+                ("answers", sayso.server.fields.JsonText(null=True)),
                 ("text", models.TextField()),
                 (
                     "version",
@@ -206,7 +206,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("kind", models.CharField(max_length=60)),
-                ("params", sayso.server.workspace.models.fields.JsonText(default=dict)),
+                ("params", sayso.server.fields.JsonText(default=dict)),
                 ("folder", models.CharField(default="", max_length=32)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("status", models.CharField(db_index=True, default="queued", max_length=20)),
@@ -219,7 +219,7 @@ class Migration(migrations.Migration):
                 ("done", models.FloatField(default=0)),
                 ("seconds_left", models.FloatField(null=True)),
                 ("message", models.TextField(default="")),
-                ("result", sayso.server.workspace.models.fields.JsonText(default=dict)),
+                ("result", sayso.server.fields.JsonText(default=dict)),
                 (
                     "project",
                     models.ForeignKey(
@@ -298,7 +298,7 @@ class Migration(migrations.Migration):
                 ("category", models.TextField()),
                 ("label", models.TextField()),
                 ("confidence", models.FloatField()),
-                ("evidence", sayso.server.workspace.models.fields.JsonText(default=list)),
+                ("evidence", sayso.server.fields.JsonText(default=list)),
                 (
                     "row",
                     models.ForeignKey(

@@ -1,6 +1,6 @@
 """The tables. What users have stored must open in every later release, so change them by migrations only."""
 
-from sayso.server.workspace.models.history import Job, JobStatus, SnapshotRow, Version, VersionStatus
+from sayso.server.workspace.models.history import SnapshotRow, Version, VersionStatus
 from sayso.server.workspace.models.people import ApiKey, Member, Role
 from sayso.server.workspace.models.project import Project
 from sayso.server.workspace.models.texts import (
@@ -20,8 +20,6 @@ __all__ = [
     "ApiKey",
     "Inference",
     "InferredLabel",
-    "Job",
-    "JobStatus",
     "Member",
     "Project",
     "Queue",

@@ -1,7 +1,7 @@
 from django.db import models
 
 from sayso.schema import Label, Schema, Task
-from sayso.server.workspace.models.fields import JsonText
+from sayso.server.fields import JsonText
 
 
 class Project(models.Model):

@@ -2,7 +2,7 @@ from enum import StrEnum
 
 from django.db import models
 
-from sayso.server.workspace.models.fields import JsonText
+from sayso.server.fields import JsonText
 
 
 class Split(StrEnum):

@@ -1,0 +1,1 @@
+"""People, their roles, their keys and their invitations."""

@@ -1,0 +1,44 @@
+"""API keys. They are long and random, so a plain hash is as safe as a slow one, and quick enough for every request."""
+
+import hashlib
+import secrets
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from sayso.server.errors import NotFound
+from sayso.server.workspace.lookup import Finder
+from sayso.server.workspace.models import ApiKey, Project, Role
+from sayso.server.workspace.storage import short_text
+
+_valid_key = Finder(ApiKey, "digest = %s AND revoked IS NULL")
+
+
+def create_key(project: Project | None, *, name: str = "", role: str = Role.EDITOR) -> tuple[ApiKey, str]:
+    """The key's record, and the key. One without a project is an owner of them all."""
+    secret = f"sayso_{secrets.token_hex(24)}"
+    key = ApiKey.objects.create(
+        project=project,
+        role=Role(role) if project else Role.OWNER,
+        name=short_text(name, "The key's name"),
+        prefix=secret[:12],
+        digest=_digest(secret),
+    )
+    return key, secret
+
+
+def authenticate(secret: str) -> ApiKey | None:
+    return _valid_key(_digest(secret))
+
+
+def list_keys(project: Project | None) -> QuerySet[ApiKey]:
+    return ApiKey.objects.filter(project=project, revoked=None).order_by("-id")
+
+
+def revoke_key(project: Project | None, key_id: int) -> None:
+    if not list_keys(project).filter(pk=key_id).update(revoked=timezone.now()):
+        raise NotFound(f"There is no key {key_id} here. It may have been revoked already.")
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,104 @@
+"""Creating, finding, changing and deleting projects."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import ProtectedError
+
+from sayso.errors import SaysoError
+from sayso.schema import Schema, Task
+from sayso.server.errors import Conflict, NotFound
+from sayso.server.jobs import queue
+from sayso.server.workspace.lookup import Finder
+from sayso.server.workspace.models import Project, Role
+from sayso.server.workspace.storage import remove_on_commit, short_text
+
+NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?")
+_by_name = Finder(Project, "name = %s")
+
+
+def create_project(name: str, *, title: str = "", task: str | None = None, owner: User | None = None) -> Project:
+    if not NAME.fullmatch(name):
+        raise SaysoError(
+            "A project's name has up to 63 letters (a to z), digits and inner hyphens, such as shoe-reviews. "
+            f"Found {name[:70]!r}. The title may be anything."
+        )
+    title = short_text(title, "The title") or name
+    try:
+        with transaction.atomic():
+            project = Project.objects.create(name=name, title=title, task=Task(task).value if task else "")
+            if owner:
+                project.members.create(user=owner, role=Role.OWNER)
+    except IntegrityError:
+        raise Conflict(f"There is a project called {name} already. Choose another name.") from None
+    return project
+
+
+def named(name: str) -> Project:
+    project = _by_name(name) if NAME.fullmatch(name) else None
+    if project is None:
+        raise no_such_project(name)
+    return project
+
+
+def no_such_project(name: str) -> NotFound:
+    return NotFound(f"There is no project called {name[:70]!r}.")
+
+
+@contextmanager
+def locked(project: Project) -> Iterator[None]:
+    """A transaction in which `project` is up to date, and nobody else changes it or its rows."""
+    with transaction.atomic():
+        try:
+            project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+        except Project.DoesNotExist:
+            raise no_such_project(project.name) from None
+        yield
+
+
+def update_project(
+    project: Project,
+    *,
+    title: str | None = None,
+    keep_api_texts: bool | None = None,
+    preferences: dict[str, Any] | None = None,
+) -> None:
+    with locked(project):
+        if title is not None:
+            project.title = short_text(title, "The title") or project.name
+        if keep_api_texts is not None:
+            project.keep_api_texts = keep_api_texts
+        project.preferences.update(preferences or {})
+        project.save()
+
+
+def set_schema(project: Project, schema: Schema) -> None:
+    """Call it inside `locked`."""
+    project.task, project.label_column = schema.task.value, schema.label_column
+    project.categories = list(schema.categories)
+    project.labels = sorted(schema.labels, key=float) if schema.scale else list(schema.labels)
+    project.save()
+
+
+def delete_project(project: Project) -> None:
+    with locked(project), refusing_protected(project.name):
+        for job in project.jobs.filter(status__in=queue.ACTIVE):
+            queue.stop(job)
+        remove_on_commit("models", project.versions.values_list("folder", flat=True))
+        remove_on_commit("files", project.uploads.values_list("folder", flat=True))
+        remove_on_commit("files", project.jobs.values_list("folder", flat=True))
+        Project.objects.filter(pk=project.pk).update(deployed=None)
+        project.delete()
+
+
+@contextmanager
+def refusing_protected(what: str) -> Iterator[None]:
+    try:
+        yield
+    except ProtectedError as error:
+        users = ", ".join(sorted(map(str, error.protected_objects)))
+        raise Conflict(f"Cannot delete {what}, as it is in use by {users}. Delete or update that first.") from None

@@ -1,0 +1,1 @@
+"""Lists of rows for a person to work through."""

@@ -1,0 +1,68 @@
+"""Two queues that a job fills and a person works through: likely label mistakes, and what to label next."""
+
+from django.db.models import QuerySet
+
+from sayso.server.errors import Conflict, NotFound
+from sayso.server.jobs import queue as jobs
+from sayso.server.jobs.models import Job
+from sayso.server.workspace.models import Project, Queue, QueueItem, Split, Version, VersionStatus
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import editing
+from sayso.server.workspace.rows.reading import Entry, entries_of
+
+
+def start(project: Project, queue: str) -> Job:
+    """Fill the queue afresh, unless a job is doing so."""
+    split = Split.TRAIN if Queue(queue) is Queue.MISTAKES else Split.UNLABELLED
+    with projects.locked(project):
+        if not project.rows.filter(split=split).exists():
+            raise Conflict(f"{project.name} has no {split} rows to look through. Upload some.")
+        job = latest_job(project, queue)
+        if job and job.active:
+            return job
+        return jobs.enqueue(queue, project=project, version=_picker(project) if split is Split.UNLABELLED else None)
+
+
+def latest_job(project: Project, queue: str) -> Job | None:
+    return project.jobs.filter(kind=queue).order_by("id").last()
+
+
+def waiting(project: Project, queue: str, *, limit: int = 50, after: int = 0) -> list[tuple[QueueItem, Entry]]:
+    """The most worthwhile first."""
+    items = list(_open(project).filter(queue=queue, id__gt=after).select_related("row").order_by("id")[:limit])
+    return list(zip(items, entries_of(project, [item.row for item in items]), strict=True))
+
+
+def size(project: Project, queue: str) -> int:
+    return _open(project).filter(queue=queue).count()
+
+
+def accept(project: Project, item_id: int) -> Entry:
+    """Take the suggested labels, or for a row to label, the model's answers."""
+    with projects.locked(project):
+        item = _item(project, item_id)
+        if item.queue == Queue.LABEL_NEXT:
+            return editing.confirm(project, item.row_id)
+        return editing.correct(project, item.row_id, {item.category: item.suggested})
+
+
+def dismiss(project: Project, item_id: int) -> None:
+    """It is not brought up again."""
+    QueueItem.objects.filter(pk=_item(project, item_id).pk).update(dismissed=True)
+
+
+def _picker(project: Project) -> Version | None:
+    """The deployed version, or else the newest."""
+    trained = project.versions.filter(status=VersionStatus.TRAINED, task=project.task)
+    return trained.filter(pk=project.deployed_id).first() or trained.order_by("number").last()
+
+
+def _open(project: Project) -> QuerySet[QueueItem]:
+    return project.queue_items.filter(dismissed=False).exclude(queue=Queue.MISTAKES, row__split=Split.TEST)
+
+
+def _item(project: Project, item_id: int) -> QueueItem:
+    item = _open(project).filter(pk=item_id).first()
+    if item is None:
+        raise NotFound(f"The queue has no item {item_id}. Someone may have dealt with it.")
+    return item

@@ -1,0 +1,1 @@
+"""A project's texts and the labels that people gave them."""

@@ -1,0 +1,1 @@
+"""A project's models: training, keeping and using them."""

@@ -1,0 +1,54 @@
+"""Two versions on the same rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from sayso.metrics.comparison import Comparison, compare_predictions
+from sayso.schema import Example, Prediction
+from sayso.server.errors import Conflict
+from sayso.server.workspace.models import Split, Version
+from sayso.server.workspace.rows.reading import examples_of
+from sayso.server.workspace.versions import loading, snapshots
+
+MAX_COMPARED = 10_000
+
+
+def compare_versions(a: Version, b: Version) -> Comparison:
+    """On the project's test rows as they are now or, without any, on those that the two were tested on."""
+    model_a, model_b = loading.model_of(a), loading.model_of(b)
+    if a.task != b.task:
+        raise Conflict(f"Version {a.number} is {a.task} and version {b.number} is {b.task}, so they do not compare.")
+    rows = _test_rows(a, b)
+    fair = [row for row in rows if not model_a.has_seen(row.text) and not model_b.has_seen(row.text)]
+    if not fair:
+        raise Conflict("There are no test rows that neither version has learnt from. Upload some to test.")
+    left_out = len(rows) - len(fair)
+    return compare_predictions(model_b.schema, fair, _answers(a, fair), _answers(b, fair), left_out=left_out)
+
+
+def _test_rows(a: Version, b: Version) -> list[Example]:
+    project = a.project
+    rows = list(islice(examples_of(project.rows.filter(split=Split.TEST)), MAX_COMPARED))
+    if rows and project.task == a.task:
+        return rows
+    then = {example.text: example for version in (a, b) for example, _ in snapshots.tested(version)}
+    return [
+        replace(example, labels=frozenset(map(project.present_name, example.labels)))
+        for example in islice(then.values(), MAX_COMPARED)
+    ]
+
+
+def _answers(version: Version, rows: Sequence[Example]) -> list[Prediction]:
+    known = {example.text: prediction for example, prediction in snapshots.tested(version)}
+    missing = [row.text for row in rows if row.text not in known]
+    known.update(zip(missing, loading.model_of(version).predict(missing), strict=True))
+    return [_in_present_names(version, known[row.text]) for row in rows]
+
+
+def _in_present_names(version: Version, prediction: Prediction) -> Prediction:
+    renamed = []
+    for answer in prediction.labels:
+        category, label = version.project.present_name((answer.category, answer.label))
+        renamed.append(replace(answer, category=category, label=label))
+    return replace(prediction, labels=tuple(renamed))

@@ -1,0 +1,64 @@
+"""What a version was trained and tested on, as it was then."""
+
+from collections.abc import Iterator, Sequence
+
+from sayso.schema import NONE, Example, Prediction, Task, labels_of
+from sayso.server.workspace.models import SnapshotRow, Split, Version
+from sayso.server.workspace.storage import chunks, digest, storable
+
+
+def store(
+    version: Version,
+    train: Sequence[Example],
+    test: Sequence[Example],
+    predictions: Sequence[Prediction],
+    *,
+    from_rows: bool,
+) -> bool:
+    """False if some rows were deleted during the training: those are left out. Call it inside `projects.locked`."""
+    present = set(version.project.rows.values_list("id", flat=True)) if from_rows else set()
+
+    def record(example: Example, prediction: Prediction | None) -> SnapshotRow:
+        return SnapshotRow(
+            version_id=version.pk,
+            row_id=example.row if from_rows else None,
+            split=Split.TEST if prediction else Split.TRAIN,
+            digest=digest(example.text),
+            text=storable(example.text),
+            labels=list(example.labels),
+            unknown=sorted(example.unknown),
+            answers=prediction and [answer.to_dict() for answer in prediction.labels],
+        )
+
+    pairs = [*((example, None) for example in train), *zip(test, predictions, strict=True)]
+    kept = [pair for pair in pairs if not from_rows or pair[0].row in present]
+    for chunk in chunks(kept):
+        SnapshotRow.objects.bulk_create(record(*pair) for pair in chunk)
+    return len(kept) == len(pairs)
+
+
+def tested(version: Version) -> Iterator[tuple[Example, Prediction]]:
+    """Each test text with its labels then, and the version's answer. `.row` is the row's id, or 0 if it had none."""
+    for row in version.snapshot.filter(split=Split.TEST).order_by("id"):
+        example = Example(row.text, frozenset(map(tuple, row.labels)), frozenset(row.unknown), row.row_id or 0)
+        yield example, Prediction.from_dict({"row": example.row, "text": row.text, "labels": row.answers})
+
+
+def confusion_cell(version: Version, question: str, truth: str, predicted: str) -> list[tuple[Example, Prediction]]:
+    """The test texts behind one cell of a confusion matrix.
+
+    `question` is a review's category, or in multi-label a label, whose answers are "present" and "absent".
+    """
+
+    def answer(labels: frozenset[tuple[str | None, str]]) -> str:
+        if version.task == Task.MULTI_LABEL:
+            return "present" if (None, question) in labels else "absent"
+        category = question if version.task == Task.REVIEW else None
+        return next((label for name, label in labels if name == category), NONE)
+
+    return [
+        (example, prediction)
+        for example, prediction in tested(version)
+        if question not in example.unknown
+        and (answer(example.labels), answer(labels_of(prediction))) == (truth, predicted)
+    ]

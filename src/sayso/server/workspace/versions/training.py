@@ -1,0 +1,112 @@
+"""Training a version: the request, and the job that does it."""
+
+import shutil
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+
+from sayso.datasets.build import build_dataset
+from sayso.datasets.dataset import Dataset
+from sayso.datasets.split import split
+from sayso.model.options import TrainOptions
+from sayso.model.options import default_preset as installed_preset
+from sayso.schema import Example, Preset, Task
+from sayso.server.errors import Conflict
+from sayso.server.jobs import queue
+from sayso.server.jobs.models import Job
+from sayso.server.workspace.models import Project, Split, Version
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import erasing
+from sayso.server.workspace.rows.reading import examples_of
+from sayso.server.workspace.versions import snapshots, versions
+
+if TYPE_CHECKING:
+    from sayso.model.model import Model
+
+TEST_SHARE = 0.1
+
+
+def default_preset() -> Preset:
+    return Preset(settings.DEFAULT_PRESET) if settings.DEFAULT_PRESET else installed_preset()
+
+
+def start_training(project: Project, *, preset: str | None = None, max_skew: float | None = None) -> Version:
+    chosen = Preset(preset) if preset else default_preset()
+    TrainOptions(max_skew=max_skew)  # refuses a bad one now, and not in the job
+    with projects.locked(project):
+        if not project.rows.filter(split=Split.TRAIN).exists():
+            raise Conflict(f"{project.name} has no labelled rows to train on. Upload some, or confirm labels.")
+        version = versions.new_version(project, project.task, preset=chosen.value, options={"max_skew": max_skew})
+        queue.enqueue("train", project=project, version=version)
+    return version
+
+
+def labelled_dataset(project: Project) -> tuple[Dataset, list[Example]]:
+    """The training rows and the test rows. The schema leaves out what no row could teach."""
+    train, test = (list(examples_of(project.rows.filter(split=side))) for side in (Split.TRAIN, Split.TEST))
+    schema = build_dataset(Task(project.task), train, label_column=project.label_column).schema
+    if schema.task is Task.REVIEW:
+        categories = tuple(name for name in project.categories if name in schema.categories)
+        schema = replace(schema, labels=tuple(project.labels), categories=categories)
+    asked = frozenset(schema.questions)
+    train = [replace(example, unknown=example.unknown & asked) if example.unknown else example for example in train]
+    return Dataset(schema, tuple(train)), test
+
+
+def train_on_rows(job: Job) -> None:
+    with projects.locked(job.project):  # or an upload could land between reading the two sides
+        dataset, test = labelled_dataset(job.project)
+    train_version(job, dataset, test, from_rows=True)
+
+
+def train_version(
+    job: Job,
+    dataset: Dataset,
+    test: Sequence[Example] | None = None,
+    *,
+    before_publish: "Callable[[Model], None] | None" = None,
+    from_rows: bool = False,
+) -> None:
+    """Train and publish the job's version, in the job's process. With no `test`, a tenth is held out."""
+    version = job.version
+    if not test:
+        train, test = split(dataset.schema, dataset.examples, TEST_SHARE, seed=0)
+        dataset = replace(dataset, examples=tuple(train))
+    folder = new_model_folder()
+    try:
+        model = _train(job, dataset, test, folder)
+        if before_publish:
+            before_publish(model)
+        predictions = model.predict([example.text for example in test])
+        queue.reconnect()
+        with projects.locked(version.project), queue.holding(job):
+            if not snapshots.store(version, dataset.examples, test, predictions, from_rows=from_rows):
+                erasing.remove_quotes(folder)
+            versions.publish(version, model, folder)
+            queue.finish(job)
+    except Exception:
+        # A commit whose reply was lost has published the folder all the same.
+        if not Version.objects.filter(folder=folder.name).exists():
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def new_model_folder() -> Path:
+    return settings.HOME / "models" / uuid.uuid4().hex
+
+
+def _train(job: Job, dataset: Dataset, test: Sequence[Example], folder: Path) -> "Model":
+    from sayso.api import train_model
+    from sayso.server.jobs.remote import train_on_ray
+
+    train = partial(train_on_ray, settings.RAY_ADDRESS) if settings.RAY_ADDRESS else train_model
+    preset = Preset(job.version.preset or default_preset())
+    options = TrainOptions(preset=preset, test_size=0, max_skew=job.version.options.get("max_skew"))
+    model = train(dataset, options, test=test or None, progress=queue.progress_reporter(job))
+    model.save(folder)
+    return model

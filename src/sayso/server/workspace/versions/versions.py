@@ -1,0 +1,115 @@
+"""A project's model history: adding, deploying, stopping and deleting versions."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from django.utils import timezone
+
+from sayso.server.errors import Conflict, NotFound
+from sayso.server.jobs import queue
+from sayso.server.jobs.kinds import KINDS
+from sayso.server.jobs.models import Job, JobStatus
+from sayso.server.workspace.models import Project, Version, VersionStatus
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.storage import remove_on_commit
+from sayso.server.workspace.versions import inferences, loading
+
+if TYPE_CHECKING:
+    from sayso.model.model import Model
+
+_KEPT_INFO = ("preset", "encoder", "rows", "findings", "automation", "learning_curve", "cautious", "cross_validated")
+
+
+def get_version(project: Project, number: int) -> Version:
+    version = project.versions.filter(number=number).first()
+    if version is None:
+        raise NotFound(f"{project.name} has no version {number}.")
+    return version
+
+
+def new_version(project: Project, task: str, **fields: Any) -> Version:
+    """The next version, queued. Give it a job in the same transaction."""
+    with projects.locked(project):
+        project.last_version += 1
+        project.save()
+        return Version.objects.create(project=project, number=project.last_version, task=task, **fields)
+
+
+def publish(version: Version, model: "Model", folder: Path) -> None:
+    """Record that `folder`, under models/, holds this version's whole model. Call it inside `projects.locked`."""
+    version.status, version.finished = VersionStatus.TRAINED, timezone.now()
+    version.folder, version.preset = folder.name, model.info["preset"]
+    version.task, version.stored_schema = model.schema.task.value, model.schema.to_dict()
+    version.metrics = model.metrics
+    version.info = {name: model.info[name] for name in _KEPT_INFO if name in model.info}
+    version.save()
+    project = version.project
+    if not project.labels and project.task in ("", version.task):
+        projects.set_schema(project, model.schema)
+
+
+def training_job(version: Version) -> Job | None:
+    """While it is queued or training: `.stage`, `.done` and `.seconds_left` say how far it is."""
+    return version.jobs.filter(status__in=queue.ACTIVE).first() if version.active else None
+
+
+def follow_job(job: Job, status: str, signal: object, sender: object, **changes: Any) -> None:
+    """A version's status follows that of the job that trains it."""
+    if KINDS[job.kind].trains:
+        unfinished = Version.objects.filter(
+            pk=job.version_id, status__in=(VersionStatus.QUEUED, VersionStatus.TRAINING)
+        )
+        unfinished.update(status=VersionStatus.TRAINING if status == JobStatus.RUNNING else status, **changes)
+
+
+def stop(version: Version) -> None:
+    """A version that has ended stays as it is."""
+    with projects.locked(version.project):
+        version.refresh_from_db()
+        if job := training_job(version):
+            queue.stop(job)
+        version.refresh_from_db()
+
+
+def deploy(version: Version) -> None:
+    loading.model_of(version)  # so that no request waits for it, and none meets a damaged one
+    project = version.project
+    with projects.locked(project):
+        if not project.versions.filter(pk=version.pk).update(last_deployed=timezone.now()):
+            raise NotFound(f"Version {version.number} has been deleted.")
+        project.deployed = version
+        project.save()
+        inferences.refresh(project)
+
+
+def previous_deployment(project: Project) -> Version | None:
+    earlier = project.versions.exclude(last_deployed=None).exclude(pk=project.deployed_id)
+    return earlier.order_by("-last_deployed").first()
+
+
+def roll_back(project: Project) -> Version:
+    version = previous_deployment(project)
+    if version is None:
+        raise Conflict(f"No other version of {project.name} has been deployed, so there is none to go back to.")
+    deploy(version)
+    return version
+
+
+def undeploy(project: Project) -> None:
+    with projects.locked(project):
+        project.deployed = None
+        project.save()
+
+
+def delete_version(version: Version) -> None:
+    project, what = version.project, f"version {version.number}"
+    with projects.locked(project), projects.refusing_protected(what):
+        version = get_version(project, version.number)
+        if project.deployed_id == version.pk:
+            raise Conflict(f"Cannot delete {what} while it is deployed. Deploy another first.")
+        if version.jobs.filter(status__in=queue.ACTIVE).exists():
+            reason = "it trains. Stop it first" if version.active else "a job uses it. Wait for that to end"
+            raise Conflict(f"Cannot delete {what} while {reason}.")
+        remove_on_commit("models", [version.folder])
+        version.delete()
+    loading.unload(version.folder)

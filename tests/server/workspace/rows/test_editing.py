@@ -1,0 +1,114 @@
+import itertools
+
+import pytest
+
+from sayso import SaysoError
+from sayso.schema import labels_of
+from sayso.server.errors import Conflict, NotFound
+from sayso.server.workspace.rows import editing, search, vocabulary
+from sayso.server.workspace.rows.search import RowFilter
+from sayso.server.workspace.versions import inferences
+
+
+@pytest.fixture
+def pool_row(project, upload, entries):
+    upload("text,fit,price", ("Too small", "-1", ""), ("A bargain", "", "1"))
+    inferences.add_texts(project, ["Snug and cheap", "TOO  SMALL", " "])
+    [entry] = entries(split="unlabelled")
+    return entry.id
+
+
+def test_confirming_one_cell_leaves_the_others_unknown(project, pool_row):
+    entry = editing.correct(project, pool_row, {"fit": ["1"]})
+    assert (entry.split, entry.labels, entry.unknown) == ("train", {("fit", "1")}, {"price"})
+    entry = editing.correct(project, pool_row, {"price": ["NONE"]})
+    assert (entry.labels, entry.unknown) == ({("fit", "1")}, set())
+    entry = editing.correct(project, pool_row, {"fit": None, "price": None})
+    assert (entry.split, entry.labels, entry.unknown) == ("unlabelled", set(), {"fit", "price"})
+
+
+@pytest.mark.parametrize("cells", [{"fit": ["7"]}, {"colour": ["1"]}, {"fit": ["1", "-1"]}, {"": ["1"]}])
+def test_a_correction_outside_the_schema_changes_nothing(project, pool_row, cells):
+    with pytest.raises(SaysoError):
+        editing.correct(project, pool_row, {"price": ["1"], **cells})
+    assert editing.get_row(project, pool_row).split == "unlabelled"
+
+
+def test_a_stale_correction_is_refused(project, pool_row):
+    editing.correct(project, pool_row, {"fit": ["1"]}, revision=0)
+    with pytest.raises(Conflict, match="Someone changed this row"):
+        editing.correct(project, pool_row, {"fit": ["-1"]}, revision=0)
+
+
+def test_another_project_cannot_reach_a_row(seeded, pool_row):
+    with pytest.raises(NotFound):
+        editing.correct(seeded, pool_row, {"fit": ["1"]})
+
+
+def test_repeats_move_together_and_a_correction_moves_nothing(project, upload, entries):
+    upload("text,label", ("Same", "a"), ("same ", "a"), ("Other", "b"))
+    editing.move(project, entries()[0].id, "test")
+    editing.correct(project, entries()[0].id, {"": ["b"]})
+    assert [entry.split for entry in entries()] == ["test", "test", "train"]
+
+
+def test_text_that_no_database_takes_is_kept_with_its_length(project, entries):
+    inferences.add_texts(project, ["a\x00b\ud83dc 100%"])
+    assert [entry.text for entry in entries(search="a\x00b")] == ["a\ufffdb\ufffdc 100%"]
+    assert entries(search="a%c") == entries(search="a_b") == []
+
+
+def test_confirming_takes_the_models_answer_and_keeps_what_a_person_said(seeded, run_jobs):
+    inferences.add_texts(seeded, ["Arrived two weeks late and it is far too tight."])
+    run_jobs()
+    [entry] = search.find_rows(seeded, RowFilter(split="unlabelled")).entries
+    assert entry.prediction.labels and not entry.labels and not entry.disagrees
+    assert editing.correct(seeded, entry.id, {"price": ["2"]}).disagrees
+    confirmed = editing.confirm(seeded, entry.id)
+    guessed = {label for label in labels_of(entry.prediction) if label[0] != "price"}
+    assert (confirmed.labels, confirmed.unknown) == (guessed | {("price", "2")}, set())
+
+
+def _fits(entry, wanted):
+    labels = labels_of(entry.prediction) if wanted.inferred else entry.labels
+    under = [label for category, label in labels if wanted.category in ("", category)]
+    mentioned = wanted.label in under if wanted.label else bool(under) or not wanted.category
+    if wanted.label == "NONE":
+        mentioned = not under and (wanted.inferred or wanted.category not in entry.unknown)
+    return (
+        mentioned
+        and wanted.search.lower() in entry.text.lower()
+        and wanted.split in ("", entry.split)
+        and (not wanted.disagrees or labels_of(entry.prediction) != entry.labels)
+        and entry.confidence < (wanted.confidence_below or 2)
+    )
+
+
+def test_filters_agree_with_looking_at_every_row(seeded):
+    vocabulary.add_category(seeded, "colour")
+    everything = list(search.all_entries(seeded, RowFilter()))
+    labelled = [{"category": c, "label": label} for c in ("", "fit", "colour") for label in ("", "-2", "NONE")]
+    others = [
+        {},
+        {"split": "test"},
+        {"search": "THE"},
+        {"disagrees": True},
+        {"confidence_below": 0.7},
+        {"inferred": True},
+    ]
+    for first, second in itertools.product(labelled, others):
+        wanted = RowFilter(**first, **second)
+        expected = [entry.id for entry in everything if _fits(entry, wanted)]
+        assert [entry.id for entry in search.find_rows(seeded, wanted, size=20).entries] == expected[:20], wanted
+        assert search.count_rows(seeded, wanted) == min(len(expected), search.MAX_COUNTED + 1), wanted
+
+
+@pytest.mark.parametrize("wanted", [RowFilter(), RowFilter(category="fit"), RowFilter(confidence_below=0.9)])
+def test_pages_cover_the_rows_once_in_both_directions(seeded, wanted):
+    pages = [search.find_rows(seeded, wanted, size=23)]
+    while pages[-1].next:
+        pages.append(search.find_rows(seeded, wanted, after=pages[-1].next, size=23))
+    assert len(pages) > 1
+    assert [entry for page in pages for entry in page.entries] == list(search.all_entries(seeded, wanted))
+    for earlier, later in itertools.pairwise(pages):
+        assert search.find_rows(seeded, wanted, before=later.previous, size=23) == earlier
