@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from sayso.batch.batches import Batch, in_batches
-from sayso.datasets.texts import Texts, open_texts
+from sayso.datasets.texts import TextRows, open_texts
 from sayso.errors import SaysoError
 from sayso.tables.options import ReadOptions
 
@@ -75,7 +75,7 @@ class Files:
                 digest.update(os.fsencode(path.relative_to(self.folder)))
         return digest.hexdigest()
 
-    def _opened(self) -> Iterator[tuple[Path, Texts]]:
+    def _opened(self) -> Iterator[tuple[Path, TextRows]]:
         options = self.options
         for path in self.paths:
             with _open(path, options, self.name or str(path)) as texts:
@@ -83,7 +83,7 @@ class Files:
                 options = replace(options, text_column=texts.text_column)
                 yield path, texts
 
-    def _rows(self, path: Path, texts: Texts) -> Iterator[tuple[str, Mapping[str, str]]]:
+    def _rows(self, path: Path, texts: TextRows) -> Iterator[tuple[str, Mapping[str, str]]]:
         origin = path.relative_to(self.folder).as_posix() if self.folder else None
         for example in texts:
             if origin and FILE_COLUMN not in example.columns:
@@ -101,7 +101,7 @@ def _visible_files(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in names if not name.startswith(_NOT_DATA))
 
 
-def _open(path: Path, options: ReadOptions, name: str) -> AbstractContextManager[Texts]:
+def _open(path: Path, options: ReadOptions, name: str) -> AbstractContextManager[TextRows]:
     return open_texts(_parquet_records(path, name) if path.suffix.lower() == ".parquet" else path, options, name=name)
 
 

@@ -10,7 +10,7 @@ from sayso.tables.export import csv_lines
 
 
 @dataclass(frozen=True)
-class Labelled:
+class LabelledBatch:
     rows: int
     content: bytes
     warnings: list[str]
@@ -30,7 +30,7 @@ class Request:
             raise SaysoError(f"--review-below is a confidence from 0 to 1, such as 0.8, not {self.review_below:g}.")
 
 
-def label(model: Model, request: Request, batch: Batch) -> Labelled:
+def label(model: Model, request: Request, batch: Batch) -> LabelledBatch:
     said = model.predict(batch.texts, scores=request.scores, review_below=request.review_below)
     predictions = [
         replace(prediction, row=batch.first_row + index, columns=batch.columns[index])
@@ -42,4 +42,4 @@ def label(model: Model, request: Request, batch: Batch) -> Labelled:
         # A workbook cannot be appended to, so its rows wait as JSON until the last has come.
         encode = csv_lines if request.suffix == ".csv" else json_lines
         content = encode(map(request.sheet.row, predictions))
-    return Labelled(len(predictions), content, model.warnings(batch.texts))
+    return LabelledBatch(len(predictions), content, model.warnings(batch.texts))

@@ -13,7 +13,7 @@ from pathlib import Path
 from queue import Queue
 
 from sayso.batch.batches import Batch
-from sayso.batch.labelling import Labelled, Request, label
+from sayso.batch.labelling import LabelledBatch, Request, label
 from sayso.engines.cores import usable_cores
 from sayso.errors import SaysoError
 from sayso.model.model import Model, load_model
@@ -27,7 +27,7 @@ _SECONDS_ALONE = 1.0
 
 def label_here(
     model: Model, folder: Path, request: Request, batches: Iterator[Batch], workers: int | None = None
-) -> Generator[Labelled, None, None]:
+) -> Generator[LabelledBatch, None, None]:
     workers = workers or _useful_workers(model)
     busy = 0.0
     for batch in batches:
@@ -48,9 +48,9 @@ def _useful_workers(model: Model) -> int:
 
 def label_in_workers(
     folder: Path, request: Request, batches: Iterator[Batch], workers: int
-) -> Generator[Labelled, None, None]:
+) -> Generator[LabelledBatch, None, None]:
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
-    pending: Queue[Future[Labelled] | Exception | None] = Queue(maxsize=2 * workers)
+    pending: Queue[Future[LabelledBatch] | Exception | None] = Queue(maxsize=2 * workers)
     # Reading has a thread of its own, so that answers go out while a pipe has nothing more to give.
     threading.Thread(target=_feed, args=(pool, pending, folder, request, batches), daemon=True).start()
     try:
@@ -68,7 +68,7 @@ def label_in_workers(
 
 def _feed(
     pool: Executor,
-    pending: "Queue[Future[Labelled] | Exception | None]",
+    pending: "Queue[Future[LabelledBatch] | Exception | None]",
     folder: Path,
     request: Request,
     batches: Iterator[Batch],
@@ -93,7 +93,7 @@ def _follow_parent() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def _label(folder: Path, request: Request, batch: Batch) -> Labelled:
+def _label(folder: Path, request: Request, batch: Batch) -> LabelledBatch:
     return label(_worker_model(folder), request, batch)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sayso.batch.batches import Batch
 from sayso.batch.files import Files, Survey
-from sayso.batch.labelling import Labelled, Request
+from sayso.batch.labelling import LabelledBatch, Request
 from sayso.batch.local import label_here
 from sayso.batch.partial import PartialOutput, can_resume, partial_output
 from sayso.errors import SaysoError
@@ -113,7 +113,7 @@ class Run:
 
     def _labelled(
         self, source: Source, request: Request, skip: int, total: int | None
-    ) -> Generator[Labelled, None, None]:
+    ) -> Generator[LabelledBatch, None, None]:
         done, started = skip, time.monotonic()
         warned: set[str] = set()
         with closing(self._start(source, request, skip)) as results:
@@ -129,7 +129,7 @@ class Run:
         if total is not None and done != total:
             raise SaysoError(f"The input changed during the run, from {total:,} rows to {done:,}. Start again.")
 
-    def _start(self, source: Source, request: Request, skip: int) -> Generator[Labelled, None, None]:
+    def _start(self, source: Source, request: Request, skip: int) -> Generator[LabelledBatch, None, None]:
         model = self.model  # a damaged folder is refused here, and not once by each worker
         if isinstance(source, Files) and (others := source.passed_over):
             self._say(f"Passed over {len(others):,} of the folder's files, such as {others[0].name}: not tables.")

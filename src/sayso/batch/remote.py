@@ -9,7 +9,7 @@ from typing import Any
 
 from sayso.batch.cluster import connected
 from sayso.batch.files import Files
-from sayso.batch.labelling import Labelled, Request, label
+from sayso.batch.labelling import LabelledBatch, Request, label
 from sayso.errors import SaysoError
 from sayso.model.folder import MANIFEST, read_folder
 from sayso.model.model import load_model
@@ -21,7 +21,7 @@ _CELL = "batch"
 
 def label_on_ray(
     address: str, folder: Path, request: Request, files: Files, skip: int
-) -> Generator[Labelled, None, None]:
+) -> Generator[LabelledBatch, None, None]:
     with connected(address):
         import ray
 

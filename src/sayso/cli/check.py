@@ -12,12 +12,13 @@ from sayso.cli.terminal import console, notice, plain, print_json, show_findings
 from sayso.schema import Example, Finding, Schema, text_key
 
 if TYPE_CHECKING:
-    from sayso.datasets.checks.check import Check
+    from sayso.datasets.checks.check import CheckResult
     from sayso.datasets.dataset import Dataset
 
 _LABELS_SHOWN = 30
 
 
+@options.reads_data
 def check(
     context: typer.Context,
     data: options.DataArgument,
@@ -26,14 +27,6 @@ def check(
         bool, typer.Option("--mistakes", help="Also look for wrong labels. This takes longer.")
     ] = False,
     as_json: options.JsonFlag = False,
-    task: options.TaskOption = None,
-    text_column: options.TextColumnOption = None,
-    label_column: options.LabelColumnOption = None,
-    none_label: options.NoneLabelOption = None,
-    blank_rows: options.BlankRowsOption = None,
-    label_delimiter: options.LabelDelimiterOption = None,
-    encoding: options.EncodingOption = None,
-    sheet: options.SheetOption = None,
 ) -> None:
     """Say how a file is understood, and how to improve its data.
 
@@ -88,7 +81,7 @@ def show_understood(dataset: "Dataset") -> None:
         notice(f"Set aside:     {listed(layout.other_columns, _LABELS_SHOWN) or 'nothing'}")
 
 
-def _show_counts(schema: Schema, result: "Check") -> None:
+def _show_counts(schema: Schema, result: "CheckResult") -> None:
     from rich import box
     from rich.table import Column, Table
 

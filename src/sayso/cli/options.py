@@ -1,8 +1,11 @@
 """Arguments and flags that several commands share."""
 
+import inspect
+from collections.abc import Callable
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -49,6 +52,32 @@ EncodingOption = Annotated[
     str | None, typer.Option("--encoding", help="The file's encoding, such as cp949.", rich_help_panel=_READING)
 ]
 SheetOption = Annotated[str | None, typer.Option("--sheet", help="The workbook's sheet.", rich_help_panel=_READING)]
+_READING_FLAGS = {
+    "task": TaskOption,
+    "text_column": TextColumnOption,
+    "label_column": LabelColumnOption,
+    "none_label": NoneLabelOption,
+    "blank_rows": BlankRowsOption,
+    "label_delimiter": LabelDelimiterOption,
+    "encoding": EncodingOption,
+    "sheet": SheetOption,
+}
+
+
+def reads_data(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the flags for reading data. It gets their values from `read_options`."""
+
+    @wraps(command)
+    def with_flags(**given: Any) -> None:
+        command(**{name: value for name, value in given.items() if name not in _READING_FLAGS})
+
+    flags = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in _READING_FLAGS.items()
+    ]
+    signature = inspect.Signature([*inspect.signature(command).parameters.values(), *flags])
+    vars(with_flags)["__signature__"] = signature
+    return with_flags
 
 
 def read_options(context: typer.Context) -> "ReadOptions":

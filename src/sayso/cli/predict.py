@@ -7,18 +7,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from sayso.cli.options import (
-    BlankRowsOption,
-    EncodingOption,
-    LabelColumnOption,
-    LabelDelimiterOption,
-    ModelArgument,
-    NoneLabelOption,
-    SheetOption,
-    TaskOption,
-    TextColumnOption,
-    read_options,
-)
+from sayso.cli.options import ModelArgument, read_options, reads_data
 from sayso.cli.progress import progress_bar
 from sayso.cli.terminal import notice
 from sayso.errors import SaysoError
@@ -28,6 +17,7 @@ if TYPE_CHECKING:
     from sayso.tables.options import ReadOptions
 
 
+@reads_data
 def predict(
     context: typer.Context,
     model: ModelArgument,
@@ -48,14 +38,6 @@ def predict(
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS|local", help="Spread the work over a Ray cluster.")
     ] = None,
-    task: TaskOption = None,
-    text_column: TextColumnOption = None,
-    label_column: LabelColumnOption = None,
-    none_label: NoneLabelOption = None,
-    blank_rows: BlankRowsOption = None,
-    label_delimiter: LabelDelimiterOption = None,
-    encoding: EncodingOption = None,
-    sheet: SheetOption = None,
 ) -> None:
     """Label new texts, with a confidence and the phrase behind each answer.
 

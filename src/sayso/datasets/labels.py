@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NoReturn
 
-from sayso.datasets.detection.candidates import Reading, Shape
+from sayso.datasets.detection.candidates import Candidate, Shape
 from sayso.datasets.detection.columns import Column, value_key
 from sayso.datasets.mentions import mentions_in
 from sayso.datasets.spellings import Spellings
@@ -20,7 +20,7 @@ _Written = tuple[Label, ...]  # labels as the file spells them
 
 
 @dataclass
-class Labelled:
+class ParsedLabels:
     """A table's labels, row by row."""
 
     task: Task
@@ -37,17 +37,19 @@ class LabelReader:
     options: ReadOptions
     like: Schema | None
 
-    def read(self, reading: Reading) -> Labelled:
-        task = self._task(reading)
-        written = self._written(reading, task)
+    def read(self, candidate: Candidate) -> ParsedLabels:
+        task = self._task(candidate)
+        written = self._written(candidate, task)
         if task is Task.REVIEW:
             written = self._on_one_scale(written)
         known_categories, known_labels = (self.like.categories, self.like.labels) if self.like else ((), ())
         counts = Counter(label for labels in written for label in labels)
         categories: Counter[str] = Counter()
         names: Counter[str] = Counter()
-        if reading.shape in (Shape.CATEGORIES, Shape.FLAGS):
-            (names if reading.shape is Shape.FLAGS else categories).update(column.name for column in reading.columns)
+        if candidate.shape in (Shape.CATEGORIES, Shape.FLAGS):
+            (names if candidate.shape is Shape.FLAGS else categories).update(
+                column.name for column in candidate.columns
+            )
         for (category, name), count in counts.items():
             names[name] += count
             if category is not None:
@@ -62,7 +64,7 @@ class LabelReader:
             map(name_as.__getitem__, names) if task is not Task.REVIEW else map(category_as.__getitem__, categories)
         )
         findings = self._merge_notice(written, category_as.merged, name_as.merged)
-        return Labelled(task, list(map(spelt, written)), list(dict.fromkeys(in_order)), findings)
+        return ParsedLabels(task, list(map(spelt, written)), list(dict.fromkeys(in_order)), findings)
 
     def is_unset(self, cell: str, task: Task) -> bool:
         key = text_key(cell)
@@ -73,20 +75,20 @@ class LabelReader:
     def is_unanswered(self, cell: str) -> bool:
         return cell.strip() == values.UNANSWERED and self.options.none_label not in (NONE, values.UNANSWERED)
 
-    def _task(self, reading: Reading) -> Task:
-        if reading.shape is not Shape.LABELS:
-            return Task.MULTI_LABEL if reading.shape is Shape.FLAGS else Task.REVIEW
+    def _task(self, candidate: Candidate) -> Task:
+        if candidate.shape is not Shape.LABELS:
+            return Task.MULTI_LABEL if candidate.shape is Shape.FLAGS else Task.REVIEW
         if task := self.like.task if self.like else self.options.task:
             return task
-        column = reading.columns[0]
+        column = candidate.columns[0]
         if column.structures and all(_is_one_prediction(structure) for structure in column.structures):
             return Task.MULTI_CLASS
         is_joined = any("|" in cell or values.is_plainly_a_structure(cell) for cell in column.distinct)
         return Task.MULTI_LABEL if is_joined or self.options.label_delimiter else Task.MULTI_CLASS
 
-    def _written(self, reading: Reading, task: Task) -> list[_Written]:
-        if reading.shape is Shape.MENTION_ROWS:
-            pairs = list(zip(*(column.cells for column in reading.columns), strict=True))
+    def _written(self, candidate: Candidate, task: Task) -> list[_Written]:
+        if candidate.shape is Shape.MENTION_ROWS:
+            pairs = list(zip(*(column.cells for column in candidate.columns), strict=True))
             parsed = {pair: self._mention(pair, pairs) for pair in dict.fromkeys(pairs)}
             return [parsed[pair] for pair in pairs]
         parse: Callable[[str, Column, Task], _Written] = {
@@ -94,9 +96,9 @@ class LabelReader:
             Shape.FLAGS: self._flag,
             Shape.CATEGORIES: self._sentiment,
             Shape.MENTION_LISTS: self._listed_mentions,
-        }[reading.shape]
+        }[candidate.shape]
         written: list[_Written] = [()] * len(self.lines)
-        for column in reading.columns:
+        for column in candidate.columns:
             # Each different cell is parsed once.
             labels_in = {cell: parse(cell, column, task) for cell in column.distinct}
             for position, cell in enumerate(column.cells):

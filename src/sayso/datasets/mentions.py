@@ -4,7 +4,7 @@ from typing import Any
 
 from sayso.schema import Label
 from sayso.tables.cells import cell_text
-from sayso.tables.column_roles import Role, role_of
+from sayso.tables.column_roles import ColumnRole, role_of
 
 
 def mentions_in(structure: list[Any] | dict[Any, Any]) -> list[Label] | None:
@@ -33,5 +33,5 @@ def _fields(item: dict[Any, Any]) -> tuple[Any, Any]:
     """The category and the label of one object. The object itself, where it has no label."""
     by_role = {role_of(str(key)): value for key, value in reversed(item.items())}
     # In the usual research formats, "aspect" is the phrase and "category" is the category.
-    category = item.get("category", by_role.get(Role.CATEGORY, by_role.get(Role.TOPIC)))
-    return category, by_role.get(Role.SENTIMENT, by_role.get(Role.LABEL, item))
+    category = item.get("category", by_role.get(ColumnRole.CATEGORY, by_role.get(ColumnRole.TOPIC)))
+    return category, by_role.get(ColumnRole.SENTIMENT, by_role.get(ColumnRole.LABEL, item))

@@ -7,15 +7,15 @@ from typing import Any
 
 from sayso.datasets.build import build_dataset
 from sayso.datasets.dataset import Dataset, Layout
-from sayso.datasets.detection.candidates import Reading, Shape
+from sayso.datasets.detection.candidates import Candidate, Shape
 from sayso.datasets.detection.columns import Column
 from sayso.datasets.detection.layout import choose_labels
-from sayso.datasets.labels import Labelled, LabelReader
+from sayso.datasets.labels import LabelReader, ParsedLabels
 from sayso.datasets.texts import choose_text_column, columns_of, open_texts, unguarded
 from sayso.datasets.unlabelled import about_rows, judge_blank_rows
 from sayso.errors import SaysoError
 from sayso.schema import Example, Finding, Schema, Task, text_key
-from sayso.tables.cells import Row
+from sayso.tables.cells import TableRow
 from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, is_output
 from sayso.tables.options import NO_OPTIONS, ReadOptions
 from sayso.tables.table import Table, open_table
@@ -56,13 +56,13 @@ def read_dataset(
         rows = [rows[position] for position in positions]
         columns = columns_of(table, rows, options)
         text = columns[table.header.index(text.heading)]
-    reading = choose_labels(table, text, columns, options, like)
+    candidate = choose_labels(table, text, columns, options, like)
     if keep_all and not options.label_columns and not like:
-        reading = _with_unused_categories(reading, columns)
+        candidate = _with_unused_categories(candidate, columns)
     reader = LabelReader(table.name, [row.line for row in rows], positions, options, like)
-    labelled = reader.read(reading)
-    others = [column for column in columns if column is not text and column not in reading.columns]
-    unknown = _without_a_column(reading, labelled, like)
+    labelled = reader.read(candidate)
+    others = [column for column in columns if column is not text and column not in candidate.columns]
+    unknown = _without_a_column(candidate, labelled, like)
     examples = [
         Example(cell, labels, unknown, position, row.line, {column.heading: column.cells[at] for column in others})
         for at, (cell, labels, position, row) in enumerate(
@@ -73,18 +73,18 @@ def read_dataset(
         *table.findings,
         *findings,
         *labelled.findings,
-        *_about_columns(reading, columns, others, options, unknown),
+        *_about_columns(candidate, columns, others, options, unknown),
     ]
-    if reading.shape is Shape.CATEGORIES:
-        _mark_unanswered(examples, reading, reader, labelled.categories, findings)
-    blank = _blank_rows(reading, examples)
-    if reading.shape is Shape.MENTION_ROWS:
+    if candidate.shape is Shape.CATEGORIES:
+        _mark_unanswered(examples, candidate, reader, labelled.categories, findings)
+    blank = _blank_rows(candidate, examples)
+    if candidate.shape is Shape.MENTION_ROWS:
         examples = _one_for_each_text(examples)
     if labelled.task is Task.REVIEW:
         examples = _without_contradictions(examples, findings)
     unlabelled = [] if keep_all else [example for example in examples if example.row in blank and not example.labels]
     if len(unlabelled) == len(examples) and not (like and options.blank_rows == "keep"):
-        headings = listed(quoted(column.heading) for column in reading.columns)
+        headings = listed(quoted(column.heading) for column in candidate.columns)
         raise SaysoError(f"No row of {table.name} has a label in {headings}. Fill them in, or check --label-column.")
     # An export from the workspace says which rows nobody has labelled.
     choice = options.blank_rows
@@ -96,18 +96,20 @@ def read_dataset(
         labelled.task,
         (example for example in examples if example.row not in left_out),
         categories=labelled.categories if labelled.task is Task.REVIEW else (),
-        labels=labelled.categories if reading.shape is Shape.FLAGS else (),
-        label_column=_label_column(reading),
+        labels=labelled.categories if candidate.shape is Shape.FLAGS else (),
+        label_column=_label_column(candidate),
         like=like,
     )
-    label_columns = tuple(column.heading for column in reading.columns)
+    label_columns = tuple(column.heading for column in candidate.columns)
     layout = Layout(text.heading, label_columns, tuple(column.heading for column in others), table.format)
     return Dataset(
         dataset.schema, dataset.examples, () if keep_blank else tuple(unlabelled), (*findings, *notices), layout
     )
 
 
-def _rows_with_texts(table: Table, rows: list[Row], text: Column, keep_all: bool) -> tuple[list[int], list[Finding]]:
+def _rows_with_texts(
+    table: Table, rows: list[TableRow], text: Column, keep_all: bool
+) -> tuple[list[int], list[Finding]]:
     def stubs(positions: Sequence[int]) -> list[Example]:
         return [Example("", row=position, line=rows[position].line) for position in positions]
 
@@ -130,12 +132,12 @@ def _rows_with_texts(table: Table, rows: list[Row], text: Column, keep_all: bool
     return [position for position in positions if text.cells[position].strip()], findings
 
 
-def _is_total(row: Row) -> bool:
+def _is_total(row: TableRow) -> bool:
     keys = [text_key(cell) for cell in row.cells if cell.strip()]
     return bool(keys) and keys[0].rstrip(":") in TOTALS and all(map(as_number, keys[1:]))
 
 
-def _footer(rows: Sequence[Row]) -> int:
+def _footer(rows: Sequence[TableRow]) -> int:
     """How many rows at the end are notes: each a lone first cell, below the table's only gap."""
     gap = next((at for at in range(1, len(rows)) if rows[at].line > rows[at - 1].line + 1), len(rows))
     below = rows[gap:]
@@ -143,36 +145,40 @@ def _footer(rows: Sequence[Row]) -> int:
     return len(below) if are_notes else 0
 
 
-def _with_unused_categories(reading: Reading, columns: Sequence[Column]) -> Reading:
+def _with_unused_categories(candidate: Candidate, columns: Sequence[Column]) -> Candidate:
     """In a score, a category that the truth never mentions still counts."""
-    if reading.shape is not Shape.CATEGORIES:
-        return reading
-    members = [column for column in columns if column in reading.columns or _is_unused_category(column)]
-    return replace(reading, columns=tuple(members))
+    if candidate.shape is not Shape.CATEGORIES:
+        return candidate
+    members = [column for column in columns if column in candidate.columns or _is_unused_category(column)]
+    return replace(candidate, columns=tuple(members))
 
 
 def _is_unused_category(column: Column) -> bool:
     return not (column.counts or column.role or column.unheaded or is_output(column.heading))
 
 
-def _without_a_column(reading: Reading, labelled: Labelled, like: Schema | None) -> frozenset[str]:
-    if like and reading.shape in (Shape.CATEGORIES, Shape.FLAGS):
+def _without_a_column(candidate: Candidate, labelled: ParsedLabels, like: Schema | None) -> frozenset[str]:
+    if like and candidate.shape in (Shape.CATEGORIES, Shape.FLAGS):
         return frozenset(like.questions) - set(labelled.categories)
     return frozenset()
 
 
 def _about_columns(
-    reading: Reading, columns: Sequence[Column], others: Sequence[Column], options: ReadOptions, unknown: frozenset[str]
+    candidate: Candidate,
+    columns: Sequence[Column],
+    others: Sequence[Column],
+    options: ReadOptions,
+    unknown: frozenset[str],
 ) -> Iterator[Finding]:
-    if reading.columns[0].heading.startswith(PREDICTED) and not options.label_columns:
+    if candidate.columns[0].heading.startswith(PREDICTED) and not options.label_columns:
         message = f"The {PREDICTED} columns are the labels, since there are no others. Correct them before training."
         yield Finding("predicted-labels", "notice", message)
     unused = [column.heading for column in others if _is_unused_category(column)]
-    if unused and reading.shape is Shape.CATEGORIES and not options.label_columns:
+    if unused and candidate.shape is Shape.CATEGORIES and not options.label_columns:
         message = f"Set aside {listed(map(quoted, unused))}: no row has a value there. A category needs examples."
         yield Finding("empty-columns", "notice", message)
-    if reading.shape in (Shape.CATEGORIES, Shape.FLAGS) and not options.label_columns:
-        places = sorted(map(columns.index, reading.columns))
+    if candidate.shape in (Shape.CATEGORIES, Shape.FLAGS) and not options.label_columns:
+        places = sorted(map(columns.index, candidate.columns))
         among = set(columns[max(0, places[0] - 1) : places[-1] + 2])
         odd = [column for column in others if column in among and _looks_like_labels(column)]
         if odd:
@@ -187,8 +193,8 @@ def _about_columns(
             f"There is no column for {listed(map(quoted, sorted(unknown)))}: these rows neither teach nor test it."
         )
         yield Finding("missing-columns", "warning", message)
-    has_zeros_and_gaps = any(not column.is_full and len(column.counts) > 1 for column in reading.columns)
-    if reading.shape is Shape.FLAGS and options.task is None and has_zeros_and_gaps:
+    has_zeros_and_gaps = any(not column.is_full and len(column.counts) > 1 for column in candidate.columns)
+    if candidate.shape is Shape.FLAGS and options.task is None and has_zeros_and_gaps:
         message = "Read 0 and an empty cell alike, as no label. If 0 is a sentiment, add --task review."
         yield Finding("zero-or-empty", "notice", message)
 
@@ -198,10 +204,14 @@ def _looks_like_labels(column: Column) -> bool:
 
 
 def _mark_unanswered(
-    examples: list[Example], reading: Reading, reader: LabelReader, categories: Sequence[str], findings: list[Finding]
+    examples: list[Example],
+    candidate: Candidate,
+    reader: LabelReader,
+    categories: Sequence[str],
+    findings: list[Finding],
 ) -> None:
     spelling, marked = {text_key(category): category for category in categories}, set()
-    for column in reading.columns:
+    for column in candidate.columns:
         if marks := set(filter(reader.is_unanswered, column.distinct)):
             category = spelling.get(text_key(column.name), column.name)
             for at in (at for at, cell in enumerate(column.cells) if cell in marks):
@@ -215,12 +225,12 @@ def _mark_unanswered(
         findings.append(about_rows("unanswered-cells", message, [examples[at] for at in sorted(marked)]))
 
 
-def _blank_rows(reading: Reading, examples: Sequence[Example]) -> set[int]:
+def _blank_rows(candidate: Candidate, examples: Sequence[Example]) -> set[int]:
     """The rows that nobody may have labelled. Writing NONE, or 0 where other rows are empty, is labelling."""
-    if reading.shape is not Shape.LABELS:
-        cells = zip(*(column.cells for column in reading.columns), strict=True)
+    if candidate.shape is not Shape.LABELS:
+        cells = zip(*(column.cells for column in candidate.columns), strict=True)
         empty = {example.row for example, row in zip(examples, cells, strict=True) if not any(map(str.strip, row))}
-        if empty or reading.shape in (Shape.CATEGORIES, Shape.MENTION_ROWS):
+        if empty or candidate.shape in (Shape.CATEGORIES, Shape.MENTION_ROWS):
             return empty
     return {example.row for example in examples if not example.labels}
 
@@ -254,8 +264,8 @@ def _without_contradictions(examples: list[Example], findings: list[Finding]) ->
     return examples
 
 
-def _label_column(reading: Reading) -> str:
-    first = reading.columns[0]
-    if reading.shape is Shape.LABELS and len(reading.columns) == 1 and not first.unheaded:
+def _label_column(candidate: Candidate) -> str:
+    first = candidate.columns[0]
+    if candidate.shape is Shape.LABELS and len(candidate.columns) == 1 and not first.unheaded:
         return first.name
-    return "labels" if reading.shape is Shape.FLAGS else "label"
+    return "labels" if candidate.shape is Shape.FLAGS else "label"

@@ -10,8 +10,8 @@ from typing import Any
 from sayso.datasets.detection.columns import FEW_ROWS, Column
 from sayso.errors import SaysoError
 from sayso.schema import Example, text_key
-from sayso.tables.cells import Row, take_sample
-from sayso.tables.column_roles import PREDICTED, Role, is_output
+from sayso.tables.cells import TableRow, take_sample
+from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output
 from sayso.tables.options import NO_OPTIONS, ReadOptions
 from sayso.tables.table import Table, open_table
 from sayso.tables.values import is_sentence
@@ -23,12 +23,12 @@ _HEADING_WEIGHT = 4
 
 
 @dataclass(frozen=True)
-class Texts:
+class TextRows:
     """Iterating gives an Example for every data row, once, with the other cells in its `columns`."""
 
     header: tuple[str, ...]
     text_column: str
-    rows: Iterator[Row]
+    rows: Iterator[TableRow]
 
     def __iter__(self) -> Iterator[Example]:
         for position, row in enumerate(self.rows):
@@ -37,23 +37,23 @@ class Texts:
 
 
 @contextmanager
-def open_texts(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | None = None) -> Iterator[Texts]:
+def open_texts(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | None = None) -> Iterator[TextRows]:
     with open_table(source, options, name=name) as table:
         is_ours = table.is_delimited and any(heading.startswith(PREDICTED) for heading in table.header)
         rows = map(unguarded, table.rows) if is_ours else table.rows
         sample = take_sample(rows)
         if not table.header:
-            yield Texts(("text",), "text", iter(()))
+            yield TextRows(("text",), "text", iter(()))
         else:
             text = choose_text_column(table, columns_of(table, sample, options), options)
-            yield Texts(table.header, text.heading, chain(sample, rows))
+            yield TextRows(table.header, text.heading, chain(sample, rows))
 
 
-def unguarded(row: Row) -> Row:
-    return Row(row.line, [cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell for cell in row.cells])
+def unguarded(row: TableRow) -> TableRow:
+    return TableRow(row.line, [cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell for cell in row.cells])
 
 
-def columns_of(table: Table, rows: Sequence[Row], options: ReadOptions) -> list[Column]:
+def columns_of(table: Table, rows: Sequence[TableRow], options: ReadOptions) -> list[Column]:
     return [
         Column(heading, [row.cells[place] for row in rows], options.none_label, unheaded=heading in table.unheaded)
         for place, heading in enumerate(table.header)
@@ -72,7 +72,7 @@ def choose_text_column(table: Table, columns: Sequence[Column], options: ReadOpt
         if text_key(column.heading) == "text" and column.heading not in table.repeated:
             return column
     ranked = sorted(filter(_could_be_texts, columns), key=_weight, reverse=True)
-    ranked = ranked or [column for column in columns if column.role is Role.TEXT and column.is_empty]
+    ranked = ranked or [column for column in columns if column.role is ColumnRole.TEXT and column.is_empty]
     if not ranked:
         raise SaysoError(
             f"Found no column of texts in {table.name}, whose columns are {listed(map(quoted, table.header), 40)}. "
@@ -96,7 +96,7 @@ def choose_text_column(table: Table, columns: Sequence[Column], options: ReadOpt
 def _could_be_texts(column: Column) -> bool:
     if column.is_empty or column.is_numeric or column.holds_dates or column.holds_sentiment_words or column.structures:
         return False
-    if column.role is Role.TEXT or column.share(is_sentence) >= 0.5:
+    if column.role is ColumnRole.TEXT or column.share(is_sentence) >= 0.5:
         return True
     repeats = len(column.cells) >= FEW_ROWS and 4 * len(column.distinct) < column.distinct.total()
     return not (repeats or column.holds_codes or column.holds_flags)
@@ -107,4 +107,4 @@ def _weight(column: Column) -> float:
     writing = sum(map(len, column.distinct))
     if column.role is None:
         return writing
-    return writing * _HEADING_WEIGHT if column.role is Role.TEXT else writing / _HEADING_WEIGHT
+    return writing * _HEADING_WEIGHT if column.role is ColumnRole.TEXT else writing / _HEADING_WEIGHT

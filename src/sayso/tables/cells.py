@@ -18,7 +18,7 @@ _SAMPLE_CHARACTERS = 2_000_000
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     line: int  # the row number that the user's spreadsheet shows
     cells: list[str]
 
@@ -31,7 +31,7 @@ class Row(NamedTuple):
 class Grid:
     """A source's rows as they stand, titles and empty rows included."""
 
-    rows: Iterator[Row]
+    rows: Iterator[TableRow]
     format: str  # for people: "CSV, semicolons, cp1252"
     header: list[str] | None = None  # where the source itself names its columns
     delimiter: str | None = None
@@ -39,7 +39,7 @@ class Grid:
     findings: list[Finding] = field(default_factory=list)  # complete once the rows are read
 
 
-def take_sample(rows: Iterator[Row]) -> list[Row]:
+def take_sample(rows: Iterator[TableRow]) -> list[TableRow]:
     """The first rows: enough to understand a table by, and never much memory."""
     sample, size = [], 0
     for row in rows:
@@ -90,7 +90,7 @@ def too_long(name: str, line: int) -> SaysoError:
     )
 
 
-def within_limits(rows: Iterable[Row], name: str) -> Iterator[Row]:
+def within_limits(rows: Iterable[TableRow], name: str) -> Iterator[TableRow]:
     for row in rows:
         if max(map(len, row.cells), default=0) > MAX_TEXT_LENGTH:
             raise too_long(name, row.line)

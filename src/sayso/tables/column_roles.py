@@ -11,7 +11,7 @@ SPLIT_COLUMN = "split"
 _WRITTEN_BY_PREDICT = (PREDICTED, "confidence:", "evidence:", "score:")
 
 
-class Role(Enum):
+class ColumnRole(Enum):
     TEXT = auto()
     LABEL = auto()
     TOPIC = auto()  # may be the label, or may describe the row
@@ -23,7 +23,7 @@ class Role(Enum):
 
 
 _WORDS = {
-    Role.TEXT: """
+    ColumnRole.TEXT: """
         text texts review comment comments body content message feedback sentence utterance document description
         verbatim response answer question query tweet post complaint narrative transcript input reviewtext
         kommentar bewertung rezension nachricht inhalt beschreibung freitext anfrage texte commentaire avis contenu
@@ -31,31 +31,31 @@ _WORDS = {
         tekst opinia komentarz recensie bericht yorum metin ulasan teks текст отзыв комментарий сообщение
         텍스트 리뷰 내용 본문 후기 문장 댓글 발화 テキスト レビュー 本文 コメント 口コミ 感想
         文本 内容 內容 评论 評論 评价 評價 正文 留言""",
-    Role.LABEL: """
+    ColumnRole.LABEL: """
         label labels class classes intent intents target klasse étiquette étiquettes classe etiqueta
         etiquetas clase rótulo etichetta etykieta etiket метка класс 라벨 레이블 의도 ラベル 意図 标签 標籤 意图""",
-    Role.TOPIC: """
+    ColumnRole.TOPIC: """
         topic topics tag tags type theme themes reason issue department team queue emotion classification categories
         thema themen typ abteilung sujet thème motif tema motivo tipo onderwerp тема тип
         주제 유형 분류 トピック 種類 種別 分類 分类 主题 主題 类型 類型""",
-    Role.CATEGORY: """
+    ColumnRole.CATEGORY: """
         category aspect aspects attribute feature kategorie aspekt merkmal catégorie categoría categoria aspecto
         aspetto categorie kategoria kategori категория аспект 카테고리 속성 항목 カテゴリ カテゴリー 観点 項目
         类别 類別 方面 维度 属性 屬性""",
-    Role.SENTIMENT: """
+    ColumnRole.SENTIMENT: """
         sentiment sentiments polarity stimmung polarität tonalität polarité sentimiento polaridad sentimento
         polarità polaridade sentimen duygu тональность 감성 감정 극성 感情 極性 情感 极性""",
-    Role.NUMBER: """
+    ColumnRole.NUMBER: """
         id ids uuid index idx no nr num number row unnamed key date timestamp datetime created updated year month
         week day age zip postcode phone stars star rating ratings score nps csat confidence count votes likes
         upvotes quantity qty amount length version nummer datum jahr monat alter sterne anzahl menge étoiles
         numéro année fecha año estrellas puntuación calificación valoración número data estrelas nota stelle voto
         numero sterren ocena puan tarih дата номер оценка рейтинг звёзды 번호 순번 날짜 작성일 일자 별점 평점 점수
         番号 日付 投稿日 評価 評点 星 点数 编号 編號 序号 序號 日期 评分 評分 星级 星級""",
-    Role.STATUS: """
+    ColumnRole.STATUS: """
         verified verifiedpurchase recommend recommended recommendedind wouldrecommend helpful resolved closed
         finished reviewed checked done incentivized vine verifiziert empfohlen vérifié verificado verificato""",
-    Role.DETAIL: """
+    ColumnRole.DETAIL: """
         product item sku asin brand model title subject headline summary name user username author reviewer customer
         client agent annotator email url link country region city state market location store shop branch hotel
         restaurant channel source platform device language lang locale gender segment status priority split fold
@@ -79,12 +79,12 @@ def is_output(heading: str) -> bool:
     return heading.startswith(_WRITTEN_BY_PREDICT) or heading == "needs_review"
 
 
-def exact_role(heading: str) -> Role | None:
+def exact_role(heading: str) -> ColumnRole | None:
     return _ROLES.get("".join(_words(heading))) if len(heading) <= _LONGEST_HEADING else None
 
 
 @lru_cache(maxsize=1024)
-def role_of(heading: str) -> Role | None:
+def role_of(heading: str) -> ColumnRole | None:
     """The role of a heading or, failing that, of its main word: "Order date", "fecha de compra", "Kundennummer"."""
     words = _words(heading) if len(heading) <= _LONGEST_HEADING else []
     if not 1 <= len(words) <= 4:
@@ -92,10 +92,10 @@ def role_of(heading: str) -> Role | None:
     if role := exact_role(heading):
         return role
     first, last = _ROLES.get(words[0]), _ROLES.get(words[-1]) or _role_of_ending(words[-1])
-    if words[-1] in ("name", "text") and first in (Role.LABEL, Role.TOPIC, Role.CATEGORY):
+    if words[-1] in ("name", "text") and first in (ColumnRole.LABEL, ColumnRole.TOPIC, ColumnRole.CATEGORY):
         return first
-    if last in (Role.TOPIC, Role.CATEGORY) and _is_about_a_detail(words[0]):
-        return Role.DETAIL
+    if last in (ColumnRole.TOPIC, ColumnRole.CATEGORY) and _is_about_a_detail(words[0]):
+        return ColumnRole.DETAIL
     return last or first
 
 
@@ -103,7 +103,7 @@ def _words(heading: str) -> list[str]:
     return _LETTERS.findall(text_key(_CAMEL_HUMP.sub(" ", heading)))
 
 
-def _role_of_ending(word: str) -> Role | None:
+def _role_of_ending(word: str) -> ColumnRole | None:
     endings = [ending for ending in _ENDINGS if word.endswith(ending)]
     return _ROLES[max(endings, key=len)] if endings else None
 
@@ -111,4 +111,7 @@ def _role_of_ending(word: str) -> Role | None:
 def _is_about_a_detail(word: str) -> bool:
     """The "product" of "product category" and of "Produktkategorie"."""
     beginnings = [word, *(known for known in _ENDINGS if word.startswith(known))]
-    return any(_ROLES.get(beginning) is Role.DETAIL for beginning in beginnings)
+    return any(_ROLES.get(beginning) is ColumnRole.DETAIL for beginning in beginnings)
+
+
+Role = ColumnRole  # until its callers have moved

@@ -10,8 +10,8 @@ from itertools import islice
 
 from sayso.errors import SaysoError
 from sayso.schema import MAX_TEXT_LENGTH, Finding, text_key
-from sayso.tables.cells import Grid, Row, too_long
-from sayso.tables.column_roles import Role, exact_role
+from sayso.tables.cells import Grid, TableRow, too_long
+from sayso.tables.column_roles import ColumnRole, exact_role
 from sayso.tables.decoding import TextFile
 from sayso.tables.header import HEADER_WITHIN
 from sayso.text.wording import name_rows
@@ -32,7 +32,7 @@ def delimited_grid(file: TextFile, suffix: str, text_column: str | None) -> Grid
     hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
     dialect = Dialect(hint[1]) if hint else _find_dialect(sample, suffix == ".txt", text_column)
     if dialect is None:
-        texts = (Row(number, [line.rstrip("\r\n")]) for number, line in enumerate(file.lines(), 1))
+        texts = (TableRow(number, [line.rstrip("\r\n")]) for number, line in enumerate(file.lines(), 1))
         return Grid(texts, f"one text a line, {file.encoding}", is_plain_text=True)
     # Excel hides its hint, so that line has no row number.
     lines = islice(file.lines(), 1 if hint else 0, None)
@@ -42,7 +42,7 @@ def delimited_grid(file: TextFile, suffix: str, text_column: str | None) -> Grid
     return Grid(rows, f"{separated}, {file.encoding}", delimiter=dialect.delimiter, findings=findings)
 
 
-def parse_rows(lines: Iterable[str], dialect: Dialect, name: str, findings: list[Finding]) -> Iterator[Row]:
+def parse_rows(lines: Iterable[str], dialect: Dialect, name: str, findings: list[Finding]) -> Iterator[TableRow]:
     """Quotes are strict, but for tab-separated text, in which a quote that makes no sense is part of the text."""
     feed = _Feed(lines)
     reader = _reader(feed, dialect, strict=True)
@@ -68,7 +68,7 @@ def parse_rows(lines: Iterable[str], dialect: Dialect, name: str, findings: list
                     suspects.append(number + 1)
         for cells in rows:
             number += 1
-            yield Row(number, cells)
+            yield TableRow(number, cells)
     if suspects:
         message = (
             f"In {name_rows(suspects)}, a quoted text runs over lines that look like rows of their own. "
@@ -140,7 +140,9 @@ def _find_dialect(sample: list[str], may_be_plain: bool, text_column: str | None
     """The delimiter that reveals a header or, failing that, gives rows of one width. None for one text a line."""
 
     def is_heading(cell: str) -> bool:
-        return exact_role(cell) is Role.TEXT or (text_column is not None and text_key(cell) == text_key(text_column))
+        return exact_role(cell) is ColumnRole.TEXT or (
+            text_column is not None and text_key(cell) == text_key(text_column)
+        )
 
     best, best_fit = None, (False, 0.0)
     for delimiter in _DELIMITERS:

@@ -15,7 +15,6 @@ from sayso.errors import SaysoError
 from sayso.schema import Finding
 
 Cell = str | int | float | None
-Row = Sequence[Cell]
 
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
@@ -27,7 +26,7 @@ _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
 _NAMED_ROWS = 5
 
 
-def write_table(path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Row]) -> list[Finding]:
+def write_table(path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> list[Finding]:
     """Stream rows to a .csv or .xlsx file, which appears only when it is whole.
 
     A cell too long for Excel is cut in XLSX: the cell says so, and so does the finding that is returned.
@@ -68,7 +67,7 @@ def csv_header(header: Sequence[str]) -> bytes:
     return codecs.BOM_UTF8 + csv_lines([header])
 
 
-def csv_lines(rows: Iterable[Row]) -> bytes:
+def csv_lines(rows: Iterable[Sequence[Cell]]) -> bytes:
     lines = io.StringIO()
     csv.writer(lines).writerows([_guarded(cell) for cell in row] for row in rows)
     return lines.getvalue().encode(errors="replace")
@@ -90,7 +89,7 @@ def check_sheet_size(rows: int, columns: int) -> None:
         )
 
 
-def _write_workbook(path: Path, header: Sequence[str], rows: Iterable[Row]) -> list[Finding]:
+def _write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> list[Finding]:
     import xlsxwriter
 
     workbook = xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": path.parent})

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sayso.schema import text_key
-from sayso.tables.cells import Row
-from sayso.tables.column_roles import Role, exact_role, role_of
+from sayso.tables.cells import TableRow
+from sayso.tables.column_roles import ColumnRole, exact_role, role_of
 from sayso.tables.values import as_number, is_date, is_sentence
 
 HEADER_WITHIN = 30  # rows that are not empty
 
 
-def find_start(rows: Sequence[Row], text_column: str | None) -> int:
+def find_start(rows: Sequence[TableRow], text_column: str | None) -> int:
     """The position of the table's first row, below any titles. `rows` has no empty ones."""
     filled = Counter(place for row in rows for place, cell in enumerate(row.cells) if cell.strip())
     used = {place for place, count in filled.items() if count > 1}
 
-    def width(row: Row) -> int:
+    def width(row: TableRow) -> int:
         # pandas leaves the heading of its index empty.
         return sum(bool(cell.strip()) or (place == 0 and 0 in used) for place, cell in enumerate(row.cells))
 
@@ -31,30 +31,30 @@ def find_start(rows: Sequence[Row], text_column: str | None) -> int:
         row = start[position]
         is_wider = position == wide[0] or width(row) > width(start[wide[0]])
         roles = [exact_role(cell) for cell in row.cells]
-        if Role.TEXT in roles and (is_wider or len(set(roles) - {None}) > 1) and not _holds_values(row):
+        if ColumnRole.TEXT in roles and (is_wider or len(set(roles) - {None}) > 1) and not _holds_values(row):
             return position if position > wide[0] else _below_group_names(rows, position, used)
     for position in wide:
         if not _is_export_detail(start[position], rows):
-            is_named = position > wide[0] and any(role_of(cell) is Role.TEXT for cell in start[position].cells)
+            is_named = position > wide[0] and any(role_of(cell) is ColumnRole.TEXT for cell in start[position].cells)
             if is_named and not _recurring(start[position], rows):
                 return position
             break
     return _below_group_names(rows, wide[0], used)
 
 
-def is_header(row: Row, below: Sequence[Row], text_column: str | None) -> bool:
+def is_header(row: TableRow, below: Sequence[TableRow], text_column: str | None) -> bool:
     """Whether a table's first row names the columns, or is data like the rest."""
     cells = [cell.strip() for cell in row.cells if cell.strip()]
     if text_column and text_key(text_column) in map(text_key, cells):
         return True
     if len(cells) == 1:
-        return not is_sentence(cells[0]) and (role_of(cells[0]) is Role.TEXT or " " not in cells[0])
+        return not is_sentence(cells[0]) and (role_of(cells[0]) is ColumnRole.TEXT or " " not in cells[0])
     if cells == [str(place) for place in range(len(cells))]:
         return True  # what pandas calls columns that have no names
     recurring = _recurring(row, below)
     if len(cells) == 2 and _is_like_the_texts_below(row, below):
         return False  # a class can be called "question" or "feedback"
-    if any(exact_role(cell) not in (None, Role.DETAIL) for cell in cells if cell not in recurring):
+    if any(exact_role(cell) not in (None, ColumnRole.DETAIL) for cell in cells if cell not in recurring):
         return True
     if recurring or _holds_values(row):
         return False
@@ -62,7 +62,7 @@ def is_header(row: Row, below: Sequence[Row], text_column: str | None) -> bool:
     return len(cells) > 2 or not (is_sentence(cells[1]) or (is_sentence(cells[0]) and cells[0][-1] not in "?:？"))
 
 
-def count_subheadings(below: Sequence[Row]) -> int:
+def count_subheadings(below: Sequence[TableRow]) -> int:
     """Qualtrics puts two more rows under its header: the questions, and its own ids for them."""
     for position, row in enumerate(below[:2]):
         if any(cell.startswith('{"ImportId"') for cell in row.cells):
@@ -70,10 +70,10 @@ def count_subheadings(below: Sequence[Row]) -> int:
     return 0
 
 
-def _below_group_names(rows: Sequence[Row], position: int, used: set[int]) -> int:
+def _below_group_names(rows: Sequence[TableRow], position: int, used: set[int]) -> int:
     """A row with gaps gives way to a full row of names right below it."""
 
-    def has_gaps(row: Row) -> bool:
+    def has_gaps(row: TableRow) -> bool:
         return any(place >= len(row.cells) or not row.cells[place].strip() for place in used - {0})
 
     if position + 2 >= len(rows) or not has_gaps(rows[position]):
@@ -83,26 +83,26 @@ def _below_group_names(rows: Sequence[Row], position: int, used: set[int]) -> in
     return position if has_gaps(following) or is_data or _recurring(following, rows[position + 2 :]) else position + 1
 
 
-def _is_export_detail(row: Row, rows: Sequence[Row]) -> bool:
+def _is_export_detail(row: TableRow, rows: Sequence[TableRow]) -> bool:
     """Such as `Exported,2026-03-01` or `Survey:,Spring`."""
     return (_holds_values(row) or row.cells[0].rstrip().endswith(":")) and not _recurring(row, rows)
 
 
-def _is_like_the_texts_below(row: Row, below: Sequence[Row]) -> bool:
+def _is_like_the_texts_below(row: TableRow, below: Sequence[TableRow]) -> bool:
     """Whether a sentence stands over the sentences, beside a word that would otherwise be their heading."""
-    if not any(exact_role(cell) is Role.TEXT for cell in row.cells):
+    if not any(exact_role(cell) is ColumnRole.TEXT for cell in row.cells):
         return False
     places = [place for place, cell in enumerate(row.cells) if is_sentence(cell)]
     cells = [other.cells[place] for other in below for place in places if place < len(other.cells)]
     return 2 * sum(map(is_sentence, cells)) > len(cells)
 
 
-def _holds_values(row: Row) -> bool:
+def _holds_values(row: TableRow) -> bool:
     keys = [text_key(cell) for cell in row.cells]
     return any(is_date(key) or as_number(key) is not None for key in keys)
 
 
-def _recurring(row: Row, below: Sequence[Row]) -> set[str]:
+def _recurring(row: TableRow, below: Sequence[TableRow]) -> set[str]:
     """The cells that appear again further down their column, as labels do and headings do not."""
     others = [other.cells for other in below if other.cells != row.cells]
     return {

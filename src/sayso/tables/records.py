@@ -6,8 +6,8 @@ from itertools import chain, islice
 from typing import Any
 
 from sayso.errors import SaysoError
-from sayso.tables.cells import MAX_DEPTH, Grid, Row, cell_text, check_width
-from sayso.tables.column_roles import Role, role_of
+from sayso.tables.cells import MAX_DEPTH, Grid, TableRow, cell_text, check_width
+from sayso.tables.column_roles import ColumnRole, role_of
 from sayso.tables.decoding import TextFile
 from sayso.text.wording import listed, quoted
 
@@ -71,9 +71,9 @@ def _not_a_record(record: Any, name: str, number: int) -> SaysoError:
     )
 
 
-def _row(number: int, values: Iterable[Any], name: str) -> Row:
+def _row(number: int, values: Iterable[Any], name: str) -> TableRow:
     try:
-        return Row(number, [cell_text(value) for value in values])
+        return TableRow(number, [cell_text(value) for value in values])
     except RecursionError:
         raise _too_deep(name) from None
 
@@ -114,7 +114,7 @@ def _records_in(document: Any, name: str) -> list[Any]:
     """A list of records, be it bare, under one key such as "data", or stored column by column."""
     if not isinstance(document, Mapping):
         return document if isinstance(document, list) else [document]
-    if any(isinstance(value, str) and role_of(str(key)) is Role.TEXT for key, value in document.items()):
+    if any(isinstance(value, str) and role_of(str(key)) is ColumnRole.TEXT for key, value in document.items()):
         return [document]
     values = list(document.values())
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}

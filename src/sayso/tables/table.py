@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 
 from sayso.errors import SaysoError
 from sayso.schema import Finding, text_key
-from sayso.tables.cells import Grid, Row, check_width, take_sample, within_limits
+from sayso.tables.cells import Grid, TableRow, check_width, take_sample, within_limits
 from sayso.tables.column_roles import role_of
 from sayso.tables.decoding import TextFile
 from sayso.tables.delimited import delimited_grid
@@ -42,7 +42,7 @@ class Table:
     name: str  # what messages call it
     format: str
     header: tuple[str, ...]  # no two alike, and none empty
-    rows: Iterator[Row]  # every data row, as wide as the header; can be read once
+    rows: Iterator[TableRow]  # every data row, as wide as the header; can be read once
     is_delimited: bool = False
     unheaded: frozenset[str] = frozenset()  # names that we made up, such as "column C"
     repeated: frozenset[str] = frozenset()  # columns whose heading the file has twice
@@ -139,7 +139,7 @@ def _table(grid: Grid, name: str, text_column: str | None) -> Table:
     return _named_table(grid, name, [headings[place] for place in places], shaped, places)
 
 
-def _note_rows_around_header(grid: Grid, skipped: list[Row], data_instead: Row | None) -> None:
+def _note_rows_around_header(grid: Grid, skipped: list[TableRow], data_instead: TableRow | None) -> None:
     if skipped:
         example = quoted(next(cell for cell in skipped[0].cells if cell.strip()))
         message = f"Skipped {name_rows(row.line for row in skipped)} as a title or notes, not data: {example}."
@@ -149,14 +149,16 @@ def _note_rows_around_header(grid: Grid, skipped: list[Row], data_instead: Row |
         grid.findings.append(Finding("no-header", "notice", message))
 
 
-def _width_without_header(rows: list[Row]) -> int:
+def _width_without_header(rows: list[TableRow]) -> int:
     # In `label,text` files, people leave the commas of the text unquoted. Those have a space after them.
     if all(cell.startswith(" ") for row in rows for cell in row.cells[2:3]):
         return min(2, max(len(row.cells) for row in rows))
     return len(rows[0].cells)
 
 
-def _shaped(rows: Iterable[Row], grid: Grid, name: str, headings: list[str], places: list[int]) -> Iterator[Row]:
+def _shaped(
+    rows: Iterable[TableRow], grid: Grid, name: str, headings: list[str], places: list[int]
+) -> Iterator[TableRow]:
     width = len(headings)
     repeats: list[int] = []
     short: list[int] = []
@@ -168,7 +170,7 @@ def _shaped(rows: Iterable[Row], grid: Grid, name: str, headings: list[str], pla
         cells = cells + [""] * (width - len(cells))
         if width > 1 and cells == headings and any(headings):
             repeats.append(row.line)
-        elif not (shaped := Row(row.line, [cells[place] for place in places])).is_blank:
+        elif not (shaped := TableRow(row.line, [cells[place] for place in places])).is_blank:
             total += 1
             if grid.delimiter and len(row.cells) <= places[-1] and len(short) < _SHORT_ROWS_KEPT:
                 short.append(row.line)
@@ -184,7 +186,7 @@ def _shaped(rows: Iterable[Row], grid: Grid, name: str, headings: list[str], pla
         grid.findings.append(Finding("title-rows", "notice", f"Skipped {name_rows(repeats)}: the header once more."))
 
 
-def _without_overflow(row: Row, delimiter: str, name: str, headings: list[str]) -> list[str]:
+def _without_overflow(row: TableRow, delimiter: str, name: str, headings: list[str]) -> list[str]:
     width = len(headings)
     if not any(headings) and width == 2 and row.cells[2].startswith(" "):
         return [row.cells[0], delimiter.join(row.cells[1:])]
@@ -199,16 +201,16 @@ def _without_overflow(row: Row, delimiter: str, name: str, headings: list[str]) 
     return row.cells[:width]
 
 
-def _with_gaps(rows: Iterable[Row], previous: int) -> Iterator[Row]:
+def _with_gaps(rows: Iterable[TableRow], previous: int) -> Iterator[TableRow]:
     """In a single column an empty row between two others is an empty text, so that results line up with the input."""
     for row in rows:
-        yield from (Row(line, [""]) for line in range(previous + 1, row.line))
+        yield from (TableRow(line, [""]) for line in range(previous + 1, row.line))
         yield row
         previous = row.line
 
 
 def _named_table(
-    grid: Grid, name: str, headings: list[str], rows: Iterator[Row], places: list[int] | None = None
+    grid: Grid, name: str, headings: list[str], rows: Iterator[TableRow], places: list[int] | None = None
 ) -> Table:
     check_width(len(headings), name)
     names: dict[str, str] = {}

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO
 
 from sayso.errors import SaysoError
 from sayso.schema import Finding, text_key
-from sayso.tables.cells import Grid, Row, cell_text
-from sayso.tables.column_roles import Role, role_of
+from sayso.tables.cells import Grid, TableRow, cell_text
+from sayso.tables.column_roles import ColumnRole, role_of
 from sayso.tables.header import HEADER_WITHIN
 from sayso.text.wording import flag, listed, quoted
 
@@ -92,12 +92,12 @@ def _rank(sheet: Any, name: str) -> int:
     rows = [[cell for cell in row.cells if cell.strip()] for row in start]
     width = max(map(len, rows), default=0)
     headings = [row for row in rows[:-1] if len(row) > 1] if width > 1 else rows[:-1]
-    if headings and any(role_of(cell) is Role.TEXT for cell in headings[0]):
+    if headings and any(role_of(cell) is ColumnRole.TEXT for cell in headings[0]):
         return 3 if width > 1 else 2
     return 2 if width > 1 and len(rows) > 1 else min(width, 1)
 
 
-def _rows(sheet: Any, name: str) -> Iterator[Row]:
+def _rows(sheet: Any, name: str) -> Iterator[TableRow]:
     # Programs misstate a sheet's size, and one far-off cell would make every row that wide.
     sheet.reset_dimensions()
     with _reading(name):
@@ -105,7 +105,7 @@ def _rows(sheet: Any, name: str) -> Iterator[Row]:
             texts = [_text_of(cell) for cell in cells]
             while texts and not texts[-1]:
                 texts.pop()
-            yield Row(number, texts)
+            yield TableRow(number, texts)
 
 
 def _text_of(cell: Any) -> str:

@@ -12,7 +12,7 @@ from sayso.schema import Example, Finding, Task, text_key
 
 
 @dataclass(frozen=True)
-class Check:
+class CheckResult:
     task: Task
     rows: int  # usable examples
     counts: Mapping[str, Any]  # {label: n}, or for reviews {category: {label: n}} without NONE
@@ -27,7 +27,7 @@ class Check:
         }
 
 
-def check_dataset(dataset: Dataset, test: Sequence[Example] | None = None) -> Check:
+def check_dataset(dataset: Dataset, test: Sequence[Example] | None = None) -> CheckResult:
     """`test` holds the examples that a model trained on `dataset` will be tested on."""
     schema, examples = dataset.schema, dataset.examples
     families = count_families(examples)
@@ -46,7 +46,7 @@ def check_dataset(dataset: Dataset, test: Sequence[Example] | None = None) -> Ch
     if test is not None:
         findings += repeats.overlap_with_test(keys, test)
         findings += balance.labels_on_one_side(examples, test)
-    return Check(schema.task, len(examples), _counts(dataset, families), tuple(findings))
+    return CheckResult(schema.task, len(examples), _counts(dataset, families), tuple(findings))
 
 
 def _counts(dataset: Dataset, families: balance.Families) -> dict[str, Any]:
@@ -57,3 +57,6 @@ def _counts(dataset: Dataset, families: balance.Families) -> dict[str, Any]:
     if dataset.schema.task is Task.REVIEW:
         return {category: in_order(category) for category in dataset.schema.categories}
     return in_order(None)
+
+
+Check = CheckResult  # until its callers have moved

@@ -7,7 +7,7 @@ from enum import Enum, IntEnum, auto
 from itertools import pairwise
 
 from sayso.datasets.detection.columns import FEW_ROWS, LABEL_ROLES, Column
-from sayso.tables.column_roles import Role
+from sayso.tables.column_roles import ColumnRole
 from sayso.tables.values import as_flag
 
 _LONGEST_SCALE = 12
@@ -29,25 +29,25 @@ class Strength(IntEnum):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Candidate:
     shape: Shape
     columns: tuple[Column, ...]
     strength: Strength = Strength.CLEAR
 
 
-def possible_readings(text: Column, columns: Sequence[Column]) -> list[Reading]:
+def find_candidates(text: Column, columns: Sequence[Column]) -> list[Candidate]:
     filled = [column for column in columns if not column.is_empty]
-    readings = [Reading(Shape.MENTION_LISTS, (column,)) for column in filled if column.holds_mentions]
+    candidates = [Candidate(Shape.MENTION_LISTS, (column,)) for column in filled if column.holds_mentions]
     free = [column for column in filled if not column.holds_mentions]
     for find in (_word_scale, _number_scales, _flags, _unknown_scale):
         groups = find([column for column in free if column.could_be_labels and not column.structures])
-        readings += groups
+        candidates += groups
         free = _unused(free, groups)
     pairs = _mention_rows(text, free)
     free = _unused(free, [pair for pair in pairs if pair.strength is Strength.CLEAR])
     singles = [(column, _strength_alone(column)) for column in free]
-    readings += [Reading(Shape.LABELS, (column,), strength) for column, strength in singles if strength is not None]
-    return readings + pairs
+    candidates += [Candidate(Shape.LABELS, (column,), strength) for column, strength in singles if strength is not None]
+    return candidates + pairs
 
 
 def changes_within_a_text(text: Column, column: Column) -> int:
@@ -56,34 +56,38 @@ def changes_within_a_text(text: Column, column: Column) -> int:
     return sum(above == below and first != second for (above, first), (below, second) in rows)
 
 
-def _unused(columns: Sequence[Column], readings: Sequence[Reading]) -> list[Column]:
-    used = {column for reading in readings for column in reading.columns}
+def _unused(columns: Sequence[Column], candidates: Sequence[Candidate]) -> list[Column]:
+    used = {column for candidate in candidates for column in candidate.columns}
     return [column for column in columns if column not in used]
 
 
 def _strength_alone(column: Column) -> Strength | None:
     if column.role in LABEL_ROLES and not column.holds_dates:
-        if column.role is Role.LABEL and column.is_named_exactly:
+        if column.role is ColumnRole.LABEL and column.is_named_exactly:
             return Strength.CLEAR
         if column.is_named_exactly or column.could_be_labels:
             return Strength.LIKELY if len(column.distinct) > 1 else Strength.LAST_RESORT
-    if column.holds_sentiment_words or (column.is_signed and column.role is not Role.NUMBER):
+    if column.holds_sentiment_words or (column.is_signed and column.role is not ColumnRole.NUMBER):
         return Strength.LIKELY
     if column.role is not None or not column.could_be_labels:
         return None
     return Strength.POSSIBLE if len(column.distinct) > 1 else Strength.LAST_RESORT
 
 
-def _group(shape: Shape, members: Sequence[Column], strength: Strength) -> list[Reading]:
-    """Columns as one reading. A lone "label" or "sentiment" among categories judges the whole text, and stays out."""
-    overall = [column for column in members if column.role in (Role.LABEL, Role.SENTIMENT) and column.is_named_exactly]
+def _group(shape: Shape, members: Sequence[Column], strength: Strength) -> list[Candidate]:
+    """Columns as one candidate. A lone "label" or "sentiment" among categories judges the whole text, and stays out."""
+    overall = [
+        column
+        for column in members
+        if column.role in (ColumnRole.LABEL, ColumnRole.SENTIMENT) and column.is_named_exactly
+    ]
     if len(overall) == len(members):
         return []
     members = [column for column in members if column not in overall]
-    return [Reading(shape, tuple(members), strength)] if len(members) > 1 else []
+    return [Candidate(shape, tuple(members), strength)] if len(members) > 1 else []
 
 
-def _word_scale(columns: Sequence[Column]) -> list[Reading]:
+def _word_scale(columns: Sequence[Column]) -> list[Candidate]:
     """Columns of words that we know as sentiments, and those that share their values."""
     scale = {key for column in columns if column.holds_sentiment_words for key in column.counts}
     words = {key for key in scale if as_flag(key) is None}
@@ -91,7 +95,7 @@ def _word_scale(columns: Sequence[Column]) -> list[Reading]:
     return _group(Shape.CATEGORIES, members, Strength.CLEAR)
 
 
-def _number_scales(columns: Sequence[Column]) -> list[Reading]:
+def _number_scales(columns: Sequence[Column]) -> list[Candidate]:
     """Columns of small numbers. Stars and counts are such numbers too, but are seldom empty and never negative."""
     numeric = [
         column for column in columns if column.is_on_a_scale and (column.is_signed or not _counts_things(column))
@@ -120,28 +124,30 @@ def _number_scales(columns: Sequence[Column]) -> list[Reading]:
     # "Length" and "quantity" can be categories too.
     counting = set(columns) - set(numeric)
     doubtful += [each for each in counting if each.is_sparse and each.share_between(low, high) == 1]
-    readings = _group(Shape.CATEGORIES, members, Strength.CLEAR if signed else _by_numbers(members))
+    candidates = _group(Shape.CATEGORIES, members, Strength.CLEAR if signed else _by_numbers(members))
     flags = [column for column in members if column.holds_flags]
-    if readings and not signed and not sparse and len(flags) > 1:
-        readings.append(Reading(Shape.FLAGS, tuple(flags), readings[0].strength))
-    return _with_and_without(readings, doubtful, columns)
+    if candidates and not signed and not sparse and len(flags) > 1:
+        candidates.append(Candidate(Shape.FLAGS, tuple(flags), candidates[0].strength))
+    return _with_and_without(candidates, doubtful, columns)
 
 
 def _counts_things(column: Column) -> bool:
-    if column.role is Role.TEXT:
+    if column.role is ColumnRole.TEXT:
         return column.is_full and not column.holds_flags  # "Bewertung" and "avaliação" also mean a rating
-    return column.role in (Role.NUMBER, Role.STATUS) or (column.unheaded and column.is_full and not column.holds_flags)
+    return column.role in (ColumnRole.NUMBER, ColumnRole.STATUS) or (
+        column.unheaded and column.is_full and not column.holds_flags
+    )
 
 
-def _flags(columns: Sequence[Column]) -> list[Reading]:
-    flags = [column for column in columns if column.holds_flags and column.role is not Role.STATUS]
+def _flags(columns: Sequence[Column]) -> list[Candidate]:
+    flags = [column for column in columns if column.holds_flags and column.role is not ColumnRole.STATUS]
     # A file writes all of its labels one way, so a yes/no column among 0/1 columns is something else.
-    readings = []
+    candidates = []
     for in_digits in (True, False):
         members = [column for column in flags if column.is_numeric is in_digits]
-        members = [column for column in members if column.role is not Role.NUMBER or len(column.counts) > 1]
-        readings += _group(Shape.FLAGS, members, _by_numbers(members))
-    return readings
+        members = [column for column in members if column.role is not ColumnRole.NUMBER or len(column.counts) > 1]
+        candidates += _group(Shape.FLAGS, members, _by_numbers(members))
+    return candidates
 
 
 def _by_numbers(members: Sequence[Column]) -> Strength:
@@ -150,7 +156,7 @@ def _by_numbers(members: Sequence[Column]) -> Strength:
     return Strength.POSSIBLE if is_chance else Strength.LIKELY
 
 
-def _unknown_scale(columns: Sequence[Column]) -> list[Reading]:
+def _unknown_scale(columns: Sequence[Column]) -> list[Candidate]:
     """Columns that share a few words, in whatever language."""
     short = [column for column in columns if 0 < len(column.counts) <= _LONGEST_SCALE and not column.is_numeric]
     short = [column for column in short if not column.holds_flags and not (column.is_full and column.role)]
@@ -165,32 +171,32 @@ def _unknown_scale(columns: Sequence[Column]) -> list[Reading]:
     return _with_and_without(_group(Shape.CATEGORIES, members, _by_numbers(members)), doubtful, columns)
 
 
-def _with_and_without(readings: list[Reading], doubtful: list[Column], order: Sequence[Column]) -> list[Reading]:
-    if not readings or not doubtful:
-        return readings
-    wider = tuple(column for column in order if column in readings[0].columns or column in doubtful)
-    return [*readings, replace(readings[0], columns=wider)]
+def _with_and_without(candidates: list[Candidate], doubtful: list[Column], order: Sequence[Column]) -> list[Candidate]:
+    if not candidates or not doubtful:
+        return candidates
+    wider = tuple(column for column in order if column in candidates[0].columns or column in doubtful)
+    return [*candidates, replace(candidates[0], columns=wider)]
 
 
-def _mention_rows(text: Column, columns: Sequence[Column]) -> list[Reading]:
+def _mention_rows(text: Column, columns: Sequence[Column]) -> list[Candidate]:
     """Pairs of a category and a sentiment column: clear from both headings, or from a text's several rows."""
     usable = [column for column in columns if column.role in (None, *LABEL_ROLES) and not column.structures]
     usable = [column for column in usable if column.could_be_labels or column.role is not None]
-    sentiments = [column for column in usable if column.holds_sentiments or column.role is Role.SENTIMENT]
+    sentiments = [column for column in usable if column.holds_sentiments or column.role is ColumnRole.SENTIMENT]
     categories = [column for column in usable if column not in sentiments and not column.is_numeric]
     if not categories or len(usable) < 2:
         return []
     changes = {column: changes_within_a_text(text, column) for column in usable}
-    named = [column for column in categories if column.role is Role.CATEGORY]
-    readings = []
+    named = [column for column in categories if column.role is ColumnRole.CATEGORY]
+    candidates = []
     for category in named or categories:
         is_repeated = changes[category] >= max(1, 0.03 * len(text.cells))
         # In a language that we do not know, the sentiment is the column that changes less from mention to mention.
         others = [column for column in usable if column is not category and len(column.counts) <= _LONGEST_SCALE]
         for sentiment in sentiments or [column for column in others if changes[column] <= changes[category]]:
-            if is_repeated or (category.role is Role.CATEGORY and sentiment.role is Role.SENTIMENT):
-                readings.append(Reading(Shape.MENTION_ROWS, (category, sentiment)))
+            if is_repeated or (category.role is ColumnRole.CATEGORY and sentiment.role is ColumnRole.SENTIMENT):
+                candidates.append(Candidate(Shape.MENTION_ROWS, (category, sentiment)))
             elif sentiments:
                 strength = Strength.LIKELY if category.role else Strength.POSSIBLE
-                readings.append(Reading(Shape.MENTION_ROWS, (category, sentiment), strength))
-    return readings
+                candidates.append(Candidate(Shape.MENTION_ROWS, (category, sentiment), strength))
+    return candidates

@@ -8,7 +8,7 @@ from typing import Any
 from sayso.datasets.mentions import mentions_in
 from sayso.schema import NONE, text_key
 from sayso.tables import values
-from sayso.tables.column_roles import PREDICTED, Role, exact_role, role_of
+from sayso.tables.column_roles import PREDICTED, ColumnRole, exact_role, role_of
 
 FEW_ROWS = 10  # below this, it means nothing that a column is full or that its values do not repeat
 
@@ -148,4 +148,4 @@ class Column:
         return not self.holds_codes and (is_joined or (is_short and self.distinct.total() < 3 * FEW_ROWS))
 
 
-LABEL_ROLES = (Role.LABEL, Role.TOPIC, Role.CATEGORY, Role.SENTIMENT)
+LABEL_ROLES = (ColumnRole.LABEL, ColumnRole.TOPIC, ColumnRole.CATEGORY, ColumnRole.SENTIMENT)

@@ -1,14 +1,14 @@
-"""Which columns are the labels: those that flags name, those that a model expects, or the one plausible reading."""
+"""Which columns are the labels: those that flags name, those that a model expects, or the one plausible candidate."""
 
 import string
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sayso.datasets.detection.candidates import Reading, Shape, Strength, changes_within_a_text, possible_readings
+from sayso.datasets.detection.candidates import Candidate, Shape, Strength, changes_within_a_text, find_candidates
 from sayso.datasets.detection.columns import LABEL_ROLES, Column, value_key
 from sayso.errors import SaysoError
 from sayso.schema import Finding, Schema, Task, text_key
-from sayso.tables.column_roles import PREDICTED, Role, is_output
+from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table
 from sayso.text.wording import flag, listed, quoted
@@ -29,7 +29,7 @@ _CHOICES = {
 
 def choose_labels(
     table: Table, text: Column, columns: Sequence[Column], options: ReadOptions, like: Schema | None
-) -> Reading:
+) -> Candidate:
     task = like.task if like else options.task
     if options.label_columns:
         headings = dict.fromkeys(_find_named(table, wanted) for wanted in options.label_columns)
@@ -37,19 +37,19 @@ def choose_labels(
             raise SaysoError(f"{quoted(text.heading)} cannot be both the text and a label. Check --label-column.")
         return _as_named(text, [columns[table.header.index(heading)] for heading in headings], task)
     given = [column for column in columns if column is not text and not is_output(column.heading)]
-    readings = _strongest(_readings(text, given, task, like))
+    candidates = _strongest(_candidates(text, given, task, like))
     if predicted := [column for column in columns if column.heading.startswith(PREDICTED)]:
-        readings = _beside_predictions(readings, given, _as_named(text, predicted, task))
-    if not readings and (only := _only_other_column(given)) and task is not Task.REVIEW:
-        readings = [Reading(Shape.LABELS, (only,))]
+        candidates = _beside_predictions(candidates, given, _as_named(text, predicted, task))
+    if not candidates and (only := _only_other_column(given)) and task is not Task.REVIEW:
+        candidates = [Candidate(Shape.LABELS, (only,))]
         message = f"Took {quoted(only.heading)} for the labels, since it is the only column beside the texts."
         table.findings.append(Finding("only-column", "notice", message))
-    if not readings:
+    if not candidates:
         raise _no_labels(table, text, given, task)
-    if len(readings) > 1:
-        raise _several_readings(table, readings, task)
-    _check_headings(table, readings[0])
-    return readings[0]
+    if len(candidates) > 1:
+        raise _several_candidates(table, candidates, task)
+    _check_headings(table, candidates[0])
+    return candidates[0]
 
 
 def _only_other_column(columns: Sequence[Column]) -> Column | None:
@@ -64,79 +64,85 @@ def _find_named(table: Table, wanted: str) -> str:
     return table.find(PREDICTED + wanted if only_predicted else wanted)
 
 
-def _as_named(text: Column, columns: Sequence[Column], task: Task | None) -> Reading:
+def _as_named(text: Column, columns: Sequence[Column], task: Task | None) -> Candidate:
     """The shape of columns that are known to be the labels."""
     chosen = tuple(columns)
     filled = [column for column in columns if column.counts]
     if len(columns) == 1:
         if columns[0].holds_mentions and task in (None, Task.REVIEW):
-            return Reading(Shape.MENTION_LISTS, chosen)
+            return Candidate(Shape.MENTION_LISTS, chosen)
         if task is Task.MULTI_LABEL and columns[0].holds_flags and columns[0].role not in LABEL_ROLES:
-            return Reading(Shape.FLAGS, chosen)
-        return Reading(Shape.CATEGORIES if task is Task.REVIEW else Shape.LABELS, chosen)
+            return Candidate(Shape.FLAGS, chosen)
+        return Candidate(Shape.CATEGORIES if task is Task.REVIEW else Shape.LABELS, chosen)
     if task is Task.MULTI_CLASS:
         names = listed(quoted(column.heading) for column in columns)
         raise SaysoError(f"A multi-class task has one label column; found {names}. Name one with --label-column.")
     flags = [column for column in filled if column.holds_flags]
     if task is Task.MULTI_LABEL:
-        return Reading(Shape.FLAGS if 2 * len(flags) >= len(filled) else Shape.LABELS, chosen)
+        return Candidate(Shape.FLAGS if 2 * len(flags) >= len(filled) else Shape.LABELS, chosen)
     if task is None and filled and flags == filled and not columns[0].heading.startswith(PREDICTED):
-        return Reading(Shape.FLAGS, chosen)
-    return _as_mention_rows(text, chosen) or Reading(Shape.CATEGORIES, chosen)
+        return Candidate(Shape.FLAGS, chosen)
+    return _as_mention_rows(text, chosen) or Candidate(Shape.CATEGORIES, chosen)
 
 
-def _as_mention_rows(text: Column, columns: tuple[Column, ...]) -> Reading | None:
+def _as_mention_rows(text: Column, columns: tuple[Column, ...]) -> Candidate | None:
     if len(columns) != 2 or columns[0].heading.startswith(PREDICTED):
         return None
-    category, sentiment = sorted(columns, key=lambda column: column.holds_sentiments or column.role is Role.SENTIMENT)
+    category, sentiment = sorted(
+        columns, key=lambda column: column.holds_sentiments or column.role is ColumnRole.SENTIMENT
+    )
     if not category.counts or category.holds_sentiments or category.counts.keys() & sentiment.counts.keys():
         return None
-    is_plain = sentiment.holds_sentiments or sentiment.role is Role.SENTIMENT or changes_within_a_text(text, category)
-    return Reading(Shape.MENTION_ROWS, (category, sentiment)) if is_plain and not category.is_numeric else None
+    is_plain = (
+        sentiment.holds_sentiments or sentiment.role is ColumnRole.SENTIMENT or changes_within_a_text(text, category)
+    )
+    return Candidate(Shape.MENTION_ROWS, (category, sentiment)) if is_plain and not category.is_numeric else None
 
 
-def _readings(text: Column, columns: Sequence[Column], task: Task | None, like: Schema | None) -> list[Reading]:
-    readings = possible_readings(text, columns)
-    if like and (expected := _expected(columns, readings, like)):
+def _candidates(text: Column, columns: Sequence[Column], task: Task | None, like: Schema | None) -> list[Candidate]:
+    candidates = find_candidates(text, columns)
+    if like and (expected := _expected(columns, candidates, like)):
         return [expected]
     if task is None:
-        return [_with_empty_categories(reading, columns) for reading in readings]
-    fitting = [reading for reading in readings if reading.shape in _SHAPES[task]]
-    for reading in readings:
-        first, last = reading.columns[0], reading.columns[-1]
-        if task is Task.REVIEW and reading.shape is Shape.FLAGS:
-            fitting.append(replace(reading, shape=Shape.CATEGORIES))
-        elif task is Task.REVIEW and reading.shape is Shape.LABELS and not like:
-            fitting.append(Reading(Shape.CATEGORIES, (first,), min(reading.strength, Strength.POSSIBLE)))
-        elif task is not Task.REVIEW and reading.shape is Shape.MENTION_ROWS and reading.strength is Strength.CLEAR:
-            fitting += [Reading(Shape.LABELS, (first,)), Reading(Shape.LABELS, (last,))]
+        return [_with_empty_categories(candidate, columns) for candidate in candidates]
+    fitting = [candidate for candidate in candidates if candidate.shape in _SHAPES[task]]
+    for candidate in candidates:
+        first, last = candidate.columns[0], candidate.columns[-1]
+        if task is Task.REVIEW and candidate.shape is Shape.FLAGS:
+            fitting.append(replace(candidate, shape=Shape.CATEGORIES))
+        elif task is Task.REVIEW and candidate.shape is Shape.LABELS and not like:
+            fitting.append(Candidate(Shape.CATEGORIES, (first,), min(candidate.strength, Strength.POSSIBLE)))
+        elif task is not Task.REVIEW and candidate.shape is Shape.MENTION_ROWS and candidate.strength is Strength.CLEAR:
+            fitting += [Candidate(Shape.LABELS, (first,)), Candidate(Shape.LABELS, (last,))]
     return fitting
 
 
-def _expected(columns: Sequence[Column], readings: Sequence[Reading], like: Schema) -> Reading | None:
+def _expected(columns: Sequence[Column], candidates: Sequence[Candidate], like: Schema) -> Candidate | None:
     """The columns that have a schema's names or values, with any that go with them."""
     by_name = {text_key(column.name): column for column in columns}
     known = {value_key(label) for label in like.labels}
     if like.task is not Task.REVIEW:
         if text_key(like.label_column) in by_name and not by_name[text_key(like.label_column)].is_empty:
-            return Reading(Shape.LABELS, (by_name[text_key(like.label_column)],))
-        singles = [reading.columns[0] for reading in readings if reading.shape is Shape.LABELS]
-        singles += [column for column in columns if column.role is Role.DETAIL]
+            return Candidate(Shape.LABELS, (by_name[text_key(like.label_column)],))
+        singles = [candidate.columns[0] for candidate in candidates if candidate.shape is Shape.LABELS]
+        singles += [column for column in columns if column.role is ColumnRole.DETAIL]
         fitting = [column for column in singles if column.share(lambda key: key.split("|")[0] in known) > 0.5]
         if len(fitting) == 1 and not fitting[0].is_numeric:
-            return Reading(Shape.LABELS, (fitting[0],))
+            return Candidate(Shape.LABELS, (fitting[0],))
     if like.task is Task.MULTI_CLASS:
         return None
     is_review = like.task is Task.REVIEW
     named = {by_name[key] for key in map(text_key, like.questions) if key in by_name}
     named = {column for column in named if _holds_answers(column, known, is_review)}
-    if not any(column.counts for column in named) and any(reading.strength >= Strength.LIKELY for reading in readings):
+    if not any(column.counts for column in named) and any(
+        candidate.strength >= Strength.LIKELY for candidate in candidates
+    ):
         return None
-    groups = [set(reading.columns) for reading in readings if reading.shape in (Shape.CATEGORIES, Shape.FLAGS)]
+    groups = [set(candidate.columns) for candidate in candidates if candidate.shape in (Shape.CATEGORIES, Shape.FLAGS)]
     beside = min((group for group in groups if group & named), key=len, default=set())
     beside = {column for column in beside if _holds_answers(column, known, is_review)}
     members = tuple(column for column in columns if column in named | beside)
-    return Reading(Shape.CATEGORIES if is_review else Shape.FLAGS, members) if members else None
+    return Candidate(Shape.CATEGORIES if is_review else Shape.FLAGS, members) if members else None
 
 
 def _holds_answers(column: Column, known: set[str], is_review: bool) -> bool:
@@ -148,44 +154,44 @@ def _holds_answers(column: Column, known: set[str], is_review: bool) -> bool:
     return column.share(known.__contains__) > 0 or column.holds_sentiments or not column.is_full
 
 
-def _with_empty_categories(reading: Reading, columns: Sequence[Column]) -> Reading:
+def _with_empty_categories(candidate: Candidate, columns: Sequence[Column]) -> Candidate:
     """A column of sentiments beside categories that nobody has filled yet is a category too."""
-    first = reading.columns[0]
+    first = candidate.columns[0]
     has_blank_siblings = any(column.role is None and not column.counts and not column.unheaded for column in columns)
     if (
-        reading.shape is Shape.LABELS
+        candidate.shape is Shape.LABELS
         and first.role not in LABEL_ROLES
         and first.holds_sentiments
         and has_blank_siblings
     ):
-        return replace(reading, shape=Shape.CATEGORIES)
-    return reading
+        return replace(candidate, shape=Shape.CATEGORIES)
+    return candidate
 
 
-def _strongest(readings: Sequence[Reading]) -> list[Reading]:
-    best = max((reading.strength for reading in readings), default=None)
-    return [reading for reading in readings if reading.strength == best]
+def _strongest(candidates: Sequence[Candidate]) -> list[Candidate]:
+    best = max((candidate.strength for candidate in candidates), default=None)
+    return [candidate for candidate in candidates if candidate.strength == best]
 
 
-def _beside_predictions(readings: list[Reading], given: Sequence[Column], predicted: Reading) -> list[Reading]:
+def _beside_predictions(candidates: list[Candidate], given: Sequence[Column], predicted: Candidate) -> list[Candidate]:
     """`predicted:` columns are the labels only where there are no others."""
     names = {text_key(column.name) for column in predicted.columns}
     if truth := tuple(column for column in given if text_key(column.name) in names and column.could_be_labels):
-        same = [reading for reading in readings if set(truth) & set(reading.columns)]
+        same = [candidate for candidate in candidates if set(truth) & set(candidate.columns)]
         return same or [replace(predicted, columns=truth)]
-    if not readings or readings[0].strength is Strength.LAST_RESORT:
+    if not candidates or candidates[0].strength is Strength.LAST_RESORT:
         return [predicted]
-    return readings if readings[0].strength is Strength.CLEAR else [*readings, predicted]
+    return candidates if candidates[0].strength is Strength.CLEAR else [*candidates, predicted]
 
 
-def _check_headings(table: Table, reading: Reading) -> None:
-    for column in reading.columns:
+def _check_headings(table: Table, candidate: Candidate) -> None:
+    for column in candidate.columns:
         if column.heading in table.repeated:
             raise SaysoError(
                 f"{table.name} has two columns with the heading of {quoted(column.heading)}, so it is not clear "
                 "which holds the labels. Rename one."
             )
-        if column.unheaded and reading.shape in (Shape.FLAGS, Shape.CATEGORIES):
+        if column.unheaded and candidate.shape in (Shape.FLAGS, Shape.CATEGORIES):
             raise SaysoError(f"In {table.name}, {column.heading} holds labels but has no heading. Give it one.")
 
 
@@ -203,11 +209,11 @@ def _no_labels(table: Table, text: Column, columns: Sequence[Column], task: Task
     return SaysoError(f"{message} Fill in the labels, or name their column with --label-column.")
 
 
-def _several_readings(table: Table, readings: Sequence[Reading], task: Task | None) -> SaysoError:
-    choices = [(*_CHOICES[reading.shape], reading.columns) for reading in readings[:8]]
-    columns = tuple(column for reading in readings for column in reading.columns)
+def _several_candidates(table: Table, candidates: Sequence[Candidate], task: Task | None) -> SaysoError:
+    choices = [(*_CHOICES[candidate.shape], candidate.columns) for candidate in candidates[:8]]
+    columns = tuple(column for candidate in candidates for column in candidate.columns)
     are_numbered = len({column.heading.rstrip(string.digits) for column in columns}) == 1
-    are_single = all(each.shape is Shape.LABELS for each in readings)
+    are_single = all(each.shape is Shape.LABELS for each in candidates)
     if are_single and are_numbered and task in (None, Task.MULTI_LABEL):
         choices.append(("a text's labels spread over several columns", "--task multi-label ", columns))
     elif are_single and task is None and all(column.counts.keys() & columns[0].counts.keys() for column in columns):
