@@ -64,4 +64,4 @@ def test_swapping_the_models_mirrors_the_result():
     a, b = simulate(truth, 0.6, random), simulate(truth, 0.9, random)
     one, other = compare(TAGS, truth, a, b), compare(TAGS, truth, b, a)
     assert (one.better, other.better) == ("b", "a")
-    assert one.difference.interval == pytest.approx([-end for end in reversed(other.difference.interval)])
+    assert one.interval == pytest.approx([-end for end in reversed(other.interval)])

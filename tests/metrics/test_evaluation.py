@@ -1,11 +1,14 @@
 import json
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
 
-from sayso.metrics.evaluation import evaluate_predictions
+from sayso.metrics.automation import AutomationLevel
+from sayso.metrics.evaluation import Evaluation, evaluate_predictions
 from sayso.metrics.scores import score_labels
+from sayso.serialization import from_json, to_json
 from tests.metrics.made_up import CLASSES, REVIEWS, TAGS, draw_truth, examples, labels, predictions, simulate
 
 
@@ -17,6 +20,7 @@ def test_the_stored_form_is_json_without_texts(schema):
     assert evaluation.mistakes
     assert "text " not in stored
     assert json.loads(stored) == evaluation.to_dict()
+    assert from_json(Evaluation, json.loads(stored)) == evaluation
 
 
 def test_the_baseline_answers_the_commonest_class_of_the_training_rows():
@@ -53,3 +57,10 @@ def test_mistakes_come_most_confident_first_one_per_text_and_skip_unconfirmed_ce
     said = predictions(("fit=1", 0.99), ("fit=2", 0.6), ("fit=1 price=1", 0.8), ("look=1", 0.95))
     mistakes = evaluate_predictions(REVIEWS, truth, said).mistakes
     assert [(mistake.example.row, mistake.expected) for mistake in mistakes] == [(2, []), (1, ["1"])]
+
+
+def test_the_figures_of_a_released_model_come_back_as_they_were_stored():
+    stored = json.loads((Path(__file__).parent.parent / "compat/format-1/ngram-model/model.json").read_text())
+    for figures in filter(None, (stored["metrics"], stored["cross_validated"])):
+        assert from_json(Evaluation, figures).to_dict() == figures
+    assert [to_json(from_json(AutomationLevel, level)) for level in stored["automation"]] == stored["automation"]

@@ -1,14 +1,17 @@
 """The confidence above which answers can be accepted unread, and how many answers that covers."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from sayso.metrics.counts import share
-from sayso.metrics.intervals import wilson
+from sayso.metrics.intervals import Interval, wilson
+from sayso.metrics.mapping import JsonMapping
 from sayso.metrics.reliability import confidences
 from sayso.schema import Example, Prediction
+from sayso.serialization import to_json
 
 TARGETS = (0.9, 0.95, 0.99)
 # People see confidences with two decimals, and will type the threshold.
@@ -17,23 +20,36 @@ _THRESHOLDS = [step / 100 for step in range(100)]
 Rows = tuple[Sequence[Example], Sequence[Prediction]]
 
 
-def automation(tuning: Rows, test: Rows | None = None) -> list[dict[str, Any]]:
-    """One level per target, as plain data. Thresholds are chosen on `tuning` alone, and only checked on `test`.
+@dataclass(frozen=True)
+class AcceptedAnswers(JsonMapping):
+    answers: int
+    coverage: float
+    accuracy: float
+    interval: Interval
 
-    A level is {"target", "threshold", "validation", "test"}; the last three are None where it is out of reach.
-    """
-    tuned = confidences(*tuning)
-    tested = confidences(*test) if test else None
-    levels = []
-    for target in TARGETS:
-        level: dict[str, Any] = {"target": target, "threshold": None, "validation": None, "test": None}
-        threshold = _lowest_threshold(*tuned, target)
-        if threshold is not None:
-            level.update(threshold=threshold, validation=_above(*tuned, threshold))
-            if tested:
-                level.update(test=_above(*tested, threshold))
-        levels.append(level)
-    return levels
+
+@dataclass(frozen=True)
+class AutomationLevel(JsonMapping):
+    target: float
+    threshold: float | None = None  # None where the target is out of reach
+    validation: AcceptedAnswers | None = None
+    test: AcceptedAnswers | None = None
+
+
+def automation(tuning: Rows, test: Rows | None = None) -> list[dict[str, Any]]:
+    return [to_json(level) for level in automation_levels(tuning, test)]
+
+
+def automation_levels(tuning: Rows, test: Rows | None = None) -> tuple[AutomationLevel, ...]:
+    """One level per target. Thresholds are chosen on `tuning` alone, and only checked on `test`."""
+    tuned, tested = confidences(*tuning), confidences(*test) if test else None
+
+    def level(target: float) -> AutomationLevel:
+        if (threshold := _lowest_threshold(*tuned, target)) is None:
+            return AutomationLevel(target)
+        return AutomationLevel(target, threshold, _above(*tuned, threshold), tested and _above(*tested, threshold))
+
+    return tuple(map(level, TARGETS))
 
 
 def _lowest_threshold(confidence: np.ndarray, right: np.ndarray, target: float) -> float | None:
@@ -45,12 +61,7 @@ def _lowest_threshold(confidence: np.ndarray, right: np.ndarray, target: float) 
     return None
 
 
-def _above(confidence: np.ndarray, right: np.ndarray, threshold: float) -> dict[str, Any]:
+def _above(confidence: np.ndarray, right: np.ndarray, threshold: float) -> AcceptedAnswers:
     accepted = right[confidence >= threshold]
-    accuracy = share(accepted.sum(), len(accepted))
-    return {
-        "answers": len(accepted),
-        "coverage": share(len(accepted), len(right)),
-        "accuracy": accuracy,
-        "interval": list(wilson(accuracy, len(accepted))),
-    }
+    answers, accuracy = len(accepted), share(accepted.sum(), len(accepted))
+    return AcceptedAnswers(answers, share(answers, len(right)), accuracy, wilson(accuracy, answers))

@@ -2,29 +2,47 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass, field
 
 from sayso.metrics.counts import share
-from sayso.metrics.outcomes import headline_ratio, outcomes_of, topic_of
+from sayso.metrics.mapping import JsonMapping
+from sayso.metrics.outcomes import NamedLabel, headline_ratio, outcomes_of, topic_of
+from sayso.metrics.scores import CategoryScores, Metrics
 from sayso.schema import Example, Label, Task
 
 
+@dataclass(frozen=True)
+class AlwaysNone(JsonMapping):
+    """The scores of a review model that never finds a mention."""
+
+    accuracy: float
+    weighted_f1: float
+
+
+@dataclass(frozen=True, eq=False)
+class Baseline(JsonMapping):
+    value: float  # its headline figure
+    answer: tuple[NamedLabel, ...]
+    always_none: AlwaysNone | None = field(default=None, metadata={"exclude_if": lambda scores: scores is None})
+
+
 def trivial_baseline(
-    task: Task, truth: Sequence[Example], training_counts: Mapping[Label, int] | None, training_rows: int
-) -> dict[str, Any]:
-    """The headline figure of the best answer that is the same for every text.
+    metrics: Metrics, truth: Sequence[Example], training_counts: Mapping[Label, int] | None, training_rows: int
+) -> Baseline:
+    """The best answer that is the same for every text.
 
     It is chosen on the training labels or, without those, on the truth itself, which favours it a little.
     """
     if not (training_counts and training_rows):
         training_counts = Counter(label for example in truth for label in example.labels)
         training_rows = len(truth)
-    answer = _best_constant(task, training_counts, training_rows)
+    answer = _best_constant(metrics.task, training_counts, training_rows)
     outcomes = outcomes_of(truth, [frozenset(answer)] * len(truth))
-    return {
-        "value": headline_ratio(task, outcomes).value,
-        "answer": [{"category": category, "label": label} for category, label in answer],
-    }
+    return Baseline(
+        headline_ratio(metrics.task, outcomes).value,
+        tuple(NamedLabel(*label) for label in answer),
+        None if metrics.categories is None else _always_none(metrics.categories),
+    )
 
 
 def _best_constant(task: Task, counts: Mapping[Label, int], rows: int) -> list[Label]:
@@ -47,10 +65,7 @@ def _best_constant(task: Task, counts: Mapping[Label, int], rows: int) -> list[L
     return ranked
 
 
-def always_none(categories: Mapping[str, Mapping[str, Any]]) -> dict[str, float]:
-    """The accuracy and weighted F1 of a review model that never finds a mention, from the categories' scores."""
-    unset = [1 - share(scores["mentions"]["support"], scores["rows"]) for scores in categories.values()]
-    return {
-        "accuracy": share(sum(unset), len(unset)),
-        "weighted_f1": share(sum(part * 2 * part / (1 + part) for part in unset), len(unset)),
-    }
+def _always_none(categories: Mapping[str, CategoryScores]) -> AlwaysNone:
+    unset = [1 - share(scores.mentions.support, scores.rows) for scores in categories.values()]
+    weighted_f1 = [part * 2 * part / (1 + part) for part in unset]
+    return AlwaysNone(share(sum(unset), len(unset)), share(sum(weighted_f1), len(unset)))

@@ -1,110 +1,103 @@
-"""Whether model B is better than model A, on the same rows."""
+"""Whether model B is better than model A, on the same rows. Differences are B minus A."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
-from sayso.metrics.intervals import Difference, paired_difference
-from sayso.metrics.outcomes import Headline, Outcome, headline_of, headline_ratio, outcomes_of
+from sayso.metrics.intervals import Difference, Interval, paired_difference
+from sayso.metrics.mapping import JsonMapping
+from sayso.metrics.outcomes import Headline, NamedLabel, Outcome, headline_of, headline_ratio, outcomes_of
 from sayso.metrics.topics import Topic, by_topic
-from sayso.schema import Example, Labels, Prediction, Schema, Task, labels_of
+from sayso.schema import Example, Prediction, Schema, Task, labels_of
+from sayso.serialization import to_json
 
-_CHANCE = 0.05
+_SIGNIFICANCE = 0.05
+
+Winner = Literal["a", "b"] | None
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """Differences are B minus A. `to_dict()` quotes the texts that flipped."""
+class TopicComparison(JsonMapping):
+    """The two models' F1 for one category or label."""
+
+    name: str
+    support: int
+    a: float
+    b: float
+    difference: float
+    interval: Interval
+    better: Winner
+
+
+@dataclass(frozen=True)
+class Flip(JsonMapping):
+    """A row on which the models disagree. The better one has fewer labels missed or wrongly given."""
+
+    row: int
+    text: str
+    truth: list[NamedLabel]
+    a: list[NamedLabel]
+    b: list[NamedLabel]
+    better: Winner
+
+
+@dataclass(frozen=True)
+class Comparison(JsonMapping):
+    """Two models on the same rows. `better` is "a", "b", or None if the difference could be chance."""
 
     task: Task
     rows: int
+    left_out: int  # rows that either model learnt from
     a: Headline
     b: Headline
-    difference: Difference
-    breakdown: Sequence[Mapping[str, Any]] = field(repr=False)  # F1 per category or label, the largest gain first
-    flipped: Sequence[Mapping[str, Any]] = field(repr=False)
-    left_out: int = 0  # rows that either model learnt from
-
-    @property
-    def better(self) -> str | None:
-        """Either "a" or "b", or None if the difference could be chance."""
-        return _better(self.difference, _CHANCE)
+    difference: float
+    interval: Interval
+    better: Winner
+    breakdown: list[TopicComparison] = field(repr=False)  # the largest gain first
+    flipped: list[Flip] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "task": self.task.value,
-            "rows": self.rows,
-            "left_out": self.left_out,
-            "a": self.a.to_dict(),
-            "b": self.b.to_dict(),
-            "difference": self.difference.value,
-            "interval": list(self.difference.interval),
-            "better": self.better,
-            "breakdown": list(self.breakdown),
-            "flipped": list(self.flipped),
-        }
+        return to_json(self)
 
 
 def compare_predictions(
     schema: Schema, truth: Sequence[Example], a: Sequence[Prediction], b: Sequence[Prediction], *, left_out: int = 0
 ) -> Comparison:
     task = schema.task
-    of_a = outcomes_of(truth, [labels_of(prediction) for prediction in a])
-    of_b = outcomes_of(truth, [labels_of(prediction) for prediction in b])
+    of_a, of_b = (outcomes_of(truth, [labels_of(prediction) for prediction in side]) for side in (a, b))
+    difference = paired_difference(headline_ratio(task, of_a), headline_ratio(task, of_b))
     return Comparison(
         task,
         len(truth),
+        left_out,
         headline_of(task, of_a),
         headline_of(task, of_b),
-        paired_difference(headline_ratio(task, of_a), headline_ratio(task, of_b)),
+        *_judged(difference, _SIGNIFICANCE),
         _breakdown(by_topic(of_a), by_topic(of_b)),
         [_flip(*row) for row in zip(truth, of_a, of_b, strict=True) if row[1] != row[2]],
-        left_out,
     )
 
 
-def _better(difference: Difference, chance: float) -> str | None:
-    if difference.p_value >= chance:
-        return None
-    return "b" if difference.value > 0 else "a"
+def _judged(difference: Difference, significance: float) -> tuple[float, Interval, Winner]:
+    better: Winner = None if difference.p_value >= significance else "b" if difference.value > 0 else "a"
+    return difference.value, difference.interval, better
 
 
-def _breakdown(a: defaultdict[str, Topic], b: defaultdict[str, Topic]) -> list[dict[str, Any]]:
-    topics = sorted(a.keys() | b.keys())
-    # Among many topics some would differ by luck, so each has to pass a stricter test (Bonferroni's).
-    chance = _CHANCE / max(len(topics), 1)
-    parts = [_part(topic, a[topic], b[topic], chance) for topic in topics]
-    return sorted(parts, key=lambda part: -part["difference"])
+def _breakdown(a: defaultdict[str, Topic], b: defaultdict[str, Topic]) -> list[TopicComparison]:
+    names = sorted(a.keys() | b.keys())
+    parts = []
+    for name in names:
+        rows = a[name].rows | b[name].rows
+        of_a, of_b = a[name].f1_ratio(rows), b[name].f1_ratio(rows)
+        # Among many topics some would differ by luck, so each has to pass a stricter test (Bonferroni's).
+        judged = _judged(paired_difference(of_a, of_b), _SIGNIFICANCE / len(names))
+        parts.append(TopicComparison(name, len(a[name].true), of_a.value, of_b.value, *judged))
+    return sorted(parts, key=lambda part: -part.difference)
 
 
-def _part(topic: str, a: Topic, b: Topic, chance: float) -> dict[str, Any]:
-    rows = a.rows | b.rows
-    of_a, of_b = a.f1_ratio(rows), b.f1_ratio(rows)
-    difference = paired_difference(of_a, of_b)
-    return {
-        "name": topic,
-        "support": len(a.true),
-        "a": of_a.value,
-        "b": of_b.value,
-        "difference": difference.value,
-        "interval": list(difference.interval),
-        "better": _better(difference, chance),
-    }
-
-
-def _flip(example: Example, a: Outcome, b: Outcome) -> dict[str, Any]:
-    """A row on which the models disagree. The better one has fewer labels missed or wrongly given."""
+def _flip(example: Example, a: Outcome, b: Outcome) -> Flip:
     errors_a, errors_b = len(a.true ^ a.predicted), len(b.true ^ b.predicted)
-    return {
-        "row": example.row,
-        "text": example.text,
-        "truth": _listed(a.true),
-        "a": _listed(a.predicted),
-        "b": _listed(b.predicted),
-        "better": None if errors_a == errors_b else "b" if errors_b < errors_a else "a",
-    }
-
-
-def _listed(labels: Labels) -> list[dict[str, Any]]:
-    return [{"category": category, "label": label} for category, label in sorted(labels)]
+    better: Winner = None if errors_a == errors_b else "b" if errors_b < errors_a else "a"
+    truth, of_a, of_b = ([NamedLabel(*label) for label in sorted(side)] for side in (a.true, a.predicted, b.predicted))
+    return Flip(example.row, example.text, truth, of_a, of_b, better)

@@ -1,16 +1,39 @@
-"""From counts to a scores object, by scikit-learn's definitions. An undefined ratio is 0."""
+"""From counts to precision, recall and F1, by scikit-learn's definitions. An undefined ratio is 0."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-FIGURES = ("precision", "recall", "f1")
+from sayso.metrics.mapping import JsonMapping
 
 
 def share(part: float, whole: float) -> float:
     return float(part / whole) if whole else 0.0
+
+
+FIGURES = ("precision", "recall", "f1")
+
+
+@dataclass(frozen=True)
+class Figures(JsonMapping):
+    precision: float = 0.0
+    recall: float = 0.0
+    f1: float = 0.0
+
+
+@dataclass(frozen=True)
+class LabelScores(Figures):
+    support: int = 0  # how many rows truly have the label
+
+
+@dataclass(frozen=True)
+class Confusion(JsonMapping):
+    """Rows are the truth. A multi-label classifier has one `[[TN, FP], [FN, TP]]` per label."""
+
+    labels: list[str]
+    matrix: list[list[Any]]
 
 
 @dataclass(frozen=True)
@@ -25,32 +48,31 @@ class Count:
         return Count(self.right + other.right, self.predicted + other.predicted, self.true + other.true)
 
     @property
-    def figures(self) -> dict[str, float]:
-        return {
-            "precision": share(self.right, self.predicted),
-            "recall": share(self.right, self.true),
-            "f1": share(2 * self.right, self.predicted + self.true),
-        }
+    def figures(self) -> tuple[float, float, float]:
+        precision, recall = share(self.right, self.predicted), share(self.right, self.true)
+        return precision, recall, share(2 * self.right, self.predicted + self.true)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {**self.figures, "support": self.true}
+
+def average(figures: Collection[Figures], weights: Sequence[int] | None = None) -> Figures:
+    weights = weights or [1] * len(figures)
+    weighted = list(zip(figures, weights, strict=True))
+    totals = (sum(getattr(each, name) * weight for each, weight in weighted) for name in FIGURES)
+    return Figures(*(share(total, sum(weights)) for total in totals))
 
 
 def label_scores(counts: Mapping[str, Count]) -> dict[str, Any]:
-    """The figures of each label, and their three averages."""
-    labels = {label: count.to_dict() for label, count in counts.items()}
-    total = sum(counts.values(), Count())
-    rows = labels.values()
+    """The figures of each label and their three averages, as keywords for a class of scores."""
+    labels = {label: LabelScores(*count.figures, count.true) for label, count in counts.items()}
     return {
-        "macro": {name: share(sum(row[name] for row in rows), len(rows)) for name in FIGURES},
-        "micro": total.figures,
-        "weighted": {name: share(sum(row[name] * row["support"] for row in rows), total.true) for name in FIGURES},
+        "macro": average(labels.values()),
+        "micro": Figures(*sum(counts.values(), Count()).figures),
+        "weighted": average(labels.values(), [count.true for count in counts.values()]),
         "labels": labels,
     }
 
 
 def single_answer_scores(pairs: Mapping[tuple[str, str], int], *, not_averaged: Sequence[str] = ()) -> dict[str, Any]:
-    """The scores object of one question, from how often each (true, predicted) pair came up."""
+    """The keywords for the scores of one question, from how often each (true, predicted) pair came up."""
     labels = sorted({label for pair, times in pairs.items() if times for label in pair})
     place = {label: index for index, label in enumerate(labels)}
     matrix = np.zeros((len(labels), len(labels)), dtype=np.int64)
@@ -65,5 +87,5 @@ def single_answer_scores(pairs: Mapping[tuple[str, str], int], *, not_averaged: 
         "accuracy": share(right, rows),
         "hamming_loss": share(rows - right, rows),
         **label_scores(counts),
-        "confusion": {"labels": labels, "matrix": matrix.tolist()},
+        "confusion": Confusion(labels, matrix.tolist()),
     }

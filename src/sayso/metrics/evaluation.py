@@ -1,14 +1,12 @@
 """Everything that is said of a model on labelled rows: its scores, and how far to trust them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields
 
-from sayso.metrics.baseline import always_none, trivial_baseline
-from sayso.metrics.outcomes import Headline
-from sayso.metrics.reliability import confidences, judged, reliability
+from sayso.metrics.baseline import Baseline, trivial_baseline
+from sayso.metrics.reliability import ReliabilityDiagram, confidences, judged, reliability
 from sayso.metrics.scores import Metrics, score_labels
-from sayso.schema import Answer, Example, Label, Prediction, Schema, Task, labels_of
+from sayso.schema import Answer, Example, Label, Prediction, Schema, labels_of
 
 MISTAKES_KEPT = 10
 
@@ -26,29 +24,20 @@ class Mistake:
         return sorted(label for category, label in self.example.labels if category == self.answer.category)
 
 
-@dataclass(frozen=True)
-class Evaluation:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Evaluation(Metrics):
     """A model's metrics on labelled rows. `to_dict()` has every figure, and none of the texts."""
 
-    metrics: Metrics
-    source: str | None
+    source: str | None  # "test", "validation" or "cross-validation"
     overlap: int  # rows whose text the model learnt from
-    baseline: Mapping[str, Any] = field(repr=False)
-    reliability: Mapping[str, Any] = field(repr=False)
-    mistakes: tuple[Mistake, ...] = field(repr=False)
+    baseline: Baseline
+    reliability: ReliabilityDiagram
+    mistakes: tuple[Mistake, ...] = field(default=(), compare=False, metadata={"exclude": True})
 
     @property
-    def headline(self) -> Headline:
-        return self.metrics.headline
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            **self.metrics.to_dict(),
-            "source": self.source,
-            "overlap": self.overlap,
-            "baseline": dict(self.baseline),
-            "reliability": dict(self.reliability),
-        }
+    def metrics(self) -> Metrics:
+        """The scores alone, as `sayso.score` gives them."""
+        return Metrics(**{each.name: getattr(self, each.name) for each in fields(Metrics)})
 
 
 def evaluate_predictions(
@@ -62,11 +51,14 @@ def evaluate_predictions(
     training_rows: int = 0,
 ) -> Evaluation:
     metrics = score_labels(schema, truth, [labels_of(prediction) for prediction in predictions])
-    baseline = trivial_baseline(schema.task, truth, training_counts, training_rows)
-    if schema.task is Task.REVIEW:
-        baseline["always_none"] = always_none(metrics.to_dict()["categories"])
-    calibration = reliability(*confidences(truth, predictions))
-    return Evaluation(metrics, source, overlap, baseline, calibration, _confident_mistakes(truth, predictions))
+    return Evaluation(
+        **vars(metrics),
+        source=source,
+        overlap=overlap,
+        baseline=trivial_baseline(metrics, truth, training_counts, training_rows),
+        reliability=reliability(*confidences(truth, predictions)),
+        mistakes=_confident_mistakes(truth, predictions),
+    )
 
 
 def _confident_mistakes(truth: Sequence[Example], predictions: Sequence[Prediction]) -> tuple[Mistake, ...]:

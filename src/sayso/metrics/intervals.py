@@ -11,8 +11,10 @@ import numpy as np
 
 Z_95 = 1.959964
 
+Interval = tuple[float, float]
 
-def wilson(share: float, count: float) -> tuple[float, float]:
+
+def wilson(share: float, count: float) -> Interval:
     """The 95% interval of a share of `count` independent trials."""
     if count <= 0:
         return 0.0, 1.0
@@ -43,7 +45,7 @@ class Ratio:
         return (self.earned - self.value * self.possible) / (self.total or 1.0)
 
     @property
-    def interval(self) -> tuple[float, float]:
+    def interval(self) -> Interval:
         """Wilson's interval, at the number of independent trials that would vary as much as these rows do."""
         variance = float(np.square(self.influence).sum())
         if math.isclose(variance, 0, abs_tol=1e-24):
@@ -57,7 +59,7 @@ class Difference:
     error: float
 
     @property
-    def interval(self) -> tuple[float, float]:
+    def interval(self) -> Interval:
         return max(-1.0, self.value - Z_95 * self.error), min(1.0, self.value + Z_95 * self.error)
 
     @property

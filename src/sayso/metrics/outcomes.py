@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sayso.metrics.intervals import Ratio
+from sayso.metrics.intervals import Interval, Ratio
+from sayso.metrics.mapping import JsonMapping
 from sayso.schema import Example, Label, Labels, Task
+from sayso.serialization import to_json
 
 HEADLINE_NAMES = {Task.REVIEW: "mention F1", Task.MULTI_CLASS: "accuracy", Task.MULTI_LABEL: "micro F1"}
 
@@ -18,15 +20,21 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Headline:
+class Headline(JsonMapping):
     """The figure to judge a model by, with its 95% interval."""
 
     name: str
     value: float
-    interval: tuple[float, float]
+    interval: Interval
 
     def to_dict(self) -> dict[str, Any]:
-        return {"name": self.name, "value": self.value, "interval": list(self.interval)}
+        return to_json(self)
+
+
+@dataclass(frozen=True)
+class NamedLabel(JsonMapping):
+    category: str | None
+    label: str
 
 
 def topic_of(label: Label) -> str:

@@ -1,14 +1,28 @@
 """The scores of predicted labels against true ones, for each of the three tasks."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sayso.metrics.counts import FIGURES, Count, label_scores, share, single_answer_scores
+from pydantic import model_serializer
+
+from sayso.metrics.counts import (
+    Confusion,
+    Count,
+    Figures,
+    LabelScores,
+    average,
+    label_scores,
+    share,
+    single_answer_scores,
+)
+from sayso.metrics.intervals import Interval
+from sayso.metrics.mapping import JsonMapping
 from sayso.metrics.outcomes import Headline, Outcome, headline_of, outcomes_of
 from sayso.metrics.topics import Topic, by_topic
 from sayso.schema import NONE, Example, Labels, Schema, Task
+from sayso.serialization import to_json
 
 # In a multi-class confusion matrix, the place of rows that were given no class.
 BLANK = ""
@@ -17,17 +31,68 @@ BLANK = ""
 _Pairs = Counter[tuple[str, str]]
 
 
-@dataclass(frozen=True)
-class Metrics:
-    """How well predictions match the truth. `to_dict()` has every figure, as shares from 0 to 1."""
+@dataclass(frozen=True, kw_only=True)
+class MentionScores(LabelScores):
+    f1_interval: Interval
+
+
+class _Scores(JsonMapping):
+    labels: Mapping[str, LabelScores]
+    mentions: MentionScores | None
+
+    @property
+    def has_numeric_scale(self) -> bool:
+        return bool(self.mentions and Schema(Task.REVIEW, tuple(self.labels)).scale)
+
+    @model_serializer(mode="wrap")
+    def _without_unused_figures(self, serialize: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
+        nullable = ["source", "mean_absolute_error"] if self.has_numeric_scale else ["source"]
+        return {name: value for name, value in serialize(self).items() if value is not None or name in nullable}
+
+
+@dataclass(frozen=True, kw_only=True)
+class CategoryScores(_Scores):
+    """One category of a review. NONE counts in the averages and the matrix; `labels` is the scale without it."""
+
+    rows: int
+    mentions: MentionScores
+    mean_absolute_error: float | None = None
+    accuracy: float
+    hamming_loss: float
+    macro: Figures
+    micro: Figures
+    weighted: Figures
+    labels: Mapping[str, LabelScores]
+    confusion: Confusion
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Metrics(_Scores):
+    """How well predictions match the truth, as shares from 0 to 1. A figure that the task lacks is None."""
 
     task: Task
     rows: int
     headline: Headline
-    _scores: Mapping[str, Any] = field(repr=False)
+    accuracy: float
+    weighted: Figures
+    labels: Mapping[str, LabelScores]
+    # Classifiers only.
+    hamming_loss: float | None = None
+    macro: Figures | None = None
+    micro: Figures | None = None
+    confusion: Confusion | None = None
+    # Reviews only.
+    mentions: MentionScores | None = None
+    mean_absolute_error: float | None = None
+    scale: tuple[str, ...] | None = None
+    categories: Mapping[str, CategoryScores] | None = None
+    unscored_categories: tuple[str, ...] | None = None
+
+    def __repr__(self) -> str:
+        return f"<sayso.{type(self).__name__}: {self.headline.name} {self.headline.value:.1%} on {self.rows:,} rows>"
 
     def to_dict(self) -> dict[str, Any]:
-        return {"task": self.task.value, "rows": self.rows, "headline": self.headline.to_dict(), **self._scores}
+        return to_json(self)
 
 
 def score_labels(schema: Schema, truth: Sequence[Example], predicted: Sequence[Labels]) -> Metrics:
@@ -42,7 +107,7 @@ def score_labels(schema: Schema, truth: Sequence[Example], predicted: Sequence[L
         scores = _multi_label_scores(outcomes, unknown)
     else:
         scores = _review_scores(schema, outcomes, unknown, headline)
-    return Metrics(schema.task, len(outcomes), headline, scores)
+    return Metrics(task=schema.task, rows=len(outcomes), headline=headline, **scores)
 
 
 def _class(labels: Labels) -> str:
@@ -63,7 +128,7 @@ def _multi_label_scores(outcomes: Sequence[Outcome], unknown: Counter[str]) -> d
         "accuracy": share(sum(true == predicted for true, predicted in outcomes), len(outcomes)),
         "hamming_loss": share(wrong, decisions),
         **label_scores(counts),
-        "confusion": {"labels": list(counts), "matrix": matrices},
+        "confusion": Confusion(list(counts), matrices),
     }
 
 
@@ -80,15 +145,15 @@ def _review_scores(
     each = categories.values()
     mentions = sum((topic.count for topic in topics.values()), Count())
     return {
-        "mentions": {**mentions.to_dict(), "f1_interval": list(headline.interval)},
-        "accuracy": share(sum(scores["accuracy"] for scores in each), len(each)),
-        "weighted": {name: share(sum(scores["weighted"][name] for scores in each), len(each)) for name in FIGURES},
-        **_distance(schema, pooled),
-        "scale": list(schema.labels),
+        "mentions": MentionScores(*mentions.figures, mentions.true, f1_interval=headline.interval),
+        "accuracy": share(sum(scores.accuracy for scores in each), len(each)),
+        "weighted": average([scores.weighted for scores in each]),
+        "mean_absolute_error": _mean_absolute_error(schema, pooled),
+        "scale": schema.labels,
         # Over all categories. It shows up a model that finds the praise and misses the complaints.
         "labels": _whole_scale(schema, single_answer_scores(pooled)),
         "categories": categories,
-        "unscored_categories": [name for name in names if name not in categories],
+        "unscored_categories": tuple(name for name in names if name not in categories),
     }
 
 
@@ -106,25 +171,25 @@ def _with_labels(schema: Schema, labels: set[str]) -> Schema:
     return schema
 
 
-def _category_scores(schema: Schema, topic: Topic, pairs: _Pairs) -> dict[str, Any]:
-    scores = single_answer_scores(pairs)
-    return {
-        "rows": pairs.total(),
-        "mentions": {**topic.count.to_dict(), "f1_interval": list(topic.f1_ratio(topic.rows).interval)},
-        **_distance(schema, pairs),
+def _category_scores(schema: Schema, topic: Topic, pairs: _Pairs) -> CategoryScores:
+    scores, count = single_answer_scores(pairs), topic.count
+    scores["labels"] = _whole_scale(schema, scores)
+    return CategoryScores(
+        rows=pairs.total(),
+        mentions=MentionScores(*count.figures, count.true, f1_interval=topic.f1_ratio(topic.rows).interval),
+        mean_absolute_error=_mean_absolute_error(schema, pairs),
         **scores,
-        "labels": _whole_scale(schema, scores),
-    }
+    )
 
 
-def _whole_scale(schema: Schema, scores: Mapping[str, Any]) -> dict[str, Any]:
-    return {label: scores["labels"].get(label) or Count().to_dict() for label in schema.labels}
+def _whole_scale(schema: Schema, scores: Mapping[str, Any]) -> dict[str, LabelScores]:
+    return {label: scores["labels"].get(label, LabelScores()) for label in schema.labels}
 
 
-def _distance(schema: Schema, pairs: _Pairs) -> dict[str, float | None]:
+def _mean_absolute_error(schema: Schema, pairs: _Pairs) -> float | None:
     """On a numeric scale, how far off the label is where both sides say that the category is mentioned."""
-    if not (scale := schema.scale):
-        return {}
     both = {pair: times for pair, times in pairs.items() if NONE not in pair}
+    if not (both and (scale := schema.scale)):
+        return None
     gaps = sum(abs(scale[true] - scale[predicted]) * times for (true, predicted), times in both.items())
-    return {"mean_absolute_error": gaps / sum(both.values()) if both else None}
+    return gaps / sum(both.values())

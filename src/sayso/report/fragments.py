@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from markupsafe import Markup
 
-from sayso.metrics.counts import Count
+from sayso.metrics.counts import LabelScores
 from sayso.report import verdicts
 from sayso.report.charts import Point, Series, line_chart
 from sayso.report.evidence import highlighted
@@ -54,7 +54,7 @@ def weighted_table(metrics: Stored, *, label: str | None = None) -> Markup:
     rows = []
     for name, scores in ranked_categories(metrics):
         overall = {**scores["weighted"], "accuracy": scores["accuracy"], "support": scores["rows"]}
-        rows.append((name, overall if label is None else scores["labels"].get(label, Count().to_dict())))
+        rows.append((name, overall if label is None else scores["labels"].get(label, LabelScores())))
     return render("fragments/weighted.html", rows=rows, label=label)
 
 
