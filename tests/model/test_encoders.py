@@ -7,7 +7,7 @@ import torch
 
 import sayso
 from sayso.engines.encoder import plan
-from sayso.engines.encoder.backbone import load_pretrained
+from sayso.engines.encoder.backbone import load_backbone
 from sayso.engines.encoder.engine import EncoderEngine
 from sayso.engines.encoder.export import export
 from sayso.engines.encoder.head import Head
@@ -21,16 +21,16 @@ SCHEMA = Schema(Task.MULTI_CLASS, labels=("billing", "login"))
 
 @pytest.mark.parametrize("model_type", SHAPES)
 def test_the_exported_graph_computes_what_torch_does(model_type, sample, tmp_path):
-    pretrained = load_pretrained(str(save_tiny_encoder(tmp_path, sample, model_type)))
+    backbone = load_backbone(str(save_tiny_encoder(tmp_path, sample, model_type)))
     head = Head(SCHEMA, torch.eye(32))
     torch.nn.init.normal_(head.choice)
-    engine = EncoderEngine(SCHEMA, export(pretrained, head))
-    weights, bias = head.votes()
-    for ids in pretrained.tokens.ids(["Fine.", "The parcel came a week late, and it cost a fortune."]):
-        [(_, states)] = pretrained.frozen_states([ids])
+    engine = EncoderEngine(SCHEMA, export(backbone, head))
+    weights, bias = head.as_linear_map()
+    for ids in backbone.tokenizer.ids(["Fine.", "The parcel came a week late, and it cost a fortune."]):
+        [(_, states)] = backbone.frozen_states([ids])
         wanted = states.numpy() @ weights + bias
-        [window] = pretrained.tokens.windows(ids)
-        assert np.abs(engine._votes(window) - wanted).max() < 0.1 * wanted.std()
+        [window] = backbone.tokenizer.windows(ids)
+        assert np.abs(engine._token_logits(window) - wanted).max() < 0.1 * wanted.std()
 
 
 def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):

@@ -76,9 +76,9 @@ def test_a_label_with_one_example_reaches_training_and_is_named_as_cautious(tmp_
 def test_the_same_logits_give_less_confidence_in_a_category_with_few_held_out_examples():
     one, none = np.ones(1), np.zeros(3)
     calibration = Calibration(one, none, one, none, np.array([1.0, 0, 0]), held_out=np.array([1, 5, 200]))
-    chances = calibration.chances(Task.REVIEW, [Logits(np.full((1, 3), 4.0), np.tile([4.0, 0], (1, 3, 1)))])
-    [[rarest, rare, common]] = calibration.confidence(Task.REVIEW, chances)
-    assert 0.5 < rarest < rare < common == pytest.approx(chances.of_best[0, 2])
+    probabilities = calibration.probabilities(Task.REVIEW, [Logits(np.full((1, 3), 4.0), np.tile([4.0, 0], (1, 3, 1)))])
+    [[rarest, rare, common]] = calibration.confidence(Task.REVIEW, probabilities)
+    assert 0.5 < rarest < rare < common == pytest.approx(probabilities.of_best[0, 2])
 
 
 def test_a_label_that_the_model_never_saw_counts_as_missed():

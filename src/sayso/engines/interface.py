@@ -33,7 +33,7 @@ class Logits:
 
 
 @dataclass(frozen=True)
-class Reading:
+class EngineOutput:
     """Logits for some texts, and how much each of their phrases speaks for an answer, on a log scale."""
 
     logits: Logits
@@ -41,7 +41,7 @@ class Reading:
     phrase_choice: Floats  # (phrases, questions, choices)
 
     @classmethod
-    def joined(cls, parts: Sequence["Reading"]) -> "Reading":
+    def joined(cls, parts: Sequence["EngineOutput"]) -> "EngineOutput":
         return cls(
             Logits.joined([part.logits for part in parts]),
             np.concatenate([part.phrase_presence for part in parts]),
@@ -49,31 +49,31 @@ class Reading:
         )
 
 
-class Reader(Protocol):
-    def read(self, phrases: Phrases) -> Reading: ...
+class LogitSource(Protocol):
+    def predict_logits(self, phrases: Phrases) -> EngineOutput: ...
 
 
-class Engine(Reader, Protocol):
+class Engine(LogitSource, Protocol):
     def files(self) -> dict[str, bytes]:
         """The engine's part of a model folder."""
 
 
 # Called with the share of a step that is done.
-Report = Callable[[float], None]
+ProgressCallback = Callable[[float], None]
 
 
-class Learner(Protocol):
+class Trainer(Protocol):
     """Made from all the rows that a model may learn from."""
 
     name: str
     # Rough seconds for each of the two methods, to share out a progress bar.
     fit_work: float
-    finish_work: float
+    refit_work: float
 
-    def fit(self, rows: Ints, report: Report) -> Reader:
+    def fit(self, rows: Ints, report: ProgressCallback) -> LogitSource:
         """Learn from these rows only, so that the others can show how well it went."""
 
-    def finish(self, report: Report) -> Engine:
+    def refit(self, report: ProgressCallback) -> Engine:
         """Learn from every row."""
 
 

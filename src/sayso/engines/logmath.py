@@ -29,6 +29,6 @@ def grouped_softmax(logits: Floats, bounds: Ints) -> Floats:
     return weights / np.repeat(np.add.reduceat(weights, bounds[:-1]), sizes, axis=0)
 
 
-def log_odds(chance: Floats) -> Floats:
-    chance = np.clip(chance, 1e-6, 1 - 1e-6)
-    return np.log(chance / (1 - chance))
+def log_odds(probability: Floats) -> Floats:
+    probability = np.clip(probability, 1e-6, 1 - 1e-6)
+    return np.log(probability / (1 - probability))

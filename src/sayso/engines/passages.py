@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from sayso.engines.interface import Logits, Reader, Reading
+from sayso.engines.interface import EngineOutput, Logits, LogitSource
 from sayso.engines.logmath import grouped_softmax, log_sigmoid, log_softmax
 from sayso.text.phrases import Phrases, Span
 
@@ -24,16 +24,16 @@ class Passages:
         usual, long = np.percentile([len(text) for text in texts], [60, 99])
         return cls(longest_whole=max(400, int(2 * long)), length=max(80, int(usual)))
 
-    def read(self, reader: Reader, phrases: Phrases) -> Reading:
+    def predict_logits(self, engine: LogitSource, phrases: Phrases) -> EngineOutput:
         if all(len(text) <= self.longest_whole for text in phrases.texts):
-            return reader.read(phrases)
+            return engine.predict_logits(phrases)
         cut = [list(self._cut(text, phrases.spans_of(index))) for index, text in enumerate(phrases.texts)]
         texts, spans = zip(*(passage for passages in cut for passage in passages), strict=True)
         parts = Phrases.joining(texts, spans)
-        reading = reader.read(parts)
+        output = engine.predict_logits(parts)
 
         bounds = np.cumsum([0, *map(len, cut)])
-        presence, choice = reading.logits.presence, reading.logits.choice
+        presence, choice = output.logits.presence, output.logits.choice
         # A passage counts as far as it speaks of the question and is sure of its answer.
         relevance = log_sigmoid(presence) + 2 * log_softmax(choice).max(axis=2)
         best = np.repeat(np.maximum.reduceat(relevance, bounds[:-1]), np.diff(bounds), axis=0)
@@ -41,8 +41,8 @@ class Passages:
         merged = Logits(
             np.maximum.reduceat(presence, bounds[:-1]), np.add.reduceat(weights[:, :, None] * choice, bounds[:-1])
         )
-        phrase_presence = reading.phrase_presence + np.log(weights + 1e-30)[parts.owners]
-        return Reading(merged, phrase_presence, reading.phrase_choice)
+        phrase_presence = output.phrase_presence + np.log(weights + 1e-30)[parts.owners]
+        return EngineOutput(merged, phrase_presence, output.phrase_choice)
 
     def _cut(self, text: str, spans: list[Span]) -> Iterator[tuple[str, list[Span]]]:
         if len(text) <= self.longest_whole:

@@ -8,7 +8,7 @@ import numpy as np
 from sayso.engines.interface import ABSENT, UNKNOWN, Floats, Ints, targets_of
 from sayso.engines.logmath import log_odds, sigmoid
 from sayso.errors import SaysoError
-from sayso.labelling.out_of_fold import out_of_fold_chances
+from sayso.labelling.out_of_fold import out_of_fold_probabilities
 from sayso.model.calibration import Probabilities
 from sayso.schema import NONE, Example, Finding, Progress, Schema, Task, text_key
 from sayso.text.wording import counted, quoted
@@ -46,8 +46,10 @@ def likely_mistakes(
             f"Looking for mistakes needs {FEWEST_TEXTS} different labelled texts, and there are {texts}. Label more."
         )
     targets = targets_of(schema, examples)
-    chances = out_of_fold_chances(schema, examples, targets, encoder=encoder, progress=progress, notify=notify)
-    scores, rivals = _doubts(schema, chances, targets)
+    probabilities = out_of_fold_probabilities(
+        schema, examples, targets, encoder=encoder, progress=progress, notify=notify
+    )
+    scores, rivals = _doubts(schema, probabilities, targets)
     worst = scores.argmax(axis=1)
     suspects = [
         _suspect(schema, example, question, rivals[row, question], float(scores[row, question]))
@@ -57,19 +59,21 @@ def likely_mistakes(
     return sorted(suspects, key=lambda suspect: -suspect.score)
 
 
-def _doubts(schema: Schema, chances: Probabilities, targets: Ints) -> tuple[Floats, Ints]:
+def _doubts(schema: Schema, probabilities: Probabilities, targets: Ints) -> tuple[Floats, Ints]:
     """For each cell, how strongly the other rows speak against it, from 0 to 1, and for which answer (a target)."""
     present, known = targets >= 0, targets != UNKNOWN
-    own = np.take_along_axis(chances.choice, np.maximum(targets, 0)[:, :, None], axis=2)[:, :, 0]
-    wrong_label = np.where(present & (chances.best != targets), -log_odds(own), -np.inf)
+    own = np.take_along_axis(probabilities.choice, np.maximum(targets, 0)[:, :, None], axis=2)[:, :, 0]
+    wrong_label = np.where(present & (probabilities.best != targets), -log_odds(own), -np.inf)
     # A rare category is improbable in any text, so a mention is held against how often the category comes up.
     usual = log_odds((present.sum(axis=0) + 1) / (known.sum(axis=0) + 2))
-    wrong_presence = np.where(present, np.minimum(usual, 0) - log_odds(chances.presence), log_odds(chances.presence))
+    wrong_presence = np.where(
+        present, np.minimum(usual, 0) - log_odds(probabilities.presence), log_odds(probabilities.presence)
+    )
     if schema.task is Task.MULTI_CLASS:
         wrong_presence[:] = -np.inf
     elif schema.task is Task.REVIEW:
         wrong_presence *= _TRUST_IN_PRESENCE
-    rivals = np.where(present & (wrong_presence > wrong_label), ABSENT, chances.best)
+    rivals = np.where(present & (wrong_presence > wrong_label), ABSENT, probabilities.best)
     return sigmoid(np.maximum(wrong_label, wrong_presence)) * known, rivals
 
 

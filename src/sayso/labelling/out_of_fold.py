@@ -18,7 +18,7 @@ from sayso.text.phrases import Phrases
 _FOLDS = 5
 
 
-def out_of_fold_chances(
+def out_of_fold_probabilities(
     schema: Schema,
     examples: Sequence[Example],
     targets: Ints,
@@ -28,28 +28,28 @@ def out_of_fold_chances(
     notify: Callable[[str], None] | None,
 ) -> Probabilities:
     """From n-grams and, with `encoder`, from a frozen encoder too if one can be had."""
-    texts, pace, vectors = (
+    texts, tracker, vectors = (
         [example.text for example in examples],
         ProgressTracker(_FOLDS * (1 + encoder), progress),
         None,
     )
     if encoder:
         try:
-            vectors = embed(schema, texts, pace.step("Reading the texts", _FOLDS))
+            vectors = embed(schema, texts, tracker.step("Reading the texts", _FOLDS))
         except SaysoError as error:
             if notify:
                 notify(f"Looking for mistakes with n-grams alone, which finds fewer. {error}")
 
     numbers = np.array(folds(schema, examples, _FOLDS, seed=0))
-    learner = NgramTrainer(schema, Phrases.of(texts), targets)
+    trainer = NgramTrainer(schema, Phrases.of(texts), targets)
     held_sets = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
     by_fold = []
     for held in held_sets:
         kept = np.setdiff1d(np.arange(len(examples)), held)
-        engine = learner.fit(kept, pace.step("Checking each row against the others", 1))
-        by_fold.append([engine.read_features(learner.features.take(held)).logits])
+        engine = trainer.fit(kept, tracker.step("Checking each row against the others", 1))
+        by_fold.append([engine.logits_of_features(trainer.features.take(held)).logits])
         if vectors is not None:
             by_fold[-1].append(vector_logits(schema, vectors[kept], targets[kept], vectors[held]))
     order = np.argsort(np.concatenate(held_sets))
     logits = [Logits(one.presence[order], one.choice[order]) for one in map(Logits.joined, zip(*by_fold, strict=True))]
-    return calibrate(schema, logits, targets).chances(schema.task, logits)
+    return calibrate(schema, logits, targets).probabilities(schema.task, logits)

@@ -65,13 +65,13 @@ def _hash(text: str) -> float:
 
 
 def _worth(model: Model, texts: list[str]) -> Floats:
-    chances = _chances(model, texts)
-    second, best = np.moveaxis(np.sort(chances, axis=2)[:, :, -2:], 2, 0)
-    return ((1 - best + second) ** 2 * (chances * _rarity(model)).sum(axis=2)).max(axis=1)
+    probabilities = _probabilities(model, texts)
+    second, best = np.moveaxis(np.sort(probabilities, axis=2)[:, :, -2:], 2, 0)
+    return ((1 - best + second) ** 2 * (probabilities * _rarity(model)).sum(axis=2)).max(axis=1)
 
 
 def _rarity(model: Model) -> Floats:
-    """By question and answer, laid out as the chances are. An answer with few examples is worth more."""
+    """By question and answer, laid out as the probabilities are. An answer with few examples is worth more."""
     schema, known = model.schema, {(category, label): count for category, label, count in model.info["label_counts"]}
     asked, choices = range(len(schema.questions)), range(choice_count(schema))
     counts = np.array([[known.get(label_at(schema, question, one), 0) for one in choices] for question in asked])
@@ -81,7 +81,7 @@ def _rarity(model: Model) -> Floats:
     return 1 / (counts + 3)
 
 
-def _chances(model: Model, texts: list[str]) -> Floats:
+def _probabilities(model: Model, texts: list[str]) -> Floats:
     """By text, question and answer."""
     tables = [list((prediction.scores or {}).values()) for prediction in model.predict(texts, scores=True)]
     if model.schema.task is Task.REVIEW:

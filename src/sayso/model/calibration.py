@@ -35,7 +35,7 @@ class Probabilities:
         return self.presence * np.sqrt(self.choice.max(axis=2))
 
     @property
-    def doubts(self) -> Floats:
+    def confidence_features(self) -> Floats:
         """What a confidence is fitted on: the log-odds of the best answer, and its lead over the next."""
         if self.choice.shape[2] > 1:
             best, runner_up = self.choice.max(axis=2), np.partition(self.choice, -2, axis=2)[:, :, -2]
@@ -53,7 +53,7 @@ class Blend:
     presence_bias: Floats  # (questions,)
     choice_weights: Floats  # (engines,)
 
-    def chances(self, task: Task, logits: Sequence[Logits]) -> Probabilities:
+    def probabilities(self, task: Task, logits: Sequence[Logits]) -> Probabilities:
         presence = _weighted(self.presence_weights, [one.presence for one in logits])
         choice = _weighted(self.choice_weights, [one.choice for one in logits])
         presence = sigmoid(presence + self.presence_bias)
@@ -63,16 +63,18 @@ class Blend:
 @dataclass(frozen=True)
 class Calibration(Blend):
     thresholds: Floats  # (questions,)
-    confidence_weights: Floats  # one for each of Probabilities.doubts, and a bias
+    confidence_weights: Floats  # one for each of Probabilities.confidence_features, and a bias
     held_out: Floats | Ints  # examples of each question, or of each class
 
-    def answered(self, chances: Probabilities) -> NDArray[np.bool_]:
-        return chances.strength >= self.thresholds
+    def answered(self, probabilities: Probabilities) -> NDArray[np.bool_]:
+        return probabilities.strength >= self.thresholds
 
-    def confidence(self, task: Task, chances: Probabilities) -> Floats:
+    def confidence(self, task: Task, probabilities: Probabilities) -> Floats:
         """The chance that the best answer to each question is right."""
-        confidence = sigmoid(chances.doubts @ self.confidence_weights[:-1] + self.confidence_weights[-1])
-        examples = self.held_out[chances.best] if task is Task.MULTI_CLASS else self.held_out
+        confidence = sigmoid(
+            probabilities.confidence_features @ self.confidence_weights[:-1] + self.confidence_weights[-1]
+        )
+        examples = self.held_out[probabilities.best] if task is Task.MULTI_CLASS else self.held_out
         caution = 0.4 * np.clip(1 - examples / ENOUGH_HELD_OUT, 0, 1) ** 2
         return confidence - caution * np.maximum(confidence - 0.5, 0)
 

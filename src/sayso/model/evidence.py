@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sayso.engines.interface import Ints, Reading
+from sayso.engines.interface import EngineOutput, Ints
 from sayso.schema import Evidence, Task
 from sayso.text.phrases import Phrases, trimmed
 
@@ -16,7 +16,7 @@ _TONE_SHARE = 0.5
 
 
 def find_evidence(
-    task: Task, phrases: Phrases, readings: Sequence[Reading], texts: Ints, questions: Ints, choices: Ints
+    task: Task, phrases: Phrases, outputs: Sequence[EngineOutput], texts: Ints, questions: Ints, choices: Ints
 ) -> list[tuple[Evidence, ...]]:
     """For each answer (a text, a question and a choice), its phrases, strongest first."""
     sizes = np.diff(phrases.bounds)[texts]
@@ -26,9 +26,9 @@ def find_evidence(
     tone = _TONE_SHARE if task is Task.REVIEW else 1.0
     support = np.mean(
         [
-            reading.phrase_presence[phrase, questions[answer]]
-            + tone * reading.phrase_choice[phrase, questions[answer], choices[answer]]
-            for reading in readings
+            output.phrase_presence[phrase, questions[answer]]
+            + tone * output.phrase_choice[phrase, questions[answer], choices[answer]]
+            for output in outputs
         ],
         axis=0,
     )

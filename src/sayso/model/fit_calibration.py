@@ -31,10 +31,12 @@ def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints) -> Calibr
     mentions = np.stack([one.choice[targets >= 0] for one in logits], axis=2)
     blend = Blend(presence_weights, presence_bias, _fit_choice(mentions, targets[targets >= 0]))
 
-    chances = blend.chances(schema.task, logits)
-    thresholds = np.zeros(1) if schema.task is Task.MULTI_CLASS else _thresholds(chances, targets)
-    answered = (chances.strength >= thresholds) & (targets != UNKNOWN)
-    confidence_weights = _fit_confidence(chances.doubts[answered], (chances.best == targets)[answered])
+    probabilities = blend.probabilities(schema.task, logits)
+    thresholds = np.zeros(1) if schema.task is Task.MULTI_CLASS else _thresholds(probabilities, targets)
+    answered = (probabilities.strength >= thresholds) & (targets != UNKNOWN)
+    confidence_weights = _fit_confidence(
+        probabilities.confidence_features[answered], (probabilities.best == targets)[answered]
+    )
     return Calibration(presence_weights, presence_bias, blend.choice_weights, thresholds, confidence_weights, held_out)
 
 
@@ -63,24 +65,24 @@ def _fit_choice(logits: Floats, chosen: Ints) -> Floats:
     rows = np.arange(len(chosen))
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        log_chances = log_softmax(logits @ weights)
-        errors = np.exp(log_chances)
+        log_probabilities = log_softmax(logits @ weights)
+        errors = np.exp(log_probabilities)
         errors[rows, chosen] -= 1
-        return -log_chances[rows, chosen].sum(), np.tensordot(errors, logits, 2)
+        return -log_probabilities[rows, chosen].sum(), np.tensordot(errors, logits, 2)
 
     return _most_probable(loss, np.full(engines, 1 / engines), np.full(engines, 0.4), positive=engines)
 
 
-def _thresholds(chances: Probabilities, targets: Ints) -> Floats:
-    """With calibrated chances, F1 is highest when the threshold is half of that F1.
+def _thresholds(probabilities: Probabilities, targets: Ints) -> Floats:
+    """With calibrated probabilities, F1 is highest when the threshold is half of that F1.
 
     That needs far fewer rows than a search for each threshold, and it lowers the bar for rare, hard labels.
     """
     known, present = targets != UNKNOWN, targets >= 0
-    credit = present * (1 + (chances.best == targets)) / 2  # half for the mention, half for its label
+    credit = present * (1 + (probabilities.best == targets)) / 2  # half for the mention, half for its label
     thresholds = np.full(targets.shape[1], 0.4)
     for _ in range(4):
-        answered = (chances.strength >= thresholds) & known
+        answered = (probabilities.strength >= thresholds) & known
         found, named = (credit * answered).sum(axis=0), (answered.sum(axis=0) + present.sum(axis=0)) / 2
         overall = (found.sum() + 2) / (named.sum() + 3)
         own = (found + 3 * overall) / (named + 3)
@@ -88,8 +90,8 @@ def _thresholds(chances: Probabilities, targets: Ints) -> Floats:
     return thresholds
 
 
-def _fit_confidence(doubts: Floats, right: NDArray[np.bool_]) -> Floats:
-    inputs = np.c_[doubts, np.ones(len(doubts))]
+def _fit_confidence(confidence_features: Floats, right: NDArray[np.bool_]) -> Floats:
+    inputs = np.c_[confidence_features, np.ones(len(confidence_features))]
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         logits = inputs @ weights

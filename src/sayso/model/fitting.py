@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sayso.engines.interface import UNKNOWN, Engine, Ints, Learner, Logits, Reading
+from sayso.engines.interface import UNKNOWN, Engine, EngineOutput, Ints, Logits, Trainer
 from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration
@@ -40,36 +40,36 @@ def fit(
     held_sets = rows.held_out(recipe.fold_count, seed)
     passages = Passages.suiting(phrases.texts)
     linear = NgramTrainer(schema, phrases, targets)
-    learners: list[Learner] = [linear, recipe.encoder] if recipe.encoder else [linear]
-    pace = ProgressTracker(sum(len(held_sets) * one.fit_work + one.finish_work for one in learners), progress)
+    trainers: list[Trainer] = [linear, recipe.encoder] if recipe.encoder else [linear]
+    tracker = ProgressTracker(sum(len(held_sets) * one.fit_work + one.refit_work for one in trainers), progress)
 
-    readings: list[tuple[Phrases, list[Reading]]] = []
+    outputs: list[tuple[Phrases, list[EngineOutput]]] = []
     for number, held in enumerate(held_sets, 1):
         stage = f"Training, fold {number} of {len(held_sets)}" if len(held_sets) > 1 else "Training"
         kept, unseen = np.setdiff1d(np.arange(len(examples)), held), phrases.take(held)
-        readers = (learner.fit(kept, pace.step(stage, learner.fit_work)) for learner in learners)
-        readings.append((unseen, [passages.read(reader, unseen) for reader in readers]))
+        sources = (trainer.fit(kept, tracker.step(stage, trainer.fit_work)) for trainer in trainers)
+        outputs.append((unseen, [passages.predict_logits(engine, unseen) for engine in sources]))
     held = np.concatenate(held_sets)
-    logits = [Logits.joined([own[index].logits for _, own in readings]) for index in range(len(learners))]
+    logits = [Logits.joined([own[index].logits for _, own in outputs]) for index in range(len(trainers))]
     calibration = calibrate(schema, logits, targets[held])
     if recipe.encoder:
         alone = calibrate(schema, logits[:1], targets[held])
         if _f1(schema, alone, logits[:1], targets[held]) > _f1(schema, calibration, logits, targets[held]):
-            learners, calibration = learners[:1], alone
-            readings = [(unseen, own[:1]) for unseen, own in readings]
+            trainers, calibration = trainers[:1], alone
+            outputs = [(unseen, own[:1]) for unseen, own in outputs]
     predictions = [
         prediction
-        for positions, (unseen, own) in zip(held_sets, readings, strict=True)
+        for positions, (unseen, own) in zip(held_sets, outputs, strict=True)
         for prediction in decide(schema, calibration, unseen, own, positions.tolist())
     ]
-    curve = learning_curve(schema, linear, examples, targets, held_sets[0], readings[0][1][0].logits)
+    curve = learning_curve(schema, linear, examples, targets, held_sets[0], outputs[0][1][0].logits)
 
-    engines = {one.name: one.finish(pace.step("Training on every row", one.finish_work)) for one in learners}
+    engines = {one.name: one.refit(tracker.step("Training on every row", one.refit_work)) for one in trainers}
     predictor = Predictor(schema, list(engines.values()), passages, calibration)
     return Fitted(engines, predictor, [examples[row] for row in held], predictions, curve)
 
 
 def _f1(schema: Schema, calibration: Calibration, logits: list[Logits], targets: Ints) -> float:
-    chances = calibration.chances(schema.task, logits)
-    answered = calibration.answered(chances) & (targets != UNKNOWN)
-    return 2 * (answered & (chances.best == targets)).sum() / max(answered.sum() + (targets >= 0).sum(), 1)
+    probabilities = calibration.probabilities(schema.task, logits)
+    answered = calibration.answered(probabilities) & (targets != UNKNOWN)
+    return 2 * (answered & (probabilities.best == targets)).sum() / max(answered.sum() + (targets >= 0).sum(), 1)

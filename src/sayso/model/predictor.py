@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sayso.engines.interface import Floats, Reader, Reading, choice_count, label_at
+from sayso.engines.interface import EngineOutput, Floats, LogitSource, choice_count, label_at
 from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration, Probabilities
 from sayso.model.evidence import find_evidence
@@ -21,7 +21,7 @@ _DECIMALS = 6
 @dataclass(frozen=True)
 class Predictor:
     schema: Schema
-    readers: Sequence[Reader]
+    engines: Sequence[LogitSource]
     passages: Passages
     calibration: Calibration
 
@@ -29,8 +29,8 @@ class Predictor:
         predictions = []
         for rows in self._batches(texts):
             phrases = Phrases.of([texts[row] for row in rows])
-            readings = [self.passages.read(reader, phrases) for reader in self.readers]
-            predictions += decide(self.schema, self.calibration, phrases, readings, rows, scores, review_below)
+            outputs = [self.passages.predict_logits(engine, phrases) for engine in self.engines]
+            predictions += decide(self.schema, self.calibration, phrases, outputs, rows, scores, review_below)
         return predictions
 
     def _batches(self, texts: Sequence[str]) -> Iterator[range]:
@@ -47,39 +47,39 @@ def decide(
     schema: Schema,
     calibration: Calibration,
     phrases: Phrases,
-    readings: Sequence[Reading],
+    outputs: Sequence[EngineOutput],
     rows: Sequence[int],
     scores: bool = False,
     review_below: float | None = None,
 ) -> list[Prediction]:
-    chances = calibration.chances(schema.task, [reading.logits for reading in readings])
-    confidence = calibration.confidence(schema.task, chances).round(_DECIMALS)
+    probabilities = calibration.probabilities(schema.task, [output.logits for output in outputs])
+    confidence = calibration.confidence(schema.task, probabilities).round(_DECIMALS)
     has_text = np.array([bool(text.strip()) for text in phrases.texts])
-    answered = calibration.answered(chances) & has_text[:, None]
+    answered = calibration.answered(probabilities) & has_text[:, None]
 
     texts, questions = np.nonzero(answered)
-    choices = chances.best[answered]
-    evidence = find_evidence(schema.task, phrases, readings, texts, questions, choices)
+    choices = probabilities.best[answered]
+    evidence = find_evidence(schema.task, phrases, outputs, texts, questions, choices)
     answers: list[list[Answer]] = [[] for _ in rows]
     columns = texts.tolist(), questions.tolist(), choices.tolist(), confidence[answered].tolist(), evidence
-    for text, question, choice, sureness, spans in zip(*columns, strict=True):
-        answers[text].append(Answer(*label_at(schema, question, choice), sureness, spans))
+    for text, question, choice, its_confidence, spans in zip(*columns, strict=True):
+        answers[text].append(Answer(*label_at(schema, question, choice), its_confidence, spans))
     if schema.task is Task.MULTI_LABEL:
         answers = [sorted(own, key=lambda answer: -answer.confidence) for own in answers]
 
-    shown_scores = _scores(schema, chances, has_text) if scores else [None] * len(rows)
+    shown_scores = _scores(schema, probabilities, has_text) if scores else [None] * len(rows)
     needs_review = [None] * len(rows)
     if review_below is not None:
         # A doubtful NONE may be a missed complaint.
-        weakest = np.where(answered, confidence, 1 - chances.presence).min(axis=1)
+        weakest = np.where(answered, confidence, 1 - probabilities.presence).min(axis=1)
         needs_review = ((weakest < review_below) & has_text).tolist()
     fields = zip(rows, phrases.texts, map(tuple, answers), shown_scores, needs_review, strict=True)
     return [Prediction(*values) for values in fields]
 
 
-def _scores(schema: Schema, chances: Probabilities, has_text: Any) -> list[Any]:
-    presence = chances.presence * has_text[:, None]
-    joint: Floats = presence[:, :, None] * chances.choice
+def _scores(schema: Schema, probabilities: Probabilities, has_text: Any) -> list[Any]:
+    presence = probabilities.presence * has_text[:, None]
+    joint: Floats = presence[:, :, None] * probabilities.choice
     if schema.task is not Task.REVIEW:
         table = joint.reshape(len(joint), -1).round(_DECIMALS).tolist()
         return [dict(zip(schema.labels, row, strict=True)) for row in table]

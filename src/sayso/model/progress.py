@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from sayso.engines.interface import Report
+from sayso.engines.interface import ProgressCallback
 from sayso.schema import Progress
 
 _SECONDS_BETWEEN_REPORTS = 0.2
@@ -16,7 +16,7 @@ class ProgressTracker:
         self._started = time.monotonic()
         self._reported = 0.0
 
-    def step(self, stage: str, work: float) -> Report:
+    def step(self, stage: str, work: float) -> ProgressCallback:
         """Start the next step, and give it a way to say how far it is."""
         before = self._assigned
         self._assigned += work

@@ -43,7 +43,7 @@ def _with_encoder(rows: Partition, phrases: Phrases, targets: Ints, options: Tra
     from sayso.engines.encoder.trainer import EncoderTrainer
 
     preset = options.preset or Preset.BALANCED
-    learner = EncoderTrainer(
+    trainer = EncoderTrainer(
         rows.schema,
         phrases.texts,
         targets,
@@ -53,4 +53,4 @@ def _with_encoder(rows: Partition, phrases: Phrases, targets: Ints, options: Tra
         seconds=options.time_limit and 60 * options.time_limit,
         may_fold=not rows.validation,
     )
-    return Recipe(preset, learner.plan.fold_count, learner)
+    return Recipe(preset, trainer.plan.fold_count, trainer)

@@ -11,17 +11,17 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from sayso.engines.encoder.tokens import WINDOW, Tokens
 from sayso.engines.interface import Ints
+from sayso.engines.transformer.tokenizer import WINDOW, WindowTokenizer
 from sayso.errors import SaysoError
 
 _TOKENS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
-class Pretrained:
+class Backbone:
     model: Any
-    tokens: Tokens
+    tokenizer: WindowTokenizer
 
     @property
     def device(self) -> torch.device:
@@ -29,12 +29,12 @@ class Pretrained:
 
     def states(self, texts: Sequence[Ints]) -> list[torch.Tensor]:
         """A vector for each token of each text."""
-        windows = [torch.from_numpy(window) for ids in texts for window in self.tokens.windows(ids)]
+        windows = [torch.from_numpy(window) for ids in texts for window in self.tokenizer.windows(ids)]
         ids = pad_sequence(windows, batch_first=True, padding_value=self.model.config.pad_token_id or 0)
         mask = pad_sequence([torch.ones_like(window) for window in windows], batch_first=True)
         own = torch.zeros_like(mask, dtype=torch.bool)
         for row, window in zip(own, windows, strict=True):
-            row[self.tokens.unmarked(len(window))] = True
+            row[self.tokenizer.unmarked(len(window))] = True
         with self._half_precision():
             output = self.model(input_ids=ids.to(self.device), attention_mask=mask.to(self.device))
         return list(output.last_hidden_state[own.to(self.device)].float().split([len(text) for text in texts]))
@@ -56,7 +56,7 @@ class Pretrained:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=native)
 
 
-def load_pretrained(name: str) -> Pretrained:
+def load_backbone(name: str) -> Backbone:
     """`name` is a folder, or a model on Hugging Face."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     # torch keeps up to 1,024 kernels, by shape. Hardly two batches have one shape, so they only fill memory.
@@ -71,8 +71,8 @@ def load_pretrained(name: str) -> Pretrained:
             model, tokenizer = _fetch(name, local_files_only=True)
         except OSError:
             model, tokenizer = _fetch(name, local_files_only=False)
-        pretrained = Pretrained(model, Tokens(tokenizer.backend_tokenizer.to_str()))
-        next(pretrained.frozen_states([np.repeat(pretrained.tokens.ids(["a"])[0][:1], WINDOW)]))
+        backbone = Backbone(model, WindowTokenizer(tokenizer.backend_tokenizer.to_str()))
+        next(backbone.frozen_states([np.repeat(backbone.tokenizer.ids(["a"])[0][:1], WINDOW)]))
     except Exception as error:  # the hub, the file formats and each architecture have errors of their own
         where = "its folder" if Path(name).is_dir() else "Hugging Face, and it is no folder here"
         reason = str(error).strip().split("\n")[0][:200] or type(error).__name__
@@ -81,7 +81,7 @@ def load_pretrained(name: str) -> Pretrained:
             "give a BERT-like encoder's folder with --encoder, or use --preset fast, which downloads nothing."
         ) from error
     model.to("cuda" if torch.cuda.is_available() else "cpu")
-    return pretrained
+    return backbone
 
 
 def _fetch(name: str, local_files_only: bool) -> tuple[Any, Any]:

@@ -6,23 +6,23 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from sayso.engines.encoder.plan import choose_encoder, require_finetune
-from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits, Report, choice_count
+from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits, ProgressCallback, choice_count
 from sayso.schema import Preset, Schema
 
 _MOST_TOKENS = 500
-_LOOSENESS = 10
+_INVERSE_PENALTY = 10
 _NEVER = -8.0  # the logit of an answer that no row gives
 
 
-def embed(schema: Schema, texts: Sequence[str], report: Report) -> Floats:
+def embed(schema: Schema, texts: Sequence[str], report: ProgressCallback) -> Floats:
     """One vector of length 1 for each text. Raises SaysoError if no encoder can be had."""
     require_finetune()
-    from sayso.engines.encoder.backbone import load_pretrained
+    from sayso.engines.encoder.backbone import load_backbone
 
-    pretrained = load_pretrained(choose_encoder(schema, texts, Preset.BALANCED, None))
-    vectors = np.zeros((len(texts), pretrained.model.config.hidden_size), dtype=np.float32)
-    clipped = [ids[:_MOST_TOKENS] for ids in pretrained.tokens.ids(texts)]
-    for done, (index, states) in enumerate(pretrained.frozen_states(clipped)):
+    backbone = load_backbone(choose_encoder(schema, texts, Preset.BALANCED, None))
+    vectors = np.zeros((len(texts), backbone.model.config.hidden_size), dtype=np.float32)
+    clipped = [ids[:_MOST_TOKENS] for ids in backbone.tokenizer.ids(texts)]
+    for done, (index, states) in enumerate(backbone.frozen_states(clipped)):
         vectors[index] = states.mean(dim=0).cpu().numpy()
         report(done / len(texts))
     vectors -= vectors.mean(axis=0)
@@ -47,6 +47,6 @@ def _logits(vectors: Floats, chosen: Ints, unseen: Floats, count: int) -> Floats
     if len(given) < 2:
         logits[:, given] = 0
     else:
-        fitted = LogisticRegression(C=_LOOSENESS, tol=1e-3, max_iter=1000).fit(vectors, chosen)
+        fitted = LogisticRegression(C=_INVERSE_PENALTY, tol=1e-3, max_iter=1000).fit(vectors, chosen)
         logits[:, given] = np.log(fitted.predict_proba(unseen) + 1e-9)
     return logits

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sayso.engines.encoder.tokens import WINDOW, Tokens
 from sayso.engines.interface import ABSENT, Ints
+from sayso.engines.transformer.tokenizer import WINDOW, WindowTokenizer
 from sayso.schema import Schema, Task
 
-# A target beside those in `reading`: the question applies, but no one choice is right.
+# A target beside those in `interface`: the question applies, but no one choice is right.
 PRESENT = -3
 # Training reads the two ends of a longer text. Predicting reads all of it.
 _MOST_TOKENS = 8 * WINDOW
@@ -22,28 +22,28 @@ class TrainingExample:
     ids: Ints
     targets: Ints  # one for each question
     # For two joined texts: where the second starts, and which half has each answer (-1, 1, or 0 for both or neither).
-    seam: int = 0
+    second_start: int = 0
     side: Ints | None = None
 
 
-def row_lessons(tokens: Tokens, texts: Sequence[str], targets: Ints) -> list[TrainingExample]:
+def row_examples(tokenizer: WindowTokenizer, texts: Sequence[str], targets: Ints) -> list[TrainingExample]:
     half = _MOST_TOKENS // 2
-    clipped = (ids if len(ids) <= _MOST_TOKENS else np.r_[ids[:half], ids[-half:]] for ids in tokens.ids(texts))
+    clipped = (ids if len(ids) <= _MOST_TOKENS else np.r_[ids[:half], ids[-half:]] for ids in tokenizer.ids(texts))
     return [TrainingExample(ids, own) for ids, own in zip(clipped, targets, strict=True)]
 
 
-def name_lessons(tokens: Tokens, schema: Schema) -> list[TrainingExample]:
+def name_examples(tokenizer: WindowTokenizer, schema: Schema) -> list[TrainingExample]:
     """'card_arrival' is one more example of its class, which counts where a class has ten."""
     is_multi_class = schema.task is Task.MULTI_CLASS
-    lessons = []
+    examples = []
     for index, name in enumerate(schema.labels if is_multi_class else schema.questions):
         words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
         if re.search(r"[^\W\d]{2}", words):
             targets = np.full(len(schema.questions), index if is_multi_class else ABSENT)
             if not is_multi_class:
                 targets[index] = PRESENT
-            lessons.append(TrainingExample(tokens.ids([words])[0], targets))
-    return lessons
+            examples.append(TrainingExample(tokenizer.ids([words])[0], targets))
+    return examples
 
 
 def applies(targets: Ints) -> Ints:
@@ -61,10 +61,10 @@ def joined(first: TrainingExample, second: TrainingExample) -> TrainingExample:
 
 
 def epoch(
-    lessons: Sequence[TrainingExample], batch_tokens: int, join_share: float, random: np.random.Generator
+    examples: Sequence[TrainingExample], batch_tokens: int, join_share: float, random: np.random.Generator
 ) -> list[list[TrainingExample]]:
-    """Every lesson once, in batches of texts of like length."""
-    shuffled = [lessons[index] for index in random.permutation(len(lessons))]
+    """Every example once, in batches of texts of like length."""
+    shuffled = [examples[index] for index in random.permutation(len(examples))]
     paired = 2 * int(join_share * len(shuffled) / 2)
     mixed = shuffled[paired:]
     for first, second in zip(shuffled[:paired:2], shuffled[1:paired:2], strict=True):
@@ -73,19 +73,19 @@ def epoch(
 
     batches: list[list[TrainingExample]] = []
     for group in _portions(mixed, batch_tokens * _BATCHES_SORTED_TOGETHER):
-        batches += _portions(sorted(group, key=lambda lesson: len(lesson.ids)), batch_tokens)
+        batches += _portions(sorted(group, key=lambda example: len(example.ids)), batch_tokens)
     return [batches[index] for index in random.permutation(len(batches))]
 
 
-def token_count(lessons: Sequence[TrainingExample]) -> int:
-    return sum(len(lesson.ids) + 2 for lesson in lessons)
+def token_count(examples: Sequence[TrainingExample]) -> int:
+    return sum(len(example.ids) + 2 for example in examples)
 
 
-def _portions(lessons: Sequence[TrainingExample], size: int) -> list[list[TrainingExample]]:
+def _portions(examples: Sequence[TrainingExample], size: int) -> list[list[TrainingExample]]:
     """Runs of about `size` tokens, with no small one left over."""
-    ends = np.cumsum([len(lesson.ids) + 2 for lesson in lessons])
+    ends = np.cumsum([len(example.ids) + 2 for example in examples])
     numbers = (ends - 1) * max(1, round(ends[-1] / size)) // ends[-1]
     portions: dict[int, list[TrainingExample]] = {}
-    for number, lesson in zip(numbers.tolist(), lessons, strict=True):
-        portions.setdefault(number, []).append(lesson)
+    for number, example in zip(numbers.tolist(), examples, strict=True):
+        portions.setdefault(number, []).append(example)
     return list(portions.values())

@@ -11,25 +11,29 @@ from typing import Any
 import torch
 
 from sayso.engines.arrays import array_bytes
-from sayso.engines.encoder.backbone import Pretrained
-from sayso.engines.encoder.bert_graph import bert_graph, is_bert_like
+from sayso.engines.encoder.backbone import Backbone
 from sayso.engines.encoder.engine import CHOICE_BIAS, GRAPH, TOKENIZER
 from sayso.engines.encoder.head import Head
-from sayso.engines.encoder.tokens import WINDOW
 from sayso.engines.interface import Floats
+from sayso.engines.transformer.graph import bert_graph, is_bert_like
+from sayso.engines.transformer.tokenizer import WINDOW
 from sayso.errors import SaysoError
 
 
-def export(pretrained: Pretrained, head: Head) -> dict[str, bytes]:
-    graph_of = bert_graph if is_bert_like(pretrained.model.config) else _traced_graph
+def export(backbone: Backbone, head: Head) -> dict[str, bytes]:
+    config, weights = backbone.model.config.to_dict(), backbone.model.state_dict()
+    if is_bert_like(config):
+        graph = bert_graph(config, lambda name: weights[name].cpu().numpy(), *head.as_linear_map())
+    else:
+        graph = _traced_graph(backbone.model, *head.as_linear_map())
     return {
-        GRAPH: graph_of(pretrained.model, *head.votes()),
-        TOKENIZER: pretrained.tokens.json.encode(),
+        GRAPH: graph,
+        TOKENIZER: backbone.tokenizer.json.encode(),
         CHOICE_BIAS: array_bytes(head.choice_bias.detach().cpu().numpy()),
     }
 
 
-class _Voter(torch.nn.Module):
+class _TokenClassifier(torch.nn.Module):
     def __init__(self, encoder: Any, weights: Floats, bias: Floats) -> None:
         super().__init__()
         self.encoder = copy.deepcopy(encoder).cpu()
@@ -50,10 +54,10 @@ def _traced_graph(model: Any, head_weights: Floats, head_bias: Floats) -> bytes:
         path = Path(folder) / GRAPH
         try:
             traced = torch.onnx.export(
-                _Voter(model, head_weights, head_bias).eval(),
+                _TokenClassifier(model, head_weights, head_bias).eval(),
                 (torch.arange(5, 12)[None],),
                 input_names=["ids"],
-                output_names=["votes"],
+                output_names=["token_logits"],
                 dynamic_shapes=[{1: length}],
                 verbose=False,
             )

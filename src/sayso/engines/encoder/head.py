@@ -1,6 +1,6 @@
 """From token vectors to answers. Each question attends to the tokens that speak of it.
 
-Every token votes on whether each question applies, and on the choice. The choice weights are the same for all
+Each token has logits for whether each question applies, and for the choice. The choice weights are the same for all
 questions, so what "awful" means is learnt from every category at once, and cost does not grow with their number.
 """
 
@@ -16,9 +16,9 @@ from sayso.engines.encoder.examples import TrainingExample, applies
 from sayso.engines.interface import UNKNOWN, Floats, Ints, choice_count
 from sayso.schema import Schema, Task
 
-_SEAM_WEIGHT = 0.3
+_RIGHT_HALF_WEIGHT = 0.3
 _DISTANCE_WEIGHT = 0.3
-_PROBE_LOOSENESS = 50
+_PROBE_INVERSE_PENALTY = 50
 # Single tokens vary more than the means that the probe was fitted to.
 _PROBE_TO_TOKENS = 0.5
 
@@ -43,27 +43,27 @@ class Head(nn.Module):
         self.register_buffer("distances", (values[:, None] - values).abs() / max(float(values.std(correction=0)), 1e-9))
         self.to(sample.device)
 
-    def loss(self, states: Sequence[Tensor], lessons: Sequence[TrainingExample]) -> Tensor:
+    def loss(self, states: Sequence[Tensor], examples: Sequence[TrainingExample]) -> Tensor:
         tokens = self._standard(pad_sequence(list(states), batch_first=True))
         place = torch.arange(tokens.shape[1], device=tokens.device)
         padding = place >= self._tensor([len(one) for one in states])[:, None]
         attention = (tokens @ self.attention).masked_fill(padding[:, :, None], -torch.inf).softmax(dim=1)
         presence = (attention * (tokens @ self.presence)).sum(dim=1)
         choice = attention.mT @ (tokens @ self.choice)
-        loss = self._answer_loss(presence, choice, np.stack([lesson.targets for lesson in lessons]))
+        loss = self._answer_loss(presence, choice, np.stack([example.targets for example in examples]))
 
-        if pairs := [index for index, lesson in enumerate(lessons) if lesson.side is not None]:
-            in_second = place >= self._tensor([lessons[index].seam for index in pairs])[:, None]
+        if pairs := [index for index, example in enumerate(examples) if example.side is not None]:
+            in_second = place >= self._tensor([examples[index].second_start for index in pairs])[:, None]
             on_second = (attention[pairs] * in_second[:, :, None]).sum(dim=1)
-            side = self._tensor([lessons[index].side for index in pairs])
+            side = self._tensor([examples[index].side for index in pairs])
             on_right_half = torch.where(side > 0, on_second, 1 - on_second)[side != 0]
-            loss = loss - _SEAM_WEIGHT * on_right_half.clamp(min=1e-6).log().sum()
+            loss = loss - _RIGHT_HALF_WEIGHT * on_right_half.clamp(min=1e-6).log().sum()
         return loss
 
     def probe(self, means: Tensor, targets: Ints) -> None:
         """Fit to the mean vectors of the frozen encoder, so that a random head does not undo its pretraining."""
         means = self._standard(means)
-        penalty = float(means.square().sum(dim=1).mean()) / _PROBE_LOOSENESS
+        penalty = float(means.square().sum(dim=1).mean()) / _PROBE_INVERSE_PENALTY
         weights = [self.presence, self.choice]
         search = torch.optim.LBFGS([*weights, self.presence_bias, self.choice_bias], max_iter=60, history_size=8,
                                    line_search_fn="strong_wolfe")  # fmt: skip
@@ -79,13 +79,13 @@ class Head(nn.Module):
         search.step(objective)
         if self._task is not Task.MULTI_CLASS:
             with torch.no_grad():
-                # The tokens that vote for a question are the first guess at where it should look.
+                # The tokens with a high logit for a question are the first guess at where it should look.
                 self.attention.copy_(functional.normalize(self.presence, dim=0) * _PROBE_TO_TOKENS)
                 self.presence.mul_(_PROBE_TO_TOKENS)
                 self.choice.mul_(_PROBE_TO_TOKENS)
         self.zero_grad()
 
-    def votes(self) -> tuple[Floats, Floats]:
+    def as_linear_map(self) -> tuple[Floats, Floats]:
         """One linear map from a token's vector to its attention, presence and choice, in that order."""
         with torch.no_grad():
             weights = torch.cat([self.attention, self.presence, self.choice], dim=1) / self._spread

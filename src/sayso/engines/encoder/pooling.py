@@ -1,24 +1,28 @@
-"""From each token's votes to logits for its text, and support for its phrase."""
+"""From each token's logits to those of its text, and to the support that its phrase gives."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
 
-from sayso.engines.interface import Floats, Logits, Reading
+from sayso.engines.interface import EngineOutput, Floats, Logits
 from sayso.engines.logmath import log_sigmoid, log_softmax, softmax
 from sayso.text.phrases import Phrases
 
 _LEAST_ATTENTION = 1e-12
 
 
-def pool(phrases: Phrases, votes: Sequence[Floats], ends: Sequence[Sequence[int]], choice_bias: Floats) -> Reading:
-    """`votes` has a row for each token of each text, laid out by the head, and `ends` the offset after each token."""
+def pool(
+    phrases: Phrases, token_logits: Sequence[Floats], ends: Sequence[Sequence[int]], choice_bias: Floats
+) -> EngineOutput:
+    """For each text, `token_logits` has a row a token, laid out by the head, and `ends` the offset after each."""
     questions = len(choice_bias)
     attention = np.zeros((len(phrases.spans), questions), dtype=np.float32)
     presence = np.zeros_like(attention)
     choice = np.zeros((len(phrases.spans), *choice_bias.shape), dtype=np.float32)
-    for first, following, own, own_ends in zip(phrases.bounds[:-1], phrases.bounds[1:], votes, ends, strict=True):
+    for first, following, own, own_ends in zip(
+        phrases.bounds[:-1], phrases.bounds[1:], token_logits, ends, strict=True
+    ):
         weights = softmax(own[:, :questions], axis=0)
         start = 0
         for phrase in range(first, following):
@@ -31,4 +35,4 @@ def pool(phrases: Phrases, votes: Sequence[Floats], ends: Sequence[Sequence[int]
     logits = Logits(np.add.reduceat(presence, starts), np.add.reduceat(choice, starts) + choice_bias)
     attention += _LEAST_ATTENTION
     phrase_presence = np.log(attention) + log_sigmoid(presence / attention)
-    return Reading(logits, phrase_presence, log_softmax(choice / attention[:, :, None] + choice_bias))
+    return EngineOutput(logits, phrase_presence, log_softmax(choice / attention[:, :, None] + choice_bias))

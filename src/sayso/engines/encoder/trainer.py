@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from sayso.engines.encoder.backbone import load_pretrained
-from sayso.engines.encoder.bert_graph import is_bert_like
+from sayso.engines.encoder.backbone import load_backbone
 from sayso.engines.encoder.engine import EncoderEngine
-from sayso.engines.encoder.examples import TrainingExample, epoch, name_lessons, row_lessons, token_count
+from sayso.engines.encoder.examples import TrainingExample, epoch, name_examples, row_examples, token_count
 from sayso.engines.encoder.export import export
 from sayso.engines.encoder.head import Head
 from sayso.engines.encoder.plan import choose_encoder, make_plan
 from sayso.engines.encoder.tuning import Tuner, layers_of, unfreeze
-from sayso.engines.interface import Ints, Report
+from sayso.engines.interface import Ints, ProgressCallback
+from sayso.engines.transformer.graph import is_bert_like
 from sayso.schema import Preset, Schema
 
 _MOST_PROBE_TOKENS = 160_000
@@ -46,12 +46,14 @@ class EncoderTrainer:
         self.encoder = encoder or choose_encoder(schema, texts, preset, seconds)
         with torch.random.fork_rng():
             torch.manual_seed(seed)  # for any weights that the encoder's files lack
-            self._pretrained = load_pretrained(self.encoder)
-        model, tokens = self._pretrained.model, self._pretrained.tokens
-        if not is_bert_like(model.config):  # so that an export that cannot work fails now, not after the training
-            export(self._pretrained, Head(schema, torch.eye(model.config.hidden_size)))
+            self._backbone = load_backbone(self.encoder)
+        model, tokenizer = self._backbone.model, self._backbone.tokenizer
+        if not is_bert_like(
+            model.config.to_dict()
+        ):  # so that an export that cannot work fails now, not after the training
+            export(self._backbone, Head(schema, torch.eye(model.config.hidden_size)))
 
-        self._rows, self._names = row_lessons(tokens, texts, targets), name_lessons(tokens, schema)
+        self._rows, self._names = row_examples(tokenizer, texts, targets), name_examples(tokenizer, schema)
         weights = sum(one.numel() for layer in layers_of(model) for one in layer.parameters())
         self.plan = plan = make_plan(schema, len(texts), token_count(self._rows), weights, seconds, may_fold)
         self._layers = unfreeze(model, plan.frozen_share)
@@ -62,81 +64,81 @@ class EncoderTrainer:
         whole = plan.epochs * plan.seconds_an_epoch
         self._probe_share = min(1.0, _MOST_PROBE_TOKENS / token_count(self._rows))
         if plan.fold_count > 1:
-            self.fit_work, self.finish_work = whole * (1 - 1 / plan.fold_count), whole
+            self.fit_work, self.refit_work = whole * (1 - 1 / plan.fold_count), whole
         else:
-            self.fit_work, self.finish_work = 0.9 * whole, 0.1 * (1 + _REPLAYED) * plan.seconds_an_epoch
+            self.fit_work, self.refit_work = 0.9 * whole, 0.1 * (1 + _REPLAYED) * plan.seconds_an_epoch
         self._probe_work = _PROBE_COST * self._probe_share * plan.seconds_an_epoch
         self.fit_work += self._probe_work / plan.fold_count
-        self._work_left = plan.fold_count * self.fit_work + self.finish_work
+        self._work_left = plan.fold_count * self.fit_work + self.refit_work
 
-    def fit(self, rows: Ints, report: Report) -> EncoderEngine:
+    def fit(self, rows: Ints, report: ProgressCallback) -> EncoderEngine:
         return self._fit(rows, self._deadline_for(self.fit_work), report)
 
-    def finish(self, report: Report) -> EncoderEngine:
-        everything, deadline = np.arange(len(self._rows)), self._deadline_for(self.finish_work)
+    def refit(self, report: ProgressCallback) -> EncoderEngine:
+        everything, deadline = np.arange(len(self._rows)), self._deadline_for(self.refit_work)
         if self.plan.fold_count > 1 or self._last_fit is None:
             return self._fit(everything, deadline, report)
         tuner, learnt = self._last_fit
         new = np.setdiff1d(everything, learnt)
         replayed = np.random.default_rng(self._seed).permutation(learnt)[: _REPLAYED * len(new)]
-        lessons = [self._rows[row] for row in (*new, *replayed)]
-        return self._tune(tuner, lessons, 1, _LAST_STRENGTH, deadline, report)
+        examples = [self._rows[row] for row in (*new, *replayed)]
+        return self._tune(tuner, examples, 1, _LAST_STRENGTH, deadline, report)
 
-    def _fit(self, rows: Ints, deadline: float | None, report: Report) -> EncoderEngine:
+    def _fit(self, rows: Ints, deadline: float | None, report: ProgressCallback) -> EncoderEngine:
         for layer, weights in zip(self._layers, self._untuned, strict=False):
             layer.load_state_dict(weights)
         probing = 0.0 if self._frozen else self._probe_work / self.fit_work
         if not self._frozen:
             self._read_frozen(deadline, lambda share: report(probing * share))
-        tuner = Tuner(self._pretrained, self._layers, self._probed_head(rows), self.plan.rate)
+        tuner = Tuner(self._backbone, self._layers, self._probed_head(rows), self.plan.rate)
         self._last_fit = tuner, rows
-        lessons = [*(self._rows[row] for row in rows), *self._names]
+        examples = [*(self._rows[row] for row in rows), *self._names]
         return self._tune(
-            tuner, lessons, self.plan.epochs, 1.0, deadline, lambda share: report(probing + (1 - probing) * share)
+            tuner, examples, self.plan.epochs, 1.0, deadline, lambda share: report(probing + (1 - probing) * share)
         )
 
-    def _read_frozen(self, deadline: float | None, report: Report) -> None:
+    def _read_frozen(self, deadline: float | None, report: ProgressCallback) -> None:
         """For the names and a sample of the rows: the mean of their token vectors, and one of those vectors."""
         sample = np.random.default_rng(self._seed).permutation(len(self._rows))
         sample = np.r_[np.arange(-len(self._names), 0), sample[: math.ceil(self._probe_share * len(sample))]]
-        lessons = [*self._rows, *self._names]
+        examples = [*self._rows, *self._names]
         stop = deadline and (deadline + time.monotonic()) / 2
         parts = np.array_split(sample, math.ceil(self._probe_share * token_count(self._rows) / 8000))
         for number, part in enumerate(parts, 1):
-            for index, states in self._pretrained.frozen_states([lessons[row].ids for row in part]):
+            for index, states in self._backbone.frozen_states([examples[row].ids for row in part]):
                 self._frozen[part[index]] = torch.stack([states.mean(dim=0), states[index % len(states)]])
             report(number / len(parts))
             if stop and time.monotonic() > stop:
                 break
 
     def _probed_head(self, rows: Ints) -> Head:
-        lessons = [*self._rows, *self._names]
+        examples = [*self._rows, *self._names]
         probed = [row for row in (*range(-len(self._names), 0), *rows) if row in self._frozen]
         head = Head(self._schema, torch.stack([vectors[1] for vectors in self._frozen.values()]))
         if probed:
             means = torch.stack([self._frozen[row][0] for row in probed])
-            head.probe(means, np.stack([lessons[row].targets for row in probed]))
+            head.probe(means, np.stack([examples[row].targets for row in probed]))
         return head
 
     def _tune(
         self,
         tuner: Tuner,
-        lessons: list[TrainingExample],
+        examples: list[TrainingExample],
         epochs: float,
         strength: float,
         deadline: float | None,
-        report: Report,
+        report: ProgressCallback,
     ) -> EncoderEngine:
         random, passes = np.random.default_rng(self._seed), math.ceil(epochs)
         batches = [
             batch
             for _ in range(passes)
-            for batch in epoch(lessons, self.plan.batch_tokens, self.plan.join_share, random)
+            for batch in epoch(examples, self.plan.batch_tokens, self.plan.join_share, random)
         ]
         with torch.random.fork_rng():
             torch.manual_seed(self._seed)
             tuner.run(batches[: math.ceil(len(batches) * epochs / passes)], strength, deadline, report)
-        return EncoderEngine(self._schema, export(self._pretrained, tuner.head), torch.get_num_threads())
+        return EncoderEngine(self._schema, export(self._backbone, tuner.head), torch.get_num_threads())
 
     def _deadline_for(self, work: float) -> float | None:
         """This step's share of the time that is left."""

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import torch
 
-from sayso.engines.encoder.backbone import Pretrained
+from sayso.engines.encoder.backbone import Backbone
 from sayso.engines.encoder.examples import TrainingExample
 from sayso.engines.encoder.head import Head
-from sayso.engines.interface import Report
+from sayso.engines.interface import ProgressCallback
 
 _HEAD_RATE = 1e-3
 _WARM_UP = 0.08
@@ -29,15 +29,19 @@ def unfreeze(model: torch.nn.Module, frozen_share: float) -> list[torch.nn.Modul
 
 
 class Tuner:
-    def __init__(self, pretrained: Pretrained, layers: Sequence[torch.nn.Module], head: Head, rate: float) -> None:
-        self._pretrained, self._layers, self.head = pretrained, layers, head
+    def __init__(self, backbone: Backbone, layers: Sequence[torch.nn.Module], head: Head, rate: float) -> None:
+        self._backbone, self._layers, self.head = backbone, layers, head
         shares = torch.linspace(1, _LOWEST_LAYER_SHARE, len(layers)).tolist()[::-1]
         self._rates = [_HEAD_RATE, *(rate * share for share in shares)]
         groups = [{"params": list(part.parameters())} for part in (head, *layers)]
         self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=0.01, fused=True)
 
     def run(
-        self, batches: Sequence[Sequence[TrainingExample]], strength: float, deadline: float | None, report: Report
+        self,
+        batches: Sequence[Sequence[TrainingExample]],
+        strength: float,
+        deadline: float | None,
+        report: ProgressCallback,
     ) -> None:
         """One rise and fall of the learning rate. Short of time, it falls sooner and the last batches are left."""
         started = time.monotonic()
@@ -52,11 +56,11 @@ class Tuner:
                     break
             for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
                 group["lr"] = strength * rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-            states = self._pretrained.states([lesson.ids for lesson in batch])
+            states = self._backbone.states([example.ids for example in batch])
             (self.head.loss(states, batch) / usual_size).backward()
             self._step()
             report(done)
-        self._pretrained.model.eval()
+        self._backbone.model.eval()
 
     def _step(self) -> None:
         gradients = [one.grad for group in self._optimiser.param_groups for one in group["params"]]

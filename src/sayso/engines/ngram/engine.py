@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from sayso.engines.arrays import array_bytes, read_array
-from sayso.engines.interface import Floats, Ints, Logits, Reading, choice_count
+from sayso.engines.interface import EngineOutput, Floats, Ints, Logits, choice_count
 from sayso.engines.logmath import grouped_softmax, log_sigmoid, log_softmax
 from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams
 from sayso.schema import Schema, Task
@@ -31,10 +31,10 @@ class NgramEngine:
     presence: Floats  # a column per question
     choice: Floats  # a column per question and choice
 
-    def read(self, phrases: Phrases) -> Reading:
-        return self.read_features(self.vocabulary.features(count_ngrams(phrases), phrases.bounds))
+    def predict_logits(self, phrases: Phrases) -> EngineOutput:
+        return self.logits_of_features(self.vocabulary.features(count_ngrams(phrases), phrases.bounds))
 
-    def read_features(self, features: Features) -> Reading:
+    def logits_of_features(self, features: Features) -> EngineOutput:
         starts = features.bounds[:-1]
         shape = (-1, len(self.schema.questions), choice_count(self.schema))
         text_presence, phrase_presence = _apply(features, self.presence)
@@ -44,7 +44,7 @@ class NgramEngine:
         if self.schema.task is Task.REVIEW:
             focus = focus_of(phrase_presence, features.bounds)[:, :, None]
             choice = (1 - FOCUS_SHARE) * choice + FOCUS_SHARE * np.add.reduceat(focus * phrase_choice, starts)
-        return Reading(Logits(presence, choice), log_sigmoid(phrase_presence), log_softmax(phrase_choice))
+        return EngineOutput(Logits(presence, choice), log_sigmoid(phrase_presence), log_softmax(phrase_choice))
 
     def files(self) -> dict[str, bytes]:
         return {

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
-from sayso.engines.interface import UNKNOWN, Floats, Ints, Report, choice_count
+from sayso.engines.interface import UNKNOWN, Floats, Ints, ProgressCallback, choice_count
 from sayso.engines.ngram.engine import FOCUS_SHARE, NgramEngine, focus_of
 from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams
 from sayso.engines.ngram.svm import fit_choices, fit_presence, fit_steps
@@ -26,9 +26,9 @@ class NgramTrainer:
         outputs = len(schema.questions) * (1 + choice_count(schema))
         self._vocabulary = Vocabulary.learn(counts, phrases.bounds, min(_MOST_NGRAMS, _MOST_WEIGHTS // outputs))
         self.features = self._vocabulary.features(counts, phrases.bounds)
-        self.fit_work = self.finish_work = 3e-8 * self.features.texts.nnz * outputs + 0.01
+        self.fit_work = self.refit_work = 3e-8 * self.features.texts.nnz * outputs + 0.01
 
-    def fit(self, rows: Ints, report: Report) -> NgramEngine:
+    def fit(self, rows: Ints, report: ProgressCallback) -> NgramEngine:
         features, targets = self.features.take(rows), self._targets[rows]
         presence = np.zeros((features.texts.shape[1] + 1, targets.shape[1]), dtype=np.float32)
         if self._schema.task is Task.MULTI_CLASS:
@@ -44,7 +44,7 @@ class NgramTrainer:
         report(1)
         return NgramEngine(self._schema, self._vocabulary, presence, choice)
 
-    def finish(self, report: Report) -> NgramEngine:
+    def refit(self, report: ProgressCallback) -> NgramEngine:
         fitted = self.fit(np.arange(len(self._targets)), report)
         # The stored weights are rounded, and figures must be those of the stored model.
         return NgramEngine.from_files(self._schema, fitted.files())

@@ -14,7 +14,7 @@ WINDOW = 126
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
 
-class Tokens:
+class WindowTokenizer:
     def __init__(self, tokenizer_json: str) -> None:
         self.json = tokenizer_json
         self._tokenizer = Tokenizer.from_str(tokenizer_json)

@@ -1,0 +1,1 @@
+"""Run a transformer with ONNX Runtime, without torch."""

@@ -1,0 +1,110 @@
+"""A BERT-like encoder as ONNX Runtime's fused operators, with 8-bit weights.
+
+On a short text, a general export spends most of its time between operators, and takes half a minute to make.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from sayso.engines.interface import Floats
+
+_RUNTIME = "com.microsoft"
+# Processors without VNNI add pairs of products in 16 bits, which larger weights would overflow.
+_LARGEST_WEIGHT = 64
+_ROWS_AT_ONCE = 10_000  # a copy of a multilingual vocabulary would take 400 MB
+_COUNTS_FROM_PADDING = ("roberta", "xlm-roberta", "camembert")
+
+
+def is_bert_like(config: Mapping[str, Any]) -> bool:
+    return (
+        config.get("model_type") in ("bert", *_COUNTS_FROM_PADDING)
+        and config.get("hidden_act") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and not config.get("is_decoder")
+    )
+
+
+def bert_graph(config: Mapping[str, Any], weight: Callable[[str], Floats], *head: Floats) -> bytes:
+    """From rows of token ids, all of one length, to a vector for each token.
+
+    `weight` gives an array by its name in a BertModel. `head` is a matrix and a bias to apply to each vector.
+    """
+    graph = _GraphBuilder(weight, config["layer_norm_eps"])
+    first_position = config["pad_token_id"] + 1 if config["model_type"] in _COUNTS_FROM_PADDING else 0
+    states = graph.embeddings(first_position)
+    for number in range(config["num_hidden_layers"]):
+        states = graph.layer(states, f"encoder.layer.{number}", config["num_attention_heads"])
+    if head:
+        [states] = graph.node("Add", *graph.node("MatMul", states, head[0]), head[1])
+    return graph.serialised(states)
+
+
+class _GraphBuilder:
+    def __init__(self, weight: Callable[[str], Floats], epsilon: float) -> None:
+        self._weight, self._epsilon = weight, epsilon
+        self._model = helper.make_model(
+            helper.make_graph([], "encoder", [helper.make_tensor_value_info("ids", TensorProto.INT64, [None] * 2)], []),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)],
+            ir_version=8,
+        )
+
+    def node(self, operator: str, *inputs: str | NDArray[Any], outputs: int = 1, **attributes: Any) -> list[str]:
+        nodes = self._model.graph.node
+        names = [f"value{len(nodes)}_{number}" for number in range(outputs)]
+        nodes.append(helper.make_node(operator, [self._named(one) for one in inputs], names, **attributes))
+        return names
+
+    def embeddings(self, first_position: int) -> str:
+        words, scales = _quantised(self._weight("embeddings.word_embeddings.weight"), 127)
+        [rounded] = self.node("Cast", *self.node("Gather", words, "ids"), to=TensorProto.FLOAT)
+        [vectors] = self.node("Mul", rounded, *self.node("Gather", scales[:, None], "ids"))
+        table = self._weight("embeddings.position_embeddings.weight")[first_position:]
+        table = table + self._weight("embeddings.token_type_embeddings.weight")[0]
+        [positions] = self.node("Slice", table[None], np.zeros(2, dtype=np.int64), *self.node("Shape", "ids"))
+        return self._add_and_normalise(vectors, positions, "embeddings.LayerNorm")
+
+    def layer(self, states: str, name: str, heads: int) -> str:
+        projected = self._linear(states, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
+        parts = self.node("Split", projected, outputs=3, axis=2)
+        [attended] = self.node("MultiHeadAttention", *parts, domain=_RUNTIME, num_heads=heads)
+        merged = self._linear(attended, f"{name}.attention.output.dense")
+        states = self._add_and_normalise(merged, states, f"{name}.attention.output.LayerNorm")
+        [wide] = self.node("Gelu", self._linear(states, f"{name}.intermediate.dense"), domain=_RUNTIME)
+        return self._add_and_normalise(self._linear(wide, f"{name}.output.dense"), states, f"{name}.output.LayerNorm")
+
+    def serialised(self, result: str) -> bytes:
+        self._model.graph.output.append(helper.make_tensor_value_info(result, TensorProto.FLOAT, [None] * 3))
+        return self._model.SerializeToString()
+
+    def _linear(self, states: str, *names: str) -> str:
+        weights, bias = (
+            np.concatenate([self._weight(f"{name}.{part}") for name in names]) for part in ("weight", "bias")
+        )
+        rounded, scales = _quantised(weights, _LARGEST_WEIGHT)
+        return self.node("DynamicQuantizeMatMul", states, rounded.T, scales, "", bias, domain=_RUNTIME)[0]
+
+    def _add_and_normalise(self, states: str, skipped: str, name: str) -> str:
+        scale, bias = self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
+        return self.node("LayerNormalization", *self.node("Add", states, skipped), scale, bias, epsilon=self._epsilon)[
+            0
+        ]
+
+    def _named(self, value: str | NDArray[Any]) -> str:
+        if isinstance(value, str):
+            return value
+        constants = self._model.graph.initializer
+        constants.append(numpy_helper.from_array(value, f"constant{len(constants)}"))
+        return constants[-1].name
+
+
+def _quantised(rows: Floats, largest: int) -> tuple[NDArray[np.int8], Floats]:
+    scales = np.maximum(np.maximum(rows.max(axis=1), -rows.min(axis=1)), 1e-12) / largest
+    rounded = np.empty(rows.shape, dtype=np.int8)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        part = slice(start, start + _ROWS_AT_ONCE)
+        rounded[part] = np.rint(rows[part] / scales[part, None])
+    return rounded, scales
