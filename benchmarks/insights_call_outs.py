@@ -5,8 +5,8 @@ python -m benchmarks.insights_call_outs       # from the repository's root; exit
 
 import sys
 
-from sayso.analysis.segments import find_differences
-from sayso.analysis.selection import Selection
+from sayso.analysis.collection.selection import Selection
+from sayso.analysis.comparisons.segments import find_differences
 from tests.analysis.made_up import changes_in, corpus_of, drop_to, finds_the_drop, reviews, with_dates_shuffled
 
 SEEDS = range(200)

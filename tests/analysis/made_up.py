@@ -4,9 +4,9 @@ import random
 from dataclasses import replace
 from datetime import date, timedelta
 
-from sayso.analysis.corpus import Corpus, InsightOptions
-from sayso.analysis.selection import Selection
-from sayso.analysis.trends import Timeline
+from sayso.analysis.collection.corpus import Corpus, InsightOptions
+from sayso.analysis.collection.selection import Selection
+from sayso.analysis.comparisons.trends import Timeline
 from sayso.schema import Answer, Evidence, Prediction, Schema, Task
 
 SIDES = ("negative", "neutral", "positive")

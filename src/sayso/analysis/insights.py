@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sayso.analysis.cells import is_split
-from sayso.analysis.contrast import Contrast
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.periods import Period, read_period
-from sayso.analysis.phrases import Phrase, PhraseFinder
-from sayso.analysis.problems import Problem, rank_problems
-from sayso.analysis.ratings import Ratings, rating_gaps
-from sayso.analysis.segments import Differences, SegmentRow, find_differences, segment_rows
-from sayso.analysis.selection import Polarity, Selection, Share
-from sayso.analysis.topics import Topic, count_topics
-from sayso.analysis.trends import Timeline, Trend, days_of
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.periods import Period, read_period
+from sayso.analysis.collection.selection import Selection, Share, Tone
+from sayso.analysis.comparisons.contrast import Contrast
+from sayso.analysis.comparisons.segments import Differences, SegmentRow, find_differences, segment_rows
+from sayso.analysis.comparisons.trends import Timeline, Trend, days_of
+from sayso.analysis.problems.phrases import Phrase, PhraseFinder
+from sayso.analysis.problems.ranking import Problem, rank_problems
+from sayso.analysis.problems.ratings import Ratings, rating_gaps
+from sayso.analysis.shares.topics import TopicCounts, count_topics
 from sayso.errors import SaysoError
 
 # Trends, segments and phrases are drawn up for this many topics. Call-outs are looked for in all of them.
@@ -29,14 +28,14 @@ class Insights:
     days: tuple[date, date] | None
     period: Period | None
     problems: list[Problem]
-    topics: list[Topic]
+    topics: list[TopicCounts]
     trends: list[Trend]
     changes: list[Contrast]
     changes_tested: int
     segments: list[SegmentRow]
     differences: Differences
     ratings: Ratings | None
-    phrases: dict[str, dict[Polarity | None, list[Phrase]]]
+    phrases: dict[str, dict[Tone | None, list[Phrase]]]
 
 
 def find_insights(
@@ -55,18 +54,19 @@ def find_insights(
     scope = timeline.scope.between(chosen.start, chosen.end) if chosen else timeline.scope
     texts = corpus.share(scope.base)
     if not texts.count:
-        raise SaysoError("No text meets these filters. Take one of them off.")
+        raise SaysoError("no-texts", "No text meets these filters. Take one of them off.")
 
     topics = count_topics(corpus, scope, metrics)
-    split = is_split(corpus, scope)
+    split = corpus.is_split(scope)
     changes = timeline.changes.call_outs()
     differences = find_differences(corpus, scope) if split else Differences([], 0)
     leading = _leading(topics, [*changes, *differences.call_outs])
     changed = {change.subject.topic for change in changes}
     changed_first = sorted(leading, key=lambda topic: topic not in changed)
-    side = Polarity.BAD if corpus.has_sentiment else None
+    side = Tone.BAD if corpus.has_sentiment else None
     trends = (timeline.trend(corpus.about(topic, timeline.scope, side)) for topic in changed_first)
     finder = PhraseFinder(corpus, scope)
+    sides: Sequence[Tone | None] = list(Tone) if corpus.has_sentiment else [None]
     days = days_of(corpus, scope)
     return Insights(
         corpus=corpus,
@@ -80,12 +80,12 @@ def find_insights(
         changes_tested=timeline.changes.tested,
         segments=segment_rows(corpus, scope, leading, side) if split else [],
         differences=differences,
-        ratings=_ratings(corpus, scope, topics),
-        phrases={topic: _phrases(corpus, finder, topic, scope) for topic in leading},
+        ratings=rating_gaps(corpus, scope),
+        phrases={topic: {one: finder.find(corpus.about(topic, scope, one), 6) for one in sides} for topic in leading},
     )
 
 
-def _leading(topics: Sequence[Topic], call_outs: Sequence[Contrast]) -> list[str]:
+def _leading(topics: Sequence[TopicCounts], call_outs: Sequence[Contrast]) -> list[str]:
     """The topics that are called out, and the commonest of the rest, in their order."""
     called = {contrast.subject.topic for contrast in call_outs}
     names = [topic.name for topic in topics if topic.mentions.count or topic.name in called]
@@ -97,15 +97,3 @@ def _filters(corpus: Corpus, within: Selection) -> Selection:
     place = Selection(segment=within.segment, start=within.start, end=within.end)
     topic = within.category if corpus.is_review else within.label
     return corpus.about(topic, place) if topic else place
-
-
-def _ratings(corpus: Corpus, scope: Selection, topics: Sequence[Topic]) -> Ratings | None:
-    if not corpus.rating_column:
-        return None
-    every_topic = topics if scope == scope.base else count_topics(corpus, scope.base, None)
-    return rating_gaps(corpus, scope, [topic.name for topic in every_topic])
-
-
-def _phrases(corpus: Corpus, finder: PhraseFinder, topic: str, scope: Selection) -> dict[Polarity | None, list[Phrase]]:
-    sides = list(Polarity) if corpus.has_sentiment else [None]
-    return {side: finder.find(corpus.about(topic, scope, side), 6) for side in sides}

@@ -1,13 +1,15 @@
 """Insights in words, for the page, the workbook and the terminal alike."""
 
-from sayso.analysis.contrast import Contrast
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.periods import day_name
-from sayso.analysis.problems import Problem
-from sayso.analysis.reliability import Reliability
-from sayso.analysis.selection import Polarity, Selection
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.periods import day_name
+from sayso.analysis.collection.selection import Selection, Tone
+from sayso.analysis.comparisons.contrast import Contrast
+from sayso.analysis.problems.ranking import Problem
+from sayso.analysis.shares.reliability import Reliability
+from sayso.text.wording import listed
 
-SIDE_NAMES = {Polarity.BAD: "Complaints", Polarity.NEUTRAL: "Neutral", Polarity.GOOD: "Praise", None: "Mentions"}
+SIDE_NAMES = {Tone.BAD: "Complaints", Tone.NEUTRAL: "Neutral", Tone.GOOD: "Praise", None: "Mentions"}
+_OPENINGS = {Tone.BAD: "Complaints about", Tone.NEUTRAL: "Neutral remarks on", Tone.GOOD: "Praise for"}
 # Below this many held-out answers, the share that was right is little more than a hint.
 _FEW_ANSWERS = 20
 
@@ -17,14 +19,8 @@ def subject_name(selection: Selection) -> str:
     if selection.label:
         about = f" on {selection.category}" if selection.category else ""
         return f"The label {selection.label}{about}"
-    openings = {
-        Polarity.BAD: "Complaints about",
-        Polarity.NEUTRAL: "Neutral remarks on",
-        Polarity.GOOD: "Praise for",
-        None: "Mentions of",
-    }
-    if selection.category or selection.polarity:
-        return f"{openings[selection.polarity]} {selection.category or 'anything'}"
+    if selection.category or selection.tone:
+        return f"{_OPENINGS[selection.tone] if selection.tone else 'Mentions of'} {selection.category or 'anything'}"
     return "All texts"
 
 
@@ -51,26 +47,20 @@ def contrast_sentence(contrast: Contrast) -> str:
     share, other = whole_percent(contrast.share.value), whole_percent(contrast.other.value)
     if not contrast.when:
         return f"{place}{subject_name(contrast.subject)} in {share} of {contrast.whole}, against {other} elsewhere."
-    verb = "rose" if contrast.is_higher else "fell"
-    return (
-        f"{place}{subject_name(contrast.subject)} {verb} from {other} of {contrast.whole} to {share} {contrast.when}."
-    )
+    moved = f"{'rose' if contrast.is_higher else 'fell'} from {other} of {contrast.whole} to {share}"
+    return f"{place}{subject_name(contrast.subject)} {moved} {contrast.when}."
 
 
 def problem_sentence(problem: Problem) -> str:
     texts, change = problem.texts, problem.trend and problem.trend.change
     place = f"{problem.segment}: " if problem.segment else ""
     sentence = f"{place}{problem.topic}, in {texts.count:,} of {texts.total:,} texts"
-    if not change or not change.beyond_chance:
-        return f"{sentence}."
-    return f"{sentence}, {change_words(change)}."
+    return f"{sentence}, {change_words(change)}." if change and change.beyond_chance else f"{sentence}."
 
 
 def change_words(change: Contrast) -> str:
-    shares = f"from {whole_percent(change.other.value)} to {whole_percent(change.share.value)}"
-    return (
-        f"{'up' if change.is_higher else 'down'} {shares}{' of mentions' if change.of_mentions else ''} {change.when}"
-    )
+    way, whole = "up" if change.is_higher else "down", " of mentions" if change.of_mentions else ""
+    return f"{way} from {whole_percent(change.other.value)} to {whole_percent(change.share.value)}{whole} {change.when}"
 
 
 def reliability_sentence(reliability: Reliability | None) -> str:
@@ -88,10 +78,9 @@ def understood(corpus: Corpus) -> list[tuple[str, str | None]]:
     """What was taken for what."""
     by = corpus.by and f"{corpus.by} ({len(corpus.segments):,} values)"
     lines = [("Dates", corpus.date_column), ("Compared by", by), ("Rating", corpus.rating_column)]
-    for side in Polarity:
-        if labels := [label for label, polarity in corpus.polarities.items() if polarity is side]:
-            shown = ", ".join(labels[:12]) + (", …" if len(labels) > 12 else "")
-            lines.append((SIDE_NAMES[side], shown))
+    for side in Tone:
+        if labels := [label for label, tone in corpus.tones.items() if tone is side]:
+            lines.append((SIDE_NAMES[side], listed(labels, 12)))
     return lines
 
 

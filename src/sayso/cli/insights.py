@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from sayso.cli import options
-from sayso.cli.terminal import notice, plain, print_json, show_findings
+from sayso.cli.terminal import as_flag, notice, plain, print_json, show_findings
 from sayso.errors import SaysoError
 from sayso.schema import Schema
 from sayso.tables.dates import DateOrder
 
 if TYPE_CHECKING:
-    from sayso.analysis.corpus import Corpus
+    from sayso.analysis.collection.corpus import Corpus
     from sayso.analysis.insights import Insights
 
 _MEANING = "What the columns and labels mean"
@@ -61,11 +61,11 @@ def insights(
 
     Example: sayso insights labelled.csv --model my-model --out insights.html
     """
-    from sayso.analysis.corpus import Corpus, InsightOptions
+    from sayso.analysis.collection.corpus import Corpus, InsightOptions
     from sayso.analysis.insights import find_insights
-    from sayso.analysis.tables import to_dict
+    from sayso.analysis.records import to_dict
     from sayso.predictions.reader import read_predictions
-    from sayso.report.insights_page import check_page_size
+    from sayso.report.insights.page import check_page_size
 
     _check_targets(predictions, out, xlsx)
     like, metrics = _model_facts(model)
@@ -78,7 +78,7 @@ def insights(
     found = find_insights(corpus, period=period, metrics=metrics)
     _write(found, predictions.name, out, xlsx, charts)
     if as_json:
-        print_json(to_dict(found))
+        print_json(to_dict(found, as_flag))
     else:
         _show_summary(found)
         notice(f"\nWrote {out}. Open it in a browser." if out else "\nFor the whole page, add --out insights.html.")
@@ -91,7 +91,7 @@ def _check_targets(source: Path, out: Path | None, xlsx: Path | None) -> None:
         if target:
             checked_suffix(target, suffixes)
             if target.exists() and source.exists() and target.samefile(source):
-                raise SaysoError(f"{target} is the file of predictions itself. Give the result another name.")
+                raise SaysoError("output-is-input", "{path} is the file being read. Choose another name.", path=target)
 
 
 def _model_facts(folder: Path | None) -> tuple[Schema | None, Mapping[str, Any] | None]:
@@ -105,8 +105,8 @@ def _model_facts(folder: Path | None) -> tuple[Schema | None, Mapping[str, Any] 
 
 
 def _write(found: "Insights", name: str, out: Path | None, xlsx: Path | None, charts: Path | None) -> None:
-    from sayso.report.insights_exports import export, pictures, workbook
-    from sayso.report.insights_page import insights_page
+    from sayso.report.insights.exports import export, pictures, workbook
+    from sayso.report.insights.page import insights_page
     from sayso.tables.export import whole_file
 
     files = {}
@@ -118,7 +118,8 @@ def _write(found: "Insights", name: str, out: Path | None, xlsx: Path | None, ch
         try:
             charts.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise SaysoError(f"Could not make the folder {charts}: {error.strerror}.") from error
+            problem = "Could not make the folder {path}: {reason}."
+            raise SaysoError("cannot-write", problem, path=charts, reason=error.strerror) from error
         files |= {charts / picture: export(found, picture)[0] for picture in pictures(found)}
     for path, content in files.items():
         with whole_file(path) as draft:

@@ -60,7 +60,7 @@ function answerTag(answer) {
   const { topic, label, confidence } = data.answers;
   const name = [data.categories[topic[answer]], data.labels[label[answer]]].filter(Boolean).join(": ");
   const words = data.has_confidence ? `${name} · confidence ${confidence[answer].toFixed(2)}` : name;
-  return element("span", `tag ${data.polarities[label[answer]]}`, words);
+  return element("span", `tag ${data.tones[label[answer]]}`, words);
 }
 
 function item({ text, answers }) {

@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from sayso.analysis.chance import net_interval
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.reliability import Reliability, reliability
-from sayso.analysis.selection import Polarity, Selection, Share
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.selection import Selection, Share, Tone
+from sayso.analysis.comparisons.significance import net_interval
+from sayso.analysis.shares.reliability import Reliability, reliability
 
 
 @dataclass(frozen=True)
-class Topic:
+class TopicCounts:
     name: str
     mentions: Share
     # Shares of the mentions. A classifier has neither, and a scale with no known side has no `sides`.
     labels: dict[str, Share]
-    sides: dict[Polarity, Share]
+    sides: dict[Tone, Share]
     reliability: Reliability | None
 
     @property
@@ -26,20 +26,20 @@ class Topic:
         """Praise less complaints, as a share of the mentions."""
         if not self.sides or not self.mentions.count:
             return None
-        return self.sides[Polarity.GOOD].value - self.sides[Polarity.BAD].value
+        return self.sides[Tone.GOOD].value - self.sides[Tone.BAD].value
 
     @property
     def net_interval(self) -> tuple[float, float] | None:
         if self.net is None:
             return None
-        return net_interval(self.sides[Polarity.GOOD].count, self.sides[Polarity.BAD].count, self.mentions.count)
+        return net_interval(self.sides[Tone.GOOD].count, self.sides[Tone.BAD].count, self.mentions.count)
 
     @property
     def trouble(self) -> Share:
-        return self.sides.get(Polarity.BAD, self.mentions)
+        return self.sides.get(Tone.BAD, self.mentions)
 
 
-def count_topics(corpus: Corpus, scope: Selection, metrics: Mapping[str, Any] | None) -> list[Topic]:
+def count_topics(corpus: Corpus, scope: Selection, metrics: Mapping[str, Any] | None) -> list[TopicCounts]:
     """Those with the most complaints, or else the most mentions, come first."""
     chosen = corpus.answer_mask(scope)
     texts = int(corpus.text_mask(scope.base).sum())
@@ -51,8 +51,8 @@ def count_topics(corpus: Corpus, scope: Selection, metrics: Mapping[str, Any] | 
         mentions = Share(len(given), texts, corpus.about(name, scope))
         labels = _labels(corpus, mentions, given) if corpus.is_review else {}
         sides = _sides(corpus, mentions, labels) if corpus.has_sentiment else {}
-        trouble = sides.get(Polarity.BAD, mentions)
-        topics.append(Topic(name, mentions, labels, sides, reliability(corpus, trouble.selection, metrics)))
+        trouble = sides.get(Tone.BAD, mentions)
+        topics.append(TopicCounts(name, mentions, labels, sides, reliability(corpus, trouble.selection, metrics)))
     return sorted(topics, key=lambda topic: (-topic.trouble.count, -topic.mentions.count))
 
 
@@ -64,9 +64,9 @@ def _labels(corpus: Corpus, mentions: Share, given: np.ndarray) -> dict[str, Sha
     }
 
 
-def _sides(corpus: Corpus, mentions: Share, labels: Mapping[str, Share]) -> dict[Polarity, Share]:
+def _sides(corpus: Corpus, mentions: Share, labels: Mapping[str, Share]) -> dict[Tone, Share]:
     sides = {}
-    for side in Polarity:
-        count = sum(share.count for label, share in labels.items() if corpus.polarity(label) is side)
-        sides[side] = Share(count, mentions.count, replace(mentions.selection, polarity=side))
+    for side in Tone:
+        count = sum(share.count for label, share in labels.items() if corpus.tone(label) is side)
+        sides[side] = Share(count, mentions.count, replace(mentions.selection, tone=side))
     return sides

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.selection import Selection
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.selection import Selection
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,6 @@ def _held_out_counts(corpus: Corpus, selection: Selection, metrics: Mapping[str,
             (_, false_alarms), (missed, right) = row
             return right, right + false_alarms, right + missed
         return row[index], sum(truth[index] for truth in matrix), sum(row)
-    wanted = [
-        label in corpus.schema.labels and selection.polarity in (None, corpus.polarity(label)) for label in labels
-    ]
+    wanted = [label in corpus.schema.labels and selection.tone in (None, corpus.tone(label)) for label in labels]
     counts = np.array(matrix, int).reshape(len(labels), len(labels))
     return int(counts[wanted][:, wanted].sum()), int(counts[:, wanted].sum()), int(counts[wanted].sum())

@@ -1,17 +1,17 @@
 """Shares, period by period."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 
-from sayso.analysis.cells import period_numbers
-from sayso.analysis.changes import Changes
-from sayso.analysis.contrast import Contrast
-from sayso.analysis.corpus import UNDATED, Corpus
-from sayso.analysis.periods import Period, day_name, periods_over
-from sayso.analysis.selection import Selection, Share
+from sayso.analysis.collection.corpus import UNDATED, Corpus
+from sayso.analysis.collection.periods import Period, day_name, periods_over
+from sayso.analysis.collection.selection import Selection, Share
+from sayso.analysis.comparisons.changes import Changes
+from sayso.analysis.comparisons.contrast import Contrast
+from sayso.analysis.comparisons.tallies import period_numbers
 from sayso.errors import SaysoError
 
 
@@ -35,9 +35,13 @@ class Timeline:
         self.changes = Changes(corpus, self.scope, self.periods, last_only=chosen is not None)
         self._numbers = period_numbers(corpus, self.periods)
 
+    def whole(self, subject: Selection) -> Selection:
+        return replace(subject, start=self.scope.start, end=self.scope.end)
+
     def trend(self, subject: Selection) -> Trend | None:
         if len(self.periods) < 2:
             return None
+        subject = self.whole(subject)
         hits, totals = self._by_period(subject), self._by_period(subject.base)
         points = [
             (period, Share(hit, total, subject.between(period.start, period.end)))
@@ -57,8 +61,10 @@ def days_of(corpus: Corpus, scope: Selection) -> list[date]:
 
 def _check_chosen(corpus: Corpus, scope: Selection, chosen: Period) -> None:
     if not corpus.date_column:
-        raise SaysoError("--period needs dates, and no column of dates was found. Name it with --date-column.")
+        raise SaysoError("no-dates", "{@period} needs dates, and none were found. Name them with {@date_column}.")
     if not corpus.text_mask(scope.base.between(chosen.start, chosen.end)).any():
         days = days_of(corpus, scope)
         held = f"The dates run from {day_name(days[0])} to {day_name(days[-1])}. " if days else ""
-        raise SaysoError(f"No text is dated in {chosen.name}. {held}Give another --period.")
+        raise SaysoError(
+            "empty-period", "No text is dated in {name}. {held}Change {@period}.", name=chosen.name, held=held
+        )

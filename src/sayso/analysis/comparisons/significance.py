@@ -12,8 +12,10 @@ FALSE_ALARMS = 0.05
 FEWEST_TEXTS = 5
 _Z95 = 1.96
 
+Array = np.ndarray
 
-def p_value(hits: np.ndarray, total: np.ndarray, other_hits: np.ndarray, other_total: np.ndarray) -> np.ndarray:
+
+def p_value(hits: Array, total: Array, other_hits: Array, other_total: Array) -> Array:
     """Fisher's exact test, two-sided, in its mid-p form. It is 1 where a side has no texts."""
     margins = (np.maximum(total + other_total, 1), hits + other_hits, total)
     half = hypergeom.pmf(hits, *margins) / 2
@@ -21,12 +23,12 @@ def p_value(hits: np.ndarray, total: np.ndarray, other_hits: np.ndarray, other_t
     return np.where((total > 0) & (other_total > 0), np.minimum(2 * tail, 1), 1.0)
 
 
-def surprise(hits: np.ndarray, total: np.ndarray, other_hits: np.ndarray, other_total: np.ndarray) -> np.ndarray:
-    """The log of the likelihood ratio for "the shares differ": a cheap guide to where `p_value` is small."""
+def log_likelihood_ratio(hits: Array, total: Array, other_hits: Array, other_total: Array) -> Array:
+    """In favour of "the shares differ": a cheap guide to where `p_value` is small."""
     return _fit(hits, total) + _fit(other_hits, other_total) - _fit(hits + other_hits, total + other_total)
 
 
-def _fit(hits: np.ndarray, total: np.ndarray) -> np.ndarray:
+def _fit(hits: Array, total: Array) -> Array:
     return xlogy(hits, hits) + xlogy(total - hits, total - hits) - xlogy(total, total)
 
 

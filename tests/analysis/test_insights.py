@@ -5,10 +5,10 @@ from datetime import date
 import numpy as np
 import pytest
 
-from sayso.analysis.chance import net_interval
+from sayso.analysis.collection.selection import Selection, Tone
+from sayso.analysis.comparisons.segments import find_differences
+from sayso.analysis.comparisons.significance import net_interval
 from sayso.analysis.insights import find_insights
-from sayso.analysis.segments import find_differences
-from sayso.analysis.selection import Polarity, Selection
 from sayso.errors import SaysoError
 from sayso.schema import Schema, Task
 from tests.analysis.made_up import (
@@ -56,7 +56,7 @@ def test_every_count_is_the_number_of_texts_behind_it(corpus, insights):
         *(share for one in (*insights.changes, *insights.differences.call_outs) for share in (one.share, one.other)),
     ]
     assert len(shares) > 100
-    assert [len(corpus.select(share.selection)) for share in shares] == [share.count for share in shares]
+    assert [corpus.text_mask(share.selection).sum() for share in shares] == [share.count for share in shares]
 
 
 def test_a_planted_drop_is_called_out_and_shuffled_dates_seldom_are():
@@ -99,7 +99,7 @@ def test_filters_narrow_everything(corpus):
 
 
 def test_a_selection_survives_a_url():
-    selection = Selection("fit & cut", polarity=Polarity.BAD, phrase="太小", start=date(2026, 1, 2), rated=True)
+    selection = Selection("fit & cut", tone=Tone.BAD, phrase="太小", start=date(2026, 1, 2), rated=True)
     assert Selection.from_query(selection.to_dict()) == selection
 
 
@@ -144,6 +144,6 @@ def test_a_classifier_has_the_share_of_each_label():
 def test_finds_the_phrase_that_recurs(complaints, praise, phrase):
     said = [("negative", words) for words in complaints] + [("positive", praise)] * 3
     rows = [prediction(row, ("quality", *answer)) for row, answer in enumerate(said)]
-    commonest = find_insights(corpus_of(rows)).phrases["quality"][Polarity.BAD][0]
+    commonest = find_insights(corpus_of(rows)).phrases["quality"][Tone.BAD][0]
     assert phrase in commonest.text
     assert commonest.texts.count == 3

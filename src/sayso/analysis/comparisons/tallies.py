@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sayso.analysis.chance import FEWEST_TEXTS
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.periods import Period
-from sayso.analysis.selection import Polarity, Selection
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.periods import Period
+from sayso.analysis.collection.selection import Selection, Tone
+from sayso.analysis.comparisons.significance import FEWEST_TEXTS
 
 
 @dataclass(frozen=True)
-class Cell:
+class Tally:
     """The texts of `subject` by period, out of all texts or out of those that mention its category."""
 
     subject: Selection
@@ -21,37 +21,30 @@ class Cell:
     totals: np.ndarray
 
 
-def is_split(corpus: Corpus, scope: Selection) -> bool:
-    return len(corpus.segments) > 1 and not scope.segment
-
-
 def period_numbers(corpus: Corpus, periods: Sequence[Period]) -> np.ndarray:
     """Each text's period. The first takes in all earlier days, so select the texts beforehand."""
     return np.searchsorted([period.start.toordinal() for period in periods[1:]], corpus.text_day, side="right")
 
 
-def count_cells(corpus: Corpus, scope: Selection, periods: Sequence[Period] = ()) -> list[Cell]:
-    """The cells with enough hits to test. A cell out of all texts comes before its twin out of mentions."""
-    return list(_cells(corpus, scope, _Counter(corpus, scope, periods)))
-
-
-def _cells(corpus: Corpus, scope: Selection, counter: "_Counter") -> Iterator[Cell]:
+def count_tallies(corpus: Corpus, scope: Selection, periods: Sequence[Period] = ()) -> Iterator[Tally]:
+    """The tallies with enough hits to test. A tally out of all texts comes before its twin out of mentions."""
+    counter = _Counter(corpus, scope, periods)
     texts = counter.by_segment(scope.base)
     mentions = counter.by_topic(scope)
     if not corpus.has_sentiment:
         for (topic, segment), hits in mentions.items():
-            yield Cell(corpus.about(topic, replace(scope, segment=segment)), False, hits, texts[segment])
+            yield Tally(corpus.about(topic, replace(scope, segment=segment)), False, hits, texts[segment])
         return
-    for side in (Polarity.BAD, Polarity.GOOD):
-        for (topic, segment), hits in counter.by_topic(replace(scope, polarity=side)).items():
-            subject = replace(scope, category=topic, polarity=side, segment=segment)
+    for side in (Tone.BAD, Tone.GOOD):
+        for (topic, segment), hits in counter.by_topic(replace(scope, tone=side)).items():
+            subject = replace(scope, category=topic, tone=side, segment=segment)
             # Out of all texts shows a topic flaring up. Out of mentions shows its sentiment turning, and sooner.
-            if side is Polarity.BAD:
-                yield Cell(subject, False, hits, texts[segment])
-            yield Cell(subject, True, hits, mentions[topic, segment])
+            if side is Tone.BAD:
+                yield Tally(subject, False, hits, texts[segment])
+            yield Tally(subject, True, hits, mentions[topic, segment])
         if not scope.category and len(corpus.topics) > 1:
-            for segment, hits in counter.by_segment(replace(scope, polarity=side)).items():
-                yield Cell(replace(scope, polarity=side, segment=segment), False, hits, texts[segment])
+            for segment, hits in counter.by_segment(replace(scope, tone=side)).items():
+                yield Tally(replace(scope, tone=side, segment=segment), False, hits, texts[segment])
 
 
 class _Counter:
@@ -61,7 +54,7 @@ class _Counter:
         self._corpus = corpus
         self._width = max(len(periods), 1)
         self._period = period_numbers(corpus, periods)
-        self._places = [scope.segment, *(corpus.segments if is_split(corpus, scope) else ())]
+        self._places = [scope.segment, *(corpus.segments if corpus.is_split(scope) else ())]
 
     def by_segment(self, selection: Selection) -> dict[str | None, np.ndarray]:
         texts = np.flatnonzero(self._corpus.text_mask(selection))

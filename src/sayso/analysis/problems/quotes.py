@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.selection import Selection
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.selection import Selection
 
 _QUOTES = 3
 _CONSIDERED = 200

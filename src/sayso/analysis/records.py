@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sayso.analysis.contrast import Contrast
+from sayso.analysis.collection.selection import Selection, Share, Tone
+from sayso.analysis.comparisons.contrast import Contrast
 from sayso.analysis.insights import Insights
-from sayso.analysis.problems import Problem
-from sayso.analysis.reliability import Reliability
-from sayso.analysis.selection import Polarity, Selection, Share
-from sayso.analysis.topics import Topic
+from sayso.analysis.problems.ranking import Problem
+from sayso.analysis.shares.reliability import Reliability
+from sayso.analysis.shares.topics import TopicCounts
 from sayso.analysis.wording import SIDE_NAMES, contrast_sentence
+from sayso.errors import Naming, as_keyword
 
 Record = dict[str, Any]
 
 
-def to_dict(insights: Insights) -> dict[str, Any]:
+def to_dict(insights: Insights, naming: Naming = as_keyword) -> dict[str, Any]:
     corpus = insights.corpus
     return {
         "task": corpus.schema.task.value,
@@ -23,36 +24,32 @@ def to_dict(insights: Insights) -> dict[str, Any]:
         "by": corpus.by,
         "rating_column": corpus.rating_column,
         "period": insights.period.name if insights.period else None,
-        "polarities": {label: polarity.value for label, polarity in corpus.polarities.items()},
-        "findings": [finding.to_dict() for finding in corpus.findings],
+        "polarities": {label: tone.value for label, tone in corpus.tones.items()},
+        "findings": [finding.to_dict(naming) for finding in corpus.findings],
         **tables(insights),
     }
 
 
 def tables(insights: Insights) -> dict[str, list[Record]]:
+    points = [point for trend in insights.trends for point in trend.points]
+    phrases = [found for by_side in insights.phrases.values() for found in by_side.values()]
     return {
         "problems": [_problem(rank, problem) for rank, problem in enumerate(insights.problems, 1)],
         "topics": [_topic(topic) for topic in insights.topics],
         "mix": [_counts(share, label=label) for topic in insights.topics for label, share in topic.labels.items()],
         "changes": [_call_out(change) for change in insights.changes],
-        "trends": list(_trends(insights)),
+        "trends": [_counts(share, period=period.name, **_days(share.selection)) for period, share in points],
         "differences": [_call_out(difference) for difference in insights.differences.call_outs],
         "segments": [_counts(share) for row in insights.segments for share in row.topics.values() if share.count],
         "ratings": list(_ratings(insights)),
-        "phrases": list(_phrases(insights)),
-    }
-
-
-def _subject(selection: Selection) -> Record:
-    return {
-        "topic": selection.topic,
-        "segment": selection.segment,
-        "measure": SIDE_NAMES[selection.polarity].lower(),
+        "phrases": [_counts(phrase.texts, phrase=phrase.text) for found in phrases for phrase in found],
     }
 
 
 def _counts(share: Share, **details: Any) -> Record:
-    return {**_subject(share.selection), **details, "count": share.count, "total": share.total, "share": share.value}
+    chosen = share.selection
+    subject = {"topic": chosen.topic, "segment": chosen.segment, "measure": SIDE_NAMES[chosen.tone].lower()}
+    return {**subject, **details, "count": share.count, "total": share.total, "share": share.value}
 
 
 def _days(selection: Selection) -> Record:
@@ -83,12 +80,12 @@ def _problem(rank: int, problem: Problem) -> Record:
     }
 
 
-def _topic(topic: Topic) -> Record:
+def _topic(topic: TopicCounts) -> Record:
     mentions = topic.mentions
     record: Record = {"topic": topic.name, "count": mentions.count, "total": mentions.total, "share": mentions.value}
     if topic.sides:
         low, high = topic.net_interval or (None, None)
-        record |= {SIDE_NAMES[side].lower(): topic.sides[side].count for side in Polarity}
+        record |= {SIDE_NAMES[side].lower(): topic.sides[side].count for side in Tone}
         record |= {"net": topic.net, "net_low": low, "net_high": high}
     return record | _reliability(topic.reliability)
 
@@ -106,12 +103,6 @@ def _call_out(contrast: Contrast) -> Record:
     }
 
 
-def _trends(insights: Insights) -> Iterator[Record]:
-    for trend in insights.trends:
-        for period, share in trend.points:
-            yield _counts(share, period=period.name, **_days(share.selection))
-
-
 def _ratings(insights: Insights) -> Iterator[Record]:
     for gap in insights.ratings.gaps if insights.ratings else []:
         yield {
@@ -123,9 +114,3 @@ def _ratings(insights: Insights) -> Iterator[Record]:
             "pull": gap.pull,
             "beyond_chance": gap.beyond_chance,
         }
-
-
-def _phrases(insights: Insights) -> Iterator[Record]:
-    for by_side in insights.phrases.values():
-        for phrases in by_side.values():
-            yield from (_counts(phrase.texts, phrase=phrase.text) for phrase in phrases)

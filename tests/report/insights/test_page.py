@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from sayso.analysis.insights import find_insights
 from sayso.errors import SaysoError
-from sayso.report.insights_exports import export, pictures, workbook
-from sayso.report.insights_page import MAX_TEXTS, check_page_size, insights_page
+from sayso.report.insights.exports import export, pictures, workbook
+from sayso.report.insights.page import MAX_TEXTS, check_page_size, insights_page
 from tests.analysis.made_up import corpus_of, drop_to, reviews
 
 ODD_NAME = '=1+1 </script><img src=x onerror="document.title=1">\x07'
@@ -95,5 +95,5 @@ def test_every_picture_is_well_formed(insights):
 
 
 def test_refuses_more_texts_than_a_page_can_hold():
-    with pytest.raises(SaysoError, match="--xlsx or --json"):
+    with pytest.raises(SaysoError, match="xlsx= or json="):
         check_page_size(MAX_TEXTS + 1, 0)

@@ -2,15 +2,15 @@
 
 import pytest
 
-from sayso.analysis.columns import read_rating
-from sayso.analysis.polarity import polarities
+from sayso.analysis.collection.columns import read_rating
+from sayso.analysis.collection.tones import label_tones
 from sayso.errors import SaysoError
 from sayso.schema import Schema, Task
 from tests.analysis.made_up import corpus_of, prediction
 
 
 def sides(*labels, **said):
-    found = polarities(Schema(Task.REVIEW, labels, ("fit",)), **said)
+    found = label_tones(Schema(Task.REVIEW, labels, ("fit",)), **said)
     return [found.get(label) for label in labels]
 
 
@@ -18,20 +18,6 @@ def with_columns(**columns):
     rows = zip(*columns.values(), strict=True)
     answer = ("fit", "negative", "Too tight")
     return [prediction(row, answer, **dict(zip(columns, cells, strict=True))) for row, cells in enumerate(rows)]
-
-
-@pytest.mark.parametrize(
-    "scale",
-    [
-        ("-2", "0", "2"),
-        ("1", "3", "5"),
-        ("Very negative", "Mixed", "POSITIVE"),
-        ("负面", "中性", "正面"),
-        ("부정", "중립", "긍정"),
-    ],
-)
-def test_usual_scales_are_preset(scale):
-    assert sides(*scale) == ["bad", "neutral", "good"]
 
 
 def test_the_user_says_which_of_their_words_are_good_and_bad():
@@ -44,7 +30,7 @@ def test_the_user_says_which_of_their_words_are_good_and_bad():
     ("said", "message"),
     [
         ({"bad": ["boo"]}, "not among the labels: ugh, yay"),
-        ({"bad": ["ugh"], "good": ["ugh"]}, "both --good and --bad"),
+        ({"bad": ["ugh"], "good": ["ugh"]}, "both good= and bad="),
     ],
 )
 def test_refuses_sides_that_do_not_fit(said, message):
@@ -55,7 +41,7 @@ def test_refuses_sides_that_do_not_fit(said, message):
 def test_warns_of_a_scale_with_no_known_side():
     corpus = corpus_of([prediction(0, ("fit", "ugh", "Tight"))], Schema(Task.REVIEW, ("ugh",), ("fit",)))
     assert not corpus.has_sentiment
-    assert "--good and --bad" in corpus.findings[0].message
+    assert "good= and bad=" in corpus.findings[0].message
 
 
 @pytest.mark.parametrize(
@@ -85,7 +71,7 @@ def test_merges_spellings_of_a_product():
 
 
 def test_a_missing_column_is_named_beside_those_there_are():
-    with pytest.raises(SaysoError, match=r"--by names the column 'shop'.* 'product'"):
+    with pytest.raises(SaysoError, match=r"by= names the column 'shop'.* 'product'"):
         corpus_of(with_columns(product=["Hat"]), by="shop")
 
 

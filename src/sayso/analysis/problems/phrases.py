@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.selection import Polarity, Selection, Share
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.selection import Selection, Share, Tone
 from sayso.text.stop_words import NEVER_FIRST, NEVER_LAST, TOO_BLAND
 from sayso.text.tokens import BREAK, as_written, is_unspaced, keys
 
@@ -21,7 +21,7 @@ _MOST_CHARACTERS = 7
 _SAMPLE_SIZE = 30_000
 # A phrase gives way to a longer one that accounts for this much of it.
 _MOSTLY = 0.6
-_OPPOSITE = {Polarity.BAD: Polarity.GOOD, Polarity.GOOD: Polarity.BAD}
+_OPPOSITE = {Tone.BAD: Tone.GOOD, Tone.GOOD: Tone.BAD}
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class PhraseFinder:
         sample = self._sample(answers, _SAMPLE_SIZE)
         fewest = 2 if len(sample) < 50 else 3
         counts = Counter({gram: count for gram, count in self._count(sample).items() if count >= fewest})
-        opposite = self._opposite_shares(selection.category, selection.polarity)
+        opposite = self._opposite_shares(selection.category, selection.tone)
         own_name = set(keys(selection.category or ""))
         telling = [
             gram for gram in _whole(counts) if not self._bland.issuperset(gram) and not own_name.issuperset(gram)
@@ -71,11 +71,11 @@ class PhraseFinder:
     def _count(self, answers: Sequence[int]) -> Counter[Gram]:
         return Counter(gram for answer in answers for gram in set(_grams(self._forms[answer][:_SAMPLE_SIZE].split())))
 
-    def _count_opposite(self, category: str | None, polarity: Polarity | None) -> dict[Gram, float]:
+    def _count_opposite(self, category: str | None, tone: Tone | None) -> dict[Gram, float]:
         """The share of a category's praise that holds each phrase or, for praise, that of its complaints."""
-        if polarity not in _OPPOSITE:
+        if tone not in _OPPOSITE:
             return {}
-        selection = Selection(category, polarity=_OPPOSITE[polarity])
+        selection = Selection(category, tone=_OPPOSITE[tone])
         sample = self._sample(np.flatnonzero(self._corpus.answer_mask(selection)), _SAMPLE_SIZE)
         return {gram: count / len(sample) for gram, count in self._count(sample).items() if count > 1}
 

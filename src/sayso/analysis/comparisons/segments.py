@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sayso.analysis.cells import Cell, count_cells
-from sayso.analysis.chance import FALSE_ALARMS, p_value
-from sayso.analysis.contrast import Contrast, side_of, stands_without, without_echoes
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.selection import Polarity, Selection, Share
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.selection import Selection, Share, Tone
+from sayso.analysis.comparisons.contrast import Contrast, stands_without, without_repeats
+from sayso.analysis.comparisons.significance import FALSE_ALARMS, p_value
+from sayso.analysis.comparisons.tallies import Tally, count_tallies
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,10 @@ class SegmentRow:
 
 def find_differences(corpus: Corpus, scope: Selection) -> Differences:
     """Each segment against all the others, for each topic, with Bonferroni's rule for the number of tests."""
-    cells = count_cells(corpus, scope)
-    wholes = {(cell.subject, cell.of_mentions): cell for cell in cells if not cell.subject.segment}
-    parts = [cell for cell in cells if cell.subject.segment]
-    counts = [_against_rest(cell, wholes[replace(cell.subject, segment=None), cell.of_mentions]) for cell in parts]
+    tallies = list(count_tallies(corpus, scope))
+    wholes = {(tally.subject, tally.of_mentions): tally for tally in tallies if not tally.subject.segment}
+    parts = [tally for tally in tallies if tally.subject.segment]
+    counts = [_against_rest(tally, wholes[tally.subject.anywhere, tally.of_mentions]) for tally in parts]
     # A segment with too few hits to be listed had its chance of being listed, so it counts as tested.
     tested = len(wholes) * int(np.count_nonzero(count_by_segment(corpus, scope.base)))
     adjusted = p_value(*np.array(counts, int).reshape(-1, 4).T) * tested
@@ -40,13 +40,13 @@ def find_differences(corpus: Corpus, scope: Selection) -> Differences:
         subject, of_mentions = parts[index].subject, parts[index].of_mentions
         hits, total, other_hits, other_total = counts[index]
         share = Share(hits, total, subject)
-        others = Share(other_hits, other_total, replace(subject, segment=None, not_segment=subject.segment))
-        side = side_of(corpus, subject)
+        others = Share(other_hits, other_total, subject.elsewhere)
+        side = corpus.side_of(subject)
         found.append(Contrast(subject, share, others, float(adjusted[index]), side=side, of_mentions=of_mentions))
-    return Differences(without_echoes(_without_mirrors(found, corpus)), tested)
+    return Differences(without_repeats(_without_mirrors(found, corpus)), tested)
 
 
-def _against_rest(part: Cell, whole: Cell) -> tuple[int, int, int, int]:
+def _against_rest(part: Tally, whole: Tally) -> tuple[int, int, int, int]:
     hits, total = int(part.hits.sum()), int(part.totals.sum())
     return hits, total, int(whole.hits.sum()) - hits, int(whole.totals.sum()) - total
 
@@ -56,29 +56,24 @@ def _without_mirrors(found: Sequence[Contrast], corpus: Corpus) -> list[Contrast
     higher = defaultdict(list)
     for contrast in found:
         if contrast.is_higher:
-            higher[replace(contrast.subject, segment=None)].append(contrast.subject.segment)
-    return [
-        contrast
-        for contrast in found
-        if contrast.is_higher or stands_without(contrast, corpus, higher[replace(contrast.subject, segment=None)])
-    ]
+            higher[contrast.subject.anywhere].append(contrast.subject.segment)
+    return [one for one in found if one.is_higher or stands_without(one, corpus, higher[one.subject.anywhere])]
 
 
 def count_by_segment(corpus: Corpus, selection: Selection) -> np.ndarray:
     return np.bincount(corpus.text_segment[corpus.text_mask(selection)], minlength=len(corpus.segments))
 
 
-def segment_rows(corpus: Corpus, scope: Selection, topics: Sequence[str], side: Polarity | None) -> list[SegmentRow]:
+def segment_rows(corpus: Corpus, scope: Selection, topics: Sequence[str], side: Tone | None) -> list[SegmentRow]:
     """For each segment that has texts, largest first, the share of them on that side of each topic."""
     sizes = count_by_segment(corpus, scope.base).tolist()
     hits = {topic: count_by_segment(corpus, corpus.about(topic, scope, side)).tolist() for topic in topics}
-    all_texts = sum(sizes)
-    rows = []
+    rows, total = [], sum(sizes)
     for index, name in enumerate(corpus.segments):
         if sizes[index]:
             place = replace(scope.base, segment=name)
             shares = {
                 topic: Share(hits[topic][index], sizes[index], corpus.about(topic, place, side)) for topic in topics
             }
-            rows.append(SegmentRow(name, Share(sizes[index], all_texts, place), shares))
+            rows.append(SegmentRow(name, Share(sizes[index], total, place), shares))
     return sorted(rows, key=lambda row: -row.texts.count)

@@ -7,17 +7,17 @@ from datetime import timedelta
 
 import numpy as np
 
-from sayso.analysis.cells import Cell, count_cells
-from sayso.analysis.chance import FALSE_ALARMS, p_value, surprise
-from sayso.analysis.contrast import Contrast, side_of, stands_without, without_echoes
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.periods import Period
-from sayso.analysis.selection import Selection, Share
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.periods import Period
+from sayso.analysis.collection.selection import Selection, Share
+from sayso.analysis.comparisons.contrast import Contrast, stands_without, without_repeats
+from sayso.analysis.comparisons.significance import FALSE_ALARMS, log_likelihood_ratio, p_value
+from sayso.analysis.comparisons.tallies import Tally, count_tallies
 
-_LONGEST_SPELL = 3
+_LONGEST_SPIKE = 3  # in periods
 # Most of the allowance for false alarms goes to changes that still hold, since those can be acted on.
 _LASTING_PART = 0.75
-_CELLS_AT_ONCE = 2_000
+_TALLIES_AT_ONCE = 2_000
 
 # The first period of a stretch, and the one after its last. It is set against all periods before it.
 Stretch = tuple[int, int]
@@ -44,16 +44,16 @@ class Changes:
         later, earlier = map(self._corpus.share, self._sides(subject, stretch))
         if not later.total or not earlier.total:
             return None
-        return Contrast(subject, later, earlier, when=self._when(stretch), side=side_of(self._corpus, subject))
+        return Contrast(subject, later, earlier, when=self._when(stretch), side=self._corpus.side_of(subject))
 
     def call_outs(self) -> list[Contrast]:
         """The changes found, less those of the whole that only reflect a change in one of its segments."""
         parts = defaultdict(list)
         for subject, change in self._found.items():
             if subject.segment:
-                parts[replace(subject, segment=None), change.is_higher].append(subject.segment)
+                parts[subject.anywhere, change.is_higher].append(subject.segment)
         changes = self._found.values()
-        return without_echoes(one for one in changes if self._is_broad(one, parts[one.subject, one.is_higher]))
+        return without_repeats(one for one in changes if self._is_broad(one, parts[one.subject, one.is_higher]))
 
     def _is_broad(self, change: Contrast, changed_segments: Sequence[str]) -> bool:
         if not changed_segments or len(changed_segments) > len(self._corpus.segments) / 2:
@@ -61,38 +61,39 @@ class Changes:
         return stands_without(change, self._corpus, changed_segments)
 
     def _search(self, scope: Selection) -> None:
-        cells = count_cells(self._corpus, scope.between(self._periods[0].start, self._periods[-1].end), self._periods)
+        dated = scope.between(self._periods[0].start, self._periods[-1].end)
+        tallies = list(count_tallies(self._corpus, dated, self._periods))
         stretches, parts = self._stretches()
-        self.tested = len(cells) * len(stretches)
-        for first in range(0, len(cells), _CELLS_AT_ONCE):
-            batch = cells[first : first + _CELLS_AT_ONCE]
-            hits, earlier_hits = _sums([cell.hits for cell in batch], stretches)
-            total, earlier_total = _sums([cell.totals for cell in batch], stretches)
-            best = (surprise(hits, total, earlier_hits, earlier_total) + np.log(parts)).argmax(axis=1)
+        self.tested = len(tallies) * len(stretches)
+        for first in range(0, len(tallies), _TALLIES_AT_ONCE):
+            batch = tallies[first : first + _TALLIES_AT_ONCE]
+            hits, earlier_hits = _sums([tally.hits for tally in batch], stretches)
+            total, earlier_total = _sums([tally.totals for tally in batch], stretches)
+            best = (log_likelihood_ratio(hits, total, earlier_hits, earlier_total) + np.log(parts)).argmax(axis=1)
             counts = np.stack([hits, total, earlier_hits, earlier_total])[:, np.arange(len(best)), best]
-            adjusted = p_value(*counts) * len(cells) / parts[best]
+            adjusted = p_value(*counts) * len(tallies) / parts[best]
             for row in np.flatnonzero(adjusted < FALSE_ALARMS):
-                cell = replace(batch[row], subject=replace(batch[row].subject, start=scope.start, end=scope.end))
-                change = self._change(cell, stretches[best[row]], counts[:, row].tolist(), float(adjusted[row]))
-                self._found.setdefault(cell.subject, change)
+                tally = replace(batch[row], subject=replace(batch[row].subject, start=scope.start, end=scope.end))
+                change = self._change(tally, stretches[best[row]], counts[:, row].tolist(), float(adjusted[row]))
+                self._found.setdefault(tally.subject, change)
 
     def _stretches(self) -> tuple[list[Stretch], np.ndarray]:
         """The stretches to test, and the part of the allowance that each one gets."""
         count = len(self._periods)
         lasting = [(start, count) for start in range(count - 1 if self._last_only else 1, count)]
         passing = [
-            (start, end) for start, _ in lasting for end in range(start + 1, min(start + _LONGEST_SPELL + 1, count))
+            (start, end) for start, _ in lasting for end in range(start + 1, min(start + _LONGEST_SPIKE + 1, count))
         ]
         lasting_part = _LASTING_PART if passing else 1
         parts = [lasting_part / len(lasting) for _ in lasting] + [(1 - lasting_part) / len(passing) for _ in passing]
         return lasting + passing, np.array(parts)
 
-    def _change(self, cell: Cell, stretch: Stretch, counts: list[int], adjusted_p: float) -> Contrast:
+    def _change(self, tally: Tally, stretch: Stretch, counts: list[int], adjusted_p: float) -> Contrast:
         hits, total, earlier_hits, earlier_total = counts
-        later, earlier = self._sides(cell.subject, stretch)
+        later, earlier = self._sides(tally.subject, stretch)
         shares = Share(hits, total, later), Share(earlier_hits, earlier_total, earlier)
-        side = side_of(self._corpus, cell.subject)
-        return Contrast(cell.subject, *shares, adjusted_p, self._when(stretch), side, cell.of_mentions)
+        side = self._corpus.side_of(tally.subject)
+        return Contrast(tally.subject, *shares, adjusted_p, self._when(stretch), side, tally.of_mentions)
 
     def _sides(self, subject: Selection, stretch: Stretch) -> tuple[Selection, Selection]:
         start, end = self._periods[stretch[0]].start, self._periods[stretch[1] - 1].end

@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from sayso.analysis.cells import is_split
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.phrases import Phrase, PhraseFinder
-from sayso.analysis.quotes import Quote, choose_quotes
-from sayso.analysis.reliability import Reliability, reliability
-from sayso.analysis.selection import Selection, Share
-from sayso.analysis.trends import Timeline, Trend
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.selection import Selection, Share
+from sayso.analysis.comparisons.trends import Timeline, Trend
+from sayso.analysis.problems.phrases import Phrase, PhraseFinder
+from sayso.analysis.problems.quotes import Quote, choose_quotes
+from sayso.analysis.shares.reliability import Reliability, reliability
 
 MOST_PROBLEMS = 12
 _CANDIDATES = 60
@@ -43,8 +42,8 @@ def rank_problems(
             topic=share.selection.topic or "",
             segment=share.selection.segment,
             texts=share,
-            elsewhere=_elsewhere(corpus, share.selection, scope),
-            trend=timeline.trend(_over_time(share.selection, timeline)),
+            elsewhere=corpus.share(share.selection.elsewhere) if share.selection.segment != scope.segment else None,
+            trend=timeline.trend(share.selection),
             quotes=choose_quotes(corpus, share.selection, current[share].selection),
             phrases=finder.find(share.selection, 4),
             reliability=reliability(corpus, share.selection, metrics),
@@ -54,9 +53,9 @@ def rank_problems(
 
 
 def _commonest(corpus: Corpus, scope: Selection) -> list[Selection]:
-    chosen = corpus.answer_mask(replace(scope, polarity=corpus.trouble))
+    chosen = corpus.answer_mask(replace(scope, tone=corpus.trouble))
     # Labels that are neither good nor bad have nothing to fix in any one product, so they are ranked whole.
-    width = len(corpus.segments) if corpus.trouble and is_split(corpus, scope) else 1
+    width = len(corpus.segments) if corpus.trouble and corpus.is_split(scope) else 1
     cells = corpus.answer_topic[chosen] * width + corpus.text_segment[corpus.answer_text[chosen]] % width
     found, counts = np.unique(cells, return_counts=True)
     selections = []
@@ -67,20 +66,9 @@ def _commonest(corpus: Corpus, scope: Selection) -> list[Selection]:
     return selections
 
 
-def _elsewhere(corpus: Corpus, selection: Selection, scope: Selection) -> Share | None:
-    if selection.segment == scope.segment:
-        return None
-    others = corpus.share(replace(selection, segment=None, not_segment=selection.segment))
-    return others if others.total else None
-
-
-def _over_time(selection: Selection, timeline: Timeline) -> Selection:
-    return replace(selection, start=timeline.scope.start, end=timeline.scope.end)
-
-
 def _current(corpus: Corpus, share: Share, timeline: Timeline) -> Share:
     """The part of the texts that shows how things stand now."""
-    change = timeline.changes.of(_over_time(share.selection, timeline))
+    change = timeline.changes.of(timeline.whole(share.selection))
     if not change or not change.beyond_chance or not (end := change.share.selection.end):
         return share
     afterwards = corpus.share(share.selection.between(end + timedelta(days=1), None))

@@ -10,13 +10,13 @@ from pathlib import Path
 from markupsafe import Markup
 
 from sayso.analysis import wording
+from sayso.analysis.collection.periods import day_name
+from sayso.analysis.collection.selection import Share, Tone
 from sayso.analysis.insights import Insights
-from sayso.analysis.periods import day_name
-from sayso.analysis.selection import Polarity, Share
-from sayso.report.insights_charts import COLOURS, TextsLink, axis_top, trend_chart
+from sayso.report.insights.charts import COLOURS, TextsLink, axis_top, trend_chart
 from sayso.report.rendering import render
 
-ASSETS = Path(__file__).parent / "templates" / "insights"
+ASSETS = Path(__file__).parents[1] / "templates" / "insights"
 
 
 class _Grid:
@@ -70,16 +70,11 @@ def insights_fragment(insights: Insights, texts_link: TextsLink, download_link: 
         problems_top=axis_top([problem.trend for problem in insights.problems if problem.trend]),
         trends_top=axis_top(insights.trends[:6]),
         rated_model=any(topic.reliability for topic in insights.topics),
-        any_neutral=any(by_side.get(Polarity.NEUTRAL) for by_side in insights.phrases.values()),
-        understood=wording.understood(insights.corpus),
-        sides=list(Polarity),
-        side_names=wording.SIDE_NAMES,
+        any_neutral=any(by_side.get(Tone.NEUTRAL) for by_side in insights.phrases.values()),
+        sides=list(Tone),
         colours=COLOURS,
         trend_chart=trend_chart,
         breakable=_breakable,
         day_name=day_name,
-        signed=wording.signed,
-        subject_name=wording.subject_name,
-        whole_percent=wording.whole_percent,
-        reliability_sentence=wording.reliability_sentence,
+        words=wording,
     )

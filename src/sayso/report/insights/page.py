@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from sayso.analysis.corpus import UNDATED, Corpus, shown_row
+from sayso.analysis.collection.corpus import UNDATED, Corpus, shown_row
+from sayso.analysis.collection.selection import Selection
 from sayso.analysis.insights import Insights
-from sayso.analysis.selection import Selection
 from sayso.analysis.wording import describe
 from sayso.errors import SaysoError
-from sayso.report.insights import ASSETS, insights_fragment, insights_stylesheet
-from sayso.report.insights_exports import export
+from sayso.report.insights.exports import export
+from sayso.report.insights.fragment import ASSETS, insights_fragment, insights_stylesheet
 from sayso.report.rendering import render
 
 # A browser has to hold them all in one string.
@@ -24,12 +24,13 @@ MAX_TEXTS = 1_000_000
 MAX_CHARACTERS = 150_000_000
 
 
-def check_page_size(texts: int, characters: int) -> None:
-    if texts > MAX_TEXTS or characters > MAX_CHARACTERS:
-        raise SaysoError(
-            f"Found {texts:,} texts of {characters:,} characters in all, and a page holds at most {MAX_TEXTS:,} texts "
-            f"of {MAX_CHARACTERS:,}. Use a part of the file, or leave out --out and take --xlsx or --json."
+def check_page_size(texts: int, size: int) -> None:
+    if texts > MAX_TEXTS or size > MAX_CHARACTERS:
+        problem = (
+            "Found {texts:,} texts of {size:,} characters in all, and a page holds at most {most:,} texts of "
+            "{largest:,}. Use a part of the file, or leave out {@out} and take {@xlsx} or {@json}."
         )
+        raise SaysoError("page-too-large", problem, texts=texts, size=size, most=MAX_TEXTS, largest=MAX_CHARACTERS)
 
 
 def insights_page(insights: Insights, name: str) -> str:
@@ -60,7 +61,7 @@ def _texts_data(corpus: Corpus) -> dict[str, Any]:
     return {
         "categories": corpus.schema.categories,
         "labels": corpus.schema.labels,
-        "polarities": [corpus.polarity(label) for label in corpus.schema.labels],
+        "tones": [corpus.tone(label) for label in corpus.schema.labels],
         "segments": corpus.segments,
         "has_confidence": corpus.has_confidence,
         "texts": {

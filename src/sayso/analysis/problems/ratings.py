@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.stats import t as student
 
-from sayso.analysis.chance import FALSE_ALARMS, FEWEST_TEXTS
-from sayso.analysis.corpus import Corpus
-from sayso.analysis.selection import Selection, Share
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.selection import Selection, Share
+from sayso.analysis.comparisons.significance import FALSE_ALARMS, FEWEST_TEXTS
+from sayso.analysis.shares.topics import count_topics
 from sayso.schema import Task
 
 _MOST_TOPICS = 50
@@ -37,15 +38,15 @@ class Ratings:
     gaps: list[RatingGap]  # the strongest pull downwards first
 
 
-def rating_gaps(corpus: Corpus, scope: Selection, topics: Sequence[str]) -> Ratings | None:
-    """`topics` has the commonest first. Each is weighed beside the others, even where the scope names one."""
+def rating_gaps(corpus: Corpus, scope: Selection) -> Ratings | None:
+    """Each topic is weighed beside the others, even where the scope names one."""
     rated = replace(scope.base, rated=True)
     chosen = corpus.text_mask(rated)
     if not chosen.any():
         return None
     ratings = corpus.text_rating[chosen]
     columns = {}
-    for topic in topics[:_MOST_TOPICS]:
+    for topic in [topic.name for topic in count_topics(corpus, scope.base, None)[:_MOST_TOPICS]]:
         column = corpus.text_mask(corpus.about(topic, rated, corpus.trouble))[chosen]
         if FEWEST_TEXTS <= column.sum() <= len(column) - FEWEST_TEXTS:
             columns[topic] = column

@@ -10,19 +10,19 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from sayso.analysis.contrast import Contrast
+from sayso.analysis.collection.periods import Period
+from sayso.analysis.collection.selection import Selection, Share, Tone
+from sayso.analysis.comparisons.contrast import Contrast
+from sayso.analysis.comparisons.trends import Trend
 from sayso.analysis.insights import MOST_TOPICS, Insights
-from sayso.analysis.periods import Period
-from sayso.analysis.ratings import Ratings
-from sayso.analysis.selection import Polarity, Selection, Share
-from sayso.analysis.trends import Trend
+from sayso.analysis.problems.ratings import Ratings
 from sayso.analysis.wording import SIDE_NAMES, change_words, describe, signed, whole_percent
 from sayso.report.rendering import render
 
 TextsLink = Callable[[Selection], str]
 
-COLOURS = {Polarity.BAD: "#c8503a", Polarity.NEUTRAL: "#b6bfcb", Polarity.GOOD: "#3d9676", None: "#4f86c0"}
-_PALE = {Polarity.BAD: "#e8b0a5", Polarity.GOOD: "#a5d2c1", None: "#b3cde8"}
+COLOURS = {Tone.BAD: "#c8503a", Tone.NEUTRAL: "#b6bfcb", Tone.GOOD: "#3d9676", None: "#4f86c0"}
+_PALE = {Tone.BAD: "#e8b0a5", Tone.GOOD: "#a5d2c1", None: "#b3cde8"}
 _TOPS = (0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
 
 
@@ -36,7 +36,7 @@ class BarRow:
 def trend_chart(trend: Trend, link: TextsLink | None = None, *, top: float = 0) -> Markup:
     """A column a period, with the stretch of a change picked out. With no link, it is a titled picture."""
     change = trend.change if trend.change and trend.change.beyond_chance else None
-    side = trend.subject.polarity
+    side = trend.subject.tone
     columns = [
         {
             "share": share,
@@ -78,10 +78,10 @@ def _axis_name(period: Period) -> str:
 def topics_picture(insights: Insights) -> Markup:
     rows = []
     for topic in insights.topics[:MOST_TOPICS]:
-        sides: dict[Polarity | None, Share] = dict(topic.sides.items()) or {None: topic.mentions}
+        sides: dict[Tone | None, Share] = dict(topic.sides.items()) or {None: topic.mentions}
         parts = [(share.count, COLOURS[side]) for side, share in sides.items()]
         rows.append(BarRow(topic.name, parts, f"{topic.mentions.count:,} ({whole_percent(topic.mentions.value)})"))
-    legend = {SIDE_NAMES[side]: COLOURS[side] for side in Polarity} if insights.corpus.has_sentiment else {}
+    legend = {SIDE_NAMES[side]: COLOURS[side] for side in Tone} if insights.corpus.has_sentiment else {}
     return _bars(f"Texts by {'category' if insights.corpus.is_review else 'label'}", rows, legend)
 
 
@@ -96,7 +96,7 @@ def problems_picture(insights: Insights) -> Markup:
 
 def ratings_picture(ratings: Ratings) -> Markup:
     lower = [gap for gap in ratings.gaps if gap.pull < 0]
-    colours = {True: COLOURS[Polarity.BAD], False: COLOURS[Polarity.NEUTRAL]}
+    colours = {True: COLOURS[Tone.BAD], False: COLOURS[Tone.NEUTRAL]}
     rows = [BarRow(gap.topic, [(-gap.pull, colours[gap.beyond_chance])], signed(gap.pull, 2)) for gap in lower]
     legend = {"Beyond chance": colours[True], "Within chance": colours[False]}
     return _bars("Points of the average rating that go with each (an association)", rows, legend)

@@ -1,0 +1,1 @@
+"""The texts that insights are drawn from, with their dates, segments, ratings and tones."""

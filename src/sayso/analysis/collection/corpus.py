@@ -1,0 +1,215 @@
+"""Predictions with their dates, segments and ratings, laid out for counting and selecting."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from sayso.analysis.collection.columns import Columns, read_rating, read_segments
+from sayso.analysis.collection.selection import Selection, Share, Tone
+from sayso.analysis.collection.tones import label_tones
+from sayso.errors import Message, Option, SaysoError
+from sayso.schema import Answer, Finding, Prediction, Schema, Task
+from sayso.tables.dates import DateOrder, read_dates
+from sayso.text.tokens import searchable
+
+UNDATED = 0
+# Where an answer has no evidence, the opening of its text stands in.
+_OPENING = 300
+
+
+@dataclass(frozen=True)
+class InsightOptions:
+    """A column that is None is looked for by its name and contents. An empty name turns it off."""
+
+    date_column: str | None = None
+    by: str | None = None
+    rating_column: str | None = None
+    date_order: DateOrder | None = None
+    good: tuple[str, ...] = ()
+    bad: tuple[str, ...] = ()
+
+
+class Corpus:
+    """The predictions of one model version.
+
+    A topic is a review's category or a classifier's label. Arrays named `text_...` have an entry for each
+    prediction, and those named `answer_...` one for each of `answers`.
+    """
+
+    def __init__(self, schema: Schema, predictions: Sequence[Prediction], options: InsightOptions | None = None):
+        if not predictions:
+            raise SaysoError("no-texts", "There are no predictions to draw insights from. Label some texts first.")
+        options = options or InsightOptions()
+        self.predictions = predictions
+        self.is_review = schema.task is Task.REVIEW
+        self.findings: list[Finding] = []
+        self._read_answers(schema)
+        self._read_scale(options)
+
+        self.columns = Columns(predictions)
+        self.date_column = self.columns.date(options.date_column)
+        self.rating_column = self.columns.rating(options.rating_column)
+        self.by = self.columns.segment(options.by, taken=(self.date_column, self.rating_column, *schema.categories))
+        self.text_day = self._read_days(options.date_order)
+        self.text_rating = self._read_ratings()
+        values = read_segments(self.columns.cells(self.by), self.by) if self.by else []
+        self.segments = tuple(value for value, _ in Counter(values).most_common())
+        self.text_segment = _positions(values, self.segments) if self.by else np.zeros(len(predictions), int)
+
+    @property
+    def has_sentiment(self) -> bool:
+        return self.is_review and bool({Tone.BAD, Tone.GOOD} & set(self.tones.values()))
+
+    @property
+    def trouble(self) -> Tone | None:
+        """What counts as a problem: a bad answer or, where no label is known to be bad, any answer."""
+        return Tone.BAD if self.has_sentiment or Tone.BAD in self.tones.values() else None
+
+    def is_split(self, scope: Selection) -> bool:
+        """Whether the scope has segments to compare."""
+        return len(self.segments) > 1 and not scope.segment
+
+    def side_of(self, subject: Selection) -> Tone:
+        return subject.tone or self.tone(subject.label or "")
+
+    def about(self, topic: str, scope: Selection, tone: Tone | None = None) -> Selection:
+        if self.is_review:
+            return replace(scope, category=topic, tone=tone)
+        return replace(scope, label=topic, tone=None)  # a label carries its own tone
+
+    def share(self, selection: Selection) -> Share:
+        return Share(int(self.text_mask(selection).sum()), int(self.text_mask(selection.base).sum()), selection)
+
+    def text_mask(self, selection: Selection) -> np.ndarray:
+        if selection != selection.base:
+            return np.bincount(self.answer_text[self.answer_mask(selection)], minlength=len(self.predictions)) > 0
+        mask = np.ones(len(self.predictions), bool)
+        if selection.segment:
+            mask &= _is(self.text_segment, self.segments, selection.segment)
+        if selection.not_segment:
+            mask &= ~_is(self.text_segment, self.segments, selection.not_segment)
+        if selection.start or selection.end:
+            mask &= self.text_day >= (selection.start or date.min).toordinal()
+            mask &= self.text_day <= (selection.end or date.max).toordinal()
+        if selection.rated:
+            mask &= ~np.isnan(self.text_rating)
+        return mask
+
+    def answer_mask(self, selection: Selection) -> np.ndarray:
+        mask = self.text_mask(selection.base)[self.answer_text]
+        if selection.category:
+            mask &= _is(self.answer_topic, self.schema.categories, selection.category)
+        if selection.label or selection.tone:
+            mask &= self.label_mask(selection)[self.answer_label]
+        if selection.phrase:
+            phrase, forms = searchable(selection.phrase), self.searchable_evidence
+            mask[mask] = [phrase in forms[index] for index in np.flatnonzero(mask).tolist()]
+        return mask
+
+    def label_mask(self, selection: Selection) -> np.ndarray:
+        fitting = [
+            selection.label in (None, label) and selection.tone in (None, self.tone(label))
+            for label in self.schema.labels
+        ]
+        return np.array(fitting, bool)
+
+    def tone(self, label: str) -> Tone:
+        return self.tones.get(label, Tone.NEUTRAL)
+
+    def evidence(self, answer: int) -> str:
+        spans = self.answers[answer].evidence
+        return spans[0].text if spans else self.predictions[self.answer_text[answer]].text[:_OPENING]
+
+    @cached_property
+    def searchable_evidence(self) -> list[str]:
+        return [searchable(self.evidence(index)) for index in range(len(self.answers))]
+
+    def _read_answers(self, schema: Schema) -> None:
+        self.answers: list[Answer] = []
+        owners = []
+        for index, prediction in enumerate(self.predictions):
+            # Counts are of texts, so a text has at most one answer for a topic.
+            by_topic = {answer.category or answer.label: answer for answer in reversed(prediction.labels)}
+            self.answers += by_topic.values()
+            owners += [index] * len(by_topic)
+        labels = [answer.label for answer in self.answers]
+        categories = [answer.category for answer in self.answers if answer.category]
+        self.schema = replace(
+            schema,
+            labels=tuple(dict.fromkeys([*schema.labels, *labels])),
+            categories=tuple(dict.fromkeys([*schema.categories, *categories])),
+        )
+        self.topics = self.schema.categories if self.is_review else self.schema.labels
+        self.answer_text = np.array(owners, int)
+        self.answer_label = _positions(labels, self.schema.labels)
+        self.answer_topic = _positions(categories, self.topics) if self.is_review else self.answer_label
+        self.answer_confidence = np.array([answer.confidence for answer in self.answers], float)
+        # Labels that people gave are read as certain.
+        self.has_confidence = bool((self.answer_confidence < 1).any())
+
+    def _read_scale(self, options: InsightOptions) -> None:
+        self.tones = label_tones(self.schema, options.good, options.bad)
+        unknown = [label for label in self.schema.labels if label not in self.tones]
+        if self.is_review and unknown:
+            effect = "count as neutral" if self.has_sentiment else "are counted as mentions, not as complaints"
+            template = (
+                "It is not known whether these labels are good or bad, so they {effect}: {labels}. "
+                "Say which are which with {@good} and {@bad}."
+            )
+            message = Message(template, effect=effect, labels=", ".join(unknown[:20]))
+            self.findings.append(Finding("unknown-polarity", "warning", message))
+
+    def _read_days(self, order: DateOrder | None) -> np.ndarray:
+        if not self.date_column:
+            return np.full(len(self.predictions), UNDATED)
+        cells = self.columns.cells(self.date_column)
+        rows: dict[str, int] = {}
+        for cell, prediction in zip(cells, self.predictions, strict=True):
+            rows.setdefault(cell, shown_row(prediction))
+        days = read_dates(rows, self.date_column, order)
+        self._note_unread(cells, days, self.date_column, "date", "2026-11-30")
+        return np.array([days[cell].toordinal() if cell in days else UNDATED for cell in cells])
+
+    def _read_ratings(self) -> np.ndarray:
+        if not self.rating_column:
+            return np.full(len(self.predictions), np.nan)
+        cells = self.columns.cells(self.rating_column)
+        ratings = {cell: rating for cell in set(cells) if (rating := read_rating(cell)) is not None}
+        self._note_unread(cells, ratings, self.rating_column, "rating", "4 or 4.5")
+        return np.array([ratings.get(cell, np.nan) for cell in cells])
+
+    def _note_unread(self, cells: list[str], read: Mapping[str, object], column: str, kind: str, example: str) -> None:
+        unread = [index for index, cell in enumerate(cells) if cell not in read]
+        if not unread:
+            return
+        written = [index for index in unread if cells[index]]
+        first = (written or unread)[0]
+        content = f"holds {cells[first][:40]!r}" if written else "is empty"
+        facts = {"column": column, "kind": kind, "where": f"row {shown_row(self.predictions[first])} {content}"}
+        if len(written) >= len(cells) - len(unread):
+            problem = (
+                "The column '{column}' does not hold {kind}s: {where}. Write them like {example}, or set {option}."
+            )
+            raise SaysoError("unreadable-column", problem, example=example, option=Option(f"{kind}_column"), **facts)
+        template = "{count} no {kind} in the column '{column}' ({where}). Figures that need a {kind} leave them out."
+        message = Message(template, count="1 text has" if len(unread) == 1 else f"{len(unread):,} texts have", **facts)
+        rows = tuple(self.predictions[index].row for index in unread)
+        self.findings.append(Finding(f"missing-{kind}", "warning" if written else "notice", message, rows))
+
+
+def shown_row(prediction: Prediction) -> int:
+    """The row that a spreadsheet with one header row shows."""
+    return prediction.row + 2
+
+
+def _positions(values: Sequence[str], names: Sequence[str]) -> np.ndarray:
+    position = {name: index for index, name in enumerate(names)}
+    return np.array([position[value] for value in values], int)
+
+
+def _is(positions: np.ndarray, names: Sequence[str], name: str) -> np.ndarray:
+    return positions == (names.index(name) if name in names else -1)

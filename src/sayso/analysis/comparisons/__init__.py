@@ -1,0 +1,1 @@
+"""Shares set against each other: over time, and between segments."""

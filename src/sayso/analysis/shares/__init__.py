@@ -1,0 +1,1 @@
+"""How many texts say each thing, and how sure that is."""
