@@ -41,6 +41,7 @@ def test_refuses_sides_that_do_not_fit(said, message):
 def test_warns_of_a_scale_with_no_known_side():
     corpus = corpus_of([prediction(0, ("fit", "ugh", "Tight"))], Schema(Task.REVIEW, ("ugh",), ("fit",)))
     assert not corpus.has_sentiment
+    assert corpus.findings[0].code == "unknown-polarity"
     assert "good= and bad=" in corpus.findings[0].message
 
 
@@ -80,3 +81,8 @@ def test_a_few_unreadable_dates_are_reported_and_many_are_refused():
     assert (finding.code, finding.rows) == ("missing-date", (2,))
     with pytest.raises(SaysoError, match="does not hold dates: row 2 holds 'soon'"):
         corpus_of(with_columns(day=["soon", "later", "2026-01-01"]), date_column="day")
+
+
+def test_a_missing_rating_is_a_notice():
+    [finding] = corpus_of(with_columns(stars=["4", "5", ""])).findings
+    assert (finding.code, finding.level, finding.rows) == ("missing-rating", "notice", (2,))

@@ -21,6 +21,7 @@ _FLAGS = {"Dates": "--date-column", "Compared by": "--by", "Rating": "--rating-c
 _SHOWN = 5
 
 
+@options.reads_data
 def insights(
     context: typer.Context,
     predictions: Annotated[
@@ -46,14 +47,6 @@ def insights(
         list[str] | None, typer.Option(help="A label that is a complaint; likewise.", rich_help_panel=_MEANING)
     ] = None,
     as_json: options.JsonFlag = False,
-    task: options.TaskOption = None,
-    text_column: options.TextColumnOption = None,
-    label_column: options.LabelColumnOption = None,
-    none_label: options.NoneLabelOption = None,
-    blank_rows: options.BlankRowsOption = None,
-    label_delimiter: options.LabelDelimiterOption = None,
-    encoding: options.EncodingOption = None,
-    sheet: options.SheetOption = None,
 ) -> None:
     """Say what to fix first, what changed, and how products compare.
 

@@ -171,7 +171,7 @@ class Corpus:
         for cell, prediction in zip(cells, self.predictions, strict=True):
             rows.setdefault(cell, shown_row(prediction))
         days = read_dates(rows, self.date_column, order)
-        self._note_unread(cells, days, self.date_column, "date", "2026-11-30")
+        self._add_finding("missing-date", cells, days, self.date_column, "2026-11-30")
         return np.array([days[cell].toordinal() if cell in days else UNDATED for cell in cells])
 
     def _read_ratings(self) -> np.ndarray:
@@ -179,15 +179,15 @@ class Corpus:
             return np.full(len(self.predictions), np.nan)
         cells = self.columns.cells(self.rating_column)
         ratings = {cell: rating for cell in set(cells) if (rating := read_rating(cell)) is not None}
-        self._note_unread(cells, ratings, self.rating_column, "rating", "4 or 4.5")
+        self._add_finding("missing-rating", cells, ratings, self.rating_column, "4 or 4.5")
         return np.array([ratings.get(cell, np.nan) for cell in cells])
 
-    def _note_unread(self, cells: list[str], read: Mapping[str, object], column: str, kind: str, example: str) -> None:
+    def _add_finding(self, code: str, cells: list[str], read: Mapping[str, object], column: str, example: str) -> None:
         unread = [index for index, cell in enumerate(cells) if cell not in read]
         if not unread:
             return
         written = [index for index in unread if cells[index]]
-        first = (written or unread)[0]
+        first, kind = (written or unread)[0], code.removeprefix("missing-")
         content = f"holds {cells[first][:40]!r}" if written else "is empty"
         facts = {"column": column, "kind": kind, "where": f"row {shown_row(self.predictions[first])} {content}"}
         if len(written) >= len(cells) - len(unread):
@@ -198,7 +198,7 @@ class Corpus:
         template = "{count} no {kind} in the column '{column}' ({where}). Figures that need a {kind} leave them out."
         message = Message(template, count="1 text has" if len(unread) == 1 else f"{len(unread):,} texts have", **facts)
         rows = tuple(self.predictions[index].row for index in unread)
-        self.findings.append(Finding(f"missing-{kind}", "warning" if written else "notice", message, rows))
+        self.findings.append(Finding(code, "warning" if written else "notice", message, rows))
 
 
 def shown_row(prediction: Prediction) -> int:

@@ -65,6 +65,4 @@ def _check_chosen(corpus: Corpus, scope: Selection, chosen: Period) -> None:
     if not corpus.text_mask(scope.base.between(chosen.start, chosen.end)).any():
         days = days_of(corpus, scope)
         held = f"The dates run from {day_name(days[0])} to {day_name(days[-1])}. " if days else ""
-        raise SaysoError(
-            "empty-period", "No text is dated in {name}. {held}Change {@period}.", name=chosen.name, held=held
-        )
+        raise SaysoError("no-texts", "No text is from {name}. {held}Change {@period}.", name=chosen.name, held=held)

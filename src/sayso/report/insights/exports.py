@@ -20,9 +20,7 @@ def export(insights: Insights, file_name: str) -> tuple[bytes, str]:
         return workbook(insights), _WORKBOOK_TYPE
     drawers = pictures(insights)
     if file_name not in drawers:
-        raise SaysoError(
-            "unknown-file", "There is no '{name}', only {files}.", name=file_name, files=", ".join(drawers)
-        )
+        raise SaysoError("no-file", "There is no '{name}', only {files}.", name=file_name, files=", ".join(drawers))
     return drawers[file_name]().encode(errors="replace"), "image/svg+xml"
 
 
