@@ -25,7 +25,8 @@ def create(
     from sayso.server.home import open_home
 
     if project and comprehend:
-        raise SaysoError("Keys for Comprehend reach the whole workspace. Give --project or --comprehend, not both.")
+        message = "Keys for Comprehend reach the whole workspace. Give {@project} or {@comprehend}, not both."
+        raise SaysoError("two-key-kinds", message)
     open_home(home)
     result = _signing_key(name) if comprehend else _api_key(project, name)
     if as_json:

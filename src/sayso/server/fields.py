@@ -3,6 +3,8 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
+from sayso.errors import Message, message_from_json, message_to_json
+
 
 class JsonText(models.TextField):
     """JSON kept as text. PostgreSQL's own type would sort the keys, and with them columns and categories."""
@@ -21,3 +23,13 @@ class JsonText(models.TextField):
 
     def to_python(self, value: Any) -> Any:
         return value
+
+
+class MessageText(models.TextField):
+    """A Message, for each interface to word in its own way, or a plain sentence."""
+
+    def from_db_value(self, value: str, *_: Any) -> str:
+        return message_from_json(json.loads(value)) if value.startswith('{"template":') else value
+
+    def get_prep_value(self, value: str) -> str:
+        return json.dumps(message_to_json(value)) if isinstance(value, Message) else value

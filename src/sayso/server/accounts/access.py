@@ -36,7 +36,8 @@ def project_for(caller: Caller, name: str, needed: str = Role.VIEWER) -> Project
     if project.role is None:
         raise projects.no_such_project(name)
     if not allows(project.role, needed):
-        raise Forbidden(f"This takes the role of {needed}, and yours is {project.role}. Ask an owner of the project.")
+        message = "This takes the role of {needed}, and yours is {role}. Ask an owner of the project."
+        raise Forbidden("role-too-low", message, needed=needed, role=project.role)
     return project
 
 
@@ -51,7 +52,8 @@ def visible_projects(caller: Caller) -> QuerySet[Project]:
 def user_named(username: str) -> User:
     user = User.objects.filter(username=username).first() if username.isprintable() else None
     if user is None:
-        raise NotFound(f"There is no account called {username!r}. Invite them from the project's settings.")
+        message = "There is no account called {name}. Invite them from the project's settings."
+        raise NotFound("no-account", message, name=repr(username))
     return user
 
 
@@ -70,4 +72,5 @@ def remove_member(project: Project, user: User) -> None:
 
 def _keep_an_owner(project: Project, leaving: User) -> None:
     if list(project.members.filter(role=Role.OWNER).values_list("user_id", flat=True)) == [leaving.pk]:
-        raise Conflict(f"{leaving.username} is the project's only owner. Make someone else an owner first.")
+        message = "{name} is the project's only owner. Make someone else an owner first."
+        raise Conflict("last-owner", message, name=leaving.username)

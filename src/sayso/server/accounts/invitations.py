@@ -60,7 +60,7 @@ def accept(invitation: Invitation, user: User) -> None:
     """Use a link up and give what it offers. Of two requests that race for it, one is refused."""
     deleted, _ = Invitation.objects.filter(pk=invitation.pk).delete()
     if not deleted:
-        raise SaysoError(SPENT_LINK)
+        raise SaysoError("spent-link", SPENT_LINK)
     if invitation.project:
         Member.objects.get_or_create(project=invitation.project, user=user, defaults={"role": invitation.role})
     elif invitation.user:

@@ -37,7 +37,7 @@ def list_keys(project: Project | None) -> QuerySet[ApiKey]:
 
 def revoke_key(project: Project | None, key_id: int) -> None:
     if not list_keys(project).filter(pk=key_id).update(revoked=timezone.now()):
-        raise NotFound(f"There is no key {key_id} here. It may have been revoked already.")
+        raise NotFound("no-key", "There is no key {id} here. It may have been revoked already.", id=key_id)
 
 
 def _digest(secret: str) -> str:

@@ -19,9 +19,10 @@ class Key(HttpBearer):
     def __call__(self, request: HttpRequest) -> ApiKey:
         key = super().__call__(request)
         if key is None:
-            raise Unauthorized("Send a valid key as `Authorization: Bearer KEY`. `sayso key create` makes one.")
+            message = "Send a valid key as `Authorization: Bearer KEY`. `sayso key create` makes one."
+            raise Unauthorized("no-key", message)
         if self.whole_workspace and not access.reaches_everything(key):
-            raise Forbidden("This takes a key for the whole workspace, and yours is for one project.")
+            raise Forbidden("project-key", "This takes a key for the whole workspace, and yours is for one project.")
         if self.role:
             request.project = access.project_for(key, request.resolver_match.kwargs["name"], self.role)
         return key

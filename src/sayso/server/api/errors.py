@@ -12,6 +12,7 @@ from ninja.errors import HttpError, ValidationError
 
 from sayso.errors import SaysoError
 from sayso.server import limits
+from sayso.server.api.shapes import worded
 from sayso.server.errors import FULL_DISK, STATUSES, is_full_disk
 from sayso.server.middleware import Handler
 
@@ -64,7 +65,7 @@ def _explained(error: Exception) -> tuple[int, str]:
     if is_full_disk(error):
         return 507, FULL_DISK
     if isinstance(error, SaysoError):
-        return _STATUSES.get(type(error), 400), str(error)
+        return _STATUSES.get(type(error), 400), worded(error.message)
     if isinstance(error, ValidationError):
         faults = (f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors[:5])
         return 400, f"{'; '.join(faults)}."

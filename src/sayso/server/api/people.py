@@ -2,14 +2,13 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.http import HttpRequest
-from ninja import Query, Router, Schema, Status
-from pydantic import BaseModel
+from ninja import Query, Router, Schema
 
 from sayso.server.accounts import access, keys
 from sayso.server.api.auth import OWNER, WORKSPACE
 from sayso.server.api.paging import Id, Listing, Paging, page_of
-from sayso.server.api.shapes import Body
-from sayso.server.workspace import models
+from sayso.server.api.shapes import Body, Shape
+from sayso.server.workspace.models import Member
 
 router = Router(tags=["members and keys"])
 
@@ -20,7 +19,7 @@ class Membership(Body):
     role: Role
 
 
-class Member(BaseModel):
+class MemberJson(Shape):
     username: str
     role: Role
 
@@ -42,25 +41,24 @@ class CreatedKey(KeyRecord):
     key: str
 
 
-def _member(member: models.Member) -> dict[str, str]:
+def _member(member: Member) -> dict[str, str]:
     return {"username": member.user.username, "role": member.role}
 
 
-@router.get("/projects/{name}/members", auth=OWNER, response=Listing[Member])
+@router.get("/projects/{name}/members", auth=OWNER, response=Listing[MemberJson])
 def list_members(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
     return page_of(request.project.members.select_related("user"), paging, _member)
 
 
-@router.put("/projects/{name}/members/{username}", auth=OWNER, response=Member)
+@router.put("/projects/{name}/members/{username}", auth=OWNER, response=MemberJson)
 def set_member(request: HttpRequest, name: str, username: str, body: Membership) -> Any:
     """Give an existing account a role."""
     return _member(access.set_member(request.project, access.user_named(username), body.role))
 
 
 @router.delete("/projects/{name}/members/{username}", auth=OWNER, response={204: None})
-def remove_member(request: HttpRequest, name: str, username: str) -> Any:
+def remove_member(request: HttpRequest, name: str, username: str) -> None:
     access.remove_member(request.project, access.user_named(username))
-    return Status(204, None)
 
 
 @router.get("/projects/{name}/keys", auth=OWNER, response=Listing[KeyRecord])
@@ -72,13 +70,12 @@ def list_keys(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
 def create_key(request: HttpRequest, name: str, body: NewKey) -> Any:
     """`key` is shown this once."""
     record, secret = keys.create_key(request.project, name=body.name, role=body.role)
-    return Status(201, {**KeyRecord.from_orm(record).model_dump(), "key": secret})
+    return {**KeyRecord.from_orm(record).model_dump(), "key": secret}
 
 
 @router.delete("/projects/{name}/keys/{key_id}", auth=OWNER, response={204: None})
-def revoke_key(request: HttpRequest, name: str, key_id: Id) -> Any:
+def revoke_key(request: HttpRequest, name: str, key_id: Id) -> None:
     keys.revoke_key(request.project, key_id)
-    return Status(204, None)
 
 
 @router.get("/keys", auth=WORKSPACE, response=Listing[KeyRecord])
@@ -87,6 +84,5 @@ def list_workspace_keys(request: HttpRequest, paging: Query[Paging]) -> Any:
 
 
 @router.delete("/keys/{key_id}", auth=WORKSPACE, response={204: None})
-def revoke_workspace_key(request: HttpRequest, key_id: Id) -> Any:
+def revoke_workspace_key(request: HttpRequest, key_id: Id) -> None:
     keys.revoke_key(None, key_id)
-    return Status(204, None)

@@ -1,12 +1,13 @@
 from typing import Any
 
 from django.http import FileResponse, HttpRequest, JsonResponse
-from ninja import File, Form, Query, Router, Status, UploadedFile
+from ninja import File, Form, Query, Router, UploadedFile
 from pydantic import BaseModel, Field
 
+from sayso.schema import Prediction
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging, page_of
-from sayso.server.api.shapes import A_FILE, Answer, Body, FileFormat, Job, Reading
+from sayso.server.api.shapes import A_FILE, Body, FileFormat, JobJson, ReadForm
 from sayso.server.jobs import queue
 from sayso.server.workspace.models import Project, Version
 from sayso.server.workspace.versions import labelling, predicting, versions
@@ -15,18 +16,10 @@ router = Router(tags=["predicting"])
 
 
 class Question(Body):
-    texts: list[str] = Field(examples=[["The fit is good, but it is dear."]])
+    texts: list[str] = Field(examples=[["The fit is good, but it is too expensive."]])
     scores: bool = False
     review_below: float | None = Field(None, ge=0, le=1)
     version: Id | None = Field(None, description="If left out, the deployed one.")
-
-
-class Prediction(BaseModel):
-    row: int
-    text: str
-    labels: list[Answer]
-    scores: dict[str, Any] | None = None
-    needs_review: bool | None = None
 
 
 class Predictions(BaseModel):
@@ -34,7 +27,7 @@ class Predictions(BaseModel):
     version: int
 
 
-class FileForm(Reading):
+class FileForm(ReadForm):
     format: FileFormat = "csv"
     version: Id | None = Field(None, description="If left out, the deployed one.")
 
@@ -51,24 +44,24 @@ def predict(request: HttpRequest, name: str, body: Question) -> JsonResponse:
     return JsonResponse({"predictions": [each.to_dict() for each in predictions], "version": version.number})
 
 
-@router.post("/projects/{name}/predict-file", auth=VIEWER, response={202: Job})
+@router.post("/projects/{name}/predict-file", auth=VIEWER, response={202: JobJson})
 def predict_file(request: HttpRequest, name: str, form: Form[FileForm], file: File[UploadedFile]) -> Any:
     """Start a job that labels a file. Once it is done, its `download` has the result."""
     version = _version(request.project, form.version)
-    return Status(202, labelling.start_labelling(version, file, form.options(), file_format=form.format))
+    return labelling.start_labelling(version, file, form.options(), file_format=form.format)
 
 
-@router.get("/projects/{name}/jobs", auth=VIEWER, response=Listing[Job])
+@router.get("/projects/{name}/jobs", auth=VIEWER, response=Listing[JobJson])
 def list_jobs(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
     return page_of(request.project.jobs.all(), paging)
 
 
-@router.get("/projects/{name}/jobs/{job_id}", auth=VIEWER, response=Job)
+@router.get("/projects/{name}/jobs/{job_id}", auth=VIEWER, response=JobJson)
 def get_job(request: HttpRequest, name: str, job_id: Id) -> Any:
     return labelling.get_job(request.project, job_id)
 
 
-@router.post("/projects/{name}/jobs/{job_id}/stop", auth=EDITOR, response=Job)
+@router.post("/projects/{name}/jobs/{job_id}/stop", auth=EDITOR, response=JobJson)
 def stop_job(request: HttpRequest, name: str, job_id: Id) -> Any:
     queue.stop(labelling.get_job(request.project, job_id))
     return labelling.get_job(request.project, job_id)

@@ -2,15 +2,15 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Query, Router, Status
-from pydantic import BaseModel, Field
+from ninja import Query, Router
+from pydantic import Field
 
 from sayso.schema import Task
 from sayso.server.accounts import access
 from sayso.server.api.auth import ANY_KEY, EDITOR, OWNER, VIEWER, WORKSPACE
 from sayso.server.api.paging import Listing, Paging, page_of
-from sayso.server.api.shapes import Body
-from sayso.server.workspace import models
+from sayso.server.api.shapes import Body, Shape
+from sayso.server.workspace.models import Project
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import search, vocabulary
 
@@ -38,7 +38,7 @@ class Rename(Body):
     new: str = Field(description="If there is one of this name, the two are merged.")
 
 
-class Project(BaseModel):
+class ProjectJson(Shape):
     name: str
     title: str
     task: Task | None
@@ -50,7 +50,7 @@ class Project(BaseModel):
     created: datetime
 
 
-def _shaped(project: models.Project) -> dict[str, Any]:
+def _shaped(project: Project) -> dict[str, Any]:
     return {
         **{name: getattr(project, name) for name in ("name", "title", "labels", "categories", "keep_api_texts")},
         "task": project.task or None,
@@ -60,22 +60,22 @@ def _shaped(project: models.Project) -> dict[str, Any]:
     }
 
 
-@router.get("/projects", auth=ANY_KEY, response=Listing[Project])
+@router.get("/projects", auth=ANY_KEY, response=Listing[ProjectJson])
 def list_projects(request: HttpRequest, paging: Query[Paging]) -> Any:
     return page_of(access.visible_projects(request.auth), paging, _shaped)
 
 
-@router.post("/projects", auth=WORKSPACE, response={201: Project})
+@router.post("/projects", auth=WORKSPACE, response={201: ProjectJson})
 def create_project(request: HttpRequest, body: NewProject) -> Any:
-    return Status(201, _shaped(projects.create_project(body.name, title=body.title, task=body.task)))
+    return _shaped(projects.create_project(body.name, title=body.title, task=body.task))
 
 
-@router.get("/projects/{name}", auth=VIEWER, response=Project)
+@router.get("/projects/{name}", auth=VIEWER, response=ProjectJson)
 def get_project(request: HttpRequest, name: str) -> Any:
     return _shaped(request.project)
 
 
-@router.patch("/projects/{name}", auth=OWNER, response=Project)
+@router.patch("/projects/{name}", auth=OWNER, response=ProjectJson)
 def change_project(request: HttpRequest, name: str, body: ProjectChange) -> Any:
     with projects.locked(request.project):
         if body.task:
@@ -85,32 +85,31 @@ def change_project(request: HttpRequest, name: str, body: ProjectChange) -> Any:
 
 
 @router.delete("/projects/{name}", auth=OWNER, response={204: None})
-def delete_project(request: HttpRequest, name: str) -> Any:
+def delete_project(request: HttpRequest, name: str) -> None:
     """With its rows, models and keys, for good."""
     projects.delete_project(request.project)
-    return Status(204, None)
 
 
-@router.post("/projects/{name}/labels", auth=EDITOR, response=Project)
+@router.post("/projects/{name}/labels", auth=EDITOR, response=ProjectJson)
 def add_label(request: HttpRequest, name: str, body: Name) -> Any:
     vocabulary.add_label(request.project, body.name)
     return _shaped(request.project)
 
 
-@router.post("/projects/{name}/labels/rename", auth=EDITOR, response=Project)
+@router.post("/projects/{name}/labels/rename", auth=EDITOR, response=ProjectJson)
 def rename_label(request: HttpRequest, name: str, body: Rename) -> Any:
     vocabulary.rename_label(request.project, body.old, body.new)
     return _shaped(request.project)
 
 
-@router.post("/projects/{name}/categories", auth=EDITOR, response=Project)
+@router.post("/projects/{name}/categories", auth=EDITOR, response=ProjectJson)
 def add_category(request: HttpRequest, name: str, body: Name) -> Any:
     """Rows that are there already are unknown under it."""
     vocabulary.add_category(request.project, body.name)
     return _shaped(request.project)
 
 
-@router.post("/projects/{name}/categories/rename", auth=EDITOR, response=Project)
+@router.post("/projects/{name}/categories/rename", auth=EDITOR, response=ProjectJson)
 def rename_category(request: HttpRequest, name: str, body: Rename) -> Any:
     vocabulary.rename_category(request.project, body.old, body.new)
     return _shaped(request.project)

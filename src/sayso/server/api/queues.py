@@ -1,12 +1,12 @@
 from typing import Any, Literal
 
 from django.http import HttpRequest
-from ninja import Query, Router, Status
+from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging
-from sayso.server.api.shapes import Job, Row
+from sayso.server.api.shapes import JobJson, RowJson
 from sayso.server.workspace.queues import queues
 from sayso.server.workspace.rows.exporting import entry_to_dict
 
@@ -17,15 +17,15 @@ Queue = Literal["mistakes", "label-next"]
 
 class Item(BaseModel):
     id: int
-    row: Row
+    row: RowJson
     category: str | None = Field(description="Of a likely mistake in a review.")
     suggested: list[str] = Field(description="For a likely mistake, the labels that the cell should have.")
 
 
-@router.post("/projects/{name}/queues/{queue}", auth=EDITOR, response={202: Job})
+@router.post("/projects/{name}/queues/{queue}", auth=EDITOR, response={202: JobJson})
 def fill_queue(request: HttpRequest, name: str, queue: Queue) -> Any:
     """Start a job that finds likely label mistakes in the training rows, or the rows most worth labelling."""
-    return Status(202, queues.start(request.project, queue))
+    return queues.start(request.project, queue)
 
 
 @router.get("/projects/{name}/queues/{queue}", auth=VIEWER, response=Listing[Item])
@@ -38,13 +38,12 @@ def list_queue(request: HttpRequest, name: str, queue: Queue, paging: Query[Pagi
     return {"items": items, "next": items[-1]["id"] if len(found) > len(items) else None}
 
 
-@router.post("/projects/{name}/queue-items/{item_id}/accept", auth=EDITOR, response=Row)
+@router.post("/projects/{name}/queue-items/{item_id}/accept", auth=EDITOR, response=RowJson)
 def accept_item(request: HttpRequest, name: str, item_id: Id) -> Any:
     """Take the suggested labels, or for a row to label, the model's answers."""
     return entry_to_dict(queues.accept(request.project, item_id))
 
 
 @router.post("/projects/{name}/queue-items/{item_id}/dismiss", auth=EDITOR, response={204: None})
-def dismiss_item(request: HttpRequest, name: str, item_id: Id) -> Any:
+def dismiss_item(request: HttpRequest, name: str, item_id: Id) -> None:
     queues.dismiss(request.project, item_id)
-    return Status(204, None)

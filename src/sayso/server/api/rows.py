@@ -1,13 +1,13 @@
 from typing import Annotated, Any, Literal
 
 from django.http import FileResponse, HttpRequest
-from ninja import Query, Router, Status
+from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from sayso.server import limits
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging
-from sayso.server.api.shapes import A_FILE, Body, FileFormat, Row
+from sayso.server.api.shapes import A_FILE, Body, FileFormat, RowJson, Shape
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import editing, erasing, exporting, search
 from sayso.server.workspace.rows.exporting import entry_to_dict
@@ -33,7 +33,7 @@ class Filter(BaseModel):
         return RowFilter(**self.model_dump(exclude_none=True))
 
 
-class Texts(Body):
+class TextsJson(Body):
     texts: list[str]
 
 
@@ -52,21 +52,21 @@ class Ids(Body):
     ids: list[Id] = Field(max_length=limits.MAX_ROWS_PER_UPLOAD)
 
 
-class Count(BaseModel):
+class CountJson(Shape):
     rows: int
 
 
-@router.get("/projects/{name}/rows", auth=VIEWER, response=Listing[Row])
+@router.get("/projects/{name}/rows", auth=VIEWER, response=Listing[RowJson])
 def list_rows(request: HttpRequest, name: str, only: Query[Filter], paging: Query[Paging]) -> Any:
     page = search.find_rows(request.project, only.wanted(), after=paging.after, size=paging.limit)
     return {"items": list(map(entry_to_dict, page.entries)), "next": page.next}
 
 
-@router.post("/projects/{name}/rows", auth=EDITOR, response={201: Count})
-def add_texts(request: HttpRequest, name: str, body: Texts) -> Any:
+@router.post("/projects/{name}/rows", auth=EDITOR, response={201: CountJson})
+def add_texts(request: HttpRequest, name: str, body: TextsJson) -> Any:
     """Keep the texts that the project lacks, as unlabelled rows."""
     predicting.check_size(body.texts)
-    return Status(201, {"rows": inferences.add_texts(request.project, body.texts)})
+    return {"rows": inferences.add_texts(request.project, body.texts)}
 
 
 @router.get("/projects/{name}/export", auth=VIEWER, openapi_extra=A_FILE)
@@ -75,18 +75,18 @@ def export_rows(request: HttpRequest, name: str, only: Query[Filter], format: Fi
     return FileResponse(file, as_attachment=True, filename=f"{name}.{format}")
 
 
-@router.post("/projects/{name}/erase", auth=EDITOR, response=Count)
+@router.post("/projects/{name}/erase", auth=EDITOR, response=CountJson)
 def erase_rows(request: HttpRequest, name: str, body: Ids) -> Any:
     """Delete rows for good, from every version's snapshot and report too."""
     return {"rows": erasing.erase_rows(request.project, body.ids)}
 
 
-@router.get("/projects/{name}/rows/{row_id}", auth=VIEWER, response=Row)
+@router.get("/projects/{name}/rows/{row_id}", auth=VIEWER, response=RowJson)
 def get_row(request: HttpRequest, name: str, row_id: Id) -> Any:
     return entry_to_dict(editing.get_row(request.project, row_id))
 
 
-@router.patch("/projects/{name}/rows/{row_id}", auth=EDITOR, response=Row)
+@router.patch("/projects/{name}/rows/{row_id}", auth=EDITOR, response=RowJson)
 def correct_row(request: HttpRequest, name: str, row_id: Id, body: Correction) -> Any:
     """Confirm the cells that are given, and leave the others."""
     cells = {category: None if label is None else [label] for category, label in body.categories.items()}
@@ -97,7 +97,7 @@ def correct_row(request: HttpRequest, name: str, row_id: Id, body: Correction) -
         return entry_to_dict(editing.move(request.project, row_id, body.split) if body.split else entry)
 
 
-@router.post("/projects/{name}/rows/{row_id}/confirm", auth=EDITOR, response=Row)
+@router.post("/projects/{name}/rows/{row_id}/confirm", auth=EDITOR, response=RowJson)
 def confirm_row(request: HttpRequest, name: str, row_id: Id, body: Confirmation | None = None) -> Any:
     """Take the model's answer for every cell that is unknown."""
     return entry_to_dict(editing.confirm(request.project, row_id, revision=body.revision if body else None))

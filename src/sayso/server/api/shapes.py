@@ -1,12 +1,12 @@
 """The JSON that several routes share."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from ninja import Schema
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
-from sayso.schema import Task
+from sayso.errors import Option, message_from_json, render
+from sayso.schema import Answer, Task
 from sayso.tables.options import ReadOptions
 
 FileFormat = Literal["csv", "xlsx", "jsonl"]
@@ -14,13 +14,32 @@ FileFormat = Literal["csv", "xlsx", "jsonl"]
 A_FILE = {"responses": {200: {"description": "The file", "content": {"*/*": {}}}}}
 
 
-class Body(BaseModel):
-    """A misspelt field is refused, where ignoring it would do something other than what was meant."""
+def as_parameter(option: Option) -> str:
+    name = "label_column" if option.name == "label_columns" else option.name
+    return f"`{name}`" if option.value is None else f"`{name}={option.value}`"
 
-    model_config = ConfigDict(extra="forbid")
+
+def worded(message: Any) -> str:
+    """Takes a message, or one stored as JSON."""
+    return render(message_from_json(message), as_parameter)
 
 
-class Reading(BaseModel):
+Worded = Annotated[str, BeforeValidator(worded)]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    def __init_subclass__(cls) -> None:
+        """The ending sets a shape apart from the table that it shows. OpenAPI gets the name without it."""
+        cls.__name__ = cls.__qualname__ = cls.__name__.removesuffix("Json")
+
+
+class Body(Shape):
+    model_config = ConfigDict(extra="forbid")  # ignoring a misspelt field would do something that was not meant
+
+
+class ReadForm(BaseModel):
     """The command line's flags for reading a file."""
 
     text_column: str | None = None
@@ -31,7 +50,7 @@ class Reading(BaseModel):
         return ReadOptions(text_column=self.text_column, encoding=self.encoding, sheet=self.sheet)
 
 
-class LabelledReading(Reading):
+class LabelledReadForm(ReadForm):
     task: Task | None = None
     label_column: list[str] = Field([], description="Repeat it for each.")
     none_label: str | None = None
@@ -39,7 +58,7 @@ class LabelledReading(Reading):
     label_delimiter: str | None = None
 
     def options(self) -> ReadOptions:
-        given = self.model_dump(include=set(LabelledReading.model_fields) - {"label_column"})
+        given = self.model_dump(include=set(LabelledReadForm.model_fields) - {"label_column"})
         return ReadOptions(label_columns=tuple(self.label_column), **given)
 
 
@@ -57,25 +76,14 @@ class Label(BaseModel):
     label: str
 
 
-class Evidence(BaseModel):
-    start: int
-    end: int
-    text: str
-
-
-class Answer(Label):
-    confidence: float
-    evidence: list[Evidence]
-
-
-class Inference(BaseModel):
+class InferenceJson(Shape):
     version: int
     labels: list[Answer]
     confidence: float = Field(description="Of its least sure answer, NONE included.")
     disagrees: bool
 
 
-class Row(BaseModel):
+class RowJson(Shape):
     id: int
     text: str
     split: Literal["train", "test", "unlabelled"]
@@ -83,21 +91,26 @@ class Row(BaseModel):
     unknown: list[str] = Field(description="What nobody has confirmed.")
     columns: dict[str, str]
     revision: int
-    inference: Inference | None
+    inference: InferenceJson | None
 
 
-class Progress(Schema):
+class ProgressJson(Shape):
     stage: str
     done: float
     seconds_left: float | None
 
 
-class Job(Progress):
+class JobJson(ProgressJson):
     id: int
     kind: str
     status: Literal["queued", "running", "done", "failed", "stopped"]
-    message: str
+    message: Worded
     result: dict[str, Any]
     created: datetime
     started: datetime | None
     finished: datetime | None
+
+    @field_validator("result")
+    @classmethod
+    def word_notices(cls, result: dict[str, Any]) -> dict[str, Any]:
+        return result | {"notices": list(map(worded, result["notices"]))} if "notices" in result else result

@@ -2,14 +2,14 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.http import FileResponse, HttpRequest
-from ninja import File, Query, Router, Status, UploadedFile
+from ninja import File, Query, Router, UploadedFile
 from pydantic import BaseModel, Field
 
-from sayso.schema import Preset, Task
+from sayso.schema import Answer, Finding, Preset, Task
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging, page_of, slice_of
-from sayso.server.api.shapes import A_FILE, Answer, Body, Label, Progress
-from sayso.server.workspace import models
+from sayso.server.api.shapes import A_FILE, Body, Label, ProgressJson, Shape, Worded, as_parameter
+from sayso.server.workspace.models import Version
 from sayso.server.workspace.rows import exporting
 from sayso.server.workspace.versions import archives, comparing, snapshots, training, versions
 
@@ -24,8 +24,8 @@ class Training(Body):
 class Summary(BaseModel):
     version: int
     status: Literal["queued", "training", "trained", "failed", "stopped"]
-    message: str = Field(description="Why it failed.")
-    progress: Progress | None
+    message: Worded = Field(description="Why it failed.")
+    progress: ProgressJson | None
     task: Task
     preset: str
     deployed: bool
@@ -36,13 +36,13 @@ class Summary(BaseModel):
     headline: dict[str, Any] | None
 
 
-class Version(Summary):
+class VersionJson(Summary):
     metrics: dict[str, Any] | None = Field(description="As `sayso evaluate --json`.")
     findings: list[dict[str, Any]]
     automation: list[dict[str, Any]]
 
 
-class Cell(BaseModel):
+class CellJson(Shape):
     """One cell of a confusion matrix."""
 
     question: str = Field("", description="A category; in multi-label a label, with the answers present and absent.")
@@ -57,7 +57,7 @@ class TestRow(BaseModel):
     predicted: list[Answer]
 
 
-def _shaped(version: models.Version) -> dict[str, Any]:
+def _shaped(version: Version) -> dict[str, Any]:
     plain = ("status", "message", "task", "preset", "imported", "created", "finished", "metrics")
     return {
         **{name: getattr(version, name) for name in plain},
@@ -66,7 +66,7 @@ def _shaped(version: models.Version) -> dict[str, Any]:
         "deployed": version.project.deployed_id == version.pk,
         "rows": version.info.get("rows"),
         "headline": version.metrics and version.metrics["headline"],
-        "findings": version.info.get("findings", []),
+        "findings": [Finding.from_dict(each).to_dict(as_parameter) for each in version.info.get("findings", [])],
         "automation": version.info.get("automation", []),
     }
 
@@ -76,49 +76,47 @@ def list_versions(request: HttpRequest, name: str, paging: Query[Paging]) -> Any
     return page_of(request.project.versions.all(), paging, _shaped)
 
 
-@router.post("/projects/{name}/models", auth=EDITOR, response={202: Version})
+@router.post("/projects/{name}/models", auth=EDITOR, response={202: VersionJson})
 def train(request: HttpRequest, name: str, body: Training | None = None) -> Any:
     """Start training a version on the confirmed labels. Ask for it until its status is trained or failed."""
-    return Status(202, _shaped(training.start_training(request.project, **(body or Training()).model_dump())))
+    return _shaped(training.start_training(request.project, **(body or Training()).model_dump()))
 
 
-@router.post("/projects/{name}/import", auth=EDITOR, response={201: Version})
+@router.post("/projects/{name}/import", auth=EDITOR, response={201: VersionJson})
 def import_model(request: HttpRequest, name: str, file: File[UploadedFile]) -> Any:
     """Add a zipped model folder as a version."""
-    return Status(201, _shaped(archives.import_archive(request.project, file)))
+    return _shaped(archives.import_archive(request.project, file))
 
 
-@router.post("/projects/{name}/rollback", auth=EDITOR, response=Version)
+@router.post("/projects/{name}/rollback", auth=EDITOR, response=VersionJson)
 def roll_back(request: HttpRequest, name: str) -> Any:
     """Deploy the version that was deployed before the present one."""
     return _shaped(versions.roll_back(request.project))
 
 
 @router.delete("/projects/{name}/deployment", auth=EDITOR, response={204: None})
-def undeploy(request: HttpRequest, name: str) -> Any:
+def undeploy(request: HttpRequest, name: str) -> None:
     versions.undeploy(request.project)
-    return Status(204, None)
 
 
-@router.get("/projects/{name}/models/{version}", auth=VIEWER, response=Version)
+@router.get("/projects/{name}/models/{version}", auth=VIEWER, response=VersionJson)
 def get_version(request: HttpRequest, name: str, version: Id) -> Any:
     return _shaped(versions.get_version(request.project, version))
 
 
 @router.delete("/projects/{name}/models/{version}", auth=EDITOR, response={204: None})
-def delete_version(request: HttpRequest, name: str, version: Id) -> Any:
+def delete_version(request: HttpRequest, name: str, version: Id) -> None:
     versions.delete_version(versions.get_version(request.project, version))
-    return Status(204, None)
 
 
-@router.post("/projects/{name}/models/{version}/deploy", auth=EDITOR, response=Version)
+@router.post("/projects/{name}/models/{version}/deploy", auth=EDITOR, response=VersionJson)
 def deploy(request: HttpRequest, name: str, version: Id) -> Any:
     found = versions.get_version(request.project, version)
     versions.deploy(found)
     return _shaped(found)
 
 
-@router.post("/projects/{name}/models/{version}/stop", auth=EDITOR, response=Version)
+@router.post("/projects/{name}/models/{version}/stop", auth=EDITOR, response=VersionJson)
 def stop_training(request: HttpRequest, name: str, version: Id) -> Any:
     found = versions.get_version(request.project, version)
     versions.stop(found)
@@ -133,7 +131,7 @@ def download_model(request: HttpRequest, name: str, version: Id) -> FileResponse
 
 
 @router.get("/projects/{name}/models/{version}/test-rows", auth=VIEWER, response=Listing[TestRow])
-def list_test_rows(request: HttpRequest, name: str, version: Id, cell: Query[Cell], paging: Query[Paging]) -> Any:
+def list_test_rows(request: HttpRequest, name: str, version: Id, cell: Query[CellJson], paging: Query[Paging]) -> Any:
     """What it was tested on. With `truth` and `predicted`, the texts of one cell of a confusion matrix."""
     found = versions.get_version(request.project, version)
     if cell.truth is None or cell.predicted is None:
@@ -142,7 +140,7 @@ def list_test_rows(request: HttpRequest, name: str, version: Id, cell: Query[Cel
         pairs = snapshots.confusion_cell(found, cell.question, cell.truth, cell.predicted)
     shaped = [
         {
-            "id": example.row or None,
+            "id": example.id,
             "text": example.text,
             "labels": exporting.listed(example.labels),
             "predicted": [answer.to_dict() for answer in prediction.labels],

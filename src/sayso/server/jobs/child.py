@@ -31,7 +31,7 @@ def run(job: "Job") -> None:
         if is_full_disk(error):
             raise SystemExit(queue.NO_ROOM) from None  # the runner records it, and keeps trying until it can
         if isinstance(error, SaysoError):
-            queue.fail(job, str(error))
+            queue.fail(job, error.message)
         else:
             log.exception("job failed", extra={"fields": {"job": job.pk}})
             queue.fail(job, f"An unexpected {type(error).__name__} ended it. The log has more under job {job.pk}.")

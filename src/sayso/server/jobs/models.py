@@ -2,7 +2,7 @@ from enum import StrEnum
 
 from django.db import models
 
-from sayso.server.fields import JsonText
+from sayso.server.fields import JsonText, MessageText
 
 
 class JobStatus(StrEnum):
@@ -32,7 +32,7 @@ class Job(models.Model):
     stage = models.TextField(default="")
     done = models.FloatField(default=0)  # from 0 to 1
     seconds_left = models.FloatField(null=True)
-    message = models.TextField(default="")  # why it failed
+    message = MessageText(default="")  # why it failed
     result = JsonText(default=dict)
 
     class Meta:

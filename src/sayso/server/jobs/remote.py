@@ -41,9 +41,8 @@ def train_on_ray(
             cause = getattr(error, "cause", error)
             if isinstance(cause, SaysoError):
                 raise cause from None
-            raise SaysoError(
-                f"The training failed on Ray with {type(cause).__name__}. Ray's logs have more."
-            ) from error
+            message = "The training failed on Ray with {cause}. Ray's logs have more."
+            raise SaysoError("ray-failed", message, cause=type(cause).__name__) from error
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)

@@ -1,5 +1,7 @@
 """What a person sees when a request is refused or goes wrong."""
 
+from collections.abc import Callable
+
 from django.http import HttpRequest, HttpResponse
 
 from sayso.server.pages.rendering import render
@@ -14,25 +16,16 @@ def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
     return render(request, "error", status=status, heading=_HEADINGS.get(status, "That did not work"), message=message)
 
 
-def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    return refusal(request, 400, "The request was malformed or too large, or used a name that is not this server's.")
+def _handler(status: int, message: str) -> Callable[..., HttpResponse]:
+    return lambda request, *_, **__: refusal(request, status, message)
 
 
-def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    return refusal(request, 403, "Your account may not do this.")
-
-
-def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    return refusal(request, 404, "The address may be mistyped, or what was here has been deleted.")
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    return refusal(request, 500, "The fault is sayso's, not yours. The server's log has the details.")
-
-
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    message = (
-        "The form was out of date or came from another site. Go back, reload the page and try again. "
-        "If sayso runs behind a proxy, it needs --public-url."
-    )
-    return refusal(request, 403, message)
+bad_request = _handler(400, "The request was malformed or too large, or used a name that is not this server's.")
+forbidden = _handler(403, "Your account may not do this.")
+not_found = _handler(404, "The address may be mistyped, or what was here has been deleted.")
+server_error = _handler(500, "The fault is sayso's, not yours. The server's log has the details.")
+csrf_failure = _handler(
+    403,
+    "The form was out of date or came from another site. Go back, reload the page and try again. "
+    "If sayso runs behind a proxy, it needs --public-url.",
+)

@@ -1,6 +1,7 @@
 """What the pages' forms and query strings may hold. The workspace's operations check what it means."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -19,32 +20,22 @@ def read(request: HttpRequest, **fields: forms.Field) -> dict[str, Any]:
     """The values of these fields, from a posted form or else from the query string."""
     form = forms.Form(request.POST if request.method == "POST" else request.GET)
     form.fields = fields
-    for name, problems in form.errors.items():
-        raise SaysoError(f"{name.replace('_', ' ').capitalize()}: {problems[0]}")
+    for field, problems in form.errors.items():
+        message = "{field}: {problem}"
+        raise SaysoError("bad-field", message, field=field.replace("_", " ").capitalize(), problem=problems[0])
     return form.cleaned_data
 
 
 def sent_file(request: HttpRequest) -> UploadedFile:
     if "file" not in request.FILES:
-        raise SaysoError("Choose a file first.")
+        raise SaysoError("no-file", "Choose a file first.")
     return request.FILES["file"]
 
 
-def text(*, required: bool = False) -> forms.Field:
-    return forms.CharField(required=required)
-
-
-def name() -> forms.Field:
-    """The name of something that exists, to be taken letter for letter."""
-    return forms.CharField(required=False, strip=False)
-
-
-def number(*, required: bool = False) -> forms.Field:
-    return forms.IntegerField(required=required, min_value=0, max_value=2**62)
-
-
-def switch() -> forms.Field:
-    return forms.BooleanField(required=False)
+text = partial(forms.CharField, required=False)
+name = partial(text, strip=False)  # of something that exists, to be taken letter for letter
+number = partial(forms.IntegerField, required=False, min_value=0, max_value=2**62)
+switch = partial(forms.BooleanField, required=False)
 
 
 def one_of(values: Iterable[str], *, required: bool = False) -> forms.Field:

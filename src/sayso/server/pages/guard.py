@@ -61,7 +61,7 @@ def _guarded(view: View, role: str | None, methods: list[str]) -> View:
         except SaysoError as error:
             if request.method != "POST" or request.htmx:
                 return _refuse(request, error)
-            messages.error(request, explained(error))
+            messages.error(request, explained(error.message))
             return go_back(request)
 
     return guarded
@@ -69,7 +69,7 @@ def _guarded(view: View, role: str | None, methods: list[str]) -> View:
 
 def _authorised(request: HttpRequest, role: str | None, arguments: dict[str, Any]) -> dict[str, Any]:
     if role == ADMINISTRATOR and not access.reaches_everything(request.user):
-        raise Forbidden("Only the workspace's administrator may do this.")
+        raise Forbidden("not-administrator", "Only the workspace's administrator may do this.")
     if role in (None, ADMINISTRATOR):
         return arguments
     return arguments | {"project": access.project_for(request.user, arguments["project"], role)}
@@ -83,4 +83,4 @@ def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def _refuse(request: HttpRequest, error: SaysoError) -> HttpResponse:
-    return refusal(request, STATUSES.get(type(error), 400), explained(error))
+    return refusal(request, STATUSES.get(type(error), 400), explained(error.message))

@@ -16,13 +16,14 @@ MOST_COLUMNS = 5
 
 
 @dataclass(frozen=True)
-class Cell:
+class AnswerCell:
     """One question about one text. An answer is None where nobody has given one."""
 
     question: str
     inferred: str | None
     confirmed: str | None
     answer: Answer | None  # the model's, unless it left the question out
+    mentioned: bool  # by the model or by a person
 
     @property
     def differs(self) -> bool:
@@ -30,7 +31,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     schema: Schema | None
     tones: Mapping[str, str]  # which labels are good and bad news
     wants_columns: bool = False
@@ -63,30 +64,24 @@ class Table:
     def topic(self) -> str:
         return "category" if self.schema and self.schema.task is Task.REVIEW else "label"
 
-    def cells(self, entry: Entry) -> list[Cell]:
+    def cells(self, entry: Entry) -> list[AnswerCell]:
         confirmed = dict(map(self._answered, entry.labels))
         answers = entry.prediction.labels if entry.prediction else ()
         inferred = {self._answered((each.category, each.label)): each for each in answers}
         by_question = {question: (given, answer) for (question, given), answer in inferred.items()}
         left_out = (self.unset if entry.prediction else None, None)
 
-        def cell(question: str) -> Cell:
+        def cell(question: str) -> AnswerCell:
             given, answer = by_question.get(question, left_out)
             known = None if question in entry.unknown else confirmed.get(question, self.unset)
-            return Cell(question, given, known, answer)
+            return AnswerCell(question, given, known, answer, bool({given, known} - {None, self.unset}))
 
         return list(map(cell, self.questions))
 
-    def mentions(self, cell: Cell) -> bool:
-        return bool({cell.inferred, cell.confirmed} - {None, self.unset})
-
-    def mentions_any(self, cells: Iterable[Cell]) -> bool:
-        return any(map(self.mentions, cells))
-
-    def mentioned_first(self, cells: Iterable[Cell]) -> list[Cell]:
+    def mentioned_first(self, cells: Iterable[AnswerCell]) -> list[AnswerCell]:
         """A review's other categories follow. A classifier's absent labels are too many to be worth a line each."""
-        shown = cells if self.unset == NONE else filter(self.mentions, cells)
-        return sorted(shown, key=lambda cell: not self.mentions(cell))
+        shown = cells if self.unset == NONE else (cell for cell in cells if cell.mentioned)
+        return sorted(shown, key=lambda cell: not cell.mentioned)
 
     def _answered(self, label: Label) -> tuple[str, str]:
         category, name = label
@@ -95,12 +90,12 @@ class Table:
         return (category, name) if category else (name, "present")
 
 
-def table_for(project: Project, schema: Schema | None, *, wants_columns: bool = False) -> Table:
+def table_for(project: Project, schema: Schema | None, *, wants_columns: bool = False) -> TextTable:
     if schema is None:
-        return Table(None, {})
+        return TextTable(None, {})
     sides = polarities(schema, *said_sides(project, schema))
     tones = {label: str(side) for label, side in sides.items() if side in ("good", "bad")}
-    return Table(schema, tones, wants_columns)
+    return TextTable(schema, tones, wants_columns)
 
 
 def said_sides(project: Project, schema: Schema) -> tuple[tuple[str, ...], tuple[str, ...]]:

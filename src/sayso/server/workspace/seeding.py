@@ -25,8 +25,8 @@ def seed_project(name: str, title: str, data: Path, model_folder: Path) -> Proje
 
     rows = list(examples_of(project.rows.filter(split=Split.TRAIN)))
     train, test = ([row for row in rows if model.has_seen(row.text) is seen] for seen in (True, False))
-    project.rows.filter(pk__in=[row.row for row in test]).update(split=Split.TEST)
-    snapshots.store(version, train, test, model.predict([row.text for row in test]), from_rows=True)
+    project.rows.filter(pk__in=[row.id for row in test]).update(split=Split.TEST)
+    snapshots.store(version, train, test, model.predict([row.text for row in test]))
     project.versions.update(imported=False)
     # Here and not in the deployment's job, so that the first page shown is complete.
     inferences.store(project, version, inferences.predict_rows(version, list(project.rows.all())))

@@ -35,7 +35,8 @@ def digest(text: str) -> str:
 
 def short_text(text: str, what: str) -> str:
     if len(text) > limits.MAX_NAME_LENGTH:
-        raise SaysoError(f"{what} has {len(text):,} characters, and the limit is {limits.MAX_NAME_LENGTH}.")
+        message = "{what} has {count:,} characters, and the limit is {limit}."
+        raise SaysoError("name-too-long", message, what=what, count=len(text), limit=limits.MAX_NAME_LENGTH)
     return storable(text).strip()
 
 
@@ -53,7 +54,8 @@ def files_path(folder: str) -> Path:
 def keep_file(file: File) -> str:
     """Copy an uploaded table to a new folder under files/. Of the sender's name for it, only the suffix is used."""
     if file.size > limits.MAX_UPLOAD_BYTES:
-        raise TooLarge(f"The file is larger than {limits.MAX_UPLOAD_BYTES // 2**20} MB. Split it into several.")
+        message = "The file is larger than {limit} MB. Split it into several."
+        raise TooLarge("file-too-large", message, limit=limits.MAX_UPLOAD_BYTES // 2**20)
     folder = uuid.uuid4().hex
     suffix = Path(file.name or "").suffix
     files_path(folder).mkdir()

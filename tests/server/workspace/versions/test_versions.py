@@ -81,7 +81,7 @@ def test_deploying_rolling_back_and_deleting(seeded, review_model, run_jobs, dja
     assert versions.roll_back(seeded) == first == predicting.deployed_version(seeded)
 
     comparison = comparing.compare_versions(first, second)
-    assert (comparison.rows, comparison.difference.value) == (first.metrics["rows"], 0)
+    assert (comparison.rows, comparison.difference) == (first.metrics["rows"], 0)
     with django_capture_on_commit_callbacks(execute=True):
         versions.delete_version(second)
     assert not second.path.exists()

@@ -66,10 +66,10 @@ def reset_password(request: HttpRequest) -> HttpResponse:
 def change_account(request: HttpRequest) -> HttpResponse:
     user = _named_user(request)
     if user == request.user:
-        raise SaysoError("Another administrator has to change your own account, so that there always is one.")
-    standing = forms.read(request, standing=forms.one_of([ADMINISTRATOR, "member", "blocked"], required=True))[
-        "standing"
-    ]
+        message = "Another administrator has to change your own account, so that there always is one."
+        raise SaysoError("own-account", message)
+    standings = forms.one_of([ADMINISTRATOR, "member", "blocked"], required=True)
+    standing = forms.read(request, standing=standings)["standing"]
     user.is_superuser, user.is_active = standing == ADMINISTRATOR, standing != "blocked"
     user.save()
     return go_back(request, f"Saved the account of {user.username}.")

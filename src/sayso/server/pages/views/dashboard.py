@@ -8,7 +8,7 @@ from sayso.schema import Task
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project
-from sayso.server.pages.table import PAGE_SIZE, Table, table_for
+from sayso.server.pages.table import PAGE_SIZE, TextTable, table_for
 from sayso.server.pages.views.inference import left_out_confidences
 from sayso.server.workspace.models import Project, Role, Split, VersionStatus
 from sayso.server.workspace.projects import projects
@@ -95,7 +95,7 @@ def confirm(request: HttpRequest, project: Project, row: int) -> HttpResponse:
 
 @action(Role.EDITOR)
 def move(request: HttpRequest, project: Project, row: int) -> HttpResponse:
-    split = forms.read(request, split=forms.text(required=True))["split"]
+    split = forms.read(request, split=forms.one_of([Split.TRAIN, Split.TEST], required=True))["split"]
     return _row(request, project, editing.move(project, row, split))
 
 
@@ -104,7 +104,7 @@ def change_several(request: HttpRequest, project: Project) -> HttpResponse:
     changes = forms.one_of(["confirm", Split.TRAIN, Split.TEST, "delete"], required=True)
     sent = forms.read(request, row=forms.Several(forms.number(required=True)), change=changes)
     if not sent["row"]:
-        raise SaysoError("Tick some texts first.")
+        raise SaysoError("no-rows", "Tick some texts first.")
     if sent["change"] == "delete":
         return go_back(request, f"Deleted {counted(erasing.erase_rows(project, sent['row']), 'text')} for good.")
     with projects.locked(project):
@@ -119,7 +119,7 @@ def change_several(request: HttpRequest, project: Project) -> HttpResponse:
     )
 
 
-def _table(request: HttpRequest, project: Project) -> Table:
+def _table(request: HttpRequest, project: Project) -> TextTable:
     return table_for(project, project.schema, wants_columns=forms.read(request, columns=forms.switch())["columns"])
 
 

@@ -1,17 +1,18 @@
 """Model History: training, deploying and moving versions."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from markupsafe import Markup
 
+from sayso.metrics.evaluation import Evaluation
 from sayso.model.options import can_finetune
 from sayso.report.charts import Point, Series, line_chart
 from sayso.report.rendering import percent
-from sayso.schema import Task
+from sayso.serialization import from_json
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
@@ -31,7 +32,7 @@ class Figure(NamedTuple):
 @page(Role.VIEWER)
 def history(request: HttpRequest, project: Project) -> HttpResponse:
     every = list(project.versions.order_by("-number"))
-    figures = {version.number: _figures(version.metrics) for version in every if version.metrics}
+    figures = {version.number: _figures(from_json(Evaluation, version.metrics)) for version in every if version.metrics}
     columns = [name for name in _COLUMNS if any(name in each for each in figures.values())]
     return render_project(
         request,
@@ -49,12 +50,11 @@ def history(request: HttpRequest, project: Project) -> HttpResponse:
     )
 
 
-def _figures(metrics: Mapping[str, Any]) -> dict[str, Figure]:
-    average = metrics["weighted" if metrics["task"] == Task.REVIEW else "macro"]
-    figures = {name: Figure(average[name.lower()]) for name in ("Precision", "Recall", "F1")}
-    headline = metrics["headline"]
-    [name] = [name for name in _COLUMNS if name.lower() == headline["name"].lower()]
-    return figures | {"Accuracy": Figure(metrics["accuracy"])} | {name: Figure(headline["value"], headline["interval"])}
+def _figures(metrics: Evaluation) -> dict[str, Figure]:
+    average, headline = metrics.macro or metrics.weighted, metrics.headline
+    figures = {name: Figure(getattr(average, name.lower())) for name in ("Precision", "Recall", "F1")}
+    [name] = [name for name in _COLUMNS if name.lower() == headline.name.lower()]
+    return figures | {"Accuracy": Figure(metrics.accuracy)} | {name: Figure(headline.value, headline.interval)}
 
 
 def _plot(project: Project, figures: dict[int, dict[str, Figure]], columns: list[str]) -> Markup:

@@ -105,5 +105,5 @@ def _typed_texts(request: HttpRequest) -> list[str]:
     sent = forms.read(request, texts=forms.text(), whole=forms.switch())
     typed = sent["texts"].replace("\r\n", "\n")
     if not typed:
-        raise SaysoError("Type or paste a text first.")
+        raise SaysoError("no-texts", "Type or paste a text first.")
     return [typed] if sent["whole"] else [line.strip() for line in typed.split("\n") if line.strip()]

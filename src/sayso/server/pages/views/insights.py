@@ -59,7 +59,7 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
             values |= {"corpus": corpus, "periods": _periods(corpus)}
             values["body"] = insights_fragment(_find(request, project, corpus), texts_link, download_link)
         except SaysoError as error:
-            values["problem"] = explained(error)
+            values["problem"] = explained(error.message)
     return render_project(
         request,
         project,
@@ -117,7 +117,7 @@ def _corpus_for(request: HttpRequest, project: Project) -> Corpus:
     state = _state(project)
     schema, predictions = project.schema, _predictions(project, state)
     if not (schema and predictions):
-        raise Conflict("No text has been labelled by a deployed model yet.")
+        raise Conflict("no-predictions", "No text has been labelled by a deployed model yet.")
     saved = project.preferences.get("insights", {})
     present = Columns(predictions).names
     chosen = {name: saved.get(name) for name in ("date_column", "by", "rating_column")}

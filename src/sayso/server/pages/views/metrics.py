@@ -2,16 +2,20 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from sayso.schema import NONE, Task
+from sayso.metrics.automation import AutomationLevel
+from sayso.metrics.evaluation import Evaluation
+from sayso.schema import NONE, Finding, Task
+from sayso.serialization import from_json
 from sayso.server.comprehend.lookup import arn_of_version
 from sayso.server.pages import forms
 from sayso.server.pages.guard import page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.texts import render_texts
+from sayso.server.pages.wording import as_field
 from sayso.server.workspace.models import Project, Role, Split
 from sayso.server.workspace.versions import comparing, loading, snapshots, versions
 
-_ADVICE: dict[str, object] = {"findings": [], "automation": [], "learning_curve": [], "cautious": [], "facts": {}}
+_ADVICE = {"findings": [], "automation": [], "learning_curve": [], "cautious": [], "facts": {}}
 
 
 @page(Role.VIEWER)
@@ -20,21 +24,23 @@ def metrics(request: HttpRequest, project: Project, number: int) -> HttpResponse
     loading.require_trained(version)
     label = forms.read(request, label=forms.one_of(version.metrics.get("scale", ())))["label"]
     has_texts = version.snapshot.filter(split=Split.TEST).exists()
+    summary, crossed = _ADVICE | version.info, version.info.get("cross_validated")
+    summary["automation"] = [from_json(AutomationLevel, level) for level in summary["automation"]]
+    summary["findings"] = [Finding.from_dict(finding).to_dict(as_field) for finding in summary["findings"]]
 
     def cell_link(question: str = "") -> object:
-        def link(truth: str, predicted: str) -> str:
-            return url("confused", project.name, number, question=question, truth=truth, predicted=predicted)
-
-        return link
+        return lambda truth, predicted: url(
+            "confused", project.name, number, question=question, truth=truth, predicted=predicted
+        )
 
     return render_project(
         request,
         project,
         "metrics",
         version=version,
-        metrics=version.metrics,
-        summary=_ADVICE | version.info,
-        crossed=version.info.get("cross_validated"),
+        metrics=from_json(Evaluation, version.metrics),
+        summary=summary,
+        crossed=crossed and from_json(Evaluation, crossed),
         review=version.task == Task.REVIEW,
         label=label or None,
         cell_link=cell_link if has_texts else None,
@@ -61,4 +67,4 @@ def confused(request: HttpRequest, project: Project, number: int) -> HttpRespons
 def compare(request: HttpRequest, project: Project) -> HttpResponse:
     chosen = forms.read(request, a=forms.number(required=True), b=forms.number(required=True))
     a, b = (versions.get_version(project, chosen[side]) for side in "ab")
-    return render_project(request, project, "compare", a=a, b=b, comparison=comparing.compare_versions(a, b).to_dict())
+    return render_project(request, project, "compare", a=a, b=b, comparison=comparing.compare_versions(a, b))

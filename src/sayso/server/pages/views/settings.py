@@ -60,9 +60,10 @@ def rename(request: HttpRequest, project: Project) -> HttpResponse:
     is_label, old, new = sent["kind"] == "label", sent["old"], sent["new"]
     with projects.locked(project):
         if old == new:
-            raise SaysoError(f"Both names are “{old}”. Choose two that differ.")
+            raise SaysoError("same-name", "Both names are “{old}”. Choose two that differ.", old=old)
         if new in (project.labels if is_label else project.categories) and not sent["merge"]:
-            raise SaysoError(f"There is a {sent['kind']} called “{new}” already. To join the two, merge them.")
+            message = "There is a {kind} called “{new}” already. To join the two, merge them."
+            raise SaysoError("name-taken", message, kind=sent["kind"], new=new)
         (vocabulary.rename_label if is_label else vocabulary.rename_category)(project, old, new)
     return go_back(request, f"Merged “{old}” into “{new}”." if sent["merge"] else f"Renamed “{old}” to “{new}”.")
 
@@ -109,7 +110,8 @@ def revoke_key(request: HttpRequest, project: Project, key: int) -> HttpResponse
 @action(Role.OWNER)
 def delete(request: HttpRequest, project: Project) -> HttpResponse:
     if forms.read(request, name=forms.text())["name"] != project.name:
-        raise SaysoError(f"Nothing was deleted. To delete the project, type its name: {project.name}")
+        message = "Nothing was deleted. To delete the project, type its name: {name}"
+        raise SaysoError("not-confirmed", message, name=project.name)
     projects.delete_project(project)
     messages.success(request, f"Deleted {project.title}.")
     return redirect("projects")

@@ -13,7 +13,7 @@ from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.table import entry_of_example, table_for
-from sayso.server.pages.wording import explained
+from sayso.server.pages.wording import as_field, explained
 from sayso.server.workspace.models import Project, Role, Upload, UploadStatus
 from sayso.server.workspace.uploads import merging, uploads
 from sayso.tables.options import ReadOptions
@@ -47,7 +47,7 @@ def preview(request: HttpRequest, project: Project, upload: int) -> HttpResponse
             values["header"] = table.header
         values |= _understood(staged, options, split)
     except SaysoError as error:
-        values["problem"] = explained(error)
+        values["problem"] = explained(error.message)
     return render_project(request, project, "preview", upload=staged, chosen=options, split=split, **values)
 
 
@@ -59,7 +59,7 @@ def _understood(upload: Upload, options: ReadOptions, split: str) -> dict[str, A
         "understood": understood,
         "table": table_for(upload.project, dataset.schema if dataset else None),
         "entries": [entry_of_example(example) for example in examples[:ROWS_PREVIEWED]],
-        "findings": [each.to_dict() | {"message": explained(each.message)} for each in check.findings] if check else [],
+        "findings": [each.to_dict(as_field) for each in check.findings] if check else [],
     }
 
 

@@ -152,7 +152,7 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("task", models.CharField(max_length=20)),
                 ("status", models.CharField(default="queued", max_length=20)),
-                ("message", models.TextField(default="")),
+                ("message", sayso.server.fields.MessageText(default="")),
                 ("preset", models.CharField(default="", max_length=20)),
                 ("options", sayso.server.fields.JsonText(default=dict)),
                 ("imported", models.BooleanField(default=False)),
@@ -218,7 +218,7 @@ class Migration(migrations.Migration):
                 ("stage", models.TextField(default="")),
                 ("done", models.FloatField(default=0)),
                 ("seconds_left", models.FloatField(null=True)),
-                ("message", models.TextField(default="")),
+                ("message", sayso.server.fields.MessageText(default="")),
                 ("result", sayso.server.fields.JsonText(default=dict)),
                 (
                     "project",

@@ -1,4 +1,5 @@
 """The tables. What users have stored must open in every later release, so change them by migrations only."""
+# ruff: noqa: F401
 
 from sayso.server.workspace.models.history import SnapshotRow, Version, VersionStatus
 from sayso.server.workspace.models.people import ApiKey, Member, Role
@@ -15,23 +16,3 @@ from sayso.server.workspace.models.texts import (
     UploadChange,
     UploadStatus,
 )
-
-__all__ = [
-    "ApiKey",
-    "Inference",
-    "InferredLabel",
-    "Member",
-    "Project",
-    "Queue",
-    "QueueItem",
-    "Role",
-    "Row",
-    "RowLabel",
-    "SnapshotRow",
-    "Split",
-    "Upload",
-    "UploadChange",
-    "UploadStatus",
-    "Version",
-    "VersionStatus",
-]

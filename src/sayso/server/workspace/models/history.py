@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db import models
 
 from sayso.schema import Schema
-from sayso.server.fields import JsonText
+from sayso.server.fields import JsonText, MessageText
 
 
 class VersionStatus(StrEnum):
@@ -23,7 +23,7 @@ class Version(models.Model):
     number = models.PositiveIntegerField()
     task = models.CharField(max_length=20)
     status = models.CharField(max_length=20, default=VersionStatus.QUEUED.value)
-    message = models.TextField(default="")  # why it failed
+    message = MessageText(default="")  # why it failed
     preset = models.CharField(max_length=20, default="")
     options = JsonText(default=dict)
     imported = models.BooleanField(default=False)

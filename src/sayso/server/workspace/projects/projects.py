@@ -24,8 +24,10 @@ _by_name = Finder(Project, "name = %s")
 def create_project(name: str, *, title: str = "", task: str | None = None, owner: User | None = None) -> Project:
     if not NAME.fullmatch(name):
         raise SaysoError(
+            "bad-project-name",
             "A project's name has up to 63 letters (a to z), digits and inner hyphens, such as shoe-reviews. "
-            f"Found {name[:70]!r}. The title may be anything."
+            "Found {name}. The title may be anything.",
+            name=repr(name[:70]),
         )
     title = short_text(title, "The title") or name
     try:
@@ -34,7 +36,8 @@ def create_project(name: str, *, title: str = "", task: str | None = None, owner
             if owner:
                 project.members.create(user=owner, role=Role.OWNER)
     except IntegrityError:
-        raise Conflict(f"There is a project called {name} already. Choose another name.") from None
+        message = "There is a project called {name} already. Choose another name."
+        raise Conflict("name-taken", message, name=name) from None
     return project
 
 
@@ -46,7 +49,7 @@ def named(name: str) -> Project:
 
 
 def no_such_project(name: str) -> NotFound:
-    return NotFound(f"There is no project called {name[:70]!r}.")
+    return NotFound("no-project", "There is no project called {name}.", name=repr(name[:70]))
 
 
 @contextmanager
@@ -101,4 +104,5 @@ def refusing_protected(what: str) -> Iterator[None]:
         yield
     except ProtectedError as error:
         users = ", ".join(sorted(map(str, error.protected_objects)))
-        raise Conflict(f"Cannot delete {what}, as it is in use by {users}. Delete or update that first.") from None
+        message = "Cannot delete {what}, as it is in use by {users}. Delete or update that first."
+        raise Conflict("in-use", message, what=what, users=users) from None

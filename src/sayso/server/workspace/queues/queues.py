@@ -16,7 +16,8 @@ def start(project: Project, queue: str) -> Job:
     split = Split.TRAIN if Queue(queue) is Queue.MISTAKES else Split.UNLABELLED
     with projects.locked(project):
         if not project.rows.filter(split=split).exists():
-            raise Conflict(f"{project.name} has no {split} rows to look through. Upload some.")
+            message = "{name} has no {split} rows to look through. Upload some."
+            raise Conflict("no-rows", message, name=project.name, split=split)
         job = latest_job(project, queue)
         if job and job.active:
             return job
@@ -64,5 +65,5 @@ def _open(project: Project) -> QuerySet[QueueItem]:
 def _item(project: Project, item_id: int) -> QueueItem:
     item = _open(project).filter(pk=item_id).first()
     if item is None:
-        raise NotFound(f"The queue has no item {item_id}. Someone may have dealt with it.")
+        raise NotFound("no-item", "The queue has no item {id}. Someone may have dealt with it.", id=item_id)
     return item

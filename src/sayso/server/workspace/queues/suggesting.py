@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from sayso.errors import message_to_json
 from sayso.labelling.mistakes import likely_mistakes
 from sayso.labelling.pick import pick, varied
 from sayso.schema import Example, Preset, Progress
@@ -10,7 +11,8 @@ from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
 from sayso.server.workspace.models import Queue, QueueItem, Split
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.rows.reading import examples_of, in_pages
+from sayso.server.workspace.rows.reading import examples_of
+from sayso.server.workspace.storage import chunks
 from sayso.server.workspace.versions import inferences, loading, training
 
 MOST_MISTAKES = 500
@@ -31,26 +33,33 @@ def fill_mistakes(job: Job) -> dict[str, Any]:
     queue.reconnect()
     with projects.locked(project), queue.holding(job):
         dismissed = set(project.queue_items.filter(queue=Queue.MISTAKES, dismissed=True).values_list("row", "category"))
-        suspects = [each for each in suspects if (each.example.row, each.category or "") not in dismissed]
+        suspects = [each for each in suspects if (each.example.id, each.category or "") not in dismissed]
         suspects = suspects[:MOST_MISTAKES]
         # People may have corrected, moved or deleted rows meanwhile.
-        rows = project.rows.filter(pk__in=[each.example.row for each in suspects], split=Split.TRAIN)
-        labels_now = {example.row: example.labels for example in examples_of(rows)}
+        rows = project.rows.filter(pk__in=[each.example.id for each in suspects], split=Split.TRAIN)
+        labels_now = {example.id: example.labels for example in examples_of(rows)}
         items = [
-            QueueItem(row_id=each.example.row, category=each.category or "", suggested=each.suggested, score=each.score)
+            QueueItem(row_id=each.example.id, category=each.category or "", suggested=each.suggested, score=each.score)
             for each in suspects
-            if labels_now.get(each.example.row) == each.example.labels
+            if labels_now.get(each.example.id) == each.example.labels
         ]
-        return {"rows": _replace_items(job, items), "notices": notices}
+        return {"rows": _replace_items(job, items), "notices": list(map(message_to_json, notices))}
 
 
 def fill_label_next(job: Job) -> dict[str, Any]:
     project, version = job.project, job.version
+    dismissed = project.queue_items.filter(queue=Queue.LABEL_NEXT, dismissed=True).values("row")
+    pool = list(
+        project.rows.filter(split=Split.UNLABELLED)
+        .exclude(pk__in=dismissed)
+        .order_by("id")
+        .values_list("id", flat=True)
+    )
     if version:
-        ids = [each.row for each in pick(loading.model_of(version), _pool(job), ROWS_TO_LABEL)]
+        ids = [pool[each.row] for each in pick(loading.model_of(version), _texts(job, pool), ROWS_TO_LABEL)]
         guesses = inferences.predict_rows(version, list(project.rows.filter(pk__in=ids)))
     else:
-        ids, guesses = [each.row for each in varied(_pool(job), ROWS_TO_LABEL)], []
+        ids, guesses = [pool[each.row] for each in varied(_texts(job, pool), ROWS_TO_LABEL)], []
     queue.reconnect()
     with projects.locked(project), queue.holding(job):
         texts = dict(project.rows.filter(pk__in=ids, split=Split.UNLABELLED).values_list("id", "text"))
@@ -59,14 +68,12 @@ def fill_label_next(job: Job) -> dict[str, Any]:
         return {"rows": _replace_items(job, [QueueItem(row_id=row) for row in ids if row in texts]), "notices": []}
 
 
-def _pool(job: Job) -> Iterator[Example]:
-    dismissed = job.project.queue_items.filter(queue=Queue.LABEL_NEXT, dismissed=True).values("row")
-    rows = job.project.rows.filter(split=Split.UNLABELLED).exclude(pk__in=dismissed)
-    report, total, done = queue.progress_reporter(job), rows.count(), 0
-    for page in in_pages(rows):
-        yield from (Example(row.text, row=row.pk) for row in page)
-        done += len(page)
-        report(Progress("Reading the unlabelled rows", done / max(total, done)))
+def _texts(job: Job, ids: list[int]) -> Iterator[Example]:
+    report = queue.progress_reporter(job)
+    for chunk in chunks(enumerate(ids)):
+        texts = dict(job.project.rows.filter(pk__in=[pk for _, pk in chunk]).values_list("id", "text"))
+        yield from (Example(texts.get(pk, ""), row=position) for position, pk in chunk)
+        report(Progress("Reading the unlabelled rows", chunk[-1][0] / len(ids)))
 
 
 def _replace_items(job: Job, items: list[QueueItem]) -> int:

@@ -43,7 +43,7 @@ def confirm(project: Project, row_id: int, *, revision: int | None = None) -> En
     with projects.locked(project):
         entry = get_row(project, row_id)
         if entry.prediction is None:
-            raise Conflict("No model has labelled this row yet. Choose its labels, or deploy a version.")
+            raise Conflict("no-answer", "No model has labelled this row yet. Choose its labels, or deploy a version.")
         answers = entry.prediction.labels
         if project.task == Task.REVIEW:
             cells = {name: [each.label for each in answers if each.category == name] for name in entry.unknown}
@@ -59,12 +59,10 @@ def confirm(project: Project, row_id: int, *, revision: int | None = None) -> En
 
 def move(project: Project, row_id: int, split: str, *, revision: int | None = None) -> Entry:
     """Repeats of the text move with it, or the model would be tested on what it has learnt."""
-    if split not in (Split.TRAIN, Split.TEST):
-        raise SaysoError(f"A row moves to train or to test, not to {split!r}.")
     with projects.locked(project):
         row = _row(project, row_id, revision)
         if row.split == Split.UNLABELLED:
-            raise Conflict("Only labelled rows train or score. Confirm a label of this one first.")
+            raise Conflict("unlabelled-row", "Only labelled rows train or score. Confirm a label of this one first.")
         repeats = list(project.rows.filter(digest=row.digest).exclude(split__in=[Split.UNLABELLED, split]))
         moved = [replace(content, split=split) for content in writing.contents_of(repeats)]
         writing.update(project, zip(repeats, moved, strict=True))
@@ -74,9 +72,9 @@ def move(project: Project, row_id: int, split: str, *, revision: int | None = No
 def _row(project: Project, row_id: int, revision: int | None = None) -> Row:
     row = project.rows.filter(pk=row_id).first()
     if row is None:
-        raise NotFound(f"{project.name} has no row {row_id}. It may have been deleted.")
+        raise NotFound("no-row", "{name} has no row {id}. It may have been deleted.", name=project.name, id=row_id)
     if revision is not None and revision != row.revision:
-        raise Conflict("Someone changed this row after you saw it. Look at it again, then repeat your change.")
+        raise Conflict("stale", "Someone changed this row after you saw it. Look at it again, then repeat your change.")
     return row
 
 
@@ -95,14 +93,17 @@ def _with_cell(project: Project, content: Content, category: str, given: Sequenc
 
 def _checked(project: Project, category: str, given: Sequence[str] | None) -> frozenset[Label]:
     if not project.task:
-        raise Conflict("The project has no labels yet. Upload a labelled file, or add them in its settings.")
+        raise Conflict("no-task", "The project has no labels yet. Upload a labelled file, or add them in its settings.")
     review = project.task == Task.REVIEW
     if category not in (project.categories if review else [""]):
-        raise SaysoError(f"{project.name} has no category {category!r}." if category else "Name the category.")
+        message = "{name} has no category {category}."
+        raise SaysoError("no-category", message, name=project.name, category=repr(category))
     names = set(given or ()) - ({NONE} if review else set())
     if strange := sorted(names - set(project.labels)):
-        raise SaysoError(f"{project.name} has no label {strange[0]!r}. Add it in the settings first.")
+        message = "{name} has no label {label}. Add it in the settings first."
+        raise SaysoError("no-label", message, name=project.name, label=repr(strange[0]))
     too_many = len(names) > 1 and project.task != Task.MULTI_LABEL
     if too_many or (given is not None and not names and project.task == Task.MULTI_CLASS):
-        raise SaysoError(f"{category or 'A row'} takes one label, and {len(names)} were given.")
+        message = "{cell} takes one label, and {count} were given."
+        raise SaysoError("one-label", message, cell=category or "A row", count=len(names))
     return frozenset((category or None, name) for name in names)

@@ -7,7 +7,6 @@ from typing import IO, Any
 
 from django.conf import settings
 
-from sayso.errors import SaysoError
 from sayso.predictions.writer import json_lines
 from sayso.schema import NONE, Labels, Task, labels_of
 from sayso.server.workspace.models import Project
@@ -22,7 +21,6 @@ FORMATS = ("csv", "xlsx", "jsonl")
 
 def export_rows(project: Project, wanted: RowFilter, file_format: str) -> IO[bytes]:
     """A temporary file for a FileResponse."""
-    check_format(file_format)
     entries = all_entries(project, wanted)
     with tempfile.TemporaryDirectory(dir=settings.HOME / "tmp", ignore_cleanup_errors=True) as folder:
         path = Path(folder, f"rows.{file_format}")
@@ -32,11 +30,6 @@ def export_rows(project: Project, wanted: RowFilter, file_format: str) -> IO[byt
         else:
             _write_sheet(project, wanted, entries, path)
         return path.open("rb")
-
-
-def check_format(file_format: str) -> None:
-    if file_format not in FORMATS:
-        raise SaysoError(f"The format is one of {', '.join(FORMATS)}, not {file_format!r}.")
 
 
 def entry_to_dict(entry: Entry) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from django.db.models import QuerySet
 
@@ -49,12 +50,15 @@ def confirmed_labels(ids: Sequence[int]) -> dict[int, Labels]:
     return {row: frozenset(found[row]) for row in ids}
 
 
-def examples_of(rows: QuerySet[Row]) -> Iterator[Example]:
-    """`Example.row` is the row's id."""
+def examples_of(rows: QuerySet[Row], first: int = 0) -> Iterator[Example]:
+    """Their positions count from `first`. Messages call each by its id."""
+    positions = count(first)
     for page in in_pages(rows):
         labels = confirmed_labels([row.pk for row in page])
         for row in page:
-            yield Example(row.text, labels[row.pk], frozenset(row.unknown), row.pk, row.pk, row.columns)
+            yield Example(
+                row.text, labels[row.pk], frozenset(row.unknown), next(positions), row.pk, row.columns, row.pk
+            )
 
 
 def entries_of(project: Project, rows: Sequence[Row]) -> list[Entry]:

@@ -21,7 +21,8 @@ def set_task(project: Project, task: str) -> None:
     """For a project that starts with no labelled file."""
     with projects.locked(project):
         if project.task != task and (project.labels or project.categories):
-            raise Conflict(f"{project.name} is {project.task}, and has labels already. Make another project.")
+            message = "{name} is {task}, and has labels already. Make another project."
+            raise Conflict("task-is-set", message, name=project.name, task=project.task)
         project.task = Task(task).value
         project.save()
 
@@ -38,7 +39,8 @@ def add_category(project: Project, name: str) -> None:
     with projects.locked(project):
         schema, name = _schema(project), _checked_name(project, name)
         if schema.task is not Task.REVIEW:
-            raise SaysoError(f"Only a review analysis has categories, and {project.name} is {schema.task}.")
+            message = "Only a review analysis has categories, and {name} is {task}."
+            raise SaysoError("not-a-review", message, name=project.name, task=schema.task)
         project.renamed_categories.pop(name, None)
         grow(project, replace(schema, categories=tuple(dict.fromkeys([*schema.categories, name]))))
 
@@ -112,24 +114,26 @@ def in_present_names(project: Project, content: Content) -> Content:
 
 def _schema(project: Project) -> Schema:
     if project.schema is None:
-        raise Conflict(f"{project.name} has no task yet. Choose one, or upload a labelled file.")
+        raise Conflict("no-task", "{name} has no task yet. Choose one, or upload a labelled file.", name=project.name)
     return project.schema
 
 
 def _checked_name(project: Project, name: str) -> str:
     name = short_text(name, "The name")
     if not name:
-        raise SaysoError("The name is empty. Type one.")
+        raise SaysoError("empty-name", "The name is empty. Type one.")
     if project.task == Task.REVIEW and name.upper() == NONE:
-        raise SaysoError(f"{NONE} stands for a category that is not mentioned. Choose another name.")
+        message = "{NONE} stands for a category that is not mentioned. Choose another name."
+        raise SaysoError("reserved-name", message, NONE=NONE)
     if project.task == Task.MULTI_LABEL and "|" in name:
-        raise SaysoError("In a spreadsheet, | parts one label from the next. Choose a name without it.")
+        message = "In a spreadsheet, | parts one label from the next. Choose a name without it."
+        raise SaysoError("reserved-name", message)
     return name
 
 
 def _is_change(names: Sequence[str], old: str, new: str, what: str) -> bool:
     if old not in names:
-        raise NotFound(f"The project has no {what} {old!r}.")
+        raise NotFound("no-name", "The project has no {what} {old}.", what=what, old=repr(old))
     return old != new
 
 

@@ -6,7 +6,7 @@ Call these inside `projects.locked`.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from sayso.metrics.outcomes import confirmed
 from sayso.schema import Example, Label, Labels, text_key
@@ -34,15 +34,6 @@ class Content:
     split: str = Split.UNLABELLED
     labels: Labels = frozenset()
     unknown: frozenset[str] = frozenset()
-
-    def to_dict(self) -> dict[str, Any]:
-        labels, unknown = list(self.labels), sorted(self.unknown)
-        return {"text": self.text, "columns": self.columns, "split": self.split, "labels": labels, "unknown": unknown}
-
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> Self:
-        labels = frozenset(map(tuple, stored["labels"]))
-        return cls(stored["text"], stored["columns"], stored["split"], labels, frozenset(stored["unknown"]))
 
 
 def contents_of(rows: Sequence[Row]) -> list[Content]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from sayso.datasets.split import split
 from sayso.errors import SaysoError
 from sayso.schema import Example, Task
+from sayso.serialization import to_json
 from sayso.server.workspace.models import Project, Row, Split, Upload, UploadChange
 from sayso.server.workspace.rows import writing
 from sayso.server.workspace.rows.reading import askable
@@ -43,7 +44,7 @@ def merge(project: Project, upload: Upload, incoming: Sequence[Content], id_colu
     writing.update(project, ((row, after[row.pk]) for row in changed.values()))
     for chunk in chunks({*changed, *(row.pk for row in matches.values())}):
         UploadChange.objects.bulk_create(
-            UploadChange(upload=upload, row_id=pk, before=before[pk].to_dict() if pk in changed else None)
+            UploadChange(upload=upload, row_id=pk, before=to_json(before[pk]) if pk in changed else None)
             for pk in chunk
         )
     new = (placed(content, digests[at]) for at, content in enumerate(incoming) if at not in matches)
@@ -78,11 +79,13 @@ def combine(project: Project, old: Content, new: Content, corrected: Sequence[st
 def _match_ids(project: Project, incoming: Sequence[Content], id_column: str) -> dict[int, Row]:
     if any(id_column not in content.columns for content in incoming[:1]):
         others = ", ".join(incoming[0].columns) or "none"
-        raise SaysoError(f"The file has no column {id_column!r} beside its text and labels. It has: {others}.")
+        message = "The file has no column {column} beside its text and labels. It has: {others}."
+        raise SaysoError("no-id-column", message, column=repr(id_column), others=others)
     given = [content.columns.get(id_column, "") for content in incoming]
     for value, count in Counter(filter(None, given)).most_common(1):
         if count > 1:
-            raise SaysoError(f"{count} rows have {value!r} in {id_column!r}, so it is no id. Choose another column.")
+            message = "{count} rows have {value} in {column}, so it is no id. Choose another column."
+            raise SaysoError("repeated-id", message, count=count, value=repr(value), column=repr(id_column))
     stored = {columns.get(id_column): pk for pk, columns in project.rows.values_list("id", "columns").iterator()}
     ids = {at: stored[value] for at, value in enumerate(given) if value and value in stored}
     rows = Row.objects.defer("folded").in_bulk(ids.values())

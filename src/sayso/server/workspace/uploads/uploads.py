@@ -9,11 +9,12 @@ from django.core.files import File
 from django.utils import timezone
 
 from sayso.datasets.build import build_dataset
-from sayso.datasets.checks.check import Check, check_dataset
+from sayso.datasets.checks.check import CheckResult, check_dataset
 from sayso.datasets.dataset import Dataset
 from sayso.datasets.reader import read_dataset, read_texts
 from sayso.errors import SaysoError
 from sayso.schema import Example, Schema, Task
+from sayso.serialization import from_json
 from sayso.server import limits
 from sayso.server.errors import Conflict, NotFound, TooLarge
 from sayso.server.workspace.models import Project, Split, Upload, UploadChange, UploadStatus
@@ -24,11 +25,10 @@ from sayso.server.workspace.rows.writing import Content
 from sayso.server.workspace.storage import chunks, file_name, keep_file, kept_file, remove_on_commit, storable
 from sayso.server.workspace.uploads import merging
 from sayso.server.workspace.versions import inferences
-from sayso.tables.options import ReadOptions
+from sayso.tables.options import NO_OPTIONS, ReadOptions
 from sayso.tables.table import open_table
 
 SPLITS = (merging.RANDOM, *map(str, Split))
-_AS_FOUND = ReadOptions()
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Preview:
 
     dataset: Dataset | None  # None if it was read as unlabelled texts
     unlabelled: tuple[Example, ...]
-    check: Check | None
+    check: CheckResult | None
 
 
 def stage(project: Project, file: File) -> Upload:
@@ -47,40 +47,39 @@ def stage(project: Project, file: File) -> Upload:
 def get_upload(project: Project, upload_id: int) -> Upload:
     upload = project.uploads.filter(pk=upload_id).first()
     if upload is None:
-        raise NotFound(f"{project.name} has no upload {upload_id}.")
+        raise NotFound("no-upload", "{name} has no upload {id}.", name=project.name, id=upload_id)
     return upload
 
 
 def path_of(upload: Upload) -> Path:
     path = kept_file(upload.folder)
     if path is None:
-        raise Conflict(f"{upload.name} is {upload.status} already. Upload it again.")
+        message = "{file} is {status} already. Upload it again."
+        raise Conflict("upload-gone", message, file=upload.name, status=upload.status)
     return path
 
 
-def preview(upload: Upload, options: ReadOptions = _AS_FOUND, *, split: str = merging.RANDOM) -> Preview:
-    if split not in SPLITS:
-        raise SaysoError(f"The split is one of {', '.join(SPLITS)}, not {split!r}.")
+def preview(upload: Upload, options: ReadOptions = NO_OPTIONS, *, split: str = merging.RANDOM) -> Preview:
     _check_size(upload, options)
     if split == Split.UNLABELLED:
         texts = read_texts(path_of(upload), options, name=upload.name)
         unlabelled = tuple(text for text in texts if text.text.strip())
         if not unlabelled:
-            raise SaysoError(f"{upload.name} holds no texts.")
+            raise SaysoError("no-texts", "{file} holds no texts.", file=upload.name)
         return Preview(None, unlabelled, None)
     dataset = _read(upload, options)
     return Preview(dataset, dataset.unlabelled, check_dataset(dataset))
 
 
 def apply(
-    upload: Upload, options: ReadOptions = _AS_FOUND, *, split: str = merging.RANDOM, id_column: str | None = None
+    upload: Upload, options: ReadOptions = NO_OPTIONS, *, split: str = merging.RANDOM, id_column: str | None = None
 ) -> Preview:
     """Sets `upload.added` and `.merged`. Rows are matched by `id_column`, or else by their text."""
     understood = preview(upload, options, split=split)
     project = upload.project
     with projects.locked(project):
         if get_upload(project, upload.pk).status != UploadStatus.PREVIEW:
-            raise Conflict(f"{upload.name} has been applied already.")
+            raise Conflict("applied", "{file} has been applied already.", file=upload.name)
         rows = [(example.row, _content(example)) for example in understood.unlabelled]
         if understood.dataset:
             rows += _labelled_contents(upload, understood.dataset)
@@ -96,7 +95,7 @@ def apply(
 def add_file(
     project: Project,
     file: File,
-    options: ReadOptions = _AS_FOUND,
+    options: ReadOptions = NO_OPTIONS,
     *,
     split: str = merging.RANDOM,
     id_column: str | None = None,
@@ -122,7 +121,7 @@ def undo(upload: Upload) -> None:
     with projects.locked(project):
         upload.refresh_from_db(fields=["status"])
         if upload.status != UploadStatus.APPLIED:
-            raise Conflict(f"{upload.name} is not applied, so there is nothing to undo.")
+            raise Conflict("not-applied", "{file} is not applied, so there is nothing to undo.", file=upload.name)
         _refuse_if_built_on(upload)
         for chunk in chunks(list(upload.rows.values_list("id", flat=True))):
             project.rows.filter(pk__in=chunk).only("id").delete()
@@ -138,7 +137,8 @@ def undo(upload: Upload) -> None:
 def _read(upload: Upload, options: ReadOptions) -> Dataset:
     schema = upload.project.schema
     if schema and options.task not in (None, schema.task):
-        raise SaysoError(f"{upload.project.name} is {schema.task}, so a file cannot be read into it as {options.task}.")
+        message = "{name} is {task}, so a file cannot be read into it as {found}."
+        raise SaysoError("other-task", message, name=upload.project.name, task=schema.task, found=options.task)
     options = replace(options, task=schema.task) if schema else options
     like = schema if schema and (schema.labels or schema.categories) else None
     return read_dataset(path_of(upload), options, like=like, name=upload.name)
@@ -150,7 +150,8 @@ def _check_size(upload: Upload, options: ReadOptions) -> None:
         most = min(limits.MAX_ROWS_PER_UPLOAD, limits.MAX_CELLS_PER_UPLOAD // max(1, len(table.header)))
         if next(islice(table.rows, most, None), None) is not None:
             width = "" if most == limits.MAX_ROWS_PER_UPLOAD else f" of {len(table.header):,} columns"
-            raise TooLarge(f"{upload.name} has more than {most:,} rows{width}. Split it into several files.")
+            message = "{file} has more than {most:,} rows{width}. Split it into several files."
+            raise TooLarge("too-many-rows", message, file=upload.name, most=most, width=width)
 
 
 def _content(example: Example) -> Content:
@@ -161,7 +162,8 @@ def _labelled_contents(upload: Upload, dataset: Dataset) -> list[tuple[int, Cont
     """The examples in the project's present names, with what is new in them added to its schema."""
     project, theirs = upload.project, dataset.schema
     if project.task not in ("", theirs.task):
-        raise Conflict(f"{project.name} became {project.task} while {upload.name} was read. Upload it again.")
+        message = "{name} became {task} while {file} was read. Upload it again."
+        raise Conflict("other-task", message, name=project.name, task=project.task, file=upload.name)
     labels = {name: vocabulary.stored_name(project.renamed_labels, name) for name in theirs.labels}
     categories = {name: vocabulary.stored_name(project.renamed_categories, name) for name in theirs.categories}
     _grow_schema(upload, replace(theirs, labels=tuple(labels.values()), categories=tuple(categories.values())))
@@ -195,13 +197,14 @@ def _refuse_if_built_on(upload: Upload) -> None:
     later = UploadChange.objects.filter(upload__project=upload.project, upload__applied__gt=upload.applied)
     overlap = later.filter(row__upload=upload).first() or later.filter(row__in=upload.changes.values("row")).first()
     if overlap:
-        raise Conflict(f"{overlap.upload.name} came later and holds some of the same rows. Undo that first.")
+        message = "{file} came later and holds some of the same rows. Undo that first."
+        raise Conflict("built-on", message, file=overlap.upload.name)
 
 
 def _put_back(project: Project, changes: list[UploadChange]) -> None:
     rows = [change.row for change in changes]
     restored = []
     for change, now in zip(changes, writing.contents_of(rows), strict=True):
-        before = vocabulary.in_present_names(project, Content.from_dict(change.before))
+        before = vocabulary.in_present_names(project, from_json(Content, change.before))
         restored.append(merging.keeping_corrections(project, change.row, before, now))
     writing.update(project, zip(rows, restored, strict=True))

@@ -57,11 +57,12 @@ def import_archive(project: Project, file: IO[bytes]) -> Version:
         except _UNREADABLE as error:
             if is_full_disk(error):
                 raise
-            raise SaysoError("The file is not a whole ZIP archive. Zip the model's folder and send that.") from error
+            message = "The file is not a whole ZIP archive. Zip the model's folder and send that."
+            raise SaysoError("not-a-zip", message) from error
         try:
             return import_folder(project, Path(unpacked))
         except SaysoError as error:
-            raise type(error)(str(error).replace(unpacked, "the archive")) from None
+            raise type(error)(error.code, "{problem}", problem=str(error).replace(unpacked, "the archive")) from None
 
 
 def import_folder(project: Project, source: Path, *, any_task: bool = False) -> Version:
@@ -74,7 +75,8 @@ def import_folder(project: Project, source: Path, *, any_task: bool = False) -> 
         model.save(folder)
         with projects.locked(project):
             if project.task not in ("", model.schema.task) and not any_task:
-                raise Conflict(f"That model is {model.schema.task}, and {project.name} is {project.task}.")
+                message = "That model is {found}, and {name} is {task}."
+                raise Conflict("other-task", message, found=model.schema.task, name=project.name, task=project.task)
             version = versions.new_version(project, model.schema.task, imported=True)
             versions.publish(version, model, folder)
     except (SaysoError, OSError):
@@ -86,11 +88,13 @@ def import_folder(project: Project, source: Path, *, any_task: bool = False) -> 
 def _unpack(file: IO[bytes], folder: Path) -> None:
     with zipfile.ZipFile(file) as archive:
         if len(archive.infolist()) > MAX_MEMBERS:
-            raise TooLarge(f"The archive holds more than {MAX_MEMBERS} files, so it is not one model's folder.")
+            message = "The archive holds more than {limit} files, so it is not one model's folder."
+            raise TooLarge("archive-too-large", message, limit=MAX_MEMBERS)
         members = [member for member in archive.infolist() if not _is_clutter(member)]
         # zipfile stops reading a member at its stated size, so the statement can be relied on.
         if sum(member.file_size for member in members) > limits.MAX_ARCHIVE_BYTES:
-            raise TooLarge(f"The archive unpacks to more than {limits.MAX_ARCHIVE_BYTES // 2**30} GB.")
+            message = "The archive unpacks to more than {limit} GB."
+            raise TooLarge("archive-too-large", message, limit=limits.MAX_ARCHIVE_BYTES // 2**30)
         for member, name in zip(members, _flat_names(members), strict=True):
             with archive.open(member) as source, (folder / name).open("xb") as copy:
                 shutil.copyfileobj(source, copy)
@@ -108,8 +112,10 @@ def _flat_names(members: list[zipfile.ZipInfo]) -> list[str]:
         plain = stat.S_IFMT(member.external_attr >> 16) in (0, stat.S_IFREG)
         inside = len(path.parts) <= 2 and not path.is_absolute() and ".." not in path.parts
         if not (plain and inside and _FILE_NAME.fullmatch(path.name) and path.parent == paths[0].parent):
-            raise SaysoError(f"The archive holds {member.filename[:100]!r}. A model is one folder of plain files.")
+            message = "The archive holds {name}. A model is one folder of plain files."
+            raise SaysoError("bad-archive", message, name=repr(member.filename[:100]))
     names = [path.name for path in paths]
     if len({name.lower() for name in names}) < len(names):
-        raise SaysoError("The archive holds two files of one name. A model is one folder of plain files.")
+        message = "The archive holds two files of one name. A model is one folder of plain files."
+        raise SaysoError("bad-archive", message)
     return names

@@ -18,11 +18,13 @@ def compare_versions(a: Version, b: Version) -> Comparison:
     """On the project's test rows as they are now or, without any, on those that the two were tested on."""
     model_a, model_b = loading.model_of(a), loading.model_of(b)
     if a.task != b.task:
-        raise Conflict(f"Version {a.number} is {a.task} and version {b.number} is {b.task}, so they do not compare.")
+        message = "Version {a} is {task} and version {b} is {other}, so they do not compare."
+        raise Conflict("other-task", message, a=a.number, task=a.task, b=b.number, other=b.task)
     rows = _test_rows(a, b)
     fair = [row for row in rows if not model_a.has_seen(row.text) and not model_b.has_seen(row.text)]
     if not fair:
-        raise Conflict("There are no test rows that neither version has learnt from. Upload some to test.")
+        message = "There are no test rows that neither version has learnt from. Upload some to test."
+        raise Conflict("no-test-rows", message)
     left_out = len(rows) - len(fair)
     return compare_predictions(model_b.schema, fair, _answers(a, fair), _answers(b, fair), left_out=left_out)
 

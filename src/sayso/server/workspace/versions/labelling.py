@@ -7,22 +7,21 @@ from typing import Any
 from django.conf import settings
 from django.core.files import File
 
+from sayso.errors import message_to_json
 from sayso.server import limits
 from sayso.server.errors import Conflict, NotFound
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job, JobStatus
 from sayso.server.workspace.models import Project, Version
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.rows.exporting import check_format
 from sayso.server.workspace.storage import file_name, files_path, keep_file, kept_file
 from sayso.server.workspace.versions import loading, versions
-from sayso.tables.options import ReadOptions
-
-_AS_FOUND = ReadOptions()
+from sayso.tables.options import NO_OPTIONS, ReadOptions
 
 
-def start_labelling(version: Version, file: File, options: ReadOptions = _AS_FOUND, *, file_format: str = "csv") -> Job:
-    check_format(file_format)
+def start_labelling(
+    version: Version, file: File, options: ReadOptions = NO_OPTIONS, *, file_format: str = "csv"
+) -> Job:
     loading.require_trained(version)
     params = {"name": file_name(file), "format": file_format, "options": asdict(options)}
     folder = keep_file(file)
@@ -34,18 +33,18 @@ def start_labelling(version: Version, file: File, options: ReadOptions = _AS_FOU
 def get_job(project: Project, job_id: int) -> Job:
     job = project.jobs.filter(pk=job_id).first()
     if job is None:
-        raise NotFound(f"{project.name} has no job {job_id}.")
+        raise NotFound("no-job", "{name} has no job {id}.", name=project.name, id=job_id)
     return job
 
 
 def result_of(job: Job) -> tuple[Path, str]:
     """The labelled file, and a name to download it under."""
     if job.kind != "label-file" or job.status != JobStatus.DONE:
-        raise Conflict(f"Job {job.pk} has no labelled file: it is {job.kind}, and its status is {job.status}.")
+        message = "Job {id} has no labelled file: it is {kind}, and its status is {status}."
+        raise Conflict("no-result", message, id=job.pk, kind=job.kind, status=job.status)
     if not (job.folder and _output(job).exists()):
-        raise NotFound(
-            f"A labelled file is kept {limits.KEEP_FILES_DAYS} days, or until a text is deleted. Send it again."
-        )
+        message = "A labelled file is kept {limit} days, or until a text is deleted. Send it again."
+        raise NotFound("file-gone", message, limit=limits.KEEP_FILES_DAYS)
     return _output(job), f"{Path(job.params['name']).stem}-labelled.{job.params['format']}"
 
 
@@ -55,7 +54,7 @@ def label_file(job: Job) -> dict[str, Any]:
     notices: list[str] = []
     source = kept_file(job.folder)
     if source is None:
-        raise NotFound("The file is no longer on the server. Send it again.")
+        raise NotFound("file-gone", "The file is no longer on the server. Send it again.")
     rows = predict_file(
         job.version.path,
         source,
@@ -67,7 +66,7 @@ def label_file(job: Job) -> dict[str, Any]:
         progress=queue.progress_reporter(job),
         notify=notices.append,
     )
-    return {"rows": rows, "notices": notices}
+    return {"rows": rows, "notices": list(map(message_to_json, notices))}
 
 
 def _output(job: Job) -> Path:

@@ -1,8 +1,9 @@
 """The models that this process has in memory. A version's folder never changes, so its name is the key."""
 
 import threading
-from collections import OrderedDict
 from typing import TYPE_CHECKING
+
+from cachetools import LRUCache, cached
 
 from sayso.errors import SaysoError
 from sayso.server.errors import BrokenModel, Conflict, NotFound
@@ -13,47 +14,30 @@ if TYPE_CHECKING:
 
 MAX_LOADED = 8
 
-_loaded: "OrderedDict[str, Model]" = OrderedDict()
-_listing = threading.Lock()
-_loading = threading.Lock()  # apart, so that a slow load holds up no model that is loaded already
+_loaded: "LRUCache[str, Model]" = LRUCache(MAX_LOADED)
+_loading = threading.Condition()  # requests that want the same model wait for one load, and others do not wait
 
 
+@cached(_loaded, key=lambda version: version.folder, condition=_loading)
 def model_of(version: Version) -> "Model":
-    require_trained(version)
-    if (model := _recall(version.folder)) is not None:
-        return model
-    with _loading:
-        model = _recall(version.folder) or _load(version)
-        with _listing:
-            _loaded[version.folder] = model
-            if len(_loaded) > MAX_LOADED:
-                _loaded.popitem(last=False)
-    return model
-
-
-def require_trained(version: Version) -> None:
-    if version.status != VersionStatus.TRAINED:
-        raise Conflict(f"Version {version.number} has no model: its status is {version.status}.")
-
-
-def unload(folder: str) -> None:
-    with _listing:
-        _loaded.pop(folder, None)
-
-
-def _load(version: Version) -> "Model":
     from sayso.model.model import load_model
 
+    require_trained(version)
     try:
         return load_model(version.path)
     except SaysoError as error:
         if not Version.objects.filter(pk=version.pk).exists():
-            raise NotFound(f"Version {version.number} has been deleted.") from None
-        raise BrokenModel(str(error).replace(str(version.path), f"version {version.number}")) from None
+            raise NotFound("no-version", "Version {number} has been deleted.", number=version.number) from None
+        problem = str(error).replace(str(version.path), f"version {version.number}")
+        raise BrokenModel(error.code, "{problem}", problem=problem) from None
 
 
-def _recall(folder: str) -> "Model | None":
-    with _listing:
-        if folder in _loaded:
-            _loaded.move_to_end(folder)
-        return _loaded.get(folder)
+def require_trained(version: Version) -> None:
+    if version.status != VersionStatus.TRAINED:
+        message = "Version {number} has no model: its status is {status}."
+        raise Conflict("not-trained", message, number=version.number, status=version.status)
+
+
+def unload(folder: str) -> None:
+    with _loading:
+        _loaded.pop(folder, None)

@@ -16,13 +16,14 @@ from sayso.server.workspace.versions import inferences, loading
 
 log = logging.getLogger("sayso.workspace")
 # The metrics can be megabytes, and no prediction needs them.
-_version = Finder(Version, "id = %s", later=("metrics", "info", "stored_schema", "options"))
+_version = Finder(Version, "id = %s", later=("metrics", "info", "stored_schema", "options", "message"))
 
 
 def deployed_version(project: Project) -> Version:
     version = _version(project.deployed_id)
     if version is None:
-        raise Conflict(f"{project.name} has no deployed model. Train a version and deploy it.")
+        message = "{name} has no deployed model. Train a version and deploy it."
+        raise Conflict("not-deployed", message, name=project.name)
     version.project = project
     return version
 
@@ -56,7 +57,8 @@ def check_size(texts: Sequence[str]) -> None:
         (sum(map(len, texts)), limits.MAX_CHARACTERS_PER_REQUEST, "characters"),
     ):
         if found > limit:
-            raise TooLarge(f"Found {found:,} {unit}, and one request may hold {limit:,}. Send several, or a file.")
+            message = "Found {found:,} {unit}, and one request may hold {limit:,}. Send several, or a file."
+            raise TooLarge("request-too-large", message, found=found, unit=unit, limit=limit)
 
 
 def _count(version: Version, predictions: Sequence[Prediction]) -> None:

@@ -8,20 +8,15 @@ from sayso.server.workspace.storage import chunks, digest, storable
 
 
 def store(
-    version: Version,
-    train: Sequence[Example],
-    test: Sequence[Example],
-    predictions: Sequence[Prediction],
-    *,
-    from_rows: bool,
+    version: Version, train: Sequence[Example], test: Sequence[Example], predictions: Sequence[Prediction]
 ) -> bool:
     """False if some rows were deleted during the training: those are left out. Call it inside `projects.locked`."""
-    present = set(version.project.rows.values_list("id", flat=True)) if from_rows else set()
+    present = {None, *version.project.rows.values_list("id", flat=True)}
 
     def record(example: Example, prediction: Prediction | None) -> SnapshotRow:
         return SnapshotRow(
             version_id=version.pk,
-            row_id=example.row if from_rows else None,
+            row_id=example.id,
             split=Split.TEST if prediction else Split.TRAIN,
             digest=digest(example.text),
             text=storable(example.text),
@@ -31,16 +26,16 @@ def store(
         )
 
     pairs = [*((example, None) for example in train), *zip(test, predictions, strict=True)]
-    kept = [pair for pair in pairs if not from_rows or pair[0].row in present]
+    kept = [pair for pair in pairs if pair[0].id in present]
     for chunk in chunks(kept):
         SnapshotRow.objects.bulk_create(record(*pair) for pair in chunk)
     return len(kept) == len(pairs)
 
 
 def tested(version: Version) -> Iterator[tuple[Example, Prediction]]:
-    """Each test text with its labels then, and the version's answer. `.row` is the row's id, or 0 if it had none."""
+    """Each test text with its labels then, and the version's answer."""
     for row in version.snapshot.filter(split=Split.TEST).order_by("id"):
-        example = Example(row.text, frozenset(map(tuple, row.labels)), frozenset(row.unknown), row.row_id or 0)
+        example = Example(row.text, frozenset(map(tuple, row.labels)), frozenset(row.unknown), id=row.row_id)
         yield example, Prediction.from_dict({"row": example.row, "text": row.text, "labels": row.answers})
 
 

@@ -40,7 +40,8 @@ def start_training(project: Project, *, preset: str | None = None, max_skew: flo
     TrainOptions(max_skew=max_skew)  # refuses a bad one now, and not in the job
     with projects.locked(project):
         if not project.rows.filter(split=Split.TRAIN).exists():
-            raise Conflict(f"{project.name} has no labelled rows to train on. Upload some, or confirm labels.")
+            message = "{name} has no labelled rows to train on. Upload some, or confirm labels."
+            raise Conflict("no-rows", message, name=project.name)
         version = versions.new_version(project, project.task, preset=chosen.value, options={"max_skew": max_skew})
         queue.enqueue("train", project=project, version=version)
     return version
@@ -48,7 +49,8 @@ def start_training(project: Project, *, preset: str | None = None, max_skew: flo
 
 def labelled_dataset(project: Project) -> tuple[Dataset, list[Example]]:
     """The training rows and the test rows. The schema leaves out what no row could teach."""
-    train, test = (list(examples_of(project.rows.filter(split=side))) for side in (Split.TRAIN, Split.TEST))
+    train = list(examples_of(project.rows.filter(split=Split.TRAIN)))
+    test = list(examples_of(project.rows.filter(split=Split.TEST), first=len(train)))
     schema = build_dataset(Task(project.task), train, label_column=project.label_column).schema
     if schema.task is Task.REVIEW:
         categories = tuple(name for name in project.categories if name in schema.categories)
@@ -61,7 +63,7 @@ def labelled_dataset(project: Project) -> tuple[Dataset, list[Example]]:
 def train_on_rows(job: Job) -> None:
     with projects.locked(job.project):  # or an upload could land between reading the two sides
         dataset, test = labelled_dataset(job.project)
-    train_version(job, dataset, test, from_rows=True)
+    train_version(job, dataset, test)
 
 
 def train_version(
@@ -70,7 +72,6 @@ def train_version(
     test: Sequence[Example] | None = None,
     *,
     before_publish: "Callable[[Model], None] | None" = None,
-    from_rows: bool = False,
 ) -> None:
     """Train and publish the job's version, in the job's process. With no `test`, a tenth is held out."""
     version = job.version
@@ -85,9 +86,9 @@ def train_version(
         predictions = model.predict([example.text for example in test])
         queue.reconnect()
         with projects.locked(version.project), queue.holding(job):
-            if not snapshots.store(version, dataset.examples, test, predictions, from_rows=from_rows):
+            if not snapshots.store(version, dataset.examples, test, predictions):
                 erasing.remove_quotes(folder)
-            versions.publish(version, model, folder)
+            versions.publish(version, model, folder, {one.row: one.id for one in (*dataset.examples, *test) if one.id})
             queue.finish(job)
     except Exception:
         # A commit whose reply was lost has published the folder all the same.

@@ -1,5 +1,6 @@
 """A project's model history: adding, deploying, stopping and deleting versions."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +24,7 @@ _KEPT_INFO = ("preset", "encoder", "rows", "findings", "automation", "learning_c
 def get_version(project: Project, number: int) -> Version:
     version = project.versions.filter(number=number).first()
     if version is None:
-        raise NotFound(f"{project.name} has no version {number}.")
+        raise NotFound("no-version", "{name} has no version {number}.", name=project.name, number=number)
     return version
 
 
@@ -35,13 +36,17 @@ def new_version(project: Project, task: str, **fields: Any) -> Version:
         return Version.objects.create(project=project, number=project.last_version, task=task, **fields)
 
 
-def publish(version: Version, model: "Model", folder: Path) -> None:
+def publish(version: Version, model: "Model", folder: Path, ids: Mapping[int, int] | None = None) -> None:
     """Record that `folder`, under models/, holds this version's whole model. Call it inside `projects.locked`."""
     version.status, version.finished = VersionStatus.TRAINED, timezone.now()
     version.folder, version.preset = folder.name, model.info["preset"]
     version.task, version.stored_schema = model.schema.task.value, model.schema.to_dict()
     version.metrics = model.metrics
     version.info = {name: model.info[name] for name in _KEPT_INFO if name in model.info}
+    if ids:  # findings give positions among the examples
+        version.info["findings"] = [
+            each | {"rows": [ids[row] for row in each["rows"]]} for each in model.info["findings"]
+        ]
     version.save()
     project = version.project
     if not project.labels and project.task in ("", version.task):
@@ -76,7 +81,7 @@ def deploy(version: Version) -> None:
     project = version.project
     with projects.locked(project):
         if not project.versions.filter(pk=version.pk).update(last_deployed=timezone.now()):
-            raise NotFound(f"Version {version.number} has been deleted.")
+            raise NotFound("no-version", "Version {number} has been deleted.", number=version.number)
         project.deployed = version
         project.save()
         inferences.refresh(project)
@@ -90,7 +95,8 @@ def previous_deployment(project: Project) -> Version | None:
 def roll_back(project: Project) -> Version:
     version = previous_deployment(project)
     if version is None:
-        raise Conflict(f"No other version of {project.name} has been deployed, so there is none to go back to.")
+        message = "No other version of {name} has been deployed, so there is none to go back to."
+        raise Conflict("no-earlier-version", message, name=project.name)
     deploy(version)
     return version
 
@@ -106,10 +112,10 @@ def delete_version(version: Version) -> None:
     with projects.locked(project), projects.refusing_protected(what):
         version = get_version(project, version.number)
         if project.deployed_id == version.pk:
-            raise Conflict(f"Cannot delete {what} while it is deployed. Deploy another first.")
+            raise Conflict("in-use", "Cannot delete {what} while it is deployed. Deploy another first.", what=what)
         if version.jobs.filter(status__in=queue.ACTIVE).exists():
             reason = "it trains. Stop it first" if version.active else "a job uses it. Wait for that to end"
-            raise Conflict(f"Cannot delete {what} while {reason}.")
+            raise Conflict("in-use", "Cannot delete {what} while {reason}.", what=what, reason=reason)
         remove_on_commit("models", [version.folder])
         version.delete()
     loading.unload(version.folder)
