@@ -11,6 +11,10 @@ class NotFound(SaysoError):
     """It does not exist, or the caller may not know that it does."""
 
 
+class Unauthorized(SaysoError):
+    """There is no key, or no such key."""
+
+
 class Forbidden(SaysoError):
     """The caller's role does not allow it."""
 
@@ -27,7 +31,7 @@ class TooLarge(SaysoError):
     """It is past a stated limit."""
 
 
-STATUSES = {Forbidden: 403, NotFound: 404, Conflict: 409, BrokenModel: 409, TooLarge: 413}
+STATUSES = {Unauthorized: 401, Forbidden: 403, NotFound: 404, Conflict: 409, BrokenModel: 409, TooLarge: 413}
 
 
 def is_full_disk(error: BaseException | None) -> bool:

@@ -1,6 +1,5 @@
 """One-time links, and the throttle on guessing passwords."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -12,6 +11,7 @@ from django.utils.crypto import salted_hmac
 
 from sayso.errors import SaysoError
 from sayso.server.accounts import access
+from sayso.server.accounts.keys import hashed
 from sayso.server.accounts.models import Invitation, SignInAttempt
 from sayso.server.workspace.models import Member, Project, Role
 
@@ -32,12 +32,12 @@ def invite(**purpose: object) -> str:
     """The path of a new link, made `by` someone: to a `project` with a `role`, or to a new password for a `user`."""
     token = secrets.token_urlsafe(32)
     Invitation.objects.filter(expires__lt=timezone.now()).delete()
-    Invitation.objects.create(token_hash=_hashed(token), expires=timezone.now() + LINK_LIFE, **purpose)
+    Invitation.objects.create(token_hash=hashed(token), expires=timezone.now() + LINK_LIFE, **purpose)
     return reverse("join", args=[token])
 
 
 def find_invitation(token: str) -> Invitation | None:
-    invitation = Invitation.objects.filter(token_hash=_hashed(token), expires__gt=timezone.now()).first()
+    invitation = Invitation.objects.filter(token_hash=hashed(token), expires__gt=timezone.now()).first()
     return invitation if invitation and _still_stands(invitation) else None
 
 
@@ -90,7 +90,3 @@ def forget_attempts(name: str) -> None:
 
 def _name_hash(name: str) -> str:
     return salted_hmac("sign-in", User.normalize_username(name.strip()).casefold(), algorithm="sha256").hexdigest()
-
-
-def _hashed(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -22,13 +22,13 @@ def create_key(project: Project | None, *, name: str = "", role: str = Role.EDIT
         role=Role(role) if project else Role.OWNER,
         name=short_text(name, "The key's name"),
         prefix=secret[:12],
-        digest=_digest(secret),
+        digest=hashed(secret),
     )
     return key, secret
 
 
 def authenticate(secret: str) -> ApiKey | None:
-    return _valid_key(_digest(secret))
+    return _valid_key(hashed(secret))
 
 
 def list_keys(project: Project | None) -> QuerySet[ApiKey]:
@@ -40,5 +40,5 @@ def revoke_key(project: Project | None, key_id: int) -> None:
         raise NotFound("no-key", "There is no key {id} here. It may have been revoked already.", id=key_id)
 
 
-def _digest(secret: str) -> str:
+def hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

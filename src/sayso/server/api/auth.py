@@ -4,8 +4,7 @@ from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from sayso.server.accounts import access, keys
-from sayso.server.api.errors import Unauthorized
-from sayso.server.errors import Forbidden
+from sayso.server.errors import Forbidden, Unauthorized
 from sayso.server.workspace.models import ApiKey, Role
 
 

@@ -17,12 +17,6 @@ from sayso.server.errors import FULL_DISK, STATUSES, is_full_disk
 from sayso.server.middleware import Handler
 
 log = logging.getLogger("sayso.api")
-
-
-class Unauthorized(SaysoError):
-    """There is no key, or no such key."""
-
-
 CODES = {
     400: "bad-request",
     401: "unauthorized",
@@ -35,7 +29,6 @@ CODES = {
     503: "unavailable",
     507: "disk-full",
 }
-_STATUSES = {Unauthorized: 401, **STATUSES}
 
 
 def answer(request: HttpRequest, error: Any) -> HttpResponse:
@@ -65,7 +58,7 @@ def _explained(error: Exception) -> tuple[int, str]:
     if is_full_disk(error):
         return 507, FULL_DISK
     if isinstance(error, SaysoError):
-        return _STATUSES.get(type(error), 400), worded(error.message)
+        return STATUSES.get(type(error), 400), worded(error.message)
     if isinstance(error, ValidationError):
         faults = (f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors[:5])
         return 400, f"{'; '.join(faults)}."

@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.http import HttpRequest
-from ninja import Query, Router, Schema
+from ninja import Query, Router
 
 from sayso.server.accounts import access, keys
 from sayso.server.api.auth import OWNER, WORKSPACE
@@ -29,7 +29,7 @@ class NewKey(Body):
     role: Role = "editor"
 
 
-class KeyRecord(Schema):
+class KeyRecord(Shape):
     id: int
     name: str
     role: Role
@@ -70,7 +70,7 @@ def list_keys(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
 def create_key(request: HttpRequest, name: str, body: NewKey) -> Any:
     """`key` is shown this once."""
     record, secret = keys.create_key(request.project, name=body.name, role=body.role)
-    return {**KeyRecord.from_orm(record).model_dump(), "key": secret}
+    return {**KeyRecord.model_validate(record).model_dump(), "key": secret}
 
 
 @router.delete("/projects/{name}/keys/{key_id}", auth=OWNER, response={204: None})

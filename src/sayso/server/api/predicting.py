@@ -2,12 +2,12 @@ from typing import Any
 
 from django.http import FileResponse, HttpRequest, JsonResponse
 from ninja import File, Form, Query, Router, UploadedFile
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from sayso.schema import Prediction
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging, page_of
-from sayso.server.api.shapes import A_FILE, Body, FileFormat, JobJson, ReadForm
+from sayso.server.api.shapes import A_FILE, Body, FileFormat, JobJson, ReadForm, Shape
 from sayso.server.jobs import queue
 from sayso.server.workspace.models import Project, Version
 from sayso.server.workspace.versions import labelling, predicting, versions
@@ -22,7 +22,7 @@ class Question(Body):
     version: Id | None = Field(None, description="If left out, the deployed one.")
 
 
-class Predictions(BaseModel):
+class Predictions(Shape):
     predictions: list[Prediction]
     version: int
 

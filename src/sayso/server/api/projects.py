@@ -80,7 +80,7 @@ def change_project(request: HttpRequest, name: str, body: ProjectChange) -> Any:
     with projects.locked(request.project):
         if body.task:
             vocabulary.set_task(request.project, body.task)
-        projects.update_project(request.project, title=body.title, keep_api_texts=body.keep_api_texts)
+        projects.update_project(request.project, **body.model_dump(exclude={"task"}, exclude_none=True))
     return _shaped(request.project)
 
 

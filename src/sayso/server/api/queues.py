@@ -2,11 +2,11 @@ from typing import Any, Literal
 
 from django.http import HttpRequest
 from ninja import Query, Router
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging
-from sayso.server.api.shapes import JobJson, RowJson
+from sayso.server.api.shapes import JobJson, RowJson, Shape
 from sayso.server.workspace.queues import queues
 from sayso.server.workspace.rows.exporting import entry_to_dict
 
@@ -15,7 +15,7 @@ router = Router(tags=["improving"])
 Queue = Literal["mistakes", "label-next"]
 
 
-class Item(BaseModel):
+class Item(Shape):
     id: int
     row: RowJson
     category: str | None = Field(description="Of a likely mistake in a review.")

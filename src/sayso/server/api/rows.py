@@ -2,7 +2,7 @@ from typing import Annotated, Any, Literal
 
 from django.http import FileResponse, HttpRequest
 from ninja import Query, Router
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from sayso.server import limits
 from sayso.server.api.auth import EDITOR, VIEWER
@@ -19,7 +19,7 @@ router = Router(tags=["rows"])
 Revision = Annotated[int | None, Field(description="As it was read. If the row has changed since, the answer is 409.")]
 
 
-class Filter(BaseModel):
+class Filter(Shape):
     search: str = Field("", max_length=1000)
     split: Literal["train", "test", "unlabelled"] | None = None
     category: str = ""

@@ -47,7 +47,8 @@ class ReadForm(BaseModel):
     sheet: str | None = None
 
     def options(self) -> ReadOptions:
-        return ReadOptions(text_column=self.text_column, encoding=self.encoding, sheet=self.sheet)
+        given = self.model_dump(include=set(LabelledReadForm.model_fields))
+        return ReadOptions(label_columns=tuple(given.pop("label_column", ())), **given)
 
 
 class LabelledReadForm(ReadForm):
@@ -56,10 +57,6 @@ class LabelledReadForm(ReadForm):
     none_label: str | None = None
     blank_rows: Literal["skip", "keep"] | None = None
     label_delimiter: str | None = None
-
-    def options(self) -> ReadOptions:
-        given = self.model_dump(include=set(LabelledReadForm.model_fields) - {"label_column"})
-        return ReadOptions(label_columns=tuple(self.label_column), **given)
 
 
 class Fault(BaseModel):

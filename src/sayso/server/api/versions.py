@@ -3,7 +3,7 @@ from typing import Any, Literal
 
 from django.http import FileResponse, HttpRequest
 from ninja import File, Query, Router, UploadedFile
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from sayso.schema import Answer, Finding, Preset, Task
 from sayso.server.api.auth import EDITOR, VIEWER
@@ -21,7 +21,7 @@ class Training(Body):
     max_skew: float | None = Field(default=None, ge=1, description="Leave out rows to cap label skew at this ratio.")
 
 
-class Summary(BaseModel):
+class Summary(Shape):
     version: int
     status: Literal["queued", "training", "trained", "failed", "stopped"]
     message: Worded = Field(description="Why it failed.")
@@ -50,7 +50,7 @@ class CellJson(Shape):
     predicted: str | None = None
 
 
-class TestRow(BaseModel):
+class TestRow(Shape):
     id: int | None
     text: str
     labels: list[Label]

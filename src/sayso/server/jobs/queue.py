@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
-from django.db.models import F, Model, QuerySet
+from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -28,15 +28,8 @@ class LeaseLost(Exception):
     """The job was stopped or given to someone else, so this process may not publish anything."""
 
 
-def enqueue(
-    kind: str,
-    *,
-    project: Model | None = None,
-    version: Model | None = None,
-    params: dict[str, Any] | None = None,
-    folder: str = "",
-) -> Job:
-    job = Job.objects.create(kind=kind, project=project, version=version, params=params or {}, folder=folder)
+def enqueue(kind: str, **fields: Any) -> Job:
+    job = Job.objects.create(kind=kind, **fields)
     transaction.on_commit(work_waiting.set)
     return job
 

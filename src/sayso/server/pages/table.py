@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sayso.analysis.polarity import polarities
+from sayso.analysis.collection.tones import label_tones
 from sayso.schema import NONE, Answer, Example, Label, Prediction, Schema, Task
 from sayso.server.workspace.models import Project, Split
 from sayso.server.workspace.rows.reading import Entry
@@ -93,7 +93,7 @@ class TextTable:
 def table_for(project: Project, schema: Schema | None, *, wants_columns: bool = False) -> TextTable:
     if schema is None:
         return TextTable(None, {})
-    sides = polarities(schema, *said_sides(project, schema))
+    sides = label_tones(schema, *said_sides(project, schema))
     tones = {label: str(side) for label, side in sides.items() if side in ("good", "bad")}
     return TextTable(schema, tones, wants_columns)
 

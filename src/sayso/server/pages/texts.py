@@ -1,6 +1,7 @@
 """The texts behind a number: in a layer over the page that asked, or as a page of their own."""
 
 from collections.abc import Sequence
+from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -22,18 +23,12 @@ def render_texts(
     columns: Sequence[str] = (),
 ) -> HttpResponse:
     """Each text comes with the answers that the number counted."""
-
-    def page_link(number: int) -> str:
-        query = request.GET.copy()
-        query["page"] = str(number)
-        return f"{request.path}?{query.urlencode()}"
-
     return render_project(
         request,
         project,
         "texts",
         page=Paginator(texts, PAGE_SIZE).get_page(request.GET.get("page")),
-        page_link=page_link,
+        page_link=lambda number: f"{request.path}?{urlencode(request.GET.dict() | {'page': number})}",
         table=table_for(project, project.schema),
         heading=heading,
         tab=tab,

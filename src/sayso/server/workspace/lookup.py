@@ -1,16 +1,20 @@
-"""The look-ups that every prediction makes. Composing their SQL anew each time would cost more than a fast model."""
+"""Finding one record."""
 
 from typing import Any, Generic, TypeVar
 
 from django.db import connections, models
 
+from sayso.server.errors import NotFound
 from sayso.server.fields import JsonText
 
 M = TypeVar("M", bound=models.Model)
 
 
 class Finder(Generic[M]):
-    """Finds the row that meets an SQL condition. Its dates, and the fields in `later`, are read when first used."""
+    """For the look-ups of every prediction, where composing the SQL anew would cost more than a fast model.
+
+    Dates, and the fields in `later`, are read when first used.
+    """
 
     def __init__(self, table: type[M], condition: str, later: tuple[str, ...] = ()) -> None:
         self._table = table
@@ -34,3 +38,10 @@ def _converted(field: models.Field, value: Any) -> Any:
     if isinstance(field, JsonText):
         return field.from_db_value(value)
     return bool(value) if isinstance(field, models.BooleanField) else value
+
+
+def get_one(among: models.QuerySet, noun: str, **key: int) -> Any:
+    if (found := among.filter(**key).first()) is None:
+        message = "There is no {noun} {key} here. It may have been deleted."
+        raise NotFound("not-found", message, noun=noun, key=next(iter(key.values())))
+    return found

@@ -21,15 +21,13 @@ def tidy() -> None:
     ended = Job.objects.filter(finished__lt=expired).exclude(status__in=queue.ACTIVE)
     ended.filter(kind="infer").delete()
     ended.exclude(folder="").update(folder="")
-    _remove_others("files", {*_folders(Upload), *_folders(Job)})
+    _remove_others(
+        "files", {folder for table in (Upload, Job) for folder in table.objects.values_list("folder", flat=True)}
+    )
     _remove_others("tmp", set())
     # With no version at all, this may be the wrong database for the folder.
-    if models := _folders(Version):
+    if models := set(Version.objects.exclude(folder="").values_list("folder", flat=True)):
         _remove_others("models", models)
-
-
-def _folders(table: type[Upload | Job | Version]) -> set[str]:
-    return set(table.objects.exclude(folder="").values_list("folder", flat=True))
 
 
 def _remove_others(parent: str, wanted: set[str]) -> None:

@@ -43,7 +43,6 @@ def administration(request: HttpRequest) -> HttpResponse:
 
 
 def _administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
-    shown_once = {"new_link": None, "new_key": None} | shown_once
     return render(
         request,
         "administration",

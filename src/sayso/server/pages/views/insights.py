@@ -12,16 +12,16 @@ from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from sayso.analysis.columns import Columns
-from sayso.analysis.corpus import UNDATED, Corpus, InsightOptions
+from sayso.analysis.collection.columns import Columns
+from sayso.analysis.collection.corpus import UNDATED, Corpus, InsightOptions
+from sayso.analysis.collection.periods import period_of
+from sayso.analysis.collection.selection import Selection
+from sayso.analysis.collection.tones import label_tones
 from sayso.analysis.insights import Insights, find_insights
-from sayso.analysis.periods import period_of
-from sayso.analysis.polarity import polarities
-from sayso.analysis.selection import Selection
 from sayso.analysis.wording import describe
 from sayso.errors import SaysoError
-from sayso.report.insights import insights_fragment, insights_stylesheet
-from sayso.report.insights_exports import export
+from sayso.report.insights.exports import export
+from sayso.report.insights.fragment import insights_fragment, insights_stylesheet
 from sayso.schema import Prediction, Schema
 from sayso.server.errors import Conflict
 from sayso.server.pages import forms
@@ -96,7 +96,7 @@ def download(request: HttpRequest, project: Project, name: str) -> HttpResponse:
 def save_options(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, **forms.INSIGHT_OPTIONS)
     if project.schema:
-        polarities(project.schema, sent["good"], sent["bad"])  # refuses a label that is unknown, or on both sides
+        label_tones(project.schema, sent["good"], sent["bad"])  # refuses a label that is unknown, or on both sides
     projects.update_project(project, preferences={"insights": sent})
     return redirect("insights", project.name)
 

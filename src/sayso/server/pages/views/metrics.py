@@ -15,7 +15,7 @@ from sayso.server.pages.wording import as_field
 from sayso.server.workspace.models import Project, Role, Split
 from sayso.server.workspace.versions import comparing, loading, snapshots, versions
 
-_ADVICE = {"findings": [], "automation": [], "learning_curve": [], "cautious": [], "facts": {}}
+_ADVICE: dict[str, object] = {"findings": [], "automation": [], "learning_curve": [], "cautious": [], "facts": {}}
 
 
 @page(Role.VIEWER)

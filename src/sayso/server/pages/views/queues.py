@@ -15,22 +15,13 @@ from sayso.server.workspace.rows import editing, search, vocabulary
 
 
 @page(Role.EDITOR)
-def label_next(request: HttpRequest, project: Project) -> HttpResponse:
-    return _queue(request, project, Queue.LABEL_NEXT, "label_next")
-
-
-@page(Role.EDITOR)
-def mistakes(request: HttpRequest, project: Project) -> HttpResponse:
-    return _queue(request, project, Queue.MISTAKES, "mistakes")
-
-
-def _queue(request: HttpRequest, project: Project, queue: str, template: str) -> HttpResponse:
+def next_item(request: HttpRequest, project: Project, queue: str) -> HttpResponse:
     item, entry = next(iter(queues.waiting(project, queue, limit=1)), (None, None))
     return render_project(
         request,
         project,
-        template,
-        tab=str(queue),
+        queue.replace("-", "_"),
+        tab=queue,
         table=table_for(project, project.schema),
         job=queues.latest_job(project, queue),
         item=item,

@@ -63,20 +63,12 @@ def locked(project: Project) -> Iterator[None]:
         yield
 
 
-def update_project(
-    project: Project,
-    *,
-    title: str | None = None,
-    keep_api_texts: bool | None = None,
-    preferences: dict[str, Any] | None = None,
-) -> None:
+def update_project(project: Project, **fields: Any) -> None:
     with locked(project):
-        if title is not None:
-            project.title = short_text(title, "The title") or project.name
-        if keep_api_texts is not None:
-            project.keep_api_texts = keep_api_texts
-        project.preferences.update(preferences or {})
-        project.save()
+        if "title" in fields:
+            fields["title"] = short_text(fields["title"], "The title") or project.name
+        Project.objects.filter(pk=project.pk).update(**fields)
+        project.refresh_from_db()
 
 
 def set_schema(project: Project, schema: Schema) -> None:

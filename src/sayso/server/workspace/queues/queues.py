@@ -2,9 +2,10 @@
 
 from django.db.models import QuerySet
 
-from sayso.server.errors import Conflict, NotFound
+from sayso.server.errors import Conflict
 from sayso.server.jobs import queue as jobs
 from sayso.server.jobs.models import Job
+from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project, Queue, QueueItem, Split, Version, VersionStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import editing
@@ -41,7 +42,7 @@ def size(project: Project, queue: str) -> int:
 def accept(project: Project, item_id: int) -> Entry:
     """Take the suggested labels, or for a row to label, the model's answers."""
     with projects.locked(project):
-        item = _item(project, item_id)
+        item = get_one(_open(project), "item", pk=item_id)
         if item.queue == Queue.LABEL_NEXT:
             return editing.confirm(project, item.row_id)
         return editing.correct(project, item.row_id, {item.category: item.suggested})
@@ -49,7 +50,7 @@ def accept(project: Project, item_id: int) -> Entry:
 
 def dismiss(project: Project, item_id: int) -> None:
     """It is not brought up again."""
-    QueueItem.objects.filter(pk=_item(project, item_id).pk).update(dismissed=True)
+    QueueItem.objects.filter(pk=get_one(_open(project), "item", pk=item_id).pk).update(dismissed=True)
 
 
 def _picker(project: Project) -> Version | None:
@@ -60,10 +61,3 @@ def _picker(project: Project) -> Version | None:
 
 def _open(project: Project) -> QuerySet[QueueItem]:
     return project.queue_items.filter(dismissed=False).exclude(queue=Queue.MISTAKES, row__split=Split.TEST)
-
-
-def _item(project: Project, item_id: int) -> QueueItem:
-    item = _open(project).filter(pk=item_id).first()
-    if item is None:
-        raise NotFound("no-item", "The queue has no item {id}. Someone may have dealt with it.", id=item_id)
-    return item

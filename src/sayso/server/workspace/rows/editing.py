@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from sayso.errors import SaysoError
 from sayso.schema import NONE, Label, Task
-from sayso.server.errors import Conflict, NotFound
+from sayso.server.errors import Conflict
+from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project, Queue, Row, Split
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import writing
@@ -70,9 +71,7 @@ def move(project: Project, row_id: int, split: str, *, revision: int | None = No
 
 
 def _row(project: Project, row_id: int, revision: int | None = None) -> Row:
-    row = project.rows.filter(pk=row_id).first()
-    if row is None:
-        raise NotFound("no-row", "{name} has no row {id}. It may have been deleted.", name=project.name, id=row_id)
+    row = get_one(project.rows, "row", pk=row_id)
     if revision is not None and revision != row.revision:
         raise Conflict("stale", "Someone changed this row after you saw it. Look at it again, then repeat your change.")
     return row

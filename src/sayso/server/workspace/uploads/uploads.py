@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from django.core.files import File
 from django.utils import timezone
@@ -16,7 +17,8 @@ from sayso.errors import SaysoError
 from sayso.schema import Example, Schema, Task
 from sayso.serialization import from_json
 from sayso.server import limits
-from sayso.server.errors import Conflict, NotFound, TooLarge
+from sayso.server.errors import Conflict, TooLarge
+from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project, Split, Upload, UploadChange, UploadStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import vocabulary, writing
@@ -45,10 +47,7 @@ def stage(project: Project, file: File) -> Upload:
 
 
 def get_upload(project: Project, upload_id: int) -> Upload:
-    upload = project.uploads.filter(pk=upload_id).first()
-    if upload is None:
-        raise NotFound("no-upload", "{name} has no upload {id}.", name=project.name, id=upload_id)
-    return upload
+    return get_one(project.uploads, "upload", pk=upload_id)
 
 
 def path_of(upload: Upload) -> Path:
@@ -92,18 +91,11 @@ def apply(
     return understood
 
 
-def add_file(
-    project: Project,
-    file: File,
-    options: ReadOptions = NO_OPTIONS,
-    *,
-    split: str = merging.RANDOM,
-    id_column: str | None = None,
-) -> tuple[Upload, Preview]:
+def add_file(project: Project, file: File, options: ReadOptions = NO_OPTIONS, **how: Any) -> tuple[Upload, Preview]:
     """Stage and apply in one step."""
     upload = stage(project, file)
     try:
-        return upload, apply(upload, options, split=split, id_column=id_column)
+        return upload, apply(upload, options, **how)
     except SaysoError:
         discard(upload)
         raise

@@ -12,6 +12,7 @@ from sayso.server import limits
 from sayso.server.errors import Conflict, NotFound
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job, JobStatus
+from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project, Version
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.storage import file_name, files_path, keep_file, kept_file
@@ -31,10 +32,7 @@ def start_labelling(
 
 
 def get_job(project: Project, job_id: int) -> Job:
-    job = project.jobs.filter(pk=job_id).first()
-    if job is None:
-        raise NotFound("no-job", "{name} has no job {id}.", name=project.name, id=job_id)
-    return job
+    return get_one(project.jobs, "job", pk=job_id)
 
 
 def result_of(job: Job) -> tuple[Path, str]:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
 
-from sayso.server.errors import Conflict, NotFound
+from sayso.server.errors import Conflict
 from sayso.server.jobs import queue
 from sayso.server.jobs.kinds import KINDS
 from sayso.server.jobs.models import Job, JobStatus
+from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project, Version, VersionStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.storage import remove_on_commit
@@ -22,10 +23,7 @@ _KEPT_INFO = ("preset", "encoder", "rows", "findings", "automation", "learning_c
 
 
 def get_version(project: Project, number: int) -> Version:
-    version = project.versions.filter(number=number).first()
-    if version is None:
-        raise NotFound("no-version", "{name} has no version {number}.", name=project.name, number=number)
-    return version
+    return get_one(project.versions, "version", number=number)
 
 
 def new_version(project: Project, task: str, **fields: Any) -> Version:
@@ -80,8 +78,8 @@ def deploy(version: Version) -> None:
     loading.model_of(version)  # so that no request waits for it, and none meets a damaged one
     project = version.project
     with projects.locked(project):
-        if not project.versions.filter(pk=version.pk).update(last_deployed=timezone.now()):
-            raise NotFound("no-version", "Version {number} has been deleted.", number=version.number)
+        get_version(project, version.number)
+        project.versions.filter(pk=version.pk).update(last_deployed=timezone.now())
         project.deployed = version
         project.save()
         inferences.refresh(project)
