@@ -18,6 +18,8 @@ def test_from_an_upload_to_a_prediction(server, sample, tmp_path):
     files = {"file": ("reviews.csv", sample.read_bytes())}
     uploaded = server.api("POST", "/projects/spine/uploads", files=files, status=201).json()
     checked = sayso.check(sample).to_dict()
+    for finding in (*checked["findings"], *uploaded["findings"]):  # each interface words them in its own way
+        finding.update(message=None, source=None)
     assert {name: uploaded[name] for name in checked} == checked
 
     server.api("POST", "/projects/spine/predict", json={"texts": TEXTS}, status=409)
