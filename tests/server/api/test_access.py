@@ -27,7 +27,7 @@ def _filled(path):
 
 
 def _needs_owner(method, path):
-    return bool(re.search("/members|/keys", path)) or (path == "/projects/{name}" and method != "GET")
+    return bool(re.search("/members|/keys|/invitations", path)) or (path == "/projects/{name}" and method != "GET")
 
 
 @pytest.fixture
@@ -83,6 +83,7 @@ def test_ids_of_another_project_are_not_found_through_ones_own(call, sample, rev
     _, key = keys.create_key(projects.create_project("sample"), role="owner")
     ids = {"row_id": theirs.rows.first(), "upload_id": theirs.uploads.get(), "job_id": theirs.jobs.get()}
     ids |= {
+        "invitation_id": theirs.invitations.create(expires=theirs.created),
         "key_id": keys.create_key(theirs)[0],
         "item_id": theirs.queue_items.create(row=ids["row_id"], queue="mistakes"),
     }
@@ -111,3 +112,19 @@ def test_a_project_keeps_an_owner(project, call):
     call("PUT", "/projects/sample/members/bo", {"role": "owner"}, status=200)
     call("DELETE", "/projects/sample/members/ann", status=204)
     assert call("GET", "/projects/sample/members").json()["items"] == [{"username": "bo", "role": "owner"}]
+
+
+def test_an_invitation_lasts_as_long_as_the_key_that_made_it(project, call, client):
+    record, key = keys.create_key(project, role="owner")
+    used, withdrawn, revoked = (
+        call("POST", "/projects/sample/invitations", {"role": "editor"}, key=key, status=201).json()["url"]
+        for _ in range(3)
+    )
+    client.post(used, {"username": "ann", "password1": "correct-horse", "password2": "correct-horse"})
+    assert call("GET", "/projects/sample/members").json()["items"] == [{"username": "ann", "role": "editor"}]
+    assert not User.objects.get().is_superuser
+    first, _ = call("GET", "/projects/sample/invitations").json()["items"]
+    call("DELETE", f"/projects/sample/invitations/{first['id']}", status=204)
+    assert [client.get(link).status_code for link in (used, withdrawn, revoked)] == [410, 410, 200]
+    keys.revoke_key(project, record.pk)
+    assert client.get(revoked).status_code == 410

@@ -120,3 +120,12 @@ def test_a_queue_and_a_comparison(project, call, run_jobs):
     archive = ContentFile(call("GET", f"{P}/models/1/download").getvalue(), "model.zip")
     call("POST", f"{P}/import", form={"file": archive}, status=201)
     assert call("GET", f"{P}/compare?a=1&b=2", status=200).json()["rows"] == project.deployed.metrics["rows"]
+
+
+def test_insights_wait_for_the_models_answers_and_can_be_narrowed(project, call, run_jobs):
+    assert "still labelling" in call("GET", f"{P}/insights", status=409).json()["error"]["message"]
+    run_jobs()
+    whole = call("GET", f"{P}/insights", status=200).json()
+    assert whole["rows"] == project.rows.count() and len(whole["problems"]) > 1
+    assert {one["topic"] for one in call("GET", f"{P}/insights?category=fit").json()["problems"]} == {"fit"}
+    assert "`period" in call("GET", f"{P}/insights?period=soon", status=400).json()["error"]["message"]

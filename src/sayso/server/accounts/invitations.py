@@ -3,8 +3,10 @@
 import secrets
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -13,6 +15,7 @@ from sayso.errors import SaysoError
 from sayso.server.accounts import access
 from sayso.server.accounts.keys import hashed
 from sayso.server.accounts.models import Invitation, SignInAttempt
+from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Member, Project, Role
 
 LINK_LIFE = timedelta(days=7)
@@ -36,6 +39,10 @@ def invite(**purpose: object) -> str:
     return reverse("join", args=[token])
 
 
+def public_address(request: HttpRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
 def find_invitation(token: str) -> Invitation | None:
     invitation = Invitation.objects.filter(token_hash=hashed(token), expires__gt=timezone.now()).first()
     return invitation if invitation and _still_stands(invitation) else None
@@ -45,8 +52,14 @@ def open_invitations(project: Project) -> list[Invitation]:
     return list(filter(_still_stands, project.invitations.filter(expires__gt=timezone.now()).order_by("id")))
 
 
+def withdraw(project: Project, invitation_id: int) -> None:
+    get_one(project.invitations, "invitation", pk=invitation_id).delete()
+
+
 def _still_stands(invitation: Invitation) -> bool:
     """A link ends with its maker's right to make it, or an owner who was removed could let themselves back in."""
+    if key := invitation.by_key:
+        return not key.revoked and access.role_of(key, invitation.project) is Role.OWNER
     maker = invitation.by
     if maker is None:
         return not User.objects.exists()

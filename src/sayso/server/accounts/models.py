@@ -11,7 +11,8 @@ class Invitation(models.Model):
     role = models.CharField(max_length=10, blank=True)
     # The account whose password the link resets.
     user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.CASCADE, related_name="+")
-    # Who made it. A link that `sayso serve` prints has nobody.
+    # The person or the key that made it. A link that `sayso serve` prints has neither.
+    by_key = models.ForeignKey("workspace.ApiKey", null=True, on_delete=models.CASCADE, related_name="+")
     by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.CASCADE, related_name="+")
 
 

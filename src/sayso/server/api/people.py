@@ -4,9 +4,9 @@ from typing import Any, Literal
 from django.http import HttpRequest
 from ninja import Query, Router
 
-from sayso.server.accounts import access, keys
+from sayso.server.accounts import access, invitations, keys
 from sayso.server.api.auth import OWNER, WORKSPACE
-from sayso.server.api.paging import Id, Listing, Paging, page_of
+from sayso.server.api.paging import Id, Listing, Paging, page_of, slice_of
 from sayso.server.api.shapes import Body, Shape
 from sayso.server.workspace.models import Member
 
@@ -41,6 +41,16 @@ class CreatedKey(KeyRecord):
     key: str
 
 
+class OpenInvitation(Shape):
+    id: int
+    role: Role
+    expires: datetime
+
+
+class InvitationLink(Shape):
+    url: str
+
+
 def _member(member: Member) -> dict[str, str]:
     return {"username": member.user.username, "role": member.role}
 
@@ -59,6 +69,23 @@ def set_member(request: HttpRequest, name: str, username: str, body: Membership)
 @router.delete("/projects/{name}/members/{username}", auth=OWNER, response={204: None})
 def remove_member(request: HttpRequest, name: str, username: str) -> None:
     access.remove_member(request.project, access.user_named(username))
+
+
+@router.get("/projects/{name}/invitations", auth=OWNER, response=Listing[OpenInvitation])
+def list_invitations(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
+    return slice_of(invitations.open_invitations(request.project), paging)
+
+
+@router.post("/projects/{name}/invitations", auth=OWNER, response={201: InvitationLink})
+def invite(request: HttpRequest, name: str, body: Membership) -> Any:
+    """A link for one person, shown this once. It lasts a week, or until the key that made it is revoked."""
+    path = invitations.invite(project=request.project, role=body.role, by_key=request.auth)
+    return {"url": invitations.public_address(request, path)}
+
+
+@router.delete("/projects/{name}/invitations/{invitation_id}", auth=OWNER, response={204: None})
+def withdraw_invitation(request: HttpRequest, name: str, invitation_id: Id) -> None:
+    invitations.withdraw(request.project, invitation_id)
 
 
 @router.get("/projects/{name}/keys", auth=OWNER, response=Listing[KeyRecord])

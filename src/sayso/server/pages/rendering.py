@@ -4,7 +4,6 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from django.conf import settings
 from django.contrib.messages import get_messages
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
@@ -43,10 +42,6 @@ def render_project(request: HttpRequest, project: Project, template: str, /, **v
         "deployed": project.versions.filter(pk=project.deployed_id).values_list("number", flat=True).first(),
     }
     return render(request, template, **shared, **values)
-
-
-def public_address(request: HttpRequest, path: str) -> str:
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def url(name: str, *args: object, **query: object) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from sayso.analysis.collection.tones import label_tones
 from sayso.schema import NONE, Answer, Example, Label, Prediction, Schema, Task
 from sayso.server.workspace.models import Project, Split
 from sayso.server.workspace.rows.reading import Entry
+from sayso.server.workspace.versions.live_insights import said_sides
 
 PAGE_SIZE = 50
 # Past this many categories a column for each no longer fits a laptop, so each row lists those that it mentions.
@@ -96,16 +96,6 @@ def table_for(project: Project, schema: Schema | None, *, wants_columns: bool = 
     sides = label_tones(schema, *said_sides(project, schema))
     tones = {label: str(side) for label, side in sides.items() if side in ("good", "bad")}
     return TextTable(schema, tones, wants_columns)
-
-
-def said_sides(project: Project, schema: Schema) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The labels that the project's people have called good news and bad news, as they are named now."""
-    said: dict[str, Any] = project.preferences.get("insights", {})
-    good, bad = ({project.present_name((None, label))[1] for label in said.get(side, ())} for side in ("good", "bad"))
-    return (
-        tuple(label for label in schema.labels if label in good - bad),
-        tuple(label for label in schema.labels if label in bad),
-    )
 
 
 def entry_of_prediction(prediction: Prediction, schema: Schema, version: int) -> Entry:

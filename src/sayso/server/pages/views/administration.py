@@ -13,7 +13,7 @@ from sayso.server.accounts import access, invitations, keys
 from sayso.server.comprehend import keys as comprehend_keys
 from sayso.server.pages import forms
 from sayso.server.pages.guard import ADMINISTRATOR, action, go_back, page
-from sayso.server.pages.rendering import public_address, render
+from sayso.server.pages.rendering import render
 from sayso.server.pages.views.signing_in import THROTTLED, in_our_words
 
 
@@ -49,7 +49,7 @@ def _administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
         users=User.objects.order_by("username"),
         keys=keys.list_keys(None),
         access_keys=comprehend_keys.list_access_keys(),
-        server=public_address(request, "/").rstrip("/"),
+        server=invitations.public_address(request, "/").rstrip("/"),
         **shown_once,
     )
 
@@ -57,7 +57,7 @@ def _administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
 @action(ADMINISTRATOR)
 def reset_password(request: HttpRequest) -> HttpResponse:
     user = _named_user(request)
-    link = public_address(request, invitations.invite(user=user, by=request.user))
+    link = invitations.public_address(request, invitations.invite(user=user, by=request.user))
     return _administration(request, new_link=link, link_for=user)
 
 

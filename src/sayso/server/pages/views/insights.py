@@ -1,42 +1,34 @@
 """The live insights, and the texts behind each of their numbers."""
 
-from dataclasses import replace
 from datetime import date
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, Max, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from sayso.analysis.collection.columns import Columns
-from sayso.analysis.collection.corpus import UNDATED, Corpus, InsightOptions
+from sayso.analysis.collection.corpus import UNDATED, Corpus
 from sayso.analysis.collection.periods import period_of
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.collection.tones import label_tones
-from sayso.analysis.insights import Insights, find_insights
+from sayso.analysis.insights import Insights
 from sayso.analysis.wording import describe
 from sayso.errors import SaysoError
 from sayso.report.insights.exports import export
 from sayso.report.insights.fragment import insights_fragment, insights_stylesheet
-from sayso.schema import Prediction, Schema
-from sayso.server.errors import Conflict
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import render_project, url
-from sayso.server.pages.table import said_sides, table_for
+from sayso.server.pages.table import table_for
 from sayso.server.pages.texts import render_texts
 from sayso.server.pages.wording import explained
 from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.versions import inferences
-from sayso.tables.dates import DateOrder
+from sayso.server.workspace.versions import inferences, live_insights
 
-# In a form, a blank column is found by its name and contents, and this one is not used.
-NO_COLUMN = "-"
 _FILTERS = ("category", "label", "segment", "start", "end", "period", "by")
 
 
@@ -52,10 +44,10 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
     def download_link(name: str) -> str:
         return url("insight-file", project.name, name, **filters)
 
-    if not labelling and (predictions := _predictions(project, _state(project))):
+    if not labelling and (predictions := live_insights.predictions_of(project)):
         values["columns"] = Columns(predictions).names
         try:
-            corpus = _corpus_for(request, project)
+            corpus = live_insights.corpus_of(project, request.GET.get("by"))
             values |= {"corpus": corpus, "periods": _periods(corpus)}
             values["body"] = insights_fragment(_find(request, project, corpus), texts_link, download_link)
         except SaysoError as error:
@@ -68,14 +60,14 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
         labelling=labelling,
         saved=project.preferences.get("insights", {}),
         tones=table_for(project, project.schema).tones,
-        NO_COLUMN=NO_COLUMN,
+        NO_COLUMN=live_insights.NO_COLUMN,
         **values,
     )
 
 
 @page(Role.VIEWER)
 def texts(request: HttpRequest, project: Project) -> HttpResponse:
-    corpus, selection = _corpus_for(request, project), Selection.from_query(request.GET)
+    corpus, selection = live_insights.corpus_of(project, request.GET.get("by")), Selection.from_query(request.GET)
     counted = {
         id(answer) for answer, chosen in zip(corpus.answers, corpus.answer_mask(selection), strict=True) if chosen
     }
@@ -88,7 +80,9 @@ def texts(request: HttpRequest, project: Project) -> HttpResponse:
 
 @page(Role.VIEWER)
 def download(request: HttpRequest, project: Project, name: str) -> HttpResponse:
-    content, content_type = export(_find(request, project, _corpus_for(request, project)), name)
+    content, content_type = export(
+        _find(request, project, live_insights.corpus_of(project, request.GET.get("by"))), name
+    )
     return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
 
 
@@ -107,46 +101,7 @@ def stylesheet(request: HttpRequest) -> HttpResponse:
 
 
 def _find(request: HttpRequest, project: Project, corpus: Corpus) -> Insights:
-    within = Selection.from_query({name: request.GET.get(name) for name in _FILTERS})
-    if within.segment not in corpus.segments:
-        within = replace(within, segment=None)  # it was chosen under another "Compare by"
-    return find_insights(corpus, within=within, period=request.GET.get("period"), metrics=project.deployed.metrics)
-
-
-def _corpus_for(request: HttpRequest, project: Project) -> Corpus:
-    state = _state(project)
-    schema, predictions = project.schema, _predictions(project, state)
-    if not (schema and predictions):
-        raise Conflict("no-predictions", "No text has been labelled by a deployed model yet.")
-    saved = project.preferences.get("insights", {})
-    present = Columns(predictions).names
-    chosen = {name: saved.get(name) for name in ("date_column", "by", "rating_column")}
-    chosen["by"] = request.GET.get("by") or chosen["by"]
-    columns = {
-        name: "" if value == NO_COLUMN else value if value in present else None for name, value in chosen.items()
-    }
-    order = DateOrder(saved["date_order"]) if saved.get("date_order") else None
-    good, bad = said_sides(project, schema)
-    return _corpus(project, schema, state, InsightOptions(**columns, date_order=order, good=good, bad=bad))
-
-
-def _state(project: Project) -> str:
-    """It changes whenever the stored predictions could have, in this process or another."""
-    rows = project.rows.aggregate(
-        Count("id"), Max("id"), Sum("revision"), Count("inference"), Sum("inference__version")
-    )
-    return repr((project.created, project.deployed_id, project.schema, rows))
-
-
-# Reading every prediction takes far longer than drawing the page, and each link from it needs them again.
-@lru_cache(maxsize=2)
-def _predictions(project: Project, state: str) -> list[Prediction]:
-    return list(inferences.stored_predictions(project))
-
-
-@lru_cache(maxsize=2)
-def _corpus(project: Project, schema: Schema, state: str, options: InsightOptions) -> Corpus:
-    return Corpus(schema, _predictions(project, state), options)
+    return live_insights.insights_of(project, corpus, {name: request.GET.get(name) for name in _FILTERS})
 
 
 def _periods(corpus: Corpus) -> dict[str, str]:

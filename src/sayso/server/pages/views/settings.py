@@ -9,7 +9,7 @@ from sayso.server.accounts import access, invitations, keys
 from sayso.server.comprehend.keys import list_access_keys
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
-from sayso.server.pages.rendering import public_address, render_project
+from sayso.server.pages.rendering import render_project
 from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import vocabulary
@@ -31,7 +31,7 @@ def _settings(request: HttpRequest, project: Project, *, new_key: str = "", new_
         invitations=invitations.open_invitations(project),
         keys=keys.list_keys(project),
         access_keys=list_access_keys() if request.user.is_superuser else [],
-        server=public_address(request, "/").rstrip("/"),
+        server=invitations.public_address(request, "/").rstrip("/"),
         new_key=new_key,
         new_link=new_link,
     )
@@ -86,12 +86,12 @@ def remove_member(request: HttpRequest, project: Project) -> HttpResponse:
 @action(Role.OWNER)
 def invite(request: HttpRequest, project: Project) -> HttpResponse:
     path = invitations.invite(project=project, role=forms.read(request, role=forms.ROLE)["role"], by=request.user)
-    return _settings(request, project, new_link=public_address(request, path))
+    return _settings(request, project, new_link=invitations.public_address(request, path))
 
 
 @action(Role.OWNER)
 def withdraw_invitation(request: HttpRequest, project: Project, invitation: int) -> HttpResponse:
-    project.invitations.filter(pk=invitation).delete()
+    invitations.withdraw(project, invitation)
     return go_back(request, "That link no longer works.")
 
 
