@@ -32,8 +32,8 @@ def test_no_input_is_no_text(read):
 @pytest.mark.parametrize(
     "content, encoding, said",
     [
-        (b"fine\ncaf\xe9\n", None, "Line 2 .* --encoding"),
-        (b"fine\n" + b"x" * (MAX_TEXT_LENGTH + 1), None, "Line 2 .* 1,000,000"),
+        (b"fine\ncaf\xe9\n", None, "Line 2 .* encoding="),
+        (b"fine\n" + b"x" * (MAX_TEXT_LENGTH + 1), None, "row 2: .* 1,000,000"),
         (b"fine", "klingon", "no encoding"),
         (b"fine", "base64", "no encoding"),
     ],

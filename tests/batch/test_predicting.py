@@ -6,11 +6,14 @@ import openpyxl
 import pytest
 
 import sayso
-from sayso.batch.predicting import predict_file
+from sayso.batch.files import Files
+from sayso.batch.labelling import Request
+from sayso.batch.predicting import Run, predict_file
 from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
 from sayso.schema import labels_of
 from sayso.tables import export
+from sayso.tables.options import NO_OPTIONS
 
 TEXTS = ["The fit is perfect but it cost a fortune.", "", "=1+1 and it arrived late"]
 
@@ -37,6 +40,12 @@ def test_the_file_holds_what_the_model_says_with_the_other_columns(review_model,
     assert {path.name for path in tmp_path.iterdir()} == {"texts.csv", "p.jsonl"}
 
 
+def test_predictions_can_be_had_as_values(review_model, texts):
+    values = list(Run(review_model, Request()).predictions(Files.at(texts, NO_OPTIONS)))
+    assert [one.labels for one in values] == [one.labels for one in sayso.load(review_model).predict(TEXTS)]
+    assert [one.columns["id"] for one in values] == ["000", "001", "002"]
+
+
 @pytest.mark.parametrize("name", ["p.csv", "p.XLSX"])
 def test_a_labelled_sheet_can_be_trained_on_and_labelled_again(review_model, sample, texts_file, tmp_path, name):
     model, notices = sayso.load(review_model), []
@@ -61,7 +70,7 @@ def test_a_sheet_keeps_the_order_of_columns_and_keys_that_come_late(review_model
     assert rows[-1].startswith("2,Too dear.,Leeds,")
 
 
-@pytest.mark.parametrize("name, said", [("p.xlsx", "cut and marked in row 2"), ("p.csv", "Do not save it from Excel")])
+@pytest.mark.parametrize("name, said", [("p.xlsx", "cut and marked in row 2"), ("p.csv", "Do not save it there")])
 def test_a_text_too_long_for_excel_is_reported(review_model, tmp_path, name, said):
     (tmp_path / "in.jsonl").write_text(json.dumps({"text": "It fits well. " * 2400}))
     notices = []
@@ -80,7 +89,7 @@ def test_nothing_is_replaced_unasked(review_model, texts, tmp_path):
     out = tmp_path / "p.xlsx"
     out.write_text("precious")
     for resume in (False, True):
-        with pytest.raises(SaysoError, match="--force"):
+        with pytest.raises(SaysoError, match="force="):
             predict_file(review_model, texts, out, resume=resume)
     assert out.read_text() == "precious"
     predict_file(review_model, texts, out, force=True)

@@ -93,9 +93,9 @@ def test_another_input_model_or_flag_is_refused_and_the_work_is_kept(review_mode
         ({"source": edited}, "different input"),
         ({"source": edited, "force": True}, "different input"),
         ({"model": tmp_path / "other"}, "different model"),
-        ({"scores": True}, "--scores"),
-        ({"review_below": 0.5}, "--review-below"),
-        ({"options": ReadOptions(text_column="id")}, "reading flags"),
+        ({"scores": True}, "scores"),
+        ({"review_below": 0.5}, "review below"),
+        ({"options": ReadOptions(text_column="id")}, "reading options"),
         ({"resume": False}, "4 rows of an unfinished run"),
     ]:
         with pytest.raises(SaysoError, match=said):

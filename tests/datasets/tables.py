@@ -5,6 +5,8 @@ import json
 
 import xlsxwriter
 
+from sayso.tables.table import open_table
+
 TEXTS = [
     "The zip broke after one week",
     "Lovely colour and very soft",
@@ -45,6 +47,11 @@ def save_xlsx(path, rows=None, **sheets):
 def save_json(path, document):
     path.write_text(json.dumps(document), encoding="utf-8")
     return path
+
+
+def cells_of(source, *options):
+    with open_table(source, *options) as read:
+        return [list(read.header), *(row.cells for row in read.rows)]
 
 
 def records(rows):

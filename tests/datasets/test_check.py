@@ -79,5 +79,5 @@ def test_the_command_names_the_row_that_the_spreadsheet_shows(cli, tmp_path):
 def test_columns_that_share_an_unknown_scale_are_offered_as_categories(sample, tmp_path):
     lines = sample.read_text(encoding="utf-8").splitlines(keepends=True)[:25]
     (tmp_path / "brackets.csv").write_text(re.sub(r",-([12])\b", r",(\1)", "".join(lines)), encoding="utf-8")
-    with pytest.raises(sayso.SaysoError, match="--task review --label-column fit --label-column quality"):
+    with pytest.raises(sayso.SaysoError, match="task='review' label_columns='fit' label_columns='quality'"):
         sayso.check(tmp_path / "brackets.csv")

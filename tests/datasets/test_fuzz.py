@@ -70,8 +70,27 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("fuzz")
 
 
-@settings(max_examples=400)
-@given(tables(), options, st.sampled_from([None, None, *SCHEMAS]), st.booleans())
+def fuzz(examples, least_read, *strategies):
+    """Runs a function that returns what it read. A reader that refused everything would not pass."""
+
+    def decorate(attempt):
+        def test(folder):
+            results = []
+
+            @settings(max_examples=examples)
+            @given(st.tuples(*strategies))
+            def run(arguments):
+                results.append(attempt(folder, *arguments))
+
+            run()
+            assert sum(result is not None for result in results) >= least_read * len(results)
+
+        return test
+
+    return decorate
+
+
+@fuzz(400, 0.1, tables(), options, st.sampled_from([None, None, *SCHEMAS]), st.booleans())
 def test_every_row_of_any_table_is_an_example_or_is_named(folder, rows, how, like, keep_all):
     path = save_csv(folder / "data.csv", rows)
     if dataset := read(path, how, like=like, keep_all=keep_all):
@@ -80,20 +99,24 @@ def test_every_row_of_any_table_is_an_example_or_is_named(folder, rows, how, lik
         named = {row for each in dataset.findings for row in each.rows}
         named |= {each.row for each in texts if each.text.strip() in {texts[row].text.strip() for row in named}}
         assert all(each.text.strip() in kept or each.row in named for each in texts)
+    return dataset
 
 
-@settings(max_examples=200)
-@given(documents | st.lists(st.fixed_dictionaries({"text": st.sampled_from(TEXTS), "label": documents})), options)
+labelled_records = st.lists(
+    st.fixed_dictionaries({"text": st.sampled_from(TEXTS), "label": st.sampled_from(CELLS) | documents}), min_size=1
+)
+
+
+@fuzz(200, 0.1, documents | labelled_records, options)
 def test_any_json(folder, document, how):
     path = folder / "data.json"
     path.write_text(json.dumps(document))
-    read(path, how)
     if not isinstance(document, str):
         read(document, how)
+    return read(path, how)
 
 
-@settings(max_examples=200)
-@given(st.data())
+@fuzz(200, 0.1, st.data())
 def test_any_damage_to_a_text_file(folder, data):
     rows = table(fit=FIT, price=PRICE)
     path = folder / data.draw(st.sampled_from(["data.csv", "data.txt", "data.jsonl"]))
@@ -107,11 +130,10 @@ def test_any_damage_to_a_text_file(folder, data):
         start = data.draw(st.integers(0, len(content)))
         content[start : start + data.draw(st.sampled_from([0, 1, 20, 1000]))] = data.draw(pieces)
     path.write_bytes(content)
-    read(path)
+    return read(path)
 
 
-@settings(max_examples=40)
-@given(st.data())
+@fuzz(40, 0.1, st.data())
 def test_any_damage_to_a_workbook(folder, data):
     path = folder / "data.xlsx"
     with zipfile.ZipFile(save_xlsx(io.BytesIO(), table(fit=FIT, price=PRICE))) as whole:
@@ -122,4 +144,4 @@ def test_any_damage_to_a_workbook(folder, data):
     with zipfile.ZipFile(path, "w") as damaged:
         for name, content in parts.items():
             damaged.writestr(name, bytes(content))
-    read(path)
+    return read(path)

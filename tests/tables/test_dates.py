@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso.analysis.periods import periods_over, read_period
+from sayso.analysis.collection.periods import periods_over, read_period
 from sayso.errors import SaysoError
 from sayso.tables.dates import DateOrder, read_dates, readings
 
@@ -33,23 +33,51 @@ def read(*cells, order=None):
         "20261130",
         "46356",
         "1796040000",
+        "1796040000000",
+        "30. November 2026",
+        "Mon Nov 30 10:00:00 +0000 2026",
+        "mar. 30 nov. 2026",
+        "Rezension aus Deutschland vom 30. November 2026",
+        "Reviewed in the United States on November 30, 2026",
+        "30 listopada 2026",
+        "30 ноября 2026 г.",
+        "30 Kasım 2026",
     ],
 )
 def test_reads_a_date_as_people_write_it(cell):
     assert read(cell) == [date(2026, 11, 30)]
 
 
-@pytest.mark.parametrize("cell", ["", "yesterday", "31/02/2026", "1900-01-00", "9999-12-31", "4.5", "Nov 26"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "",
+        "yesterday",
+        "31/02/2026",
+        "1900-01-00",
+        "9999-12-31",
+        "4.5",
+        "Nov 26",
+        "Q1 2026",
+        "31 February 2026",
+        "15 Pro 2024",
+    ],
+)
 def test_does_not_invent_a_date(cell):
     assert read(cell) == []
 
 
+@pytest.mark.parametrize("cell", ["March 2026", "März 2026", "marzo de 2026", "2026-03", "03/2026", "2026年3月"])
+def test_a_month_is_its_first_day(cell):
+    assert read(cell) == [date(2026, 3, 1)]
+
+
 def test_stops_where_day_and_month_are_ambiguous():
-    with pytest.raises(SaysoError, match=r"'03/04/2026' in row 3 .* --date-order dmy or --date-order mdy"):
+    with pytest.raises(SaysoError, match=r"'03/04/2026' in row 3 .* date_order='dmy' or date_order='mdy'"):
         read("01/01/2026", "03/04/2026")
 
 
-def test_the_flag_or_one_clear_cell_settles_the_order():
+def test_the_option_or_one_clear_cell_settles_the_order():
     assert read("03/04/2026", order=DateOrder.MDY) == [date(2026, 3, 4)]
     assert read("03/04/2026", "25/04/2026")[0] == date(2026, 4, 3)
 
@@ -60,7 +88,7 @@ def test_refuses_two_orders_in_one_column():
 
 
 def test_refuses_an_order_that_a_cell_contradicts():
-    with pytest.raises(SaysoError, match=r"Row 2 .* --date-order dmy"):
+    with pytest.raises(SaysoError, match=r"Row 2 .* date_order='dmy'"):
         read("25/04/2026", order=DateOrder.MDY)
 
 

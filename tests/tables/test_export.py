@@ -57,7 +57,7 @@ def test_too_many_rows_or_columns_leave_no_workbook(tmp_path, monkeypatch):
     monkeypatch.setattr(export, "EXCEL_ROWS", 4)
     with pytest.raises(SaysoError, match="at most 3 rows"):
         write_table(tmp_path / "t.xlsx", ["text"], [["a"]] * 4)
-    with pytest.raises(SaysoError, match="16,385 columns"):
+    with pytest.raises(SaysoError, match="16,384 columns"):
         write_table(tmp_path / "t.xlsx", ["text"], [["a"] * 16_385])
     assert not list(tmp_path.iterdir())
     write_table(tmp_path / "t.xlsx", ["text"], [["a"]] * 3)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Protocol
 
 # Bounded both ways, so that memory depends neither on the number of texts nor on their length.
 BATCH_ROWS = 512
@@ -13,6 +14,12 @@ class Batch:
     first_row: int
     texts: list[str] = field(default_factory=list)
     columns: list[Mapping[str, str]] = field(default_factory=list)
+
+
+class BatchSource(Protocol):
+    """An input that can be read again, and sent to another process."""
+
+    def batches(self, skip: int = 0) -> Iterator[Batch]: ...
 
 
 def in_batches(rows: Iterable[tuple[str, Mapping[str, str]]], first_row: int = 0) -> Iterator[Batch]:

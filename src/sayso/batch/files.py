@@ -41,14 +41,16 @@ class Files:
     @classmethod
     def at(cls, source: Path, options: ReadOptions, name: str | None = None) -> Self:
         if not source.exists():
-            raise SaysoError(f"There is no file or folder {name or source}. To label a text itself, use --text.")
+            message = "There is no file or folder {name}. To label a text itself, use {@text}."
+            raise SaysoError("no-such-file", message, name=name or source)
         if not source.is_dir():
             return cls((source.absolute(),), options, name=name or str(source))
         folder = source.absolute()
         found = sorted(_visible_files(folder))
         paths = tuple(path for path in found if path.suffix.lower() in _SUFFIXES)
         if not paths:
-            raise SaysoError(f"The folder {source} holds no file that ends in one of {', '.join(_SUFFIXES)}.")
+            message = "The folder {folder} holds no file that ends in one of {endings}."
+            raise SaysoError("empty-folder", message, folder=source, endings=", ".join(_SUFFIXES))
         return cls(paths, options, folder, tuple(path for path in found if path.suffix.lower() not in _SUFFIXES))
 
     def batches(self, skip: int = 0) -> Iterator[Batch]:
@@ -94,7 +96,7 @@ class Files:
 
 def _visible_files(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
-        raise SaysoError(f"Could not read the folder {error.filename}: {error.strerror}.")
+        raise SaysoError("cannot-read", "Cannot read {name}: {reason}.", name=error.filename, reason=error.strerror)
 
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith(_NOT_DATA)]
@@ -109,10 +111,10 @@ def _parquet_records(path: Path, name: str) -> Iterator[dict[str, Any]]:
     try:
         import pyarrow.parquet
     except ImportError:
-        raise SaysoError(f"Reading {name} needs PyArrow. Install it with: pip install pyarrow") from None
+        raise SaysoError("missing-extra", "Reading {name} needs PyArrow: pip install pyarrow", name=name) from None
     try:
         with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
             for records in file.iter_batches(batch_size=1024, use_threads=False):
                 yield from records.to_pylist()
     except (pyarrow.ArrowException, OSError) as error:
-        raise SaysoError(f"Could not read {name} as Parquet: {error}") from None
+        raise SaysoError("cannot-read", "Could not read {name} as Parquet: {reason}", name=name, reason=error) from None

@@ -23,12 +23,14 @@ from sayso.schema import Preset
 MAX_WORKERS = 8
 # Starting workers takes about this long, so a smaller job is done before they would help.
 _SECONDS_ALONE = 1.0
+_Pending = Queue[Future[LabelledBatch] | Exception | None]
 
 
 def label_here(
     model: Model, folder: Path, request: Request, batches: Iterator[Batch], workers: int | None = None
 ) -> Generator[LabelledBatch, None, None]:
-    workers = workers or _useful_workers(model)
+    # An encoder spreads over the cores by itself.
+    workers = workers or (min(usable_cores(), MAX_WORKERS) if model.info["preset"] == Preset.FAST else 1)
     busy = 0.0
     for batch in batches:
         if workers > 1 and busy > _SECONDS_ALONE:
@@ -40,17 +42,11 @@ def label_here(
         yield labelled
 
 
-def _useful_workers(model: Model) -> int:
-    if model.info["preset"] != Preset.FAST:
-        return 1  # an encoder spreads over the cores by itself
-    return min(usable_cores(), MAX_WORKERS)
-
-
 def label_in_workers(
     folder: Path, request: Request, batches: Iterator[Batch], workers: int
 ) -> Generator[LabelledBatch, None, None]:
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
-    pending: Queue[Future[LabelledBatch] | Exception | None] = Queue(maxsize=2 * workers)
+    pending: _Pending = Queue(maxsize=2 * workers)
     # Reading has a thread of its own, so that answers go out while a pipe has nothing more to give.
     threading.Thread(target=_feed, args=(pool, pending, folder, request, batches), daemon=True).start()
     try:
@@ -59,20 +55,14 @@ def label_in_workers(
                 raise item
             yield item.result()
     except BrokenExecutor:
-        raise SaysoError("A worker process was killed, perhaps because memory ran out.") from None
+        raise SaysoError("worker-killed", "A worker process was killed, perhaps because memory ran out.") from None
     finally:
         pool.shutdown(cancel_futures=True)
         while not pending.empty():  # frees the reader, which stops when the pool refuses its next batch
             pending.get()
 
 
-def _feed(
-    pool: Executor,
-    pending: "Queue[Future[LabelledBatch] | Exception | None]",
-    folder: Path,
-    request: Request,
-    batches: Iterator[Batch],
-) -> None:
+def _feed(pool: Executor, pending: _Pending, folder: Path, request: Request, batches: Iterator[Batch]) -> None:
     try:
         for batch in batches:
             pending.put(pool.submit(_label, folder, request, batch))

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sayso.errors import SaysoError
-from sayso.tables.export import whole_file
+from sayso.tables.export import whole_file, write_failure
 
 _SECONDS_BETWEEN_CHECKPOINTS = 1.0
 _ROWS, _CHECKPOINT, _LOCK = "rows", "checkpoint.json", "lock"
@@ -34,16 +34,16 @@ class PartialOutput:
         rows, size, run = self._last_checkpoint()
         if rows and resume and self._run:
             if changed := [what for what, value in self._run.items() if run.get(what) != value]:
-                raise SaysoError(
-                    f"Cannot resume: the run in {self.path.parent} had a different {' and '.join(changed)}. "
-                    "Repeat its command exactly, or start again with --force in place of --resume."
+                message = (
+                    "Cannot resume: the run in {folder} had a different {what}. Repeat it exactly, or use {@force}."
                 )
+                raise SaysoError("cannot-resume", message, folder=self.path.parent, what=" and ".join(changed))
             self.rows, self._size = rows, size
         elif rows and not force:
-            raise SaysoError(
-                f"{self.path.parent} holds {rows:,} rows of an unfinished run. "
-                "Continue it with --resume, or start again with --force."
+            message = (
+                "{folder} holds {rows:,} rows of an unfinished run. Go on with {@resume}, or start again with {@force}."
             )
+            raise SaysoError("unfinished-run", message, folder=self.path.parent, rows=rows)
         else:
             self._checkpoint_path.unlink(missing_ok=True)
         self._file.truncate(self._size)
@@ -96,9 +96,9 @@ def partial_output(out: Path, run: Mapping[str, str] | None, *, force: bool, res
                 if not can_resume(out):
                     shutil.rmtree(folder, ignore_errors=True)
     except Timeout:
-        raise SaysoError(f"Another run is writing {out}. Wait for it, or choose another --out.") from None
+        raise SaysoError("out-busy", "Another run is writing {out}. Wait, or choose another {@out}.", out=out) from None
     except OSError as error:
-        raise SaysoError(f"Could not write {out}: {error.strerror}.") from error
+        raise write_failure(out, error) from error
 
 
 def partial_folder(out: Path) -> Path:
@@ -111,7 +111,8 @@ def can_resume(out: Path) -> bool:
 
 def _claim_folder(folder: Path) -> None:
     if folder.exists() and not (folder.is_dir() and _is_ours(folder)):
-        raise SaysoError(f"{folder} is in the way, and sayso did not make it. Move it, or choose another --out.")
+        message = "{folder} is in the way, and sayso did not make it. Move it, or choose another {@out}."
+        raise SaysoError("bad-out", message, folder=folder)
     folder.mkdir(exist_ok=True)
 
 

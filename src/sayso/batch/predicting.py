@@ -10,29 +10,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from sayso.batch.batches import Batch
+from sayso.batch.batches import Batch, BatchSource
 from sayso.batch.files import Files, Survey
 from sayso.batch.labelling import LabelledBatch, Request
 from sayso.batch.local import label_here
 from sayso.batch.partial import PartialOutput, can_resume, partial_output
-from sayso.errors import SaysoError
+from sayso.errors import Message, SaysoError
 from sayso.model.folder import MANIFEST
 from sayso.model.model import Model, load_model
 from sayso.predictions.writer import SUFFIXES, Sheet
-from sayso.schema import Progress
-from sayso.tables.export import (
-    EXCEL_CELL_LENGTH,
-    EXCEL_ROWS,
-    check_sheet_size,
-    checked_suffix,
-    csv_header,
-    write_table,
-)
+from sayso.schema import Prediction, Progress
+from sayso.tables import export
 from sayso.tables.options import NO_OPTIONS, ReadOptions
 from sayso.version import __version__
 
 # Files can be read again. Batches, from a pipe or the command line, come only once.
-Source = Files | Iterator[Batch]
+Source = BatchSource | Iterator[Batch]
 
 _SECONDS_TO_ESTIMATE = 10  # before that, starting up would dominate the time left
 _BARE_TEXTS = Survey(0, ("text",), "text", 0)
@@ -72,6 +65,11 @@ class Run:
     def model(self) -> Model:
         return load_model(self.folder)
 
+    def predictions(self, source: Source) -> Iterator[Prediction]:
+        with closing(self._labelled(source, replace(self.request, suffix=None), 0, None)) as results:
+            for labelled in results:
+                yield from labelled.content
+
     def to_stream(self, source: Source, write: Callable[[bytes], None]) -> None:
         total = source.survey().rows if isinstance(source, Files) and (self.progress or self.ray) else None
         with closing(self._labelled(source, self.request, 0, total)) as results:
@@ -79,7 +77,7 @@ class Run:
                 write(labelled.content)
 
     def to_file(self, source: Source, out: Path, *, force: bool = False, resume: bool = False) -> int:
-        suffix = checked_suffix(out, SUFFIXES)
+        suffix = export.checked_suffix(out, SUFFIXES)
         files = source if isinstance(source, Files) else None
         _check_out(out, files, force=force, resume=resume)
         schema = self.model.schema
@@ -99,13 +97,14 @@ class Run:
                 self._publish(partial.path, request, out)
             except BaseException:
                 if can_resume(out):
-                    self._say(f"The work so far is in {partial.path.parent}. Repeat the command with --resume.")
+                    message = "The work so far is in {folder}. Repeat the command with {@resume}."
+                    self._say(Message(message, folder=partial.path.parent))
                 raise
         return partial.rows
 
     def _fill(self, partial: PartialOutput, source: Source, request: Request, total: int | None) -> None:
         if request.sheet and request.suffix == ".csv" and not partial.rows:
-            partial.append(csv_header(request.sheet.header), rows=0)
+            partial.append(export.csv_header(request.sheet.header), rows=0)
         with closing(self._labelled(source, request, partial.rows, total)) as results:
             for labelled in results:
                 partial.append(labelled.content, labelled.rows)
@@ -127,17 +126,18 @@ class Run:
                     seconds_left = spent / (done - skip) * (total - done) if spent > _SECONDS_TO_ESTIMATE else None
                     self.progress(Progress("Labelling", min(done / total, 1), seconds_left))
         if total is not None and done != total:
-            raise SaysoError(f"The input changed during the run, from {total:,} rows to {done:,}. Start again.")
+            message = "The input changed during the run, from {total:,} rows to {done:,}. Start again."
+            raise SaysoError("input-changed", message, total=total, done=done)
 
     def _start(self, source: Source, request: Request, skip: int) -> Generator[LabelledBatch, None, None]:
         model = self.model  # a damaged folder is refused here, and not once by each worker
         if isinstance(source, Files) and (others := source.passed_over):
             self._say(f"Passed over {len(others):,} of the folder's files, such as {others[0].name}: not tables.")
         if self.ray is None:
-            batches = source.batches(skip) if isinstance(source, Files) else source
+            batches = source if isinstance(source, Iterator) else source.batches(skip)
             return label_here(model, self.folder, request, batches, self.workers)
-        if not isinstance(source, Files):
-            raise SaysoError("--ray needs a file or a folder of files. Save the texts in one, or leave --ray out.")
+        if isinstance(source, Iterator):
+            raise SaysoError("bad-option", "{@ray} needs a file or a folder of files. Save the texts in one.")
         from sayso.batch.remote import label_on_ray
 
         return label_on_ray(self.ray, self.folder, request, source, skip)
@@ -146,19 +146,18 @@ class Run:
         return {
             "input": files.fingerprint(),
             "model": hashlib.sha256((self.folder / MANIFEST).read_bytes()).hexdigest(),  # it has the checksums
-            "--scores setting": str(self.request.scores),
-            "--review-below setting": str(self.request.review_below),
-            "set of reading flags": json.dumps(vars(files.options)),
+            "choice of scores": str(self.request.scores),
+            "confidence to review below": str(self.request.review_below),
+            "set of reading options": json.dumps(vars(files.options)),
             "version of sayso": __version__,
         }
 
     def _check_sheet(self, sheet: Sheet, survey: Survey, suffix: str) -> None:
         if suffix == ".xlsx":
-            check_sheet_size(survey.rows, len(sheet.header))
-        elif survey.rows >= EXCEL_ROWS or survey.longest_text > EXCEL_CELL_LENGTH:
+            export.check_sheet_size(survey.rows, len(sheet.header))
+        elif survey.rows >= export.EXCEL_ROWS or survey.longest_text > export.EXCEL_CELL_LENGTH:
             self._say(
-                f"The output will be whole, but Excel opens only {EXCEL_ROWS:,} rows, and {EXCEL_CELL_LENGTH:,} "
-                "characters of a cell. Do not save it from Excel."
+                "The output will be whole, but has more rows or longer cells than Excel opens. Do not save it there."
             )
         if replaced := [column for column in survey.header if column in sheet.added_columns]:
             self._say(f"The new predictions take the place of the input's {', '.join(replaced)}.")
@@ -166,7 +165,7 @@ class Run:
     def _publish(self, rows: Path, request: Request, out: Path) -> None:
         if request.sheet and request.suffix == ".xlsx":
             with rows.open("rb") as lines:
-                findings = write_table(out, request.sheet.header, map(json.loads, lines))
+                findings = export.write_table(out, request.sheet.header, map(json.loads, lines))
             self._say(*(finding.message for finding in findings))
         else:
             rows.replace(out)
@@ -179,12 +178,15 @@ class Run:
 
 def _check_out(out: Path, files: Files | None, *, force: bool, resume: bool) -> None:
     if resume and not files:
-        raise SaysoError("--resume needs a file or a folder as input, to check that it is the same as before.")
-    if not out.parent.is_dir():
-        raise SaysoError(f"There is no folder {out.parent} to write {out.name} in. Create it first.")
-    if out.is_dir():
-        raise SaysoError(f"{out} is a folder. Give --out the name of a file.")
-    if files and out.resolve().is_relative_to((files.folder or files.paths[0]).resolve()):
-        raise SaysoError(f"{out} is the input, or part of it. Choose another --out.")
-    if out.exists() and not force:
-        raise SaysoError(f"{out} exists already. Replace it with --force, or choose another --out.")
+        problem = "{@resume} needs a file or a folder as input, to check that it is the same as before."
+    elif not out.parent.is_dir():
+        problem = "There is no folder {folder} to write {name} in. Create it first."
+    elif out.is_dir():
+        problem = "{out} is a folder. Give {@out} the name of a file."
+    elif files and out.resolve().is_relative_to((files.folder or files.paths[0]).resolve()):
+        problem = "{out} is the input, or part of it. Choose another {@out}."
+    elif out.exists() and not force:
+        problem = "{out} exists already. Replace it with {@force}, or choose another {@out}."
+    else:
+        return
+    raise SaysoError("bad-out", problem, out=out, folder=out.parent, name=out.name)

@@ -7,8 +7,8 @@ from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from sayso.batch.batches import BatchSource
 from sayso.batch.cluster import connected
-from sayso.batch.files import Files
 from sayso.batch.labelling import LabelledBatch, Request, label
 from sayso.errors import SaysoError
 from sayso.model.folder import MANIFEST, read_folder
@@ -20,20 +20,21 @@ _CELL = "batch"
 
 
 def label_on_ray(
-    address: str, folder: Path, request: Request, files: Files, skip: int
+    address: str, folder: Path, request: Request, source: BatchSource, skip: int
 ) -> Generator[LabelledBatch, None, None]:
     with connected(address):
         import ray
 
         try:
-            for row in _pipeline(folder, request, files, skip).iter_batches(batch_size=None, batch_format="pyarrow"):
+            for row in _pipeline(folder, request, source, skip).iter_batches(batch_size=None, batch_format="pyarrow"):
                 yield from map(pickle.loads, row[_CELL].to_pylist())
         except ray.exceptions.RayError as error:
             cause = str(error).strip().splitlines()[-1]
-            raise SaysoError(f"Ray could not finish: {cause}\nEvery node needs sayso {__version__}.") from error
+            message = "Ray could not finish: {cause}\nEvery node needs sayso {version}."
+            raise SaysoError("ray-failed", message, cause=cause, version=__version__) from error
 
 
-def _pipeline(folder: Path, request: Request, files: Files, skip: int) -> Any:
+def _pipeline(folder: Path, request: Request, source: BatchSource, skip: int) -> Any:
     import ray.data
 
     context = ray.data.DataContext.get_current()
@@ -48,7 +49,7 @@ def _pipeline(folder: Path, request: Request, files: Files, skip: int) -> Any:
     cores = max(1, int(ray.cluster_resources().get("CPU", 1)))
     # Reading reserves no core. If it did, Ray Data would hang once the workers held them all.
     start: Any = ray.data.from_items([{"skip": skip}])
-    batches = start.map_batches(_read, fn_args=(files,), batch_format="pyarrow", num_cpus=0, label_selector=this_node)
+    batches = start.map_batches(_read, fn_args=(source,), batch_format="pyarrow", num_cpus=0, label_selector=this_node)
     return batches.map_batches(
         Labeller,
         fn_constructor_args=([model], request, __version__),  # in a list, the reference is passed on unopened
@@ -59,8 +60,8 @@ def _pipeline(folder: Path, request: Request, files: Files, skip: int) -> Any:
     )
 
 
-def _read(start: Any, files: Files) -> Iterator[Any]:
-    for batch in files.batches(start["skip"][0].as_py()):
+def _read(start: Any, source: BatchSource) -> Iterator[Any]:
+    for batch in source.batches(start["skip"][0].as_py()):
         yield _table([batch])
 
 
@@ -71,7 +72,7 @@ class Labeller:
         import ray
 
         if version != __version__:
-            raise SaysoError(f"A node of the cluster has sayso {__version__}.")
+            raise SaysoError("ray-failed", "A node of the cluster has sayso {version}.", version=__version__)
         files: Mapping[str, bytes] = ray.get(model[0])
         with tempfile.TemporaryDirectory(prefix="sayso-model-") as folder:
             for name, content in files.items():

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sayso.cli import options
-from sayso.cli.terminal import console, notice, plain, print_json, show_findings
+from sayso.cli.terminal import as_flag, console, notice, plain, print_json, show_findings
+from sayso.errors import render
 from sayso.schema import Example, Finding, Schema, text_key
+from sayso.text.wording import counted, listed
 
 if TYPE_CHECKING:
     from sayso.datasets.checks.check import CheckResult
@@ -48,11 +50,11 @@ def check(
     if mistakes:
         result = replace(result, findings=(*result.findings, _likely_mistakes(dataset, held_out or ())))
     if as_json:
-        print_json(result.to_dict())
+        print_json(result.to_dict(as_flag))
         return
     _show_counts(dataset.schema, result)
     for finding in result.findings:
-        print(plain(f"\n{finding.level.capitalize()}: {finding.message}"))
+        print(plain(f"\n{finding.level.capitalize()}: {render(finding.message, as_flag)}"))
     if not result.findings:
         print("\nFound nothing to improve.")
 
@@ -69,8 +71,6 @@ def _likely_mistakes(dataset: "Dataset", test: Sequence[Example]) -> Finding:
 
 
 def show_understood(dataset: "Dataset") -> None:
-    from sayso.text.wording import counted, listed
-
     schema = dataset.schema
     answers = f"sentiments {listed(schema.labels, 12)}" if schema.categories else counted(len(schema.labels), "label")
     notice(f"Task:          {schema.task.value} ({counted(len(dataset.examples), 'example')}; {answers})")

@@ -11,6 +11,7 @@ from sayso.cli.options import ModelArgument, read_options, reads_data
 from sayso.cli.progress import progress_bar
 from sayso.cli.terminal import notice
 from sayso.errors import SaysoError
+from sayso.tables.export import write_failure
 
 if TYPE_CHECKING:
     from sayso.batch.predicting import Source
@@ -44,9 +45,9 @@ def predict(
     Example: sayso predict model new-reviews.csv --out labelled.xlsx
     """
     if (data is None) == (not text):
-        raise SaysoError('Give either a file of texts, or - for standard input, or --text "a text".')
+        raise SaysoError("bad-option", "Give either a file of texts, or - for standard input, or {@text} and a text.")
     if resume and out is None:
-        raise SaysoError("--resume needs --out: only a run that writes a file can be continued.")
+        raise SaysoError("bad-option", "{@resume} needs {@out}: only a run that writes a file can be continued.")
 
     from sayso.batch.labelling import Request
     from sayso.batch.predicting import Run
@@ -86,4 +87,4 @@ def _print(results: BinaryIO, content: bytes) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), results.fileno())
         if isinstance(error, BrokenPipeError):
             raise typer.Exit(141) from None  # what a shell reports of any program whose reader has left
-        raise SaysoError(f"Could not write the predictions: {error.strerror}.") from None
+        raise write_failure("the predictions", error) from None

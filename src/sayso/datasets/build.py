@@ -34,13 +34,7 @@ def build_dataset(
 
 
 def check_limits(labels: int, categories: int) -> None:
-    if categories > MAX_CATEGORIES:
-        raise SaysoError(
-            f"Found {categories:,} categories, and the limit is {MAX_CATEGORIES:,}. "
-            "Merge some, or choose among them with --label-column."
-        )
-    if labels > MAX_LABELS:
-        raise SaysoError(
-            f"Found {labels:,} different labels, and the limit is {MAX_LABELS:,} classes. "
-            "Merge some or, if the wrong column was taken, name the right one with --label-column."
-        )
+    for what, found, limit in (("categories", categories, MAX_CATEGORIES), ("different labels", labels, MAX_LABELS)):
+        if found > limit:
+            message = "Found {found:,} {what}, and the limit is {limit:,}. Merge some, or check {@label_columns}."
+            raise SaysoError("too-many-labels", message, found=found, what=what, limit=limit)

@@ -2,19 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from typing import NoReturn
 
 from sayso.datasets.detection.candidates import Candidate, Shape
 from sayso.datasets.detection.columns import Column, value_key
 from sayso.datasets.mentions import mentions_in
 from sayso.datasets.spellings import Spellings
-from sayso.errors import SaysoError
+from sayso.errors import Message, Option, SaysoError
 from sayso.schema import NONE, Finding, Label, Labels, Schema, Task, text_key
 from sayso.tables import values
 from sayso.tables.options import ReadOptions
-from sayso.text.wording import flag, listed, name_rows, quoted
+from sayso.text.wording import listed, name_rows, quoted
 
 _Written = tuple[Label, ...]  # labels as the file spells them
 
@@ -26,7 +27,8 @@ class ParsedLabels:
     task: Task
     labels: list[Labels]
     categories: list[str]  # in the file's order; for 0/1 columns, the labels
-    findings: list[Finding] = field(default_factory=list)
+    unknown: list[frozenset[str]]  # the categories or labels of which nobody has said anything
+    findings: list[Finding]
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,9 @@ class LabelReader:
             written = self._on_one_scale(written)
         known_categories, known_labels = (self.like.categories, self.like.labels) if self.like else ((), ())
         counts = Counter(label for labels in written for label in labels)
-        categories: Counter[str] = Counter()
-        names: Counter[str] = Counter()
-        if candidate.shape in (Shape.CATEGORIES, Shape.FLAGS):
-            (names if candidate.shape is Shape.FLAGS else categories).update(
-                column.name for column in candidate.columns
-            )
+        headings = Counter(column.name for column in candidate.columns)
+        categories = headings if candidate.shape is Shape.CATEGORIES else Counter[str]()
+        names = headings if candidate.shape is Shape.FLAGS else Counter[str]()
         for (category, name), count in counts.items():
             names[name] += count
             if category is not None:
@@ -60,11 +59,18 @@ class LabelReader:
         def spelt(labels: _Written) -> Labels:
             return frozenset((category and category_as[category], name_as[name]) for category, name in labels)
 
-        in_order = (
-            map(name_as.__getitem__, names) if task is not Task.REVIEW else map(category_as.__getitem__, categories)
-        )
-        findings = self._merge_notice(written, category_as.merged, name_as.merged)
-        return ParsedLabels(task, list(map(spelt, written)), list(dict.fromkeys(in_order)), findings)
+        in_order = [category_as[one] for one in categories] if task is Task.REVIEW else [name_as[one] for one in names]
+        findings = self._merge_notice(written, category_as, name_as)
+        unknown = self._unknown(candidate, category_as if task is Task.REVIEW else name_as)
+        return ParsedLabels(task, list(map(spelt, written)), list(dict.fromkeys(in_order)), unknown, findings)
+
+    def _unknown(self, candidate: Candidate, spellings: Spellings) -> list[frozenset[str]]:
+        unknown = [frozenset[str]()] * len(self.lines)
+        for column in candidate.columns if candidate.shape is Shape.CATEGORIES else ():
+            if marks := set(filter(self.is_unanswered, column.distinct)):
+                for position in (position for position, cell in enumerate(column.cells) if cell in marks):
+                    unknown[position] |= {spellings[column.name]}
+        return unknown
 
     def is_unset(self, cell: str, task: Task) -> bool:
         key = text_key(cell)
@@ -126,14 +132,13 @@ class LabelReader:
         if task is Task.MULTI_CLASS and len(names) > 1:
             self._refuse(cell, column, "holds several labels, and a multi-class task has one a row. Keep one.")
         if names and text_key(cell) in values.SPREADSHEET_ERRORS and not self._takes_all_values:
-            self._refuse(cell, column, f"is a spreadsheet's error. Correct it, or add {flag('--none-label', cell)}.")
+            self._refuse(cell, column, "is a spreadsheet's error. Correct it, or add {as_none}.")
         return tuple((None, name) for name in names)
 
     def _flag(self, cell: str, column: Column, task: Task) -> _Written:
         is_set = False if self.is_unset(cell, task) else values.as_flag(text_key(cell))
         if is_set is None:
-            fix = f"Correct it or, if it means 0, add {flag('--none-label', cell.strip())}."
-            self._refuse(cell, column, f"is neither 0 nor 1. {fix}")
+            self._refuse(cell, column, "is neither 0 nor 1. Correct it or, if it means 0, add {as_none}.")
         return ((None, column.name),) if is_set else ()
 
     def _sentiment(self, cell: str, column: Column, task: Task) -> _Written:
@@ -143,21 +148,22 @@ class LabelReader:
         structure = [] if self.is_unset(cell, task) else values.as_structure(cell)
         mentions = None if structure is None else mentions_in(structure)
         if mentions is None or not all(category and category.strip() for category, _ in mentions):
-            example = '[{"category": "fit", "sentiment": "positive"}]'
-            self._refuse(cell, column, f"is not a list of mentions. Write it like {example}.")
+            example = '[{"category": "fit", "sentiment": "positive"}].'
+            self._refuse(cell, column, "is not a list of mentions. Write it like " + example)
         return tuple(mention for mention in mentions if not self.is_unset(mention[1], task))
 
     def _mention(self, pair: tuple[str, ...], pairs: list[tuple[str, ...]]) -> _Written:
         category, sentiment = pair
         if not sentiment.strip() and not self.is_unset(category, Task.REVIEW):
-            problem = f"the category {quoted(category)} has no sentiment. Fill it in, or write {NONE}."
+            problem = "{where}: the category {cell} has no sentiment. Fill it in, or write NONE."
         elif self.is_unset(sentiment, Task.REVIEW):
             return ()
         elif not category.strip():
-            problem = f"the sentiment {quoted(sentiment)} has no category. Fill it in, or clear the sentiment."
+            problem = "{where}: the sentiment {cell} has no category. Fill it in, or clear the sentiment."
         else:
             return ((category, sentiment),)
-        raise SaysoError(f"{self.name}, row {self.lines[pairs.index(pair)]}: {problem}")
+        where = f"{self.name}, row {self.lines[pairs.index(pair)]}"
+        raise SaysoError("half-a-mention", problem, where=where, cell=quoted(category.strip() or sentiment))
 
     def _on_one_scale(self, written: list[_Written]) -> list[_Written]:
         """Numbers get one spelling each. A value that cannot be a sentiment is refused."""
@@ -171,7 +177,7 @@ class LabelReader:
                 continue
             is_a_minus = key == "-" and "+" in counts
             if is_numeric or key in values.SPREADSHEET_ERRORS or (key in values.PLACEHOLDERS and not is_a_minus):
-                self._refuse_sentiment(sentiment, written, "is not a number" if is_numeric else "is not a sentiment")
+                self._refuse_sentiment(sentiment, written, "a number" if is_numeric else "a sentiment")
 
         @cache
         def respelt(labels: _Written) -> _Written:
@@ -184,36 +190,32 @@ class LabelReader:
         return self.options.none_label == NONE
 
     def _refuse(self, cell: str, column: Column, problem: str) -> NoReturn:
-        line = self.lines[column.cells.index(cell)]
-        raise SaysoError(f"{self.name}, row {line}, column {quoted(column.heading)}: {quoted(cell)} {problem}")
+        where = f"{self.name}, row {self.lines[column.cells.index(cell)]}, column {quoted(column.heading)}"
+        as_none = Option("none_label", cell.strip())
+        raise SaysoError("bad-label", "{where}: {cell} " + problem, where=where, cell=quoted(cell), as_none=as_none)
 
-    def _refuse_sentiment(self, sentiment: str, written: list[_Written], problem: str) -> NoReturn:
-        places = [
-            (line, category)
-            for line, labels in zip(self.lines, written, strict=True)
-            for category, each in labels
-            if each == sentiment
-        ]
-        raise SaysoError(
-            f"{self.name}, {name_rows(dict.fromkeys(line for line, _ in places))}: {quoted(sentiment)}, under "
-            f'{quoted(places[0][1] or "")}, {problem}. Correct it or, if it means "not mentioned", '
-            f"add {flag('--none-label', sentiment.strip())}. To keep it as a sentiment, add --none-label {NONE}."
+    def _refuse_sentiment(self, sentiment: str, written: list[_Written], kind: str) -> NoReturn:
+        found = [(at, category) for at, labels in enumerate(written) for category, each in labels if each == sentiment]
+        rows = name_rows(dict.fromkeys(self.lines[at] for at, _ in found))
+        where = f"{self.name}, {rows}: {quoted(sentiment)}, under {quoted(found[0][1] or '')}"
+        message = (
+            '{where}, is not {kind}. Correct it or, if it means "not mentioned", add {as_none}. '
+            "To keep it as a sentiment, add {@none_label=NONE}."
         )
+        as_none = Option("none_label", sentiment.strip())
+        raise SaysoError("bad-sentiment", message, where=where, kind=kind, as_none=as_none)
 
-    def _merge_notice(
-        self, written: list[_Written], categories: dict[str, str], names: dict[str, str]
-    ) -> list[Finding]:
+    def _merge_notice(self, written: list[_Written], *spellings: Spellings) -> list[Finding]:
+        categories, names = (each.merged for each in spellings)
         if not categories and not names:
             return []
-        positions = [
-            position
-            for position, labels in enumerate(written)
-            if any(category in categories or name in names for category, name in labels)
-        ]
+        is_merged = (any(category in categories or name in names for category, name in row) for row in written)
+        positions = list(compress(range(len(written)), is_merged))
         merges = listed(f"{quoted(old)} as {quoted(new)}" for old, new in (categories | names).items())
         where = f" ({name_rows(self.lines[position] for position in positions)})" if positions else ""
-        message = f"Read {merges}{where}: they differ only in case or spaces. To keep them apart, rename one."
-        return [Finding("merged-spellings", "notice", message, tuple(self.rows[position] for position in positions))]
+        message = "Read {merges}{where}: they differ only in case or spaces. To keep them apart, rename one."
+        rows = tuple(self.rows[position] for position in positions)
+        return [Finding("merged-spellings", "notice", Message(message, merges=merges, where=where), rows)]
 
 
 def _is_one_prediction(structure: object) -> bool:

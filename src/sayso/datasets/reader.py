@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 from sayso.datasets.build import build_dataset
@@ -10,16 +11,16 @@ from sayso.datasets.dataset import Dataset, Layout
 from sayso.datasets.detection.candidates import Candidate, Shape
 from sayso.datasets.detection.columns import Column
 from sayso.datasets.detection.layout import choose_labels
-from sayso.datasets.labels import LabelReader, ParsedLabels
+from sayso.datasets.labels import LabelReader
 from sayso.datasets.texts import choose_text_column, columns_of, open_texts, unguarded
-from sayso.datasets.unlabelled import about_rows, judge_blank_rows
-from sayso.errors import SaysoError
+from sayso.datasets.unlabelled import judge_blank_rows, rows_finding
+from sayso.errors import Message, Option, SaysoError
 from sayso.schema import Example, Finding, Schema, Task, text_key
 from sayso.tables.cells import TableRow
 from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, is_output
 from sayso.tables.options import NO_OPTIONS, ReadOptions
 from sayso.tables.table import Table, open_table
-from sayso.tables.values import TOTALS, as_number
+from sayso.tables.values import TOTAL, as_number
 from sayso.text.wording import listed, quoted
 
 _LONGEST_FOOTER = 3
@@ -48,7 +49,7 @@ def read_dataset(
     with open_table(list(source) if isinstance(source, Iterator) else source, options, name=name) as table:
         rows = list(map(unguarded, table.rows) if table.is_delimited else table.rows)
     if not rows:
-        raise SaysoError(f"{table.name} has no rows of data. It needs a column of texts and their labels.")
+        raise SaysoError("no-rows", "{name} has no rows of data. It needs a column of texts.", name=table.name)
     columns = columns_of(table, rows, options)
     text = choose_text_column(table, columns, options)
     positions, findings = _rows_with_texts(table, rows, text, keep_all)
@@ -62,21 +63,21 @@ def read_dataset(
     reader = LabelReader(table.name, [row.line for row in rows], positions, options, like)
     labelled = reader.read(candidate)
     others = [column for column in columns if column is not text and column not in candidate.columns]
-    unknown = _without_a_column(candidate, labelled, like)
-    examples = [
-        Example(cell, labels, unknown, position, row.line, {column.heading: column.cells[at] for column in others})
-        for at, (cell, labels, position, row) in enumerate(
-            zip(text.cells, labelled.labels, positions, rows, strict=True)
-        )
-    ]
-    findings = [
-        *table.findings,
-        *findings,
-        *labelled.findings,
-        *_about_columns(candidate, columns, others, options, unknown),
-    ]
-    if candidate.shape is Shape.CATEGORIES:
-        _mark_unanswered(examples, candidate, reader, labelled.categories, findings)
+    has_column_each = like and candidate.shape in (Shape.CATEGORIES, Shape.FLAGS)
+    missing = frozenset(like.questions if like and has_column_each else ()) - set(labelled.categories)
+    examples = []
+    for at, (position, row) in enumerate(zip(positions, rows, strict=True)):
+        cells = {column.heading: column.cells[at] for column in others}
+        unknown = labelled.unknown[at] | missing if labelled.unknown[at] else missing
+        examples.append(Example(text.cells[at], labelled.labels[at], unknown, position, row.line, cells))
+    findings = [*table.findings, *findings, *labelled.findings, *_about_columns(candidate, columns, others, options)]
+    if missing:
+        message = "There is no column for {names}: these rows neither teach nor test it."
+        names = listed(map(quoted, sorted(missing)))
+        findings.append(Finding("missing-columns", "warning", Message(message, names=names)))
+    if marked := list(compress(examples, labelled.unknown)):
+        message = 'In {rows}, a category has "?" and is left unknown. If that means "not mentioned", add {fix}.'
+        findings.append(rows_finding("unanswered-cells", message, marked, fix=Option("none_label", "?")))
     blank = _blank_rows(candidate, examples)
     if candidate.shape is Shape.MENTION_ROWS:
         examples = _one_for_each_text(examples)
@@ -85,12 +86,14 @@ def read_dataset(
     unlabelled = [] if keep_all else [example for example in examples if example.row in blank and not example.labels]
     if len(unlabelled) == len(examples) and not (like and options.blank_rows == "keep"):
         headings = listed(quoted(column.heading) for column in candidate.columns)
-        raise SaysoError(f"No row of {table.name} has a label in {headings}. Fill them in, or check --label-column.")
+        message = "No row of {name} has a label in {columns}. Fill them in, or check {@label_columns}."
+        raise SaysoError("no-labels", message, name=table.name, columns=headings)
     # An export from the workspace says which rows nobody has labelled.
     choice = options.blank_rows
     if stated := [example for example in unlabelled if example.columns.get(SPLIT_COLUMN) == "unlabelled"]:
         unlabelled, choice = stated, choice or "skip"
     keep_blank, notices = judge_blank_rows(labelled.task, unlabelled, len(examples), choice, table.name)
+    findings += notices
     left_out = set() if keep_blank else {example.row for example in unlabelled}
     dataset = build_dataset(
         labelled.task,
@@ -102,9 +105,7 @@ def read_dataset(
     )
     label_columns = tuple(column.heading for column in candidate.columns)
     layout = Layout(text.heading, label_columns, tuple(column.heading for column in others), table.format)
-    return Dataset(
-        dataset.schema, dataset.examples, () if keep_blank else tuple(unlabelled), (*findings, *notices), layout
-    )
+    return replace(dataset, unlabelled=() if keep_blank else tuple(unlabelled), findings=tuple(findings), layout=layout)
 
 
 def _rows_with_texts(
@@ -116,25 +117,24 @@ def _rows_with_texts(
     positions = list(range(len(rows)))
     findings = []
     if len(rows) > 2 and _is_total(rows[-1]):
-        findings.append(about_rows("total-row", "Left out {rows} of totals.", stubs([positions.pop()])))
+        findings.append(rows_finding("total-row", "Left out {rows} of totals.", stubs([positions.pop()])))
     if keep_all:
         return positions, findings
     if footer := _footer(rows[: len(positions)]):
-        findings.append(about_rows("footer", "Left out {rows} of notes below the table.", stubs(positions[-footer:])))
+        findings.append(rows_finding("footer", "Left out {rows} of notes below the table.", stubs(positions[-footer:])))
         del positions[-footer:]
     if text.is_empty:
-        raise SaysoError(
-            f"The column {quoted(text.heading)} of {table.name} is empty. Name another with --text-column."
-        )
+        message = "The column {column} of {name} is empty. Name another with {@text_column}."
+        raise SaysoError("no-text-column", message, column=quoted(text.heading), name=table.name)
     if empty := [position for position in positions if not text.cells[position].strip()]:
         message = "Left out {rows} with no text. If merged cells hold it, repeat the text in each of their rows."
-        findings.append(about_rows("empty-texts", message, stubs(empty), warn=True))
+        findings.append(rows_finding("empty-texts", message, stubs(empty), warn=True))
     return [position for position in positions if text.cells[position].strip()], findings
 
 
 def _is_total(row: TableRow) -> bool:
     keys = [text_key(cell) for cell in row.cells if cell.strip()]
-    return bool(keys) and keys[0].rstrip(":") in TOTALS and all(map(as_number, keys[1:]))
+    return bool(keys) and bool(TOTAL.fullmatch(keys[0].rstrip(":"))) and all(map(as_number, keys[1:]))
 
 
 def _footer(rows: Sequence[TableRow]) -> int:
@@ -157,26 +157,16 @@ def _is_unused_category(column: Column) -> bool:
     return not (column.counts or column.role or column.unheaded or is_output(column.heading))
 
 
-def _without_a_column(candidate: Candidate, labelled: ParsedLabels, like: Schema | None) -> frozenset[str]:
-    if like and candidate.shape in (Shape.CATEGORIES, Shape.FLAGS):
-        return frozenset(like.questions) - set(labelled.categories)
-    return frozenset()
-
-
 def _about_columns(
-    candidate: Candidate,
-    columns: Sequence[Column],
-    others: Sequence[Column],
-    options: ReadOptions,
-    unknown: frozenset[str],
+    candidate: Candidate, columns: Sequence[Column], others: Sequence[Column], options: ReadOptions
 ) -> Iterator[Finding]:
     if candidate.columns[0].heading.startswith(PREDICTED) and not options.label_columns:
-        message = f"The {PREDICTED} columns are the labels, since there are no others. Correct them before training."
+        message = "The predicted: columns are the labels, since there are no others. Correct them before training."
         yield Finding("predicted-labels", "notice", message)
     unused = [column.heading for column in others if _is_unused_category(column)]
     if unused and candidate.shape is Shape.CATEGORIES and not options.label_columns:
-        message = f"Set aside {listed(map(quoted, unused))}: no row has a value there. A category needs examples."
-        yield Finding("empty-columns", "notice", message)
+        message = "Set aside {columns}: no row has a value there. A category needs examples."
+        yield Finding("empty-columns", "notice", Message(message, columns=listed(map(quoted, unused))))
     if candidate.shape in (Shape.CATEGORIES, Shape.FLAGS) and not options.label_columns:
         places = sorted(map(columns.index, candidate.columns))
         among = set(columns[max(0, places[0] - 1) : places[-1] + 2])
@@ -184,45 +174,18 @@ def _about_columns(
         if odd:
             shown = listed(f"{quoted(each.heading)} (such as {quoted(next(iter(each.distinct)), 20)})" for each in odd)
             message = (
-                f"Set aside {shown}: the values are unlike those of the label columns beside it. "
-                "If they are labels too, write them the same way, or name every label column with --label-column."
+                "Set aside {columns}: the values are unlike those of the label columns beside it. "
+                "If they are labels too, write them the same way, or name every label column with {@label_columns}."
             )
-            yield Finding("set-aside", "notice", message)
-    if unknown:
-        message = (
-            f"There is no column for {listed(map(quoted, sorted(unknown)))}: these rows neither teach nor test it."
-        )
-        yield Finding("missing-columns", "warning", message)
+            yield Finding("set-aside", "notice", Message(message, columns=shown))
     has_zeros_and_gaps = any(not column.is_full and len(column.counts) > 1 for column in candidate.columns)
     if candidate.shape is Shape.FLAGS and options.task is None and has_zeros_and_gaps:
-        message = "Read 0 and an empty cell alike, as no label. If 0 is a sentiment, add --task review."
+        message = Message("Read 0 and an empty cell alike, as no label. If 0 is a sentiment, add {@task=review}.")
         yield Finding("zero-or-empty", "notice", message)
 
 
 def _looks_like_labels(column: Column) -> bool:
     return column.role is None and not is_output(column.heading) and bool(column.counts) and column.could_be_labels
-
-
-def _mark_unanswered(
-    examples: list[Example],
-    candidate: Candidate,
-    reader: LabelReader,
-    categories: Sequence[str],
-    findings: list[Finding],
-) -> None:
-    spelling, marked = {text_key(category): category for category in categories}, set()
-    for column in candidate.columns:
-        if marks := set(filter(reader.is_unanswered, column.distinct)):
-            category = spelling.get(text_key(column.name), column.name)
-            for at in (at for at, cell in enumerate(column.cells) if cell in marks):
-                examples[at] = replace(examples[at], unknown=examples[at].unknown | {category})
-                marked.add(at)
-    if marked:
-        message = (
-            'In {rows}, a category has "?", so the row neither teaches nor tests it. '
-            """If that means "not mentioned", add --none-label '?'."""
-        )
-        findings.append(about_rows("unanswered-cells", message, [examples[at] for at in sorted(marked)]))
 
 
 def _blank_rows(candidate: Candidate, examples: Sequence[Example]) -> set[int]:
@@ -260,7 +223,7 @@ def _without_contradictions(examples: list[Example], findings: list[Finding]) ->
             "In {rows}, a text gives one category two sentiments, so that category is left unknown there. "
             "Keep the stronger one, or add a sentiment such as mixed."
         )
-        findings.append(about_rows("conflicting-labels", message, torn, warn=True))
+        findings.append(rows_finding("conflicting-labels", message, torn, warn=True))
     return examples
 
 

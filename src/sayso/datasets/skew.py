@@ -27,7 +27,8 @@ def cap_skew(schema: Schema, examples: Sequence[Example], ratio: float, seed: in
     A row that also carries a smallest label stays, so the ratio can be out of reach where rows have several labels.
     """
     if not 1 <= ratio < math.inf:
-        raise SaysoError(f"--max-skew is a ratio of at least 1, such as 10; found {ratio:g}.")
+        message = "{@max_skew} is a ratio of at least 1, such as 10; found {ratio:g}."
+        raise SaysoError("bad-option", message, ratio=ratio)
     order = list(range(len(examples)))
     random.Random(seed).shuffle(order)
     # Cutting a category's largest sentiment can make that category the smallest, so go round until nothing moves.

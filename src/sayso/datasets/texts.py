@@ -15,7 +15,7 @@ from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output
 from sayso.tables.options import NO_OPTIONS, ReadOptions
 from sayso.tables.table import Table, open_table
 from sayso.tables.values import is_sentence
-from sayso.text.wording import flag, listed, quoted
+from sayso.text.wording import choices, listed, quoted
 
 # The apostrophe that our own CSV files put before a cell that Excel would take for a formula.
 _GUARDED = re.compile(r"'+[=+\-@\t\r]")
@@ -74,10 +74,8 @@ def choose_text_column(table: Table, columns: Sequence[Column], options: ReadOpt
     ranked = sorted(filter(_could_be_texts, columns), key=_weight, reverse=True)
     ranked = ranked or [column for column in columns if column.role is ColumnRole.TEXT and column.is_empty]
     if not ranked:
-        raise SaysoError(
-            f"Found no column of texts in {table.name}, whose columns are {listed(map(quoted, table.header), 40)}. "
-            "Name it with --text-column."
-        )
+        message = "Found no column of texts in {name}, whose columns are {columns}. Name it with {@text_column}."
+        raise SaysoError("no-text-column", message, name=table.name, columns=listed(map(quoted, table.header), 40))
     best = ranked[0]
     # A column of labels can hold many letters too, but few different cells.
     rivals = [
@@ -88,8 +86,9 @@ def choose_text_column(table: Table, columns: Sequence[Column], options: ReadOpt
     if len(rivals) > 1 and len(best.cells) < FEW_ROWS:
         rivals = [column for column in rivals if any(map(is_sentence, column.distinct))] or rivals
     if len(rivals) > 1:
-        choices = "".join(f"\n  {flag('--text-column', column.heading)}" for column in rivals[:10])
-        raise SaysoError(f"{table.name} has several columns that could be the texts. Choose one:{choices}")
+        message = "{name} has several columns that could be the texts. Choose one:{columns}"
+        offered = choices("text_column", (column.heading for column in rivals[:10]))
+        raise SaysoError("several-text-columns", message, name=table.name, columns=offered)
     return rivals[0]
 
 

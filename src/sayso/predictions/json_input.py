@@ -93,7 +93,8 @@ def _prediction(record: Any, row: int, where: str) -> Prediction:
         return _comprehend(record, row) if {"Classes", "Labels", "ErrorCode"} & set(record) else _ours(record, row)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         problem = f"it has no {error}" if isinstance(error, KeyError) else str(error)
-        raise SaysoError(f"{where} is not a whole prediction: {problem}. Correct it, or predict again.") from None
+        message = "{where} is not a whole prediction: {problem}. Correct it, or predict again."
+        raise SaysoError("bad-prediction", message, where=where, problem=problem) from None
 
 
 def _ours(record: Mapping[str, Any], row: int) -> Prediction:
@@ -172,6 +173,5 @@ def _check_task(prediction: Prediction, task: Task, where: str) -> None:
         found = "several labels where one belongs"
     else:
         return
-    raise SaysoError(
-        f"{where} has {found}, but the task is {task}. Check that the files belong together, or name the --task."
-    )
+    message = "{where} has {found}, but the task is {task}. Check that the files belong together, or name the {@task}."
+    raise SaysoError("wrong-task", message, where=where, found=found, task=task)

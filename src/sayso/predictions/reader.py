@@ -16,6 +16,7 @@ from sayso.schema import Answer, Evidence, Example, Prediction, Schema, Task, te
 from sayso.tables.column_roles import PREDICTED, is_output
 from sayso.tables.options import NO_OPTIONS, ReadOptions
 from sayso.tables.table import open_table
+from sayso.text.wording import quoted
 
 
 def read_predictions(
@@ -95,7 +96,8 @@ def _confidence(cell: str, where: str) -> float:
     except ValueError:
         confidence = -1
     if not 0 <= confidence <= 1:
-        raise SaysoError(f"{where}: the confidence {cell!r:.40} is not a number from 0 to 1. Correct it, or clear it.")
+        message = "{where}: the confidence {cell} is not a number from 0 to 1. Correct it, or clear it."
+        raise SaysoError("bad-prediction", message, where=where, cell=quoted(cell, 40))
     return confidence
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, time
 from typing import Any, NamedTuple
 
-from sayso.errors import SaysoError
+from sayso.errors import Message, SaysoError
 from sayso.schema import MAX_TEXT_LENGTH, Finding
 
 MAX_COLUMNS = 10_000
@@ -37,6 +37,9 @@ class Grid:
     delimiter: str | None = None
     is_plain_text: bool = False
     findings: list[Finding] = field(default_factory=list)  # complete once the rows are read
+
+    def note(self, code: str, template: str, /, **parameters: Any) -> None:
+        self.findings.append(Finding(code, "notice", Message(template, **parameters)))
 
 
 def take_sample(rows: Iterator[TableRow]) -> list[TableRow]:
@@ -84,10 +87,8 @@ def _plain(value: Any, depth: int) -> Any:
 
 
 def too_long(name: str, line: int) -> SaysoError:
-    return SaysoError(
-        f"{name}, row {line}: a text is longer than the limit of {MAX_TEXT_LENGTH:,} characters. "
-        "Shorten it, or split it over several rows."
-    )
+    message = "{name}, row {line}: a text is longer than the limit of {limit:,} characters. Shorten it, or split it."
+    return SaysoError("text-too-long", message, name=name, line=line, limit=MAX_TEXT_LENGTH)
 
 
 def within_limits(rows: Iterable[TableRow], name: str) -> Iterator[TableRow]:
@@ -99,6 +100,5 @@ def within_limits(rows: Iterable[TableRow], name: str) -> Iterator[TableRow]:
 
 def check_width(columns: int, name: str) -> None:
     if columns > MAX_COLUMNS:
-        raise SaysoError(
-            f"{name} has more than the limit of {MAX_COLUMNS:,} columns. Remove those that are not needed."
-        )
+        message = "{name} has more than the limit of {limit:,} columns. Remove those that are not needed."
+        raise SaysoError("too-many-columns", message, name=name, limit=MAX_COLUMNS)

@@ -5,8 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from enum import StrEnum
+from functools import cache, lru_cache
+from typing import Any
 
-from sayso.errors import SaysoError
+from sayso.errors import Message, Option, SaysoError
 
 
 class DateOrder(StrEnum):
@@ -16,41 +18,25 @@ class DateOrder(StrEnum):
 
 
 # What a cell means under each order that it can be read in.
-Readings = dict[DateOrder, date]
+ByOrder = dict[DateOrder, date]
 
 # Years outside these are placeholders, such as 1900-01-00, 1970-01-01 and 9999-12-31.
 _YEARS = range(1971, 2100)
 _EXCEL_EPOCH = date(1899, 12, 30)
 _UNIX_EPOCH = date(1970, 1, 1)
 
-# English, German, French, Spanish, Italian, Portuguese and Dutch. Any start of three letters or more counts.
-_MONTH_NAMES = (
-    "january januar jänner janvier enero gennaio janeiro januari",
-    "february februar février fevrier febrero febbraio fevereiro februari",
-    "march märz mrz mars marzo março maart mrt",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august août aout agosto augustus",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember décembre decembre diciembre dicembre dezembro",
-)
-_MONTHS = {
-    name[:length]: month
-    for month, names in enumerate(_MONTH_NAMES, 1)
-    for name in names.split()
-    for length in range(3, len(name) + 1)
-    if name[:length] != "jui"  # juin or juillet
-}
+# Trying every language that the parser knows takes two seconds on the first cell that is no date.
+_LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "tr"]
 _CLOCK = re.compile(
     r"(?<![0-9])[0-9]{1,2}"
     r"(:[0-9]{2}(:[0-9]{2}([.,][0-9]+)?)?(\s*[ap]\.?m\.?)?(\s*(gmt|utc)?[+-][0-9]{1,2}(:?[0-9]{2})?(?![0-9]))?"
     r"|\s*[ap]m\b|\s*[시时時点].*|h[0-9]{2})"
 )
 _BARE_NUMBER = re.compile(r"([0-9]{1,14})([.,][0-9]+)?")
+_DAY_MONTH_YEAR = re.compile(r"([0-9]+) ?[-/.年년 ] ?([0-9]+) ?[-/.月월 ] ?([0-9]+)")
+_MONTH_YEAR = re.compile(r"([0-9]+) ?[-/.年년 ] ?([0-9]+) ?[月월.]?")
+# The words before a date are dropped: "Reviewed in the United States on November 30, 2026".
+_MONTH_IN_WORDS = re.compile(r"([^\W\d]+\W+(?:de )?)?([0-9]{1,2}\D+[0-9]{2,4}|[0-9]{4})\b")
 _LONGEST_CELL = 100
 
 
@@ -61,19 +47,18 @@ def read_dates(cells: Mapping[str, int], column: str, order: DateOrder | None = 
         order = _only_order(readable, cells, column)
     for cell, found in readable.items():
         if order not in found:
-            raise SaysoError(
-                f"Row {cells[cell]} of the column '{column}' holds {cell!r}, which is no date in the order {order}. "
-                f"Correct the cell, or give --date-order {next(iter(found))}."
-            )
+            message = "Row {row} of '{column}' holds '{cell}', no date in that order. Correct it, or give {fix}."
+            fix = Option("date_order", next(iter(found)).value)
+            raise SaysoError("wrong-date-order", message, row=cells[cell], column=column, cell=cell, fix=fix)
     return {cell: found[order] for cell, found in readable.items()}
 
 
 def is_written_date(cell: str) -> bool:
-    """Whether a cell shows itself to be a date. A bare number may as well be an order number."""
-    return not _BARE_NUMBER.fullmatch(cell.strip()) and bool(readings(cell))
+    """Whether a cell shows itself to be a date or a time. A bare number may as well be an order number."""
+    return bool(_CLOCK.fullmatch(cell) or (not _BARE_NUMBER.fullmatch(cell.strip()) and readings(cell)))
 
 
-def readings(cell: str) -> Readings:
+def readings(cell: str) -> ByOrder:
     if len(cell) > _LONGEST_CELL:
         return {}
     # The day is the one that is written: a time and its zone are dropped, not converted.
@@ -81,15 +66,13 @@ def readings(cell: str) -> Readings:
     if bare := _BARE_NUMBER.fullmatch(written):
         return _whatever_the_order(_from_number(written, bare[1]))
     numbers = re.findall(r"[0-9]+", written)
-    months = [_MONTHS[word] for word in re.findall(r"[^\W\d_]+", written) if word in _MONTHS]
-    if months:
-        # The last, because "mar." is also a Tuesday.
-        return _whatever_the_order(_from_named_month(months[-1], numbers))
     year_first = bool(numbers) and (len(numbers[0]) == 4 or bool(re.search("[年년]", written)))
-    if len(numbers) == 2:
+    if _MONTH_YEAR.fullmatch(written):
         year, month = numbers if year_first else reversed(numbers)
         return _whatever_the_order(_date(year, month, 1) if year_first or len(year) == 4 else None)
-    if len(numbers) != 3:
+    if 1 <= len(numbers) <= 2:
+        return _whatever_the_order(_from_words(written))
+    if len(numbers) != 3 or not _DAY_MONTH_YEAR.search(written):
         return {}
     first, second, third = numbers
     if year_first:
@@ -102,7 +85,7 @@ def readings(cell: str) -> Readings:
     return {order: day for order, day in possible.items() if day}
 
 
-def _whatever_the_order(day: date | None) -> Readings:
+def _whatever_the_order(day: date | None) -> ByOrder:
     return dict.fromkeys(DateOrder, day) if day else {}
 
 
@@ -132,31 +115,41 @@ def _from_number(written: str, digits: str) -> date | None:
     return day if day.year in _YEARS else None
 
 
-def _from_named_month(month: int, numbers: list[str]) -> date | None:
-    if len(numbers) == 1:
-        # "Nov 26" may be a day with no year, so a month alone needs all four digits.
-        return _date(numbers[0], month, 1) if len(numbers[0]) == 4 else None
-    if len(numbers) != 2:
-        return None
-    year, day = numbers if len(numbers[0]) == 4 else reversed(numbers)
-    return _date(year, month, day)
+@lru_cache(maxsize=4096)
+def _from_words(written: str) -> date | None:
+    """A date whose month has a name. Dates in digits never go to the parser, which would guess their order."""
+    found = _MONTH_IN_WORDS.search(written)
+    for part in dict.fromkeys([written, found[0], found[2]] if found else []):
+        if re.search(r"[^\W\d_]{3}", part) and (moment := _parser().get_date_data(part).date_obj):
+            return moment.date() if moment.year in _YEARS else None
+    return None
 
 
-def _only_order(readable: Mapping[str, Readings], rows: Mapping[str, int], column: str) -> DateOrder:
+@cache
+def _parser() -> Any:
+    from dateparser.date import DateDataParser
+
+    settings = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["month", "year"], "PREFER_DAY_OF_MONTH": "first"}
+    return DateDataParser(_LANGUAGES, settings=settings, try_previous_locales=False)
+
+
+def _only_order(readable: Mapping[str, ByOrder], rows: Mapping[str, int], column: str) -> DateOrder:
     orders = [order for order in DateOrder if all(order in found for found in readable.values())]
     if not orders:
-        raise SaysoError(_mixed_orders(readable, rows, column))
+        raise _mixed_orders(readable, rows, column)
     # With two-digit years, taking days for years scatters a column over three decades.
     orders = [order for order in orders if _years(found[order] for found in readable.values()) <= 15] or orders
     for cell, found in readable.items():
         meanings = {found[order]: order for order in reversed(orders)}
         if len(meanings) > 1:
             days = " or ".join(f"{day.day} {day:%B %Y}" for day in reversed(meanings))
-            flags = " or ".join(f"--date-order {order}" for order in orders)
-            raise SaysoError(
-                f"The dates in the column '{column}' are ambiguous: {cell!r} in row {rows[cell]} may be {days}. "
-                f"Say whether day, month or year comes first with {flags}."
+            options = Message.joining(" or ", (Option("date_order", order.value) for order in orders))
+            message = (
+                "The dates in the column '{column}' are ambiguous: {where} may be {days}. "
+                "Say whether day, month or year comes first with {options}."
             )
+            where = f"{cell!r} in row {rows[cell]}"
+            raise SaysoError("ambiguous-dates", message, column=column, where=where, days=days, options=options)
     return orders[0]
 
 
@@ -165,10 +158,11 @@ def _years(days: Iterable[date]) -> int:
     return max(years, default=0) - min(years, default=0)
 
 
-def _mixed_orders(readable: Mapping[str, Readings], rows: Mapping[str, int], column: str) -> str:
+def _mixed_orders(readable: Mapping[str, ByOrder], rows: Mapping[str, int], column: str) -> SaysoError:
     misfits = (next(cell for cell in readable if order not in readable[cell]) for order in list(DateOrder)[:2])
     shown = " and ".join(f"{cell!r} in row {rows[cell]}" for cell in dict.fromkeys(misfits))
-    return (
-        f"The dates in the column '{column}' do not all put day and month in one order: see {shown}. "
-        "No --date-order fits them all. Write them in one way, such as 2026-11-30."
+    message = (
+        "The dates in the column '{column}' do not all put day and month in one order: see {shown}. "
+        "No {@date_order} fits them all. Write them in one way, such as 2026-11-30."
     )
+    return SaysoError("mixed-date-orders", message, column=column, shown=shown)

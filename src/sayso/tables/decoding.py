@@ -10,10 +10,8 @@ from sayso.errors import SaysoError
 from sayso.schema import MAX_TEXT_LENGTH
 from sayso.tables.cells import too_long
 
-_SAMPLE_BYTES = 200_000
+_SAMPLE_BYTES = 4_000_000
 _LONGEST_LINE = 20 * MAX_TEXT_LENGTH
-# With more code pages to choose from, chardet takes a stray "ñ" or "£" in English text for Polish.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932", "cp949", "big5", "gb18030")
 
 
 class TextFile:
@@ -21,11 +19,8 @@ class TextFile:
 
     def __init__(self, file: BinaryIO, name: str, encoding: str | None = None) -> None:
         self.name = name
-        self.encoding = encoding or _detect_encoding(file, name)
-        try:
-            self._text = io.TextIOWrapper(file, self.encoding, newline="")
-        except (LookupError, ValueError):
-            raise SaysoError(f"There is no encoding called {encoding}. Try utf-8, cp1252, cp949 or gbk.") from None
+        self.encoding = checked_encoding(encoding) if encoding else _detect_encoding(file, name)
+        self._text = io.TextIOWrapper(file, self.encoding, newline="")
 
     def start(self) -> str:
         self._text.seek(0)
@@ -49,10 +44,11 @@ class TextFile:
         try:
             yield
         except UnicodeError:
-            raise SaysoError(
-                f"{self.name}, line {self._first_undecodable_line()}: this is not {self.encoding} text. "
-                'Name the encoding with --encoding, or save the file again as "CSV UTF-8".'
-            ) from None
+            message = (
+                '{name}, line {line}: this is not {encoding} text. Name its {@encoding}, or save it as "CSV UTF-8".'
+            )
+            line = self._first_undecodable_line()
+            raise SaysoError("wrong-encoding", message, name=self.name, line=line, encoding=self.encoding) from None
 
     def _first_undecodable_line(self) -> int:
         self._text.seek(0)
@@ -63,19 +59,23 @@ class TextFile:
             return 1
 
 
+def checked_encoding(encoding: str) -> str:
+    try:
+        "".encode(encoding)  # also refuses the codecs that are not for text, such as base64
+    except (LookupError, ValueError):
+        message = "There is no encoding called {encoding}. Try utf-8, cp1252, cp949 or gbk."
+        raise SaysoError("unknown-encoding", message, encoding=encoding) from None
+    return codecs.lookup(encoding).name
+
+
 def _detect_encoding(file: BinaryIO, name: str) -> str:
     import chardet
 
     # Plain ASCII says nothing about the encoding, and the first "é" may come a million rows later.
-    sample = bytearray()
-    while len(sample) < _SAMPLE_BYTES and (line := file.readline(_SAMPLE_BYTES)):
-        if not line.isascii() or b"\0" in line:
-            sample += line
-    found = chardet.detect(
-        sample, max_bytes=2 * _SAMPLE_BYTES, prefer_superset=True, compat_names=False, include_encodings=_ENCODINGS
-    )
+    blocks = iter(lambda: file.read(_SAMPLE_BYTES), b"")
+    sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, prefer_superset=True, compat_names=False)
     if not found["encoding"]:
-        raise SaysoError(
-            f"{name} does not look like text. Save it as CSV or XLSX or, if it is text, name its --encoding."
-        )
+        message = "{name} does not look like text. Save it as CSV or XLSX or, if it is text, name its {@encoding}."
+        raise SaysoError("not-text", message, name=name)
     return codecs.lookup(found["encoding"]).name

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from sayso.errors import SaysoError
+from sayso.errors import Message, SaysoError
 from sayso.schema import MAX_TEXT_LENGTH, Finding, text_key
 from sayso.tables.cells import Grid, TableRow, too_long
 from sayso.tables.column_roles import ColumnRole, exact_role
@@ -71,10 +71,10 @@ def parse_rows(lines: Iterable[str], dialect: Dialect, name: str, findings: list
             yield TableRow(number, cells)
     if suspects:
         message = (
-            f"In {name_rows(suspects)}, a quoted text runs over lines that look like rows of their own. "
+            "In {rows}, a quoted text runs over lines that look like rows of their own. "
             'If they are, a quote (") is out of place: remove it, or double it.'
         )
-        findings.append(Finding("stray-quote", "warning", message))
+        findings.append(Finding("stray-quote", "warning", Message(message, rows=name_rows(suspects))))
 
 
 class _Feed:
@@ -109,11 +109,12 @@ def _reader(lines: Iterable[str], dialect: Dialect, *, strict: bool) -> Iterator
 def _unreadable(error: csv.Error, lines: list[str], name: str, number: int) -> SaysoError:
     if "limit" in str(error) and len(lines) == 1:
         return too_long(name, number)
-    or_too_long = f", or the text is over the limit of {MAX_TEXT_LENGTH:,} characters" if "limit" in str(error) else ""
-    return SaysoError(
-        f'{name}, row {number}: a quote (") opens a cell and is not closed at the end of it{or_too_long}. '
+    message = (
+        '{name}, row {line}: a quote (") opens a cell and is not closed at the end of it{or_else}. '
         'Put the whole cell in quotes, and write each quote inside it twice: "She said ""no""".'
     )
+    or_else = f", or the text is over the limit of {MAX_TEXT_LENGTH:,} characters" if "limit" in str(error) else ""
+    return SaysoError("unclosed-quote", message, name=name, line=number, or_else=or_else)
 
 
 def _look_like_rows(lines: list[str], delimiter: str, width: int) -> bool:
@@ -140,9 +141,7 @@ def _find_dialect(sample: list[str], may_be_plain: bool, text_column: str | None
     """The delimiter that reveals a header or, failing that, gives rows of one width. None for one text a line."""
 
     def is_heading(cell: str) -> bool:
-        return exact_role(cell) is ColumnRole.TEXT or (
-            text_column is not None and text_key(cell) == text_key(text_column)
-        )
+        return exact_role(cell) is ColumnRole.TEXT or text_key(cell) == (text_column and text_key(text_column))
 
     best, best_fit = None, (False, 0.0)
     for delimiter in _DELIMITERS:

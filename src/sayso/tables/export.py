@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
-from sayso.errors import SaysoError
+from sayso.errors import Message, SaysoError
 from sayso.schema import Finding
+from sayso.text.wording import name_rows
 
 Cell = str | int | float | None
 
@@ -23,7 +24,6 @@ EXCEL_CELL_LENGTH = 32_767  # in UTF-16 units, so that an emoji counts twice
 # Apostrophes are part of the pattern so that a reader can always take exactly one off again.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
-_NAMED_ROWS = 5
 
 
 def write_table(path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> list[Finding]:
@@ -44,7 +44,8 @@ def write_table(path: str | os.PathLike[str], header: Sequence[str], rows: Itera
 
 def checked_suffix(path: Path, allowed: Sequence[str]) -> str:
     if path.suffix.lower() not in allowed:
-        raise SaysoError(f"Cannot tell the format of {path} from its name. End it with one of {', '.join(allowed)}.")
+        message = "Cannot tell the format of {path} from its name. End it with one of {endings}."
+        raise SaysoError("unknown-format", message, path=path, endings=", ".join(allowed))
     return path.suffix.lower()
 
 
@@ -59,7 +60,11 @@ def whole_file(path: Path) -> Iterator[Path]:
                 os.fsync(file.fileno())
             draft.replace(path)
     except OSError as error:
-        raise SaysoError(f"Could not write {path}: {error.strerror}.") from error
+        raise write_failure(path, error) from error
+
+
+def write_failure(target: Path | str, error: OSError) -> SaysoError:
+    return SaysoError("cannot-write", "Could not write {target}: {reason}.", target=target, reason=error.strerror)
 
 
 def csv_header(header: Sequence[str]) -> bytes:
@@ -81,12 +86,10 @@ def _guarded(cell: Cell) -> Cell:
 
 def check_sheet_size(rows: int, columns: int) -> None:
     """Refuse more data rows or columns than a worksheet holds."""
-    if rows >= EXCEL_ROWS:
-        raise SaysoError(f"An Excel sheet holds at most {EXCEL_ROWS - 1:,} rows of data. Write a .csv file instead.")
-    if columns > EXCEL_COLUMNS:
-        raise SaysoError(
-            f"Found {columns:,} columns, and an Excel sheet holds {EXCEL_COLUMNS:,}. Write a .csv file instead."
-        )
+    for what, found, limit in (("rows of data", rows, EXCEL_ROWS - 1), ("columns", columns, EXCEL_COLUMNS)):
+        if found > limit:
+            message = "An Excel sheet holds at most {limit:,} {what}. Write a .csv file instead."
+            raise SaysoError("too-large-for-excel", message, limit=limit, what=what)
 
 
 def _write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> list[Finding]:
@@ -132,10 +135,5 @@ def _fitted(units: bytes) -> str:
 
 
 def _cut_cells(rows: tuple[int, ...]) -> Finding:
-    named = ", ".join(str(row + 2) for row in rows[:_NAMED_ROWS])
-    where = f"row {named}" if len(rows) == 1 else f"{len(rows):,} rows, starting with {named}"
-    message = (
-        f"An Excel cell holds {EXCEL_CELL_LENGTH:,} characters. Longer ones were cut and marked in {where}. "
-        "Write a .csv file to keep them whole."
-    )
-    return Finding("cells-cut", "warning", message, rows)
+    message = "Cells too long for Excel were cut and marked in {rows}. Write a .csv file to keep them whole."
+    return Finding("cells-cut", "warning", Message(message, rows=name_rows(row + 2 for row in rows)), rows)

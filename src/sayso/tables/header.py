@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from sayso.schema import text_key
 from sayso.tables.cells import TableRow
 from sayso.tables.column_roles import ColumnRole, exact_role, role_of
-from sayso.tables.values import as_number, is_date, is_sentence
+from sayso.tables.dates import is_written_date
+from sayso.tables.values import as_number, is_sentence
 
 HEADER_WITHIN = 30  # rows that are not empty
 
@@ -98,8 +99,7 @@ def _is_like_the_texts_below(row: TableRow, below: Sequence[TableRow]) -> bool:
 
 
 def _holds_values(row: TableRow) -> bool:
-    keys = [text_key(cell) for cell in row.cells]
-    return any(is_date(key) or as_number(key) is not None for key in keys)
+    return any(is_written_date(cell) or as_number(text_key(cell)) for cell in row.cells)
 
 
 def _recurring(row: TableRow, below: Sequence[TableRow]) -> set[str]:

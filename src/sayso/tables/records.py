@@ -33,7 +33,8 @@ def python_grid(source: Any, name: str) -> Grid:
     if isinstance(source, Mapping):
         source = _records_in(source, name)
     if not isinstance(source, Iterable) or isinstance(source, bytes):
-        raise SaysoError(f"Expected a path, a DataFrame or an iterable of records; found {type(source).__name__}.")
+        message = "Expected a path, a DataFrame or an iterable of records; found {found}."
+        raise SaysoError("not-a-table", message, found=type(source).__name__)
     records = iter(source)
     first = list(records if isinstance(source, Sequence) else islice(records, _KEYS_FROM))
     return _grid(enumerate(first, 1), enumerate(chain(first, records), 1), name, "records")
@@ -43,32 +44,20 @@ def _grid(for_keys: _Numbered, records: _Numbered, name: str, form: str) -> Grid
     keys: dict[Any, None] = {}
     for number, record in for_keys:
         if isinstance(record, list | tuple) and not keys:
-            return Grid((_row(number, _as_list(values, name, number), name) for number, values in records), form)
-        keys.update(dict.fromkeys(_as_mapping(record, name, number)))
+            return Grid((_row(at, _checked(values, list | tuple, name, at), name) for at, values in records), form)
+        keys.update(dict.fromkeys(_checked(record, Mapping, name, number)))
         check_width(len(keys), name)
-    rows = (_row(number, map(_as_mapping(record, name, number).get, keys), name) for number, record in records)
+    rows = (_row(number, map(_checked(record, Mapping, name, number).get, keys), name) for number, record in records)
     return Grid(rows, form, [cell_text(key) for key in keys])
 
 
-def _as_mapping(record: Any, name: str, number: int) -> Mapping[Any, Any]:
-    if isinstance(record, str):
+def _checked(record: Any, kind: Any, name: str, number: int) -> Any:
+    if isinstance(record, str) and kind is Mapping:
         return {"text": record}
-    if not isinstance(record, Mapping):
-        raise _not_a_record(record, name, number)
+    if not isinstance(record, kind):
+        message = '{name}, row {line}: found a value of type {found}. Give every row as a record: {"text": "..."}.'
+        raise SaysoError("not-a-record", message, name=name, line=number, found=type(record).__name__)
     return record
-
-
-def _as_list(record: Any, name: str, number: int) -> Sequence[Any]:
-    if not isinstance(record, list | tuple):
-        raise _not_a_record(record, name, number)
-    return record
-
-
-def _not_a_record(record: Any, name: str, number: int) -> SaysoError:
-    return SaysoError(
-        f"{name}, row {number}: found a value of type {type(record).__name__}. "
-        'Give every row as a record such as {"text": "...", "label": "..."}.'
-    )
 
 
 def _row(number: int, values: Iterable[Any], name: str) -> TableRow:
@@ -79,7 +68,8 @@ def _row(number: int, values: Iterable[Any], name: str) -> TableRow:
 
 
 def _too_deep(name: str) -> SaysoError:
-    return SaysoError(f"{name} is nested too deep: the limit is {MAX_DEPTH} levels. Give a flat list of records.")
+    message = "{name} is nested too deep: the limit is {limit} levels. Give a flat list of records."
+    return SaysoError("too-deep", message, name=name, limit=MAX_DEPTH)
 
 
 def _parse(text: str, name: str, first_line: int) -> Any:
@@ -90,7 +80,8 @@ def _parse(text: str, name: str, first_line: int) -> Any:
         raise _too_deep(name) from None
     except json.JSONDecodeError as error:
         where = f"line {first_line + error.lineno - 1}, column {error.colno}"
-        raise SaysoError(f"{name}, {where}: this is not valid JSON ({error.msg}). Correct it there.") from None
+        message = "{name}, {where}: this is not valid JSON ({reason}). Correct it there."
+        raise SaysoError("invalid-json", message, name=name, where=where, reason=error.msg) from None
 
 
 def _json_lines(file: TextFile) -> Iterator[tuple[int, Any]]:
@@ -122,8 +113,8 @@ def _records_in(document: Any, name: str) -> list[Any]:
     if len(of_records) == 1:
         return lists[of_records[0]]
     if of_records:
-        keys = listed(quoted(str(key)) for key in of_records)
-        raise SaysoError(f"{name} holds several lists of records: {keys}. Save each as a file of its own.")
+        message = "{name} holds several lists of records: {keys}. Save each as a file of its own."
+        raise SaysoError("several-tables", message, name=name, keys=listed(quoted(str(key)) for key in of_records))
     if {"columns", "data"} <= lists.keys():
         return [lists["columns"], *lists["data"]]  # pandas, with orient="split"
     if all(isinstance(value, list | Mapping) for value in values) and len(set(map(len, values))) == 1:

@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from sayso.errors import SaysoError
+from sayso.errors import Message, SaysoError
 from sayso.schema import Finding, text_key
 from sayso.tables.cells import Grid, TableRow, check_width, take_sample, within_limits
 from sayso.tables.column_roles import role_of
@@ -23,15 +23,13 @@ from sayso.tables.records import json_grid, python_grid
 from sayso.tables.workbook import workbook_grid
 from sayso.text.wording import listed, name_rows, quoted
 
-_OTHER_FORMATS = {
+_OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
     b"\x1f\x8b": "compressed with gzip",
     b"%PDF-": "a PDF",
     b"PAR1\x15": "a Parquet file",
     b"<?xml": "XML",
-    b"<html": "a web page",
-    b"<!DOCTYPE": "a web page",
-    b"<!doctype": "a web page",
+    (b"<html", b"<!DOCTYPE", b"<!doctype"): "a web page",
 }
 _SHORT_ROWS_KEPT = 10_000
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -49,12 +47,12 @@ class Table:
     findings: list[Finding] = field(default_factory=list)  # complete once the rows are read
 
     def find(self, wanted: str) -> str:
-        """The column that a flag names, whatever its case."""
-        matches = [name for name in self.header if text_key(name) == text_key(wanted)]
-        if not matches:
-            columns = listed(map(quoted, self.header), 40)
-            raise SaysoError(f"{self.name} has no column {quoted(wanted)}. Its columns are {columns}.")
-        return matches[0]
+        """The column that an option names, whatever its case."""
+        for name in self.header:
+            if text_key(name) == text_key(wanted):
+                return name
+        message, columns = "{name} has no column {wanted}. Its columns are {columns}.", map(quoted, self.header)
+        raise SaysoError("no-such-column", message, name=self.name, wanted=quoted(wanted), columns=listed(columns, 40))
 
 
 @contextmanager
@@ -76,9 +74,10 @@ def open_file(path: Path, name: str) -> Iterator[BinaryIO]:
     try:
         file = path.open("rb")
     except FileNotFoundError:
-        raise SaysoError(f"There is no file {path}. Check its name and folder.") from None
+        raise SaysoError("no-such-file", "There is no file {path}. Check its name and folder.", path=path) from None
     except OSError as error:
-        raise SaysoError(f"Cannot read {name}: {error.strerror}. Give the path of a file you may read.") from None
+        message = "Cannot read {name}: {reason}. Give the path of a file you may read."
+        raise SaysoError("cannot-read", message, name=name, reason=error.strerror) from None
     with file:
         if file.seekable():
             yield file
@@ -97,7 +96,7 @@ def _file_grid(file: BinaryIO, suffix: str, name: str, options: ReadOptions, sta
         return stack.enter_context(workbook_grid(file, name, options.sheet))
     for signature, description in _OTHER_FORMATS.items():
         if start.startswith(signature):
-            raise SaysoError(f"{name} is {description}. Save it as XLSX or CSV.")
+            raise SaysoError("other-format", "{name} is {kind}. Save it as XLSX or CSV.", name=name, kind=description)
     text = TextFile(file, name, options.encoding)
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text.start()):
         return json_grid(text)
@@ -118,14 +117,16 @@ def _table(grid: Grid, name: str, text_column: str | None) -> Table:
         subheadings = count_subheadings(body)
         headings, skipped, body = first.cells, skipped + body[:subheadings], body[subheadings:]
         if len(headings) == 2 and not text_column and not any(map(role_of, headings)):
-            message = (
-                f"Took row {first.line} ({listed(map(quoted, headings))}) for the header. "
-                "If it is data, put a header above it."
-            )
-            grid.findings.append(Finding("guessed-header", "notice", message))
+            message = "Took row {line} ({headings}) for the header. If it is data, put a header above it."
+            grid.note("guessed-header", message, line=first.line, headings=listed(map(quoted, headings)))
     else:
         body = sample[start:]
-    _note_rows_around_header(grid, skipped, None if headings else first)
+        message = "Found no header, so row {line} is data. If it is a header, name its {@text_column}."
+        grid.note("no-header", message, line=first.line)
+    if skipped:
+        example = quoted(next(cell for cell in skipped[0].cells if cell.strip()))
+        message = "Skipped {rows} as a title or notes, not data: {example}."
+        grid.note("title-rows", message, rows=name_rows(row.line for row in skipped), example=example)
     width = len(headings) or _width_without_header(body)
     if grid.delimiter is None:
         width = max(len(row.cells) for row in [first, *body])
@@ -137,16 +138,6 @@ def _table(grid: Grid, name: str, text_column: str | None) -> Table:
     if len(places) == 1:
         shaped = _with_gaps(shaped, first.line)
     return _named_table(grid, name, [headings[place] for place in places], shaped, places)
-
-
-def _note_rows_around_header(grid: Grid, skipped: list[TableRow], data_instead: TableRow | None) -> None:
-    if skipped:
-        example = quoted(next(cell for cell in skipped[0].cells if cell.strip()))
-        message = f"Skipped {name_rows(row.line for row in skipped)} as a title or notes, not data: {example}."
-        grid.findings.append(Finding("title-rows", "notice", message))
-    if data_instead:
-        message = f"Found no header, so row {data_instead.line} is data. If it is a header, name its --text-column."
-        grid.findings.append(Finding("no-header", "notice", message))
 
 
 def _width_without_header(rows: list[TableRow]) -> int:
@@ -178,12 +169,12 @@ def _shaped(
     # Where many rows are short, the file leaves out empty cells at the end by habit.
     if short and len(short) <= total / 4 and len(short) < _SHORT_ROWS_KEPT:
         message = (
-            f"Found fewer cells in {name_rows(short)} than in the other rows. If a text with a line break was cut "
+            "Found fewer cells in {rows} than in the other rows. If a text with a line break was cut "
             "in two, put it in quotes; if the file was cut off, export it again."
         )
-        grid.findings.append(Finding("short-rows", "warning", message))
+        grid.findings.append(Finding("short-rows", "warning", Message(message, rows=name_rows(short))))
     if repeats:
-        grid.findings.append(Finding("title-rows", "notice", f"Skipped {name_rows(repeats)}: the header once more."))
+        grid.note("title-rows", "Skipped {rows}: the header once more.", rows=name_rows(repeats))
 
 
 def _without_overflow(row: TableRow, delimiter: str, name: str, headings: list[str]) -> list[str]:
@@ -193,11 +184,12 @@ def _without_overflow(row: TableRow, delimiter: str, name: str, headings: list[s
     # Empty cells at the end do no harm, unless a comma in the text has pushed them there.
     is_pushed = any(cell.startswith(" ") and cell.strip() for cell in row.cells[1:])
     if is_pushed or any(map(str.strip, row.cells[width:])):
-        raise SaysoError(
-            f"{name}, row {row.line}: found {len(row.cells)} cells, and the table has {width} columns. "
-            f"If a text holds the delimiter ({quoted(delimiter)}), put that text in quotes; "
-            "if a column has no heading, give it one."
+        message = (
+            "{name}, row {line}: found {cells} cells, and the table has {width} columns. If a text holds the "
+            "delimiter ({sign}), put that text in quotes; if a column has no heading, give it one."
         )
+        cells, sign = len(row.cells), quoted(delimiter)
+        raise SaysoError("too-many-cells", message, name=name, line=row.line, cells=cells, width=width, sign=sign)
     return row.cells[:width]
 
 

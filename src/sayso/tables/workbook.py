@@ -8,12 +8,12 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from typing import Any, BinaryIO
 
-from sayso.errors import SaysoError
+from sayso.errors import Message, SaysoError
 from sayso.schema import Finding, text_key
 from sayso.tables.cells import Grid, TableRow, cell_text
 from sayso.tables.column_roles import ColumnRole, role_of
 from sayso.tables.header import HEADER_WITHIN
-from sayso.text.wording import flag, listed, quoted
+from sayso.text.wording import choices, listed, quoted
 
 MAX_UNPACKED_BYTES = 500_000_000
 
@@ -44,9 +44,8 @@ def _reading(name: str) -> Iterator[None]:
     except SaysoError:
         raise
     except Exception as error:  # openpyxl lets through whatever zipfile, zlib and the XML parser raise
-        raise SaysoError(
-            f"{name} is a damaged workbook ({type(error).__name__}). Open it in a spreadsheet and save it again."
-        ) from error
+        message = "{name} is a damaged workbook ({reason}). Open it in a spreadsheet and save it again."
+        raise SaysoError("damaged-workbook", message, name=name, reason=type(error).__name__) from error
 
 
 def _check_archive(file: BinaryIO, name: str) -> None:
@@ -55,19 +54,19 @@ def _check_archive(file: BinaryIO, name: str) -> None:
     # zipfile unpacks no more than a member's stated size, so the sum can be trusted.
     size = sum(member.file_size for member in members)
     if size > MAX_UNPACKED_BYTES:
-        raise SaysoError(
-            f"{name} unpacks to {size // 10**6:,} MB, and the limit for a workbook is "
-            f"{MAX_UNPACKED_BYTES // 10**6:,} MB. Save the sheet as CSV, which has no such limit."
-        )
+        message = "{name} unpacks to {size:,} MB, and the limit for a workbook is {limit:,} MB. Save the sheet as CSV."
+        raise SaysoError("too-large", message, name=name, size=size // 10**6, limit=MAX_UNPACKED_BYTES // 10**6)
     if not any(member.filename.startswith("xl/") and member.filename.endswith(".xml") for member in members):
-        raise SaysoError(f"{name} is a ZIP archive, an ODS or a Numbers file, not a workbook. Save it as XLSX or CSV.")
+        message = "{name} is a ZIP archive, an ODS or a Numbers file, not a workbook. Save it as XLSX or CSV."
+        raise SaysoError("other-format", message, name=name)
 
 
 def _named_sheet(book: Any, wanted: str, name: str) -> Any:
     for sheet in book.worksheets:
         if text_key(sheet.title) == text_key(wanted):
             return sheet
-    raise SaysoError(f"{name} has no sheet {quoted(wanted)}. It has {listed(map(quoted, book.sheetnames), 30)}.")
+    message, sheets = "{name} has no sheet {wanted}. It has {sheets}.", listed(map(quoted, book.sheetnames), 30)
+    raise SaysoError("no-such-sheet", message, name=name, wanted=quoted(wanted), sheets=sheets)
 
 
 def _likely_sheet(book: Any, name: str, findings: list[Finding]) -> Any:
@@ -75,13 +74,15 @@ def _likely_sheet(book: Any, name: str, findings: list[Finding]) -> Any:
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     ranks = [_rank(sheet, name) for sheet in visible]
     if not any(ranks):
-        raise SaysoError(f"{name} is empty: none of its visible sheets has anything in it.")
+        raise SaysoError("no-rows", "{name} is empty: none of its visible sheets has anything in it.", name=name)
     best = [sheet for sheet, rank in zip(visible, ranks, strict=True) if rank == max(ranks)]
     if len(best) > 1:
-        choices = "".join(f"\n  {flag('--sheet', sheet.title)}" for sheet in best[:30])
-        raise SaysoError(f"{name} has several sheets that could be the data. Choose one:{choices}")
+        message = "{name} has several sheets that could be the data. Choose one:{sheets}"
+        sheets = choices("sheet", (sheet.title for sheet in best[:30]))
+        raise SaysoError("several-sheets", message, name=name, sheets=sheets)
     if others := [sheet.title for sheet, rank in zip(visible, ranks, strict=True) if 0 < rank < max(ranks)]:
-        message = f"Read the sheet {quoted(best[0].title)}, not {listed(map(quoted, others))}. --sheet picks another."
+        read, rest = quoted(best[0].title), listed(map(quoted, others))
+        message = Message("Read the sheet {read}, not {rest}. {@sheet} picks another.", read=read, rest=rest)
         findings.append(Finding("other-sheets", "notice", message))
     return best[0]
 

@@ -1,10 +1,9 @@
 """Pieces of messages about a user's table."""
 
 import json
-import re
 from collections.abc import Iterable
 
-_SAFE_IN_A_SHELL = re.compile(r"[\w.,/:@+-]+")
+from sayso.errors import Message, Option
 
 
 def quoted(value: str, limit: int = 60) -> str:
@@ -28,8 +27,6 @@ def name_rows(lines: Iterable[int], limit: int = 5) -> str:
     return f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers, limit)}"
 
 
-def flag(name: str, value: str) -> str:
-    """A flag that can be pasted into a shell."""
-    if not _SAFE_IN_A_SHELL.fullmatch(value):
-        value = "'" + value.replace("'", "'\\''") + "'"
-    return f"{name}={value}" if value.startswith("-") else f"{name} {value}"
+def choices(option: str, values: Iterable[str]) -> Message:
+    """An option with each of its possible values, one to a line."""
+    return Message.joining("\n  ", ["", *(Option(option, value) for value in values)])

@@ -10,8 +10,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+from scipy import sparse
+
+from sayso.datasets.unlabelled import rows_finding
 from sayso.schema import Example, Finding, Schema, Task, text_key
-from sayso.text.wording import name_rows, quoted
+from sayso.text.wording import quoted
 
 _FEWEST_EXAMPLES = 5
 _SAMPLE_PER_LABEL = 200
@@ -39,14 +43,15 @@ def labels_alike(schema: Schema, examples: Sequence[Example]) -> Iterator[Findin
             [words[id(example)] for example in samples[name] if other not in _names(example)]
             for name, other in ((first, second), (second, first))
         )
-        shared, only_first, only_second = _telling_words(in_first, in_second, list(words.values()))
+        shared, only_first, only_second = map(_some, _telling_words(in_first, in_second, list(words.values())))
         message = (
-            f"The {kind} {quoted(first)} and {quoted(second)} are hard to tell apart: by their words, {share:.0%} of "
-            f"their texts are nearer to the other ({name_rows(example.line for example in confused)}). "
-            f"Both use {_some(shared)}. {quoted(first)} stands out by {_some(only_first)}, and {quoted(second)} by "
-            f"{_some(only_second)}. Merge them, or add examples that show the difference."
+            "The {pair} are hard to tell apart: by their words, {share:.0%} of their texts are nearer to the other, "
+            "such as {rows}. {words} Merge them, or add examples that show the difference."
         )
-        yield Finding("labels-alike", "notice", message, tuple(example.row for example in confused))
+        one, other = quoted(first), quoted(second)
+        telling = f"Both use {shared}. {one} stands out by {only_first}, and {other} by {only_second}."
+        pair = f"{kind} {one} and {other}"
+        yield rows_finding("labels-alike", message, confused, pair=pair, share=share, words=telling)
 
 
 def _names(example: Example) -> set[str]:
@@ -71,9 +76,6 @@ def _samples(examples: Sequence[Example]) -> dict[str, list[Example]]:
 
 def _vectors(texts: Sequence[frozenset[str]]) -> Any:
     """A sparse row of unit length for each text, in which rare words weigh more."""
-    import numpy as np
-    from scipy import sparse
-
     places: dict[str, int] = {}
     columns = np.array([places.setdefault(word, len(places)) for text in texts for word in sorted(text)], dtype=int)
     rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
@@ -86,9 +88,6 @@ def _confused_pairs(
     samples: dict[str, list[Example]], words: dict[int, frozenset[str]]
 ) -> Iterator[tuple[str, str, float, list[Example]]]:
     """The most confused pairs: their names, the share of their texts that is confused, and those texts."""
-    import numpy as np
-    from scipy import sparse
-
     names = list(samples)
     place = {name: index for index, name in enumerate(names)}
     vectors = _vectors([words[id(example)] for sample in samples.values() for example in sample])

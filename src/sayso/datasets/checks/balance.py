@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
+from sayso.errors import Message, Option
 from sayso.schema import Example, Finding, Label, Schema, Task
 from sayso.text.wording import counted, listed, name_rows, quoted
 
@@ -12,35 +13,31 @@ MAX_SKEW = 10
 ENOUGH_EXAMPLES = 10
 
 Families = Mapping[str | None, Counter[str]]
-_SHOWN = 8
 
 
 def too_few_labels(schema: Schema, families: Families) -> Iterator[Finding]:
     classes = families.get(None, ())
     if schema.task is Task.MULTI_CLASS and len(classes) == 1:
-        message = f"Every row has the label {quoted(next(iter(classes)))}. Add examples of at least one more."
-        yield Finding("one-label", "warning", message)
+        message = "Every row has the label {label}. Add examples of at least one more."
+        yield Finding("one-label", "warning", Message(message, label=quoted(next(iter(classes)))))
 
 
 def skew(schema: Schema, examples: Sequence[Example], families: Families) -> Iterator[Finding]:
     """One finding for labels or categories, and one for the sentiments of all categories."""
     skewed = {family: counts for family, counts in families.items() if _ratio(counts) > MAX_SKEW}
-    drop = f"`sayso train --max-skew {MAX_SKEW}` drops the surplus from the training rows."
+    drop = Message("Training with {option} drops the surplus.", option=Option("max_skew", str(MAX_SKEW)))
     if counts := skewed.pop(None, None):
         kind = "categories" if schema.task is Task.REVIEW else "labels"
-        smallest = _ends(counts)[1]
+        smallest = _ascending(counts)[0]
         rows = [example for example in examples if smallest in {category or name for category, name in example.labels}]
-        message = f"The {kind} are uneven: {_comparison(counts, rows)}. {_remedy(counts)}. {drop}"
+        message = Message("The {kind} are uneven: {advice} {drop}", kind=kind, advice=_advice(counts, rows), drop=drop)
         yield Finding("skew", "warning", message, tuple(example.row for example in rows))
     if skewed:
         worst = sorted(skewed, key=lambda category: (-_ratio(skewed[category]), category))
-        carriers = _carriers(examples, [(category, _ends(skewed[category])[1]) for category in worst])
-        lines = [
-            f"In {quoted(category or '')}, {_comparison(skewed[category], rows)}. {_remedy(skewed[category])}."
-            for (category, _), rows in carriers.items()
-        ]
+        carriers = _carriers(examples, [(category, _ascending(skewed[category])[0]) for category in worst])
+        lines = [f"In {quoted(name or '')}, {_advice(skewed[name], rows)}" for (name, _), rows in carriers.items()]
         rest = f" Uneven too: {listed(quoted(category or '') for category in worst[3:])}." if worst[3:] else ""
-        message = f"Sentiments are uneven. {' '.join(lines[:3])}{rest} {drop}"
+        message = Message("Sentiments are uneven. {advice} {drop}", advice=" ".join(lines[:3]) + rest, drop=drop)
         yield Finding("skew", "warning", message, _rows_of(carriers))
 
 
@@ -63,10 +60,12 @@ def rare_labels(schema: Schema, examples: Sequence[Example]) -> Iterator[Finding
         f"and needs {ENOUGH_EXAMPLES - len(rows)} more"
         for label, rows in carriers.items()
     ]
-    message = (
-        f"A label needs at least {ENOUGH_EXAMPLES} examples to be learnt and tested: {listed(needs, _SHOWN, '; ')}. "
-        f"Add examples, or merge a rare label into a related one.{_likely_typos(rare[:100], counts)}"
+    template = (
+        "A label needs at least {enough} examples to be learnt and tested: {needs}. "
+        "Add examples, or merge a rare label into a related one.{typos}"
     )
+    typos = _likely_typos(rare[:100], counts)
+    message = Message(template, enough=ENOUGH_EXAMPLES, needs=listed(needs, separator="; "), typos=typos)
     yield Finding("rare-label", "warning", message, _rows_of(carriers))
 
 
@@ -74,18 +73,13 @@ def labels_on_one_side(training: Sequence[Example], test: Sequence[Example]) -> 
     taught = {label for example in training for label in example.labels}
     tested = {label for example in test for label in example.labels}
     if untested := sorted(taught - tested):
-        message = (
-            f"No test row has {listed(map(_name, untested))}, so the figures say nothing of "
-            f"{'it' if len(untested) == 1 else 'them'}. Add a few examples of each to the test rows."
-        )
-        yield Finding("label-not-in-test", "notice", message)
+        template = "No test row has {labels}, so that goes unmeasured. Add a few examples of each to the test rows."
+        yield Finding("label-not-in-test", "notice", Message(template, labels=listed(map(_name, untested))))
     if untaught := _carriers(test, sorted(tested - taught)):
         lines = sorted({example.line for rows in untaught.values() for example in rows})
-        message = (
-            f"No training row has {listed(map(_name, untaught))}, so a model will miss "
-            f"{counted(len(lines), 'test row')} (test {name_rows(lines)}). "
-            "Add training examples, or correct the spelling."
-        )
+        template = "No training row has {labels}, so a model will miss {rows}. Add examples, or correct the spelling."
+        rows = f"{counted(len(lines), 'test row')} (test {name_rows(lines)})"
+        message = Message(template, labels=listed(map(_name, untaught)), rows=rows)
         yield Finding("label-not-in-training", "warning", message, _rows_of(untaught))
 
 
@@ -98,27 +92,23 @@ def _ratio(counts: Counter[str]) -> float:
     return max(counts.values()) / min(counts.values())
 
 
-def _ends(counts: Counter[str]) -> tuple[str, str]:
-    """The largest and the smallest."""
-    order = sorted(counts, key=lambda name: (counts[name], name))
-    return order[-1], order[0]
+def _ascending(counts: Counter[str]) -> list[str]:
+    return sorted(counts, key=lambda name: (counts[name], name))
 
 
-def _comparison(counts: Counter[str], smallest_rows: Sequence[Example]) -> str:
-    largest, smallest = _ends(counts)
-    return (
-        f"{quoted(largest)} has {counted(counts[largest], 'example')} and {quoted(smallest)} has {counts[smallest]:,} "
-        f"({name_rows((example.line for example in smallest_rows), 3)}), "
-        f"or {math.ceil(10 * _ratio(counts)) / 10:,g}:1"
-    )
-
-
-def _remedy(counts: Counter[str]) -> str:
-    floor, cap = math.ceil(max(counts.values()) / MAX_SKEW), MAX_SKEW * min(counts.values())
-    order = sorted(counts, key=lambda name: (counts[name], name))
+def _advice(counts: Counter[str], smallest_rows: Sequence[Example]) -> str:
+    """How uneven the counts are, and what to add or drop."""
+    order = _ascending(counts)
+    smallest, largest = order[0], order[-1]
+    floor, cap = math.ceil(counts[largest] / MAX_SKEW), MAX_SKEW * counts[smallest]
     add = [f"{floor - counts[name]:,} to {quoted(name)}" for name in order if counts[name] < floor]
     drop = [f"{counts[name] - cap:,} from {quoted(name)}" for name in reversed(order) if counts[name] > cap]
-    return f"To reach {MAX_SKEW}:1, add {listed(add, 4)}, or drop {listed(drop, 4)}"
+    rows = name_rows((example.line for example in smallest_rows), 3)
+    return (
+        f"{quoted(largest)} has {counted(counts[largest], 'example')} and {quoted(smallest)} has {counts[smallest]:,} "
+        f"({rows}), or {math.ceil(10 * _ratio(counts)) / 10:,g}:1. "
+        f"To reach {MAX_SKEW}:1, add {listed(add, 4)}, or drop {listed(drop, 4)}."
+    )
 
 
 def _carriers(examples: Sequence[Example], labels: Iterable[Label]) -> dict[Label, list[Example]]:

@@ -8,6 +8,7 @@ from sayso.datasets.checks import balance, damage, repeats
 from sayso.datasets.checks.alike import labels_alike
 from sayso.datasets.dataset import Dataset
 from sayso.datasets.skew import count_families
+from sayso.errors import Naming, as_keyword
 from sayso.schema import Example, Finding, Task, text_key
 
 
@@ -18,12 +19,12 @@ class CheckResult:
     counts: Mapping[str, Any]  # {label: n}, or for reviews {category: {label: n}} without NONE
     findings: tuple[Finding, ...]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, naming: Naming = as_keyword) -> dict[str, Any]:
         return {
             "task": self.task.value,
             "rows": self.rows,
             "counts": dict(self.counts),
-            "findings": [finding.to_dict() for finding in self.findings],
+            "findings": [finding.to_dict(naming) for finding in self.findings],
         }
 
 

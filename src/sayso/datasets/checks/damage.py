@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from sayso.datasets.unlabelled import about_rows
+from sayso.datasets.unlabelled import rows_finding
+from sayso.errors import Message, Option
 from sayso.schema import Example, Finding, Schema, Task, text_key
-from sayso.text.wording import flag, quoted
+from sayso.text.wording import quoted
 
 _GARBLED = re.compile(
     r"\ufffd|\?{2,} \?{2,} \?{2,}"  # letters that were lost
@@ -18,11 +19,9 @@ _GARBLED = re.compile(
 
 def garbled_texts(examples: Sequence[Example]) -> Iterator[Finding]:
     if garbled := [example for example in examples if _GARBLED.search(example.text)]:
-        message = (
-            "Letters look garbled in {rows}, such as " + quoted(garbled[0].text) + ". "
-            'Name the right --encoding, or export the file again as "CSV UTF-8" or XLSX.'
-        )
-        yield about_rows("garbled-text", message, garbled, warn=10 * len(garbled) > len(examples))
+        message = 'Letters look garbled in {rows}, such as {text}. Name the {@encoding}, or export as "CSV UTF-8".'
+        is_common = 10 * len(garbled) > len(examples)
+        yield rows_finding("garbled-text", message, garbled, warn=is_common, text=quoted(garbled[0].text))
 
 
 def joined_labels(schema: Schema, examples: Sequence[Example]) -> Iterator[Finding]:
@@ -37,11 +36,9 @@ def joined_labels(schema: Schema, examples: Sequence[Example]) -> Iterator[Findi
         known = alone | {key for key in shared if shared[key] > 1 and delimiter == ";"}
         joined = {(None, name) for name, keys in parts.items() if needed(key in known for key in keys)}
         if rows := [example for example in examples if not joined.isdisjoint(example.labels)]:
-            message = (
-                "In {rows}, what looks like several labels is read as one, such as "
-                f"{quoted(min(name for _, name in joined))}. To split them, add {flag('--label-delimiter', delimiter)}."
-            )
-            yield about_rows("joined-labels", message, rows, warn=True)
+            message = "In {rows}, {label} looks like several labels, but is read as one. To split it, add {fix}."
+            label, fix = quoted(min(name for _, name in joined)), Option("label_delimiter", delimiter)
+            yield rows_finding("joined-labels", message, rows, warn=True, label=label, fix=fix)
 
 
 def filler_sentiment(schema: Schema, examples: Sequence[Example]) -> Iterator[Finding]:
@@ -51,8 +48,10 @@ def filler_sentiment(schema: Schema, examples: Sequence[Example]) -> Iterator[Fi
     counts = Counter(sentiment for example in examples for _, sentiment in example.labels)
     for sentiment, count in counts.most_common(1):
         if count >= 0.4 * counts.total():
-            message = (
-                f"Every text mentions every category, and {count / counts.total():.0%} of the cells hold "
-                f'{quoted(sentiment)}. If that means "not mentioned", add {flag("--none-label", sentiment)}.'
+            template = (
+                "Every text mentions every category, and {share:.0%} of the cells hold {cell}. "
+                'If that means "not mentioned", add {fix}.'
             )
+            fix = Option("none_label", sentiment)
+            message = Message(template, share=count / counts.total(), cell=quoted(sentiment), fix=fix)
             yield Finding("no-empty-cells", "warning", message)

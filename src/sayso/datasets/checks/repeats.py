@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from sayso.datasets.unlabelled import rows_finding
+from sayso.errors import Message
 from sayso.schema import Example, Finding, Labels, text_key
 from sayso.text.wording import counted, listed, name_rows, quoted
 
@@ -24,11 +26,11 @@ def repeated_texts(examples: Sequence[Example], keys: Sequence[str]) -> Iterator
             f"{quoted(original.text, 40)} again in {name_rows((example.line for example in extra), 3)}"
             for original, extra in copies[:_SHOWN]
         ]
-        message = (
-            f"Found {counted(len(rows), 'row')} with the same text and labels as an earlier row, such as "
-            f"{'; '.join(shown)}. Repeats teach nothing new and weigh more in the figures: "
-            "remove those made by accident."
+        template = (
+            "Found {count} with the same text and labels as an earlier row, such as {shown}. "
+            "Repeats teach nothing new and weigh more in the figures: remove those made by accident."
         )
+        message = Message(template, count=counted(len(rows), "row"), shown="; ".join(shown))
         yield Finding("duplicates", "notice", message, rows)
 
 
@@ -36,11 +38,10 @@ def overlap_with_test(training_keys: Sequence[str], test: Sequence[Example]) -> 
     seen = set(training_keys)
     if shared := [example for example in test if text_key(example.text) in seen]:
         message = (
-            f"The training rows hold {len(shared):,} of the {counted(len(test), 'test text')} "
-            f"(test {name_rows(example.line for example in shared)}), such as {quoted(shared[0].text, 40)}. "
+            "The training rows hold test texts: {rows} of the {total:,} test rows, such as {text}. "
             "A model gets these right by memory, which flatters it: remove them from one side."
         )
-        yield Finding("test-overlap", "warning", message, tuple(example.row for example in shared))
+        yield rows_finding("test-overlap", message, shared, warn=True, total=len(test), text=quoted(shared[0].text, 40))
 
 
 def _disagree(group: Sequence[Example]) -> bool:
@@ -60,10 +61,8 @@ def _conflicts(groups: Sequence[Sequence[Example]]) -> Finding:
         lines = {example.labels: example.line for example in reversed(group)}
         sides = sorted((line, _describe(labels)) for labels, line in lines.items())
         shown.append(f"{quoted(group[0].text, 40)} has " + listed((f"{side} in row {line}" for line, side in sides), 3))
-    message = (
-        f"Found {counted(len(groups), 'text')} with different labels in different rows: {'; '.join(shown)}. "
-        "Decide which is right: a model cannot learn both."
-    )
+    template = "Found {count} with different labels in different rows: {shown}. Decide which is right."
+    message = Message(template, count=counted(len(groups), "text"), shown="; ".join(shown))
     rows = sorted(example.row for group in groups for example in group)
     return Finding("conflicting-labels", "warning", message, tuple(rows))
 

@@ -11,6 +11,7 @@ from sayso.tables.column_roles import ColumnRole
 from sayso.tables.values import as_flag
 
 _LONGEST_SCALE = 12
+_OVERALL = (ColumnRole.LABEL, ColumnRole.SENTIMENT)
 
 
 class Shape(Enum):
@@ -76,11 +77,7 @@ def _strength_alone(column: Column) -> Strength | None:
 
 def _group(shape: Shape, members: Sequence[Column], strength: Strength) -> list[Candidate]:
     """Columns as one candidate. A lone "label" or "sentiment" among categories judges the whole text, and stays out."""
-    overall = [
-        column
-        for column in members
-        if column.role in (ColumnRole.LABEL, ColumnRole.SENTIMENT) and column.is_named_exactly
-    ]
+    overall = [column for column in members if column.role in _OVERALL and column.is_named_exactly]
     if len(overall) == len(members):
         return []
     members = [column for column in members if column not in overall]
@@ -97,9 +94,7 @@ def _word_scale(columns: Sequence[Column]) -> list[Candidate]:
 
 def _number_scales(columns: Sequence[Column]) -> list[Candidate]:
     """Columns of small numbers. Stars and counts are such numbers too, but are seldom empty and never negative."""
-    numeric = [
-        column for column in columns if column.is_on_a_scale and (column.is_signed or not _counts_things(column))
-    ]
+    numeric = [column for column in columns if column.is_on_a_scale and not _counts_things(column)]
     signed = [column for column in numeric if column.is_signed]
     if not signed and sum(column.holds_flags for column in numeric) > 1:
         # Beside 0/1 columns, only gaps or a 0 suggest that a column is on a longer scale with them.
@@ -132,11 +127,9 @@ def _number_scales(columns: Sequence[Column]) -> list[Candidate]:
 
 
 def _counts_things(column: Column) -> bool:
-    if column.role is ColumnRole.TEXT:
-        return column.is_full and not column.holds_flags  # "Bewertung" and "avaliação" also mean a rating
-    return column.role in (ColumnRole.NUMBER, ColumnRole.STATUS) or (
-        column.unheaded and column.is_full and not column.holds_flags
-    )
+    if column.role is ColumnRole.TEXT or column.unheaded:  # "Bewertung" and "avaliação" also mean a rating
+        return column.is_full and not column.holds_flags and not column.is_signed
+    return column.role in (ColumnRole.NUMBER, ColumnRole.STATUS) and not column.is_signed
 
 
 def _flags(columns: Sequence[Column]) -> list[Candidate]:
@@ -182,7 +175,7 @@ def _mention_rows(text: Column, columns: Sequence[Column]) -> list[Candidate]:
     """Pairs of a category and a sentiment column: clear from both headings, or from a text's several rows."""
     usable = [column for column in columns if column.role in (None, *LABEL_ROLES) and not column.structures]
     usable = [column for column in usable if column.could_be_labels or column.role is not None]
-    sentiments = [column for column in usable if column.holds_sentiments or column.role is ColumnRole.SENTIMENT]
+    sentiments = [column for column in usable if column.could_be_sentiments]
     categories = [column for column in usable if column not in sentiments and not column.is_numeric]
     if not categories or len(usable) < 2:
         return []

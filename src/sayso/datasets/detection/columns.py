@@ -9,8 +9,11 @@ from sayso.datasets.mentions import mentions_in
 from sayso.schema import NONE, text_key
 from sayso.tables import values
 from sayso.tables.column_roles import PREDICTED, ColumnRole, exact_role, role_of
+from sayso.tables.dates import is_written_date
+from sayso.text.sentiment_words import is_sentiment
 
 FEW_ROWS = 10  # below this, it means nothing that a column is full or that its values do not repeat
+LABEL_ROLES = (ColumnRole.LABEL, ColumnRole.TOPIC, ColumnRole.CATEGORY, ColumnRole.SENTIMENT)
 
 _COMMONEST = 300
 _LONGEST_KEY = 300
@@ -94,11 +97,15 @@ class Column:
 
     @cached_property
     def holds_sentiment_words(self) -> bool:
-        return self.share(values.is_sentiment) >= 0.5
+        return self.share(is_sentiment) >= 0.5
 
     @property
     def holds_sentiments(self) -> bool:
         return self.is_signed or self.holds_sentiment_words
+
+    @property
+    def could_be_sentiments(self) -> bool:
+        return self.holds_sentiments or self.role is ColumnRole.SENTIMENT
 
     @cached_property
     def holds_flags(self) -> bool:
@@ -106,7 +113,7 @@ class Column:
 
     @cached_property
     def holds_dates(self) -> bool:
-        return self.share(values.is_date) >= 0.8
+        return self.share(is_written_date) >= 0.8
 
     @cached_property
     def holds_codes(self) -> bool:
@@ -127,9 +134,7 @@ class Column:
         found = [mention for structure in self.structures for mention in mentions_in(structure) or ()]
         paired = [text_key(sentiment) for category, sentiment in found if category is not None]
         if any(isinstance(structure, dict) for structure in self.structures) and self.role not in LABEL_ROLES:
-            return bool(paired) and all(
-                values.is_sentiment(key) or key in ("-2", "-1", "0", "1", "2") for key in paired
-            )
+            return bool(paired) and all(is_sentiment(key) or key in ("-2", "-1", "0", "1", "2") for key in paired)
         return bool(paired)
 
     @cached_property
@@ -146,6 +151,3 @@ class Column:
         is_short = self.share(lambda key: values.is_sentence(key) and "|" not in key) < 0.5
         is_joined = bool(self.structures) or any("|" in key for key in self.counts)
         return not self.holds_codes and (is_joined or (is_short and self.distinct.total() < 3 * FEW_ROWS))
-
-
-LABEL_ROLES = (ColumnRole.LABEL, ColumnRole.TOPIC, ColumnRole.CATEGORY, ColumnRole.SENTIMENT)

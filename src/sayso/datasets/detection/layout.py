@@ -1,4 +1,4 @@
-"""Which columns are the labels: those that flags name, those that a model expects, or the one plausible candidate."""
+"""Which columns are the labels: those that options name, those that a model expects, or the likeliest ones."""
 
 import string
 from collections.abc import Sequence
@@ -6,24 +6,24 @@ from dataclasses import replace
 
 from sayso.datasets.detection.candidates import Candidate, Shape, Strength, changes_within_a_text, find_candidates
 from sayso.datasets.detection.columns import LABEL_ROLES, Column, value_key
-from sayso.errors import SaysoError
+from sayso.errors import Message, Option, SaysoError
 from sayso.schema import Finding, Schema, Task, text_key
 from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table
-from sayso.text.wording import flag, listed, quoted
+from sayso.text.wording import choices, listed, quoted
 
 _SHAPES = {
     Task.MULTI_CLASS: (Shape.LABELS,),
     Task.MULTI_LABEL: (Shape.LABELS, Shape.FLAGS),
     Task.REVIEW: (Shape.CATEGORIES, Shape.MENTION_ROWS, Shape.MENTION_LISTS),
 }
-_CHOICES = {
-    Shape.LABELS: ("one column of labels", ""),
-    Shape.FLAGS: ("a 0/1 column per label", "--task multi-label "),
-    Shape.CATEGORIES: ("reviews with a column per category", "--task review "),
-    Shape.MENTION_ROWS: ("reviews with a row per mention", "--task review "),
-    Shape.MENTION_LISTS: ("reviews with a list of mentions", "--task review "),
+_DESCRIPTIONS = {
+    Shape.LABELS: ("one column of labels", None),
+    Shape.FLAGS: ("a 0/1 column per label", Task.MULTI_LABEL),
+    Shape.CATEGORIES: ("reviews with a column per category", Task.REVIEW),
+    Shape.MENTION_ROWS: ("reviews with a row per mention", Task.REVIEW),
+    Shape.MENTION_LISTS: ("reviews with a list of mentions", Task.REVIEW),
 }
 
 
@@ -34,7 +34,8 @@ def choose_labels(
     if options.label_columns:
         headings = dict.fromkeys(_find_named(table, wanted) for wanted in options.label_columns)
         if text.heading in headings:
-            raise SaysoError(f"{quoted(text.heading)} cannot be both the text and a label. Check --label-column.")
+            message = "{column} cannot be both the text and a label. Check {@label_columns}."
+            raise SaysoError("bad-option", message, column=quoted(text.heading))
         return _as_named(text, [columns[table.header.index(heading)] for heading in headings], task)
     given = [column for column in columns if column is not text and not is_output(column.heading)]
     candidates = _strongest(_candidates(text, given, task, like))
@@ -42,8 +43,8 @@ def choose_labels(
         candidates = _beside_predictions(candidates, given, _as_named(text, predicted, task))
     if not candidates and (only := _only_other_column(given)) and task is not Task.REVIEW:
         candidates = [Candidate(Shape.LABELS, (only,))]
-        message = f"Took {quoted(only.heading)} for the labels, since it is the only column beside the texts."
-        table.findings.append(Finding("only-column", "notice", message))
+        message = "Took {column} for the labels, since it is the only column beside the texts."
+        table.findings.append(Finding("only-column", "notice", Message(message, column=quoted(only.heading))))
     if not candidates:
         raise _no_labels(table, text, given, task)
     if len(candidates) > 1:
@@ -75,8 +76,8 @@ def _as_named(text: Column, columns: Sequence[Column], task: Task | None) -> Can
             return Candidate(Shape.FLAGS, chosen)
         return Candidate(Shape.CATEGORIES if task is Task.REVIEW else Shape.LABELS, chosen)
     if task is Task.MULTI_CLASS:
-        names = listed(quoted(column.heading) for column in columns)
-        raise SaysoError(f"A multi-class task has one label column; found {names}. Name one with --label-column.")
+        message = "A multi-class task has one label column; found {columns}. Name one with {@label_columns}."
+        raise SaysoError("bad-option", message, columns=listed(quoted(column.heading) for column in columns))
     flags = [column for column in filled if column.holds_flags]
     if task is Task.MULTI_LABEL:
         return Candidate(Shape.FLAGS if 2 * len(flags) >= len(filled) else Shape.LABELS, chosen)
@@ -88,14 +89,10 @@ def _as_named(text: Column, columns: Sequence[Column], task: Task | None) -> Can
 def _as_mention_rows(text: Column, columns: tuple[Column, ...]) -> Candidate | None:
     if len(columns) != 2 or columns[0].heading.startswith(PREDICTED):
         return None
-    category, sentiment = sorted(
-        columns, key=lambda column: column.holds_sentiments or column.role is ColumnRole.SENTIMENT
-    )
+    category, sentiment = sorted(columns, key=lambda column: column.could_be_sentiments)
     if not category.counts or category.holds_sentiments or category.counts.keys() & sentiment.counts.keys():
         return None
-    is_plain = (
-        sentiment.holds_sentiments or sentiment.role is ColumnRole.SENTIMENT or changes_within_a_text(text, category)
-    )
+    is_plain = sentiment.could_be_sentiments or changes_within_a_text(text, category)
     return Candidate(Shape.MENTION_ROWS, (category, sentiment)) if is_plain and not category.is_numeric else None
 
 
@@ -134,9 +131,7 @@ def _expected(columns: Sequence[Column], candidates: Sequence[Candidate], like: 
     is_review = like.task is Task.REVIEW
     named = {by_name[key] for key in map(text_key, like.questions) if key in by_name}
     named = {column for column in named if _holds_answers(column, known, is_review)}
-    if not any(column.counts for column in named) and any(
-        candidate.strength >= Strength.LIKELY for candidate in candidates
-    ):
+    if not any(column.counts for column in named) and any(each.strength >= Strength.LIKELY for each in candidates):
         return None
     groups = [set(candidate.columns) for candidate in candidates if candidate.shape in (Shape.CATEGORIES, Shape.FLAGS)]
     beside = min((group for group in groups if group & named), key=len, default=set())
@@ -158,14 +153,8 @@ def _with_empty_categories(candidate: Candidate, columns: Sequence[Column]) -> C
     """A column of sentiments beside categories that nobody has filled yet is a category too."""
     first = candidate.columns[0]
     has_blank_siblings = any(column.role is None and not column.counts and not column.unheaded for column in columns)
-    if (
-        candidate.shape is Shape.LABELS
-        and first.role not in LABEL_ROLES
-        and first.holds_sentiments
-        and has_blank_siblings
-    ):
-        return replace(candidate, shape=Shape.CATEGORIES)
-    return candidate
+    is_sentiments = candidate.shape is Shape.LABELS and first.role not in LABEL_ROLES and first.holds_sentiments
+    return replace(candidate, shape=Shape.CATEGORIES) if is_sentiments and has_blank_siblings else candidate
 
 
 def _strongest(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -187,39 +176,42 @@ def _beside_predictions(candidates: list[Candidate], given: Sequence[Column], pr
 def _check_headings(table: Table, candidate: Candidate) -> None:
     for column in candidate.columns:
         if column.heading in table.repeated:
-            raise SaysoError(
-                f"{table.name} has two columns with the heading of {quoted(column.heading)}, so it is not clear "
-                "which holds the labels. Rename one."
-            )
+            message = "{name} has two columns with the heading of {column}, and one holds labels. Rename the other."
+            raise SaysoError("repeated-heading", message, name=table.name, column=quoted(column.heading))
         if column.unheaded and candidate.shape in (Shape.FLAGS, Shape.CATEGORIES):
-            raise SaysoError(f"In {table.name}, {column.heading} holds labels but has no heading. Give it one.")
+            message = "In {name}, {column} holds labels but has no heading. Give it one."
+            raise SaysoError("missing-heading", message, name=table.name, column=column.heading)
 
 
 def _no_labels(table: Table, text: Column, columns: Sequence[Column], task: Task | None) -> SaysoError:
     wanted = f"labels for a {task.value} task" if task else "labels"
-    message = f"Found no {wanted} in {table.name}. The texts are in {quoted(text.heading)}"
+    usable = [column.heading for column in columns if column.could_be_labels]
     if not columns:
-        return SaysoError(
-            f"{message}, and there is no other column. Add one, with a comma, semicolon or tab before it."
-        )
-    message += f", and the other columns are {listed((quoted(column.heading) for column in columns), 40)}."
-    if usable := [column for column in columns if column.could_be_labels]:
-        choices = "".join(f"\n  {flag('--label-column', column.heading)}" for column in usable[:10])
-        return SaysoError(f"{message} Stars, products and the like are learnt only if you ask:{choices}")
-    return SaysoError(f"{message} Fill in the labels, or name their column with --label-column.")
+        advice = "there is no other column. Add one, with a comma, semicolon or tab before it."
+    elif usable:
+        advice = "the other columns are {others}. Stars, products and the like are learnt only if you ask:{usable}"
+    else:
+        advice = "the other columns are {others}. Fill in the labels, or name their column with {@label_columns}."
+    others = listed((quoted(column.heading) for column in columns), 40)
+    rest = Message(advice, others=others, usable=choices("label_columns", usable[:10]))
+    message = "Found no {wanted} in {name}. The texts are in {text}, and {rest}"
+    return SaysoError("no-labels", message, wanted=wanted, name=table.name, text=quoted(text.heading), rest=rest)
 
 
 def _several_candidates(table: Table, candidates: Sequence[Candidate], task: Task | None) -> SaysoError:
-    choices = [(*_CHOICES[candidate.shape], candidate.columns) for candidate in candidates[:8]]
+    ways = [_way(*_DESCRIPTIONS[candidate.shape], candidate.columns) for candidate in candidates[:8]]
     columns = tuple(column for candidate in candidates for column in candidate.columns)
     are_numbered = len({column.heading.rstrip(string.digits) for column in columns}) == 1
     are_single = all(each.shape is Shape.LABELS for each in candidates)
     if are_single and are_numbered and task in (None, Task.MULTI_LABEL):
-        choices.append(("a text's labels spread over several columns", "--task multi-label ", columns))
+        ways.append(_way("a text's labels spread over several columns", Task.MULTI_LABEL, columns))
     elif are_single and task is None and all(column.counts.keys() & columns[0].counts.keys() for column in columns):
-        choices.append((*_CHOICES[Shape.CATEGORIES], columns))
-    lines = "".join(
-        f"\n  {description}:\n    {task_flag}{' '.join(flag('--label-column', each.heading) for each in chosen)}"
-        for description, task_flag, chosen in choices
-    )
-    return SaysoError(f"The labels of {table.name} can be read in more than one way. Choose one:{lines}")
+        ways.append(_way(*_DESCRIPTIONS[Shape.CATEGORIES], columns))
+    message = "The labels of {name} can be read in more than one way. Choose one:{ways}"
+    return SaysoError("ambiguous-labels", message, name=table.name, ways=Message.joining("", ways))
+
+
+def _way(description: str, task: Task | None, columns: Sequence[Column]) -> Message:
+    options = [Option("task", task.value)] if task else []
+    options += [Option("label_columns", column.heading) for column in columns]
+    return Message("\n  {description}:\n    {options}", description=description, options=Message.joining(" ", options))
