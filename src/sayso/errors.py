@@ -58,6 +58,14 @@ def render(message: str, naming: Naming) -> str:
     return _filled(message.template, message.parameters, naming) if isinstance(message, Message) else message
 
 
+def first_line(message: str) -> str:
+    """A message without the list of details that may follow it."""
+    if not isinstance(message, Message):
+        return message.partition("\n")[0].removesuffix(":")
+    parameters = {name: first_line(one) if isinstance(one, str) else one for name, one in message.parameters.items()}
+    return Message(first_line(message.template), **parameters)
+
+
 def message_to_json(value: Any) -> Any:
     """For a message that is stored now and shown later, perhaps by another interface."""
     if isinstance(value, Message):

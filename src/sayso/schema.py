@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, Literal, Self
 
 from sayso.errors import Naming, as_keyword, message_from_json, message_to_json, render
+from sayso.serialization import from_json, to_json
 
 NONE = "NONE"
 MAX_TEXT_LENGTH = 1_000_000
@@ -66,17 +67,11 @@ class Schema:
         return None
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "task": self.task.value,
-            "labels": list(self.labels),
-            "categories": list(self.categories),
-            "label_column": self.label_column,
-        }
+        return to_json(self)
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
-        labels, categories = tuple(stored["labels"]), tuple(stored["categories"])
-        return cls(Task(stored["task"]), labels, categories, stored["label_column"])
+        return from_json(cls, stored)
 
 
 @dataclass(frozen=True, slots=True)

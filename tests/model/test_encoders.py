@@ -42,12 +42,19 @@ def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):
     assert first["cross_validated"]["rows"] == 108
 
 
-def test_a_useless_encoder_leaves_the_model_no_worse_than_fast(sample, tiny_encoder, caplog):
+def test_a_useless_encoder_is_left_out(sample, tiny_encoder, monkeypatch, caplog):
+    def noise(self, window):
+        return np.random.default_rng(window.sum()).normal(0, 100, (len(window) - 2, 15)).astype(np.float32)
+
+    # With a prior that insists on both engines, the noise is certain to spoil the blend.
+    monkeypatch.setattr(EncoderEngine, "_token_logits", noise)
+    monkeypatch.setattr("sayso.model.fit_calibration._most_probable", lambda loss, prior, *_, **__: prior)
     rows = list(csv.DictReader(sample.read_text(encoding="utf-8").splitlines()))
     data = {"data": rows[:300], "validation": rows[300:], "test_size": 0}
-    tuned, fast = sayso.train(**data, encoder=tiny_encoder), sayso.train(**data, preset="fast")
-    assert tuned.metrics["mentions"]["f1"] >= fast.metrics["mentions"]["f1"]
-    assert ("did not help" in caplog.text) == (tuned.info["engines"] == ["ngram"])
+    tuned, fast = sayso.train(**data, encoder=tiny_encoder, time_limit=0.01), sayso.train(**data, preset="fast")
+    assert tuned.info["engines"] == ["ngram"]
+    assert "did not help" in caplog.text
+    assert tuned.metrics == fast.metrics
 
 
 def test_a_time_limit_that_has_passed_still_gives_a_model(tiny_encoder, monkeypatch):

@@ -127,7 +127,7 @@ def test_changed_bytes_with_a_matching_checksum_are_refused_or_work(tmp_path_fac
 
 def test_saving_replaces_a_model_only_by_force_and_other_files_never(folder, review_model):
     other = sayso.load(review_model)
-    with pytest.raises(sayso.SaysoError, match="--force"):
+    with pytest.raises(sayso.SaysoError, match="replace it with force="):
         other.save(folder)
     (folder / "notes.txt").write_text("mine")
     with pytest.raises(sayso.SaysoError, match=r"notes\.txt"):

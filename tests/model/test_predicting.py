@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import sayso
 from sayso.datasets.reader import read_dataset
 
-MIXED = "I'm happy that the fit is good, but it is dear."
+MIXED = "I'm happy that the fit is good, but it is too expensive."
 
 
 @pytest.fixture(scope="module", params=["review_model", "tuned_model"])
@@ -30,7 +30,7 @@ def probabilities(prediction):
 def test_two_categories_get_a_phrase_each(model):
     found = evidence(model, MIXED)
     assert "fit is good" in found["fit"].text
-    assert found["price"].text == "it is dear"
+    assert found["price"].text == "it is too expensive"
     assert found["fit"].end <= found["price"].start
 
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 _SAMPLE = Path(__file__).parent.parent / "sample" / "reviews.csv"
 _NEW_REVIEWS = (
-    "I'm happy that the fit is good, but it is dear.",
+    "The fit is good, but it is too expensive.",
     "The parcel arrived two weeks late and the seams came apart after one wash.",
     "So soft and comfortable, and great value for money.",
 )
@@ -45,7 +45,7 @@ def demo(
     model.save(folder, force=True)
 
     print()
-    show_metrics(model.metrics, model.info["cross_validated"])
+    show_metrics(model.manifest.metrics, model.manifest.cross_validated)
     _show_predictions(model)
     copy = out / _SAMPLE.name
     if not copy.exists():  # it may have been edited since

@@ -11,6 +11,7 @@ from sayso.cli.terminal import notice
 from sayso.errors import SaysoError
 
 
+@options.reads_data
 def pick(
     context: typer.Context,
     model: options.ModelArgument,
@@ -18,14 +19,6 @@ def pick(
     count: Annotated[int, typer.Option(metavar="N", help="How many texts to choose.")] = 100,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .csv, .xlsx or .jsonl file.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace --out.")] = False,
-    task: options.TaskOption = None,
-    text_column: options.TextColumnOption = None,
-    label_column: options.LabelColumnOption = None,
-    none_label: options.NoneLabelOption = None,
-    blank_rows: options.BlankRowsOption = None,
-    label_delimiter: options.LabelDelimiterOption = None,
-    encoding: options.EncodingOption = None,
-    sheet: options.SheetOption = None,
 ) -> None:
     """Choose the texts most worth labelling next, best first, with the model's guesses filled in.
 
@@ -59,8 +52,8 @@ def _check_out(out: Path, data: Path, force: bool) -> None:
 
     checked_suffix(out, SUFFIXES)
     if not out.parent.is_dir():
-        raise SaysoError(f"There is no folder {out.parent} to write {out.name} in. Create it first.")
+        raise SaysoError("bad-destination", "There is no folder {folder} to write in. Create it.", folder=out.parent)
     if out.resolve() == data.resolve():
-        raise SaysoError(f"{out} is the input. Choose another --out.")
+        raise SaysoError("bad-destination", "{out} is the input. Choose another {@out}.", out=out)
     if out.exists() and not force:
-        raise SaysoError(f"{out} exists already. Replace it with --force, or choose another --out.")
+        raise SaysoError("bad-destination", "{out} exists. Replace it with {@force}, or choose another name.", out=out)

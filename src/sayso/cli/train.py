@@ -9,6 +9,7 @@ from sayso.errors import SaysoError
 from sayso.schema import Preset
 
 
+@options.reads_data
 def train(
     context: typer.Context,
     data: options.DataArgument,
@@ -34,14 +35,6 @@ def train(
     time_limit: Annotated[float | None, typer.Option(metavar="MINUTES", help="Plan to finish in this time.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a model that is already there.")] = False,
     as_json: options.JsonFlag = False,
-    task: options.TaskOption = None,
-    text_column: options.TextColumnOption = None,
-    label_column: options.LabelColumnOption = None,
-    none_label: options.NoneLabelOption = None,
-    blank_rows: options.BlankRowsOption = None,
-    label_delimiter: options.LabelDelimiterOption = None,
-    encoding: options.EncodingOption = None,
-    sheet: options.SheetOption = None,
 ) -> None:
     """Learn a model from labelled texts, and report how good it is.
 
@@ -56,7 +49,7 @@ def train(
     from sayso.report.verdicts import warnings
 
     if test and test_size:
-        raise SaysoError("--test and --test-size both choose the test rows. Give one of them.")
+        raise SaysoError("bad-option", "{@test} and {@test_size} both choose the test rows. Give one of them.")
     plan = TrainOptions(preset, encoder, seed, 0.1 if test_size is None else test_size, max_skew, time_limit)
     check_destination(out, force)
     reading = options.read_options(context)
@@ -78,7 +71,7 @@ def train(
     if as_json:
         print_json(model.metrics)
     else:
-        show_metrics(model.metrics, model.info["cross_validated"])
-    for warning in warnings(model.metrics):
+        show_metrics(model.manifest.metrics, model.manifest.cross_validated)
+    for warning in warnings(model.manifest.metrics):
         notice(f"Note: {warning}")
-    notice(f"Saved the {model.info['preset']} model in {out}. Its report is {out / REPORT}")
+    notice(f"Saved the {model.manifest.preset} model in {out}. Its report is {out / REPORT}")

@@ -65,7 +65,9 @@ ProgressCallback = Callable[[float], None]
 class Trainer(Protocol):
     """Made from all the rows that a model may learn from."""
 
-    name: str
+    name: str  # in the registry
+    description: str  # for the report
+    libraries: tuple[str, ...]  # whose versions the manifest records
     # Rough seconds for each of the two methods, to share out a progress bar.
     fit_work: float
     refit_work: float

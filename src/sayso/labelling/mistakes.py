@@ -7,7 +7,7 @@ import numpy as np
 
 from sayso.engines.interface import ABSENT, UNKNOWN, Floats, Ints, targets_of
 from sayso.engines.logmath import log_odds, sigmoid
-from sayso.errors import SaysoError
+from sayso.errors import Message, SaysoError
 from sayso.labelling.out_of_fold import out_of_fold_probabilities
 from sayso.model.calibration import Probabilities
 from sayso.schema import NONE, Example, Finding, Progress, Schema, Task, text_key
@@ -42,9 +42,8 @@ def likely_mistakes(
 ) -> list[Suspect]:
     """The worst cell of each row that the other rows contradict, most suspect first. Give it no test rows."""
     if (texts := len({text_key(example.text) for example in examples})) < FEWEST_TEXTS:
-        raise SaysoError(
-            f"Looking for mistakes needs {FEWEST_TEXTS} different labelled texts, and there are {texts}. Label more."
-        )
+        template = "Looking for mistakes needs {least} different labelled texts, and there are {count}. Label more."
+        raise SaysoError("too-few-texts", template, least=FEWEST_TEXTS, count=texts)
     targets = targets_of(schema, examples)
     probabilities = out_of_fold_probabilities(
         schema, examples, targets, encoder=encoder, progress=progress, notify=notify
@@ -91,7 +90,8 @@ def mistakes_finding(suspects: Sequence[Suspect]) -> Finding:
     if not suspects:
         return Finding("likely-mislabelled", "notice", "No label looks wrong.")
     lines = "".join(f"\n  {_described(suspect)}" for suspect in suspects[:_LISTED])
-    message = f"The labels of {counted(len(suspects), 'row')} may be wrong. Read the most suspect first:{lines}"
+    template = "The labels of {rows} may be wrong. Read the most suspect first:{lines}"
+    message = Message(template, rows=counted(len(suspects), "row"), lines=lines)
     return Finding("likely-mislabelled", "notice", message, tuple(suspect.example.row for suspect in suspects))
 
 

@@ -8,7 +8,7 @@ from sayso.datasets.split import folds
 from sayso.engines.encoder.embedding import embed, vector_logits
 from sayso.engines.interface import Ints, Logits
 from sayso.engines.ngram.trainer import NgramTrainer
-from sayso.errors import SaysoError
+from sayso.errors import Message, SaysoError
 from sayso.model.calibration import Probabilities
 from sayso.model.fit_calibration import calibrate
 from sayso.model.progress import ProgressTracker
@@ -38,7 +38,7 @@ def out_of_fold_probabilities(
             vectors = embed(schema, texts, tracker.step("Reading the texts", _FOLDS))
         except SaysoError as error:
             if notify:
-                notify(f"Looking for mistakes with n-grams alone, which finds fewer. {error}")
+                notify(Message("Using n-grams alone, which find fewer mistakes. {reason}", reason=error.message))
 
     numbers = np.array(folds(schema, examples, _FOLDS, seed=0))
     trainer = NgramTrainer(schema, Phrases.of(texts), targets)

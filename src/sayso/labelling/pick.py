@@ -39,7 +39,8 @@ def varied(texts: Iterable[Example], count: int) -> list[Example]:
 
 def _choose(examples: Iterable[Example], count: int, worth_of: Callable[[list[str]], Floats]) -> list[Example]:
     if not 1 <= count <= MOST_PICKS:
-        raise SaysoError(f"Cannot pick {count:,} texts. Ask for 1 to {MOST_PICKS:,}, label them, train and pick again.")
+        template = "Cannot pick {count:,} texts. Ask for 1 to {most:,}, label them, train and pick again."
+        raise SaysoError("bad-option", template, count=count, most=MOST_PICKS)
     size = int(np.clip(20 * count, 2_000, 2 * MOST_PICKS))
     shortlist: list[tuple[float, str, Example]] = []
     listed: set[str] = set()
@@ -72,12 +73,11 @@ def _worth(model: Model, texts: list[str]) -> Floats:
 
 def _rarity(model: Model) -> Floats:
     """By question and answer, laid out as the probabilities are. An answer with few examples is worth more."""
-    schema, known = model.schema, {(category, label): count for category, label, count in model.info["label_counts"]}
+    schema, known = model.schema, model.label_counts
     asked, choices = range(len(schema.questions)), range(choice_count(schema))
     counts = np.array([[known.get(label_at(schema, question, one), 0) for one in choices] for question in asked])
     if schema.task is not Task.MULTI_CLASS:
-        rows = model.info["rows"]["train"] + model.info["rows"]["validation"]
-        counts = np.c_[rows - counts.sum(axis=1), counts]
+        counts = np.c_[model.manifest.rows.learnt - counts.sum(axis=1), counts]
     return 1 / (counts + 3)
 
 

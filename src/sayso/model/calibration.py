@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sayso.engines.interface import Floats, Ints, Logits
+from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits
 from sayso.engines.logmath import log_odds, sigmoid, softmax
 from sayso.schema import Task
 
@@ -77,6 +77,13 @@ class Calibration(Blend):
         examples = self.held_out[probabilities.best] if task is Task.MULTI_CLASS else self.held_out
         caution = 0.4 * np.clip(1 - examples / ENOUGH_HELD_OUT, 0, 1) ** 2
         return confidence - caution * np.maximum(confidence - 0.5, 0)
+
+    def f1(self, task: Task, logits: Sequence[Logits], targets: Ints) -> float:
+        """Over all answers. For a multi-class task, that is the accuracy."""
+        probabilities = self.probabilities(task, logits)
+        answered = self.answered(probabilities) & (targets != UNKNOWN)
+        right = answered & (probabilities.best == targets)
+        return float(2 * right.sum() / max(answered.sum() + (targets >= 0).sum(), 1))
 
     def to_dict(self) -> dict[str, list[float]]:
         return {field.name: getattr(self, field.name).tolist() for field in fields(self)}

@@ -5,23 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sayso.engines.interface import UNKNOWN, Engine, EngineOutput, Ints, Logits, Trainer
+from sayso.engines.interface import Engine, EngineOutput, Ints, Logits, Trainer
 from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.engines.passages import Passages
-from sayso.model.calibration import Calibration
 from sayso.model.curve import learning_curve
 from sayso.model.fit_calibration import calibrate
 from sayso.model.partition import Partition
 from sayso.model.predictor import Predictor, decide
 from sayso.model.progress import ProgressTracker
 from sayso.model.recipe import Recipe
-from sayso.schema import Example, Prediction, Progress, Schema
+from sayso.schema import Example, Prediction, Progress
 from sayso.text.phrases import Phrases
 
 
 @dataclass(frozen=True)
 class Fitted:
-    engines: dict[str, Engine]
+    trainers: list[Trainer]  # those that the model keeps
+    engines: list[Engine]
     predictor: Predictor
     held_out: list[Example]
     held_out_predictions: list[Prediction]  # each made without its row
@@ -40,7 +40,7 @@ def fit(
     held_sets = rows.held_out(recipe.fold_count, seed)
     passages = Passages.suiting(phrases.texts)
     linear = NgramTrainer(schema, phrases, targets)
-    trainers: list[Trainer] = [linear, recipe.encoder] if recipe.encoder else [linear]
+    trainers: list[Trainer] = [linear, *recipe.trainers]
     tracker = ProgressTracker(sum(len(held_sets) * one.fit_work + one.refit_work for one in trainers), progress)
 
     outputs: list[tuple[Phrases, list[EngineOutput]]] = []
@@ -52,9 +52,9 @@ def fit(
     held = np.concatenate(held_sets)
     logits = [Logits.joined([own[index].logits for _, own in outputs]) for index in range(len(trainers))]
     calibration = calibrate(schema, logits, targets[held])
-    if recipe.encoder:
+    if recipe.trainers:
         alone = calibrate(schema, logits[:1], targets[held])
-        if _f1(schema, alone, logits[:1], targets[held]) > _f1(schema, calibration, logits, targets[held]):
+        if alone.f1(schema.task, logits[:1], targets[held]) > calibration.f1(schema.task, logits, targets[held]):
             trainers, calibration = trainers[:1], alone
             outputs = [(unseen, own[:1]) for unseen, own in outputs]
     predictions = [
@@ -62,14 +62,8 @@ def fit(
         for positions, (unseen, own) in zip(held_sets, outputs, strict=True)
         for prediction in decide(schema, calibration, unseen, own, positions.tolist())
     ]
-    curve = learning_curve(schema, linear, examples, targets, held_sets[0], outputs[0][1][0].logits)
+    curve = learning_curve(schema, linear, targets, held_sets[0], outputs[0][1][0].logits)
 
-    engines = {one.name: one.refit(tracker.step("Training on every row", one.refit_work)) for one in trainers}
-    predictor = Predictor(schema, list(engines.values()), passages, calibration)
-    return Fitted(engines, predictor, [examples[row] for row in held], predictions, curve)
-
-
-def _f1(schema: Schema, calibration: Calibration, logits: list[Logits], targets: Ints) -> float:
-    probabilities = calibration.probabilities(schema.task, logits)
-    answered = calibration.answered(probabilities) & (targets != UNKNOWN)
-    return 2 * (answered & (probabilities.best == targets)).sum() / max(answered.sum() + (targets >= 0).sum(), 1)
+    engines = [one.refit(tracker.step("Training on every row", one.refit_work)) for one in trainers]
+    predictor = Predictor(schema, engines, passages, calibration)
+    return Fitted(trainers, engines, predictor, [examples[row] for row in held], predictions, curve)

@@ -6,42 +6,43 @@ import os
 import secrets
 import shutil
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from sayso.engines.registry import is_engine_file
 from sayso.errors import SaysoError
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
 REPORT = "report.html"
+SEEN_TEXTS = "seen-texts.npy"
 
 
 def check_destination(folder: Path, force: bool) -> None:
     """Refuse to replace anything without `force`, and anything but a model even with it."""
+    refusal = partial(SaysoError, "bad-destination", folder=folder)
     try:
         if not folder.exists():
             nearest = next(parent for parent in folder.absolute().parents if parent.exists())
             if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-                raise SaysoError(f"Cannot create {folder}: {nearest} is not a folder that you can write to.")
+                raise refusal("Cannot create {folder}: {parent} is not a folder that you can write to.", parent=nearest)
             return
         if not folder.is_dir():
-            raise SaysoError(f"{folder} is a file, and a model is a folder. Choose another name.")
+            raise refusal("{folder} is a file, and a model is a folder. Choose another name.")
         present = {entry.name for entry in folder.iterdir() if not entry.name.startswith(".DS_Store")}
     except OSError as error:
-        raise SaysoError(f"Cannot use {folder} for a model: {error.strerror}.") from error
+        raise refusal("Cannot use {folder} for a model: {reason}.", reason=error.strerror) from error
     if folder.resolve() == Path.cwd():
-        raise SaysoError("The model needs a folder of its own, not the current one. Give it a name, such as model.")
+        raise refusal("The model needs a folder of its own, not the current one. Give it a name, such as model.")
     if present and not force:
-        raise SaysoError(f"{folder} already exists. Choose another name, or replace it with --force.")
-    if others := sorted(name for name in present if not _is_model_file(name)):
-        raise SaysoError(
-            f"{folder} holds {others[0]}, which is no part of a model, so --force will not replace the folder. "
-            "Move that away, or choose another name."
+        raise refusal("{folder} already exists. Choose another name, or replace it with {@force}.")
+    if others := sorted(name for name in present - {MANIFEST, REPORT, SEEN_TEXTS} if not is_engine_file(name)):
+        raise refusal(
+            "{folder} holds {file}, which is no part of a model, so {@force} will not replace the folder. "
+            "Move that away, or choose another name.",
+            file=others[0],
         )
-
-
-def _is_model_file(name: str) -> bool:
-    return name in (MANIFEST, REPORT, "seen-texts.npy") or name.startswith(("ngram-", "encoder-"))
 
 
 def write_folder(folder: Path, info: Mapping[str, Any], files: Mapping[str, bytes], force: bool) -> None:
@@ -62,7 +63,8 @@ def write_folder(folder: Path, info: Mapping[str, Any], files: Mapping[str, byte
             folder.rename(old)
         draft.rename(folder)
     except OSError as error:
-        raise SaysoError(f"Cannot write the model to {folder}: {error.strerror}. Nothing was replaced.") from error
+        template = "Cannot write the model to {folder}: {reason}. Nothing was replaced."
+        raise SaysoError("cannot-write", template, folder=folder, reason=error.strerror) from error
     finally:
         if old.exists() and not folder.exists():
             old.rename(folder)
@@ -74,13 +76,12 @@ def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
     """The manifest, and the files that it lists, each checked against its checksum."""
     if not (folder / MANIFEST).is_file():
         found = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
-        raise SaysoError(f"{folder} is not a model: {found}. Give the folder that `sayso train --out` wrote.")
+        template = "{folder} is not a model: {found}. Give the folder that training wrote."
+        raise SaysoError("not-a-model", template, folder=folder, found=found)
     info = json.loads((folder / MANIFEST).read_bytes())
     if (version := info["format"]) > FORMAT_VERSION:
-        raise SaysoError(
-            f"{folder} was written by a newer sayso (model format {version}; this one reads up to "
-            f"{FORMAT_VERSION}). Upgrade sayso to use it."
-        )
+        template = "{folder} has model format {found}, and this sayso reads up to {known}. Upgrade sayso to use it."
+        raise SaysoError("newer-model", template, folder=folder, found=version, known=FORMAT_VERSION)
     own = {entry.name: entry for entry in folder.iterdir() if entry.is_file()}
     files = {REPORT: own[REPORT].read_bytes()} if REPORT in own else {}
     for name, checksum in info.pop("files").items():
@@ -93,4 +94,5 @@ def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
 
 
 def damaged(folder: Path, fault: str) -> SaysoError:
-    return SaysoError(f"The model in {folder} is damaged: {fault}. Copy the whole folder again, or train anew.")
+    template = "The model in {folder} is damaged: {fault}. Copy the whole folder again, or train anew."
+    return SaysoError("damaged-model", template, folder=folder, fault=fault)

@@ -16,15 +16,17 @@ def one_of(choices: type[Choice], given: str | None) -> Choice | None:
     try:
         return None if given is None else choices(given)
     except ValueError:
-        raise SaysoError(f"There is no {choices.__name__.lower()} {given!r}. Use {', '.join(choices)}.") from None
+        template, kind = "There is no {kind} {given}. Use {known}.", choices.__name__.lower()
+        raise SaysoError("bad-option", template, kind=kind, given=repr(given), known=", ".join(choices)) from None
 
 
 def read_options(keywords: Mapping[str, Any]) -> ReadOptions:
     known = [field.name for field in fields(ReadOptions)]
     if unknown := sorted(set(keywords) - set(known)):
-        raise SaysoError(f"There is no argument {unknown[0]!r}. Data is read with {', '.join(known)}.")
+        template = "There is no argument '{given}'. Data is read with {known}."
+        raise SaysoError("bad-option", template, given=unknown[0], known=", ".join(known))
     if keywords.get("blank_rows") not in (None, "skip", "keep"):
-        raise SaysoError(f"blank_rows is {keywords['blank_rows']!r}. Use 'skip' or 'keep'.")
+        raise SaysoError("bad-option", "blank_rows is '{given}'. Use 'skip' or 'keep'.", given=keywords["blank_rows"])
     columns, none_label = keywords.get("label_columns"), keywords.get("none_label")
     checked: dict[str, Any] = {
         "task": one_of(Task, keywords.get("task")),

@@ -1,7 +1,8 @@
 from dataclasses import dataclass
+from math import inf
 
 from sayso.engines.encoder.plan import can_finetune
-from sayso.errors import SaysoError
+from sayso.errors import Option, SaysoError
 from sayso.schema import Preset
 
 
@@ -15,16 +16,17 @@ class TrainOptions:
     time_limit: float | None = None  # minutes
 
     def __post_init__(self) -> None:
-        if not 0 <= self.test_size < 1:
-            raise SaysoError(f"The test size is {self.test_size}. Give a share from 0 to below 1, such as 0.1.")
-        if not 0 <= self.seed < 2**32:
-            raise SaysoError(f"The seed is {self.seed}. Give a whole number from 0 to {2**32 - 1}.")
-        if self.max_skew is not None and not 1 <= self.max_skew < float("inf"):
-            raise SaysoError(f"The maximum skew is {self.max_skew}. Give a ratio of 1 or more, such as 10.")
-        if self.time_limit is not None and not 0 < self.time_limit < float("inf"):
-            raise SaysoError(f"The time limit is {self.time_limit}. Give a number of minutes above 0.")
+        for name, is_valid, wanted in (
+            ("test_size", 0 <= self.test_size < 1, "a share from 0 to below 1, such as 0.1"),
+            ("seed", 0 <= self.seed < 2**32, f"a whole number from 0 to {2**32 - 1}"),
+            ("max_skew", self.max_skew is None or 1 <= self.max_skew < inf, "a ratio of 1 or more, such as 10"),
+            ("time_limit", self.time_limit is None or 0 < self.time_limit < inf, "a number of minutes above 0"),
+        ):
+            if not is_valid:
+                template = "{option} is {given}. Give {wanted}."
+                raise SaysoError("bad-option", template, option=Option(name), given=getattr(self, name), wanted=wanted)
         if self.encoder and self.preset == Preset.FAST:
-            raise SaysoError("The fast preset uses no encoder. Leave out the encoder, or choose balanced or best.")
+            raise SaysoError("bad-option", "The fast preset uses no encoder. Leave out {@encoder}, or choose another.")
 
 
 def default_preset() -> Preset:

@@ -8,7 +8,7 @@ import numpy as np
 from sayso.datasets.dataset import Dataset
 from sayso.datasets.split import cap_skew, folds, split
 from sayso.engines.interface import Ints
-from sayso.errors import SaysoError
+from sayso.errors import Message, SaysoError
 from sayso.model.options import TrainOptions
 from sayso.schema import Example, Finding, Schema, Task, text_key
 
@@ -54,8 +54,8 @@ def partition(
     if options.max_skew:
         capped = cap_skew(schema, train, options.max_skew, options.seed)
         if dropped := len(train) - len(capped):
-            message = f"{dropped:,} training rows were left out to bring the skew towards {options.max_skew:g}:1."
-            findings.append(Finding("skew-capped", "notice", message))
+            template = "{count:,} training rows were left out to bring the skew towards {skew:g}:1."
+            findings.append(Finding("skew-capped", "notice", Message(template, count=dropped, skew=options.max_skew)))
         train = capped
     _check_learnable(schema, train, " once rows are set aside. Lower the test size, or")
     return Partition(
@@ -66,14 +66,16 @@ def partition(
 def _check_learnable(schema: Schema, examples: Sequence[Example], remedy: str = ". To train,") -> None:
     labels = sorted({label for example in examples for _, label in example.labels})
     if schema.task is Task.MULTI_CLASS and len(labels) == 1:
-        raise SaysoError(f"Every row has the one class {labels[0]!r}{remedy} add examples of at least one other.")
+        template = "Every row has the one class '{label}'{remedy} add examples of at least one other."
+        raise SaysoError("one-class", template, label=labels[0], remedy=remedy)
     if not labels:
-        raise SaysoError(f"No row has a label{remedy} label some texts.")
+        raise SaysoError("no-labels", "No row has a label{remedy} label some texts.", remedy=remedy)
     if (texts := len({text_key(example.text) for example in examples})) < FEWEST_TEXTS:
-        raise SaysoError(
-            f"There are only {texts} different labelled texts{remedy} add more: {FEWEST_TEXTS} is the least that "
+        template = (
+            "There are only {count} different labelled texts{remedy} add more: {least} is the least that "
             "can be measured, and ten for each label is a useful start."
         )
+        raise SaysoError("too-few-texts", template, count=texts, remedy=remedy, least=FEWEST_TEXTS)
 
 
 def _without_test_texts(train: list[Example], test: Sequence[Example], findings: list[Finding]) -> list[Example]:
@@ -83,8 +85,8 @@ def _without_test_texts(train: list[Example], test: Sequence[Example], findings:
     loses_label = {label for row in train for label in row.labels} - {label for row in kept for label in row.labels}
     if len(kept) == len(train) or len(kept) < max(len(train) / 2, FEWEST_TEXTS) or loses_label:
         return train
-    message = f"{len(train) - len(kept):,} training rows were left out because their texts are among the test rows."
-    findings.append(Finding("test-overlap", "notice", message))
+    template = "{count:,} training rows were left out because their texts are among the test rows."
+    findings.append(Finding("test-overlap", "notice", Message(template, count=len(train) - len(kept))))
     return kept
 
 
@@ -92,6 +94,6 @@ def _usable(validation: Sequence[Example], others: Sequence[Example], findings: 
     taken = {text_key(example.text) for example in others} if validation else set()
     usable = [example for example in validation if text_key(example.text) not in taken]
     if len(usable) < len(validation):
-        message = f"{len(validation) - len(usable):,} validation rows were left out as repeats of other rows."
-        findings.append(Finding("validation-overlap", "notice", message))
+        template = "{count:,} validation rows were left out as repeats of other rows."
+        findings.append(Finding("validation-overlap", "notice", Message(template, count=len(validation) - len(usable))))
     return usable

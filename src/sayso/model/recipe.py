@@ -2,18 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from sayso.engines.encoder.plan import require_finetune
-from sayso.engines.interface import Ints
-from sayso.errors import SaysoError
+from sayso.engines.interface import Ints, Trainer
+from sayso.errors import Message, SaysoError
 from sayso.model.options import TrainOptions
 from sayso.model.partition import Partition
 from sayso.schema import Preset
 from sayso.text.phrases import Phrases
-
-if TYPE_CHECKING:
-    from sayso.engines.encoder.trainer import EncoderTrainer
 
 _MOST_ROWS_FOR_FOLDS = 2_500
 
@@ -22,7 +18,7 @@ _MOST_ROWS_FOR_FOLDS = 2_500
 class Recipe:
     preset: Preset
     fold_count: int  # 1 means one set of validation rows
-    encoder: "EncoderTrainer | None" = None
+    trainers: tuple[Trainer, ...] = ()  # beside that of the n-grams, which every model has
 
 
 def choose_recipe(
@@ -34,7 +30,7 @@ def choose_recipe(
         except SaysoError as error:
             if options.preset or options.encoder:
                 raise
-            notify(f"Using the fast preset. {error}")
+            notify(Message("Using the fast preset. {reason}", reason=error.message))
     return Recipe(Preset.FAST, 4 if len(targets) <= _MOST_ROWS_FOR_FOLDS else 1)
 
 
@@ -53,4 +49,4 @@ def _with_encoder(rows: Partition, phrases: Phrases, targets: Ints, options: Tra
         seconds=options.time_limit and 60 * options.time_limit,
         may_fold=not rows.validation,
     )
-    return Recipe(preset, trainer.plan.fold_count, trainer)
+    return Recipe(preset, trainer.plan.fold_count, (trainer,))

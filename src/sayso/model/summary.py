@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
+from sayso.metrics.automation import AutomationLevel
 from sayso.metrics.evaluation import Evaluation
 from sayso.schema import Finding, Schema
 
@@ -14,7 +14,7 @@ class ModelSummary:
     evaluation: Evaluation
     cross_validated: Evaluation | None = None
     findings: Sequence[Finding] = ()
-    automation: Sequence[Mapping[str, Any]] = ()
+    automation: Sequence[AutomationLevel] = ()
     cautious: Sequence[str] = ()  # categories or labels with few held-out examples
     learning_curve: Sequence[tuple[int, float]] = ()  # (training rows, headline figure)
     facts: Mapping[str, str] = field(default_factory=dict)

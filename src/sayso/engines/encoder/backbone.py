@@ -77,8 +77,12 @@ def load_backbone(name: str) -> Backbone:
         where = "its folder" if Path(name).is_dir() else "Hugging Face, and it is no folder here"
         reason = str(error).strip().split("\n")[0][:200] or type(error).__name__
         raise SaysoError(
-            f"Cannot load the encoder {name} from {where}: {reason.rstrip('.')}. Check the name and the connection, "
-            "give a BERT-like encoder's folder with --encoder, or use --preset fast, which downloads nothing."
+            "encoder-unavailable",
+            "Cannot load the encoder {name} from {where}: {reason}. Check the name and the connection, "
+            "give a BERT-like encoder's folder with {@encoder}, or use {@preset=fast}, which downloads nothing.",
+            name=name,
+            where=where,
+            reason=reason.rstrip("."),
         ) from error
     model.to("cuda" if torch.cuda.is_available() else "cpu")
     return backbone
@@ -89,7 +93,7 @@ def _fetch(name: str, local_files_only: bool) -> tuple[Any, Any]:
 
     how: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
     config = AutoConfig.from_pretrained(name, **how)
-    config.attention_probs_dropout_prob = 0.0  # a random number for every pair of tokens is dear on a CPU
+    config.attention_probs_dropout_prob = 0.0  # a random number for every pair of tokens is slow on a CPU
     # On short texts, plain attention trains a third faster than torch's fused kernel.
     model = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, attn_implementation="eager", **how)
     return model, AutoTokenizer.from_pretrained(name, **how)

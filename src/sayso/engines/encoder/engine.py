@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from typing import Self
 
 import numpy as np
 
@@ -31,6 +32,10 @@ class EncoderEngine:
         self._tokenizer = WindowTokenizer(files[TOKENIZER].decode())
         self._choice_bias = read_array(files[CHOICE_BIAS], np.float32, (len(schema.questions), choice_count(schema)))
         self._session = open_session(files[GRAPH])
+
+    @classmethod
+    def from_files(cls, schema: Schema, files: Mapping[str, bytes], threads: int | None = None) -> Self:
+        return cls(schema, files, threads)
 
     def files(self) -> dict[str, bytes]:
         return self._files

@@ -62,9 +62,8 @@ def _traced_graph(model: Any, head_weights: Floats, head_bias: Floats) -> bytes:
                 verbose=False,
             )
         except torch.onnx.OnnxExporterError as error:
-            raise SaysoError(
-                f"An encoder of type {model.config.model_type} cannot be exported to ONNX. Choose a BERT-like one."
-            ) from error
+            template = "An encoder of type {kind} cannot be exported to ONNX. Choose a BERT-like one."
+            raise SaysoError("encoder-unavailable", template, kind=model.config.model_type) from error
         assert traced is not None
         graph = traced.model_proto
         del graph.graph.value_info[:]

@@ -43,8 +43,9 @@ def can_finetune() -> bool:
 def require_finetune() -> None:
     if not can_finetune():
         raise SaysoError(
+            "extra-missing",
             "Encoders, which the more accurate presets balanced and best use, need the `finetune` extra: "
-            "run pip install '.[finetune]' in sayso's folder."
+            "run pip install '.[finetune]' in sayso's folder.",
         )
 
 
@@ -67,6 +68,7 @@ def make_plan(schema: Schema, rows: int, tokens: int, weights: int, seconds: flo
         epochs, rate = min(epochs, 4), rate * min(max(rows / 8000, 0.3), 1)
     seconds_an_epoch = tokens * weights / _WEIGHT_TOKENS_A_SECOND
     has_time_for_folds = seconds is None or seconds > 2 * epochs * seconds_an_epoch
+    # Tried and no better on validation rows: tuning every layer, masking tokens, adversarial steps, a deeper MiniLM.
     return Plan(
         epochs=epochs,
         batch_tokens=int(min(max(epochs * tokens / _USUAL_STEPS, 256), tokens / 8 + 1, 1024)),

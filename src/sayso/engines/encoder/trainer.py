@@ -28,6 +28,7 @@ _SHARE_OF_TIME = 0.75
 
 class EncoderTrainer:
     name = "encoder"
+    libraries: tuple[str, ...] = ("torch", "transformers", "onnxruntime")
 
     def __init__(
         self,
@@ -43,10 +44,10 @@ class EncoderTrainer:
     ) -> None:
         self._deadline = None if seconds is None else time.monotonic() + _SHARE_OF_TIME * seconds
         self._schema, self._seed = schema, seed
-        self.encoder = encoder or choose_encoder(schema, texts, preset, seconds)
+        self.description = encoder or choose_encoder(schema, texts, preset, seconds)
         with torch.random.fork_rng():
             torch.manual_seed(seed)  # for any weights that the encoder's files lack
-            self._backbone = load_backbone(self.encoder)
+            self._backbone = load_backbone(self.description)
         model, tokenizer = self._backbone.model, self._backbone.tokenizer
         if not is_bert_like(
             model.config.to_dict()

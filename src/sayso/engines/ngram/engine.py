@@ -55,7 +55,7 @@ class NgramEngine:
         }
 
     @classmethod
-    def from_files(cls, schema: Schema, files: Mapping[str, bytes]) -> Self:
+    def from_files(cls, schema: Schema, files: Mapping[str, bytes], threads: int | None = None) -> Self:
         buckets = read_array(files["ngram-buckets.npy"], np.int32)
         idf = read_array(files["ngram-idf.npy"], np.float32, buckets.shape)
         rows, questions = len(buckets) + 1, len(schema.questions)

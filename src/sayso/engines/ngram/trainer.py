@@ -16,7 +16,8 @@ _OWN_SHARE = 0.6
 
 
 class NgramTrainer:
-    name = "ngram"
+    name, description = "ngram", "n-grams"
+    libraries: tuple[str, ...] = ("numpy", "scikit-learn")
 
     def __init__(self, schema: Schema, phrases: Phrases, targets: Ints) -> None:
         self._schema, self._targets = schema, targets
