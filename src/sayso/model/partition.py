@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sayso.datasets.dataset import Dataset
-from sayso.datasets.split import cap_skew, folds, split
+from sayso.datasets.skew import cap_skew
+from sayso.datasets.split import folds, split
 from sayso.engines.interface import Ints
 from sayso.errors import Message, SaysoError
 from sayso.model.options import TrainOptions
