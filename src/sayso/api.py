@@ -11,9 +11,11 @@ from sayso.model.options import TrainOptions
 from sayso.schema import Preset
 
 if TYPE_CHECKING:
-    from sayso.datasets.checks.check import Check
+    from sayso.datasets.checks.check import CheckResult
     from sayso.datasets.dataset import Dataset
     from sayso.metrics.scores import Metrics
+
+_warn = logging.getLogger("sayso").warning
 
 
 def train(
@@ -44,7 +46,7 @@ def train(
         None if source is None else read_dataset(source, how, like=dataset.schema).examples
         for source in (test, validation)
     )
-    return train_model(dataset, options, test=test, validation=validation, notify=logging.getLogger("sayso").warning)
+    return train_model(dataset, options, test=test, validation=validation, notify=_warn)
 
 
 def train_model(dataset: "Dataset", options: TrainOptions, **arguments: Any) -> Model:
@@ -61,7 +63,7 @@ def load(path: str | os.PathLike[str]) -> Model:
     return load_model(path)
 
 
-def check(data: Any, *, mistakes: bool = False, **reading: Any) -> "Check":
+def check(data: Any, *, mistakes: bool = False, **reading: Any) -> "CheckResult":
     """Say what was understood of the data, and how to improve it. `mistakes` also looks for wrong labels.
 
     Keywords: task, text_column, label_columns, none_label, blank_rows, label_delimiter, encoding, sheet.
@@ -74,7 +76,7 @@ def check(data: Any, *, mistakes: bool = False, **reading: Any) -> "Check":
     if mistakes:
         from sayso.labelling.mistakes import likely_mistakes, mistakes_finding
 
-        suspects = likely_mistakes(dataset.schema, dataset.examples, notify=logging.getLogger("sayso").warning)
+        suspects = likely_mistakes(dataset.schema, dataset.examples, notify=_warn)
         result = replace(result, findings=(*result.findings, mistakes_finding(suspects)))
     return result
 
@@ -83,4 +85,4 @@ def score(truth: Any, predicted: Any, **reading: Any) -> "Metrics":
     """Metrics for anyone's predictions, with the rows paired in order. Keywords are those of `check`."""
     from sayso.evaluation.scoring import score_files
 
-    return score_files(truth, predicted, read_options(reading))
+    return score_files(truth, predicted, read_options(reading), notify=_warn)

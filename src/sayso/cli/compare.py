@@ -9,20 +9,13 @@ from sayso.cli import options
 from sayso.cli.terminal import notice, print_json
 
 
+@options.reads_data
 def compare(
     context: typer.Context,
     model_a: Annotated[Path, typer.Argument(metavar="MODEL_A", help="A model folder, usually the older one.")],
     model_b: Annotated[Path, typer.Argument(metavar="MODEL_B", help="The model folder to compare it with.")],
     data: options.DataArgument,
     as_json: options.JsonFlag = False,
-    task: options.TaskOption = None,
-    text_column: options.TextColumnOption = None,
-    label_column: options.LabelColumnOption = None,
-    none_label: options.NoneLabelOption = None,
-    blank_rows: options.BlankRowsOption = None,
-    label_delimiter: options.LabelDelimiterOption = None,
-    encoding: options.EncodingOption = None,
-    sheet: options.SheetOption = None,
 ) -> None:
     """Say which of two models is better, on labelled texts that neither learnt from.
 

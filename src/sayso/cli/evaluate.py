@@ -10,6 +10,7 @@ from sayso.cli.terminal import notice, print_json, show_findings
 from sayso.errors import SaysoError
 
 
+@options.reads_data
 def evaluate(
     context: typer.Context,
     model: options.ModelArgument,
@@ -17,14 +18,6 @@ def evaluate(
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write the figures as a page.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the report if it exists.")] = False,
     as_json: options.JsonFlag = False,
-    task: options.TaskOption = None,
-    text_column: options.TextColumnOption = None,
-    label_column: options.LabelColumnOption = None,
-    none_label: options.NoneLabelOption = None,
-    blank_rows: options.BlankRowsOption = None,
-    label_delimiter: options.LabelDelimiterOption = None,
-    encoding: options.EncodingOption = None,
-    sheet: options.SheetOption = None,
 ) -> None:
     """Measure a model on labelled texts.
 
@@ -38,7 +31,9 @@ def evaluate(
     from sayso.tables.export import whole_file
 
     if report and report.exists() and not force:
-        raise SaysoError(f"{report} already exists. Choose another name, or pass --force to replace it.")
+        raise SaysoError(
+            "file-exists", "{path} already exists. Choose another name, or pass {@force} to replace it.", path=report
+        )
     loaded = load_model(model)
     dataset = read_dataset(data, options.read_options(context), like=loaded.schema)
     show_findings(dataset.findings)

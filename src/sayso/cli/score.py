@@ -9,19 +9,12 @@ from sayso.cli import options
 from sayso.cli.terminal import notice, print_json
 
 
+@options.reads_data
 def score(
     context: typer.Context,
     truth: Annotated[Path, typer.Argument(metavar="TRUTH", help="Texts with their true labels.")],
     predicted: Annotated[Path, typer.Argument(metavar="PREDICTED", help="Predictions for the same rows, in order.")],
     as_json: options.JsonFlag = False,
-    task: options.TaskOption = None,
-    text_column: options.TextColumnOption = None,
-    label_column: options.LabelColumnOption = None,
-    none_label: options.NoneLabelOption = None,
-    blank_rows: options.BlankRowsOption = None,
-    label_delimiter: options.LabelDelimiterOption = None,
-    encoding: options.EncodingOption = None,
-    sheet: options.SheetOption = None,
 ) -> None:
     """Score anyone's predictions against the true labels.
 

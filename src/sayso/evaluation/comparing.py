@@ -1,8 +1,8 @@
 """Run two models on the same labelled file."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
@@ -12,14 +12,14 @@ from sayso.schema import Prediction, Schema, text_key
 from sayso.tables.options import ReadOptions
 
 
-def compare_models(
-    a: Model, b: Model, data: str | os.PathLike[str], options: ReadOptions, *, notify: Callable[[str], None]
-) -> Comparison:
+def compare_models(a: Model, b: Model, data: Any, options: ReadOptions, *, notify: Callable[[str], None]) -> Comparison:
     """Only rows that neither model learnt from are used."""
     if a.schema.task is not b.schema.task:
         raise SaysoError(
-            f"The first model's task is {a.schema.task} and the second's is {b.schema.task}. "
-            "Compare two models that were trained for the same task."
+            "different-tasks",
+            "The first model's task is {a} and the second's is {b}. Compare two that were trained for the same task.",
+            a=a.schema.task,
+            b=b.schema.task,
         )
     both = replace(
         a.schema,
@@ -33,8 +33,9 @@ def compare_models(
     unseen = [example for example in dataset.examples if not (a.has_seen(example.text) or b.has_seen(example.text))]
     if not unseen:
         raise SaysoError(
-            f"One model or the other learnt from every labelled text of {data}, so it cannot judge them. "
-            "Give a file of texts that neither was trained on."
+            "all-texts-seen",
+            "One model or the other learnt from every labelled text, so these cannot judge them. "
+            "Give texts that neither was trained on.",
         )
     if left_out := len(dataset.examples) - len(unseen):
         notify(f"Left out {left_out:,} of {len(dataset.examples):,} rows, because a model learnt from their texts.")

@@ -1,8 +1,8 @@
 """Score a file of anyone's predictions against a file of true labels."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from os import PathLike
 from typing import Any
 
 from sayso.datasets.dataset import Dataset
@@ -13,12 +13,8 @@ from sayso.predictions.reader import read_predictions
 from sayso.schema import Example, Prediction, Task, labels_of, text_key
 from sayso.tables.options import ReadOptions
 
-_DEFAULTS = ReadOptions()
 
-
-def score_files(
-    truth: Any, predicted: Any, options: ReadOptions = _DEFAULTS, *, notify: Callable[[str], None] | None = None
-) -> Metrics:
+def score_files(truth: Any, predicted: Any, options: ReadOptions, *, notify: Callable[[str], None]) -> Metrics:
     """Rows are paired in order, and none is dropped. `notify` hears of anything that makes the scores doubtful.
 
     Each side is a path, a DataFrame or records; `predicted` may also be what `Model.predict` returned.
@@ -27,21 +23,20 @@ def score_files(
     schema, predictions = read_predictions(predicted, options, like=dataset.schema)
     if len(predictions) != len(dataset.examples):
         raise SaysoError(
-            f"There are {len(dataset.examples):,} rows in {_name(truth, 'the truth')} and {len(predictions):,} in "
-            f"{_name(predicted, 'the predictions')}. Rows are paired in order, so both need the same number: "
-            "predict the very texts of the truth."
+            "different-lengths",
+            "There are {rows:,} rows in {truth} and {predicted_rows:,} in {predicted}. Rows are paired in order, so "
+            "both need the same number: predict the very texts of the truth.",
+            rows=len(dataset.examples),
+            truth=truth if isinstance(truth, str | PathLike) else "the truth",
+            predicted_rows=len(predictions),
+            predicted=predicted if isinstance(predicted, str | PathLike) else "the predictions",
         )
-    if notify:
-        for doubt in _doubts(dataset, predictions):
-            notify(doubt)
+    for doubt in _doubts(dataset, predictions):
+        notify(doubt)
 
     unscored = frozenset(schema.categories).difference(dataset.schema.categories)
     examples = [replace(example, unknown=example.unknown | unscored) for example in dataset.examples]
     return score_labels(schema, examples, [labels_of(prediction) for prediction in predictions])
-
-
-def _name(source: Any, otherwise: str) -> str:
-    return str(source) if isinstance(source, str | os.PathLike) else otherwise
 
 
 def _doubts(truth: Dataset, predictions: Sequence[Prediction]) -> Iterator[str]:

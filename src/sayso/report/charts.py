@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -43,10 +43,6 @@ class _Axis:
         return round(self.start + along * (self.end - self.start), 1)
 
 
-def whole_percent(share: float) -> str:
-    return f"{round(100 * share, 1):g}%"
-
-
 def line_chart(
     series: Sequence[Series],
     *,
@@ -55,18 +51,17 @@ def line_chart(
     y_title: str = "",
     x_ticks: Mapping[float, str] | None = None,
     y_range: tuple[float, float] | None = None,
-    y_format: Callable[[float], str] = whole_percent,
     width: int = 480,
     height: int = 300,
 ) -> Markup:
-    """Lines with optional intervals and links. Ticks that would collide are thinned out."""
+    """Shares as lines, with optional intervals and links. Ticks that would collide are thinned out."""
     points = [point for each in series for point in each.points]
     if not points:
         return Markup()
     xs = [point.x for point in points]
     ys = y_range or [value for point in points for value in (point.y, *(point.interval or ()))]
     x_ticks = x_ticks or {tick: number(tick) for tick in _round_ticks(min(xs), max(xs), smallest_step=1)}
-    y_ticks = {tick: y_format(tick) for tick in _round_ticks(min(ys), max(ys), smallest_step=0.01)}
+    y_ticks = {tick: f"{round(100 * tick, 1):g}%" for tick in _round_ticks(min(ys), max(ys), smallest_step=0.01)}
 
     legend = _legend(series, width) if len(series) > 1 else []
     top = legend[-1][1] + _LINE_HEIGHT if legend else 12
