@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sayso.metrics.counts import Confusion
 from sayso.report.charts import Point, Series, line_chart
 from sayso.report.confusion import confused_pairs, confusion_map
 from sayso.report.evidence import highlighted
@@ -25,7 +26,7 @@ def words(html):
 
 @given(st.text("ab <&>\"'好😀", max_size=20), st.lists(st.tuples(st.integers(0, 25), st.integers(0, 25)), max_size=4))
 def test_highlighting_keeps_the_text_and_marks_exactly_the_spans(text, spans):
-    html = str(highlighted(text, [{"start": start, "end": end} for start, end in spans]))
+    html = str(highlighted(text, [Evidence(start, end, "") for start, end in spans]))
     marked = "".join(letter for at, letter in enumerate(text) if any(start <= at < end for start, end in spans))
     assert visible(html) == text
     assert visible("".join(re.findall("<mark>(.*?)</mark>", html))) == marked
@@ -39,7 +40,7 @@ def test_a_long_text_is_cut_down_to_its_strongest_evidence():
 
 
 def test_a_cell_leads_to_its_texts_and_an_empty_one_nowhere():
-    confusion = {"labels": ["-1", "-2", "NONE"], "matrix": [[5, 2, 0], [0, 0, 0], [0, 0, 9]]}
+    confusion = Confusion(["-1", "-2", "NONE"], [[5, 2, 0], [0, 0, 0], [0, 0, 9]])
     html = confusion_map(confusion, order=["-2", "-1"], link=lambda true, predicted: f"/{true}/{predicted}")
     assert re.findall(r'href="(.*?)">(\d+)', html) == [("/-1/-2", "2"), ("/-1/-1", "5"), ("/NONE/NONE", "9")]
 
@@ -47,14 +48,14 @@ def test_a_cell_leads_to_its_texts_and_an_empty_one_nowhere():
 def test_a_large_map_shows_the_labels_most_mixed_up_and_loses_no_text_of_theirs():
     matrix = [[10 * (true == predicted) for predicted in range(50)] for true in range(50)]
     matrix[40][45], matrix[40][7] = 6, 1
-    confusion = {"labels": [f"c{index}" for index in range(50)], "matrix": matrix}
+    confusion = Confusion([f"c{index}" for index in range(50)], matrix)
     cells = words(confusion_map(confusion, size=2))
     assert cells[cells.index("True") + 1 :][:8] == ["c40", "10", "6", "1", "c45", "·", "10", "·"]
     assert words(confused_pairs(confusion))[-8:] == ["c40", "c45", "6", "35.3%", "c40", "c7", "1", "5.9%"]
 
 
 def test_a_map_shows_the_whole_scale():
-    cells = words(confusion_map({"labels": ["NONE"], "matrix": [[4]]}, order=["bad"]))
+    cells = words(confusion_map(Confusion(["NONE"], [[4]]), order=["bad"]))
     assert cells == ["Predicted", "bad", "NONE", "True", "bad", "·", "·", "NONE", "·", "4"]
 
 

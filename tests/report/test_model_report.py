@@ -5,12 +5,13 @@ from random import Random
 
 import pytest
 
-from sayso.metrics.automation import automation
+from sayso.metrics.automation import automation_levels
 from sayso.metrics.comparison import compare_predictions
-from sayso.metrics.evaluation import evaluate_predictions
+from sayso.metrics.evaluation import Evaluation, evaluate_predictions
 from sayso.report import fragments
 from sayso.report.model_report import ModelSummary, model_report, without_quotes
 from sayso.schema import Answer, Evidence, Example, Finding, Prediction, Schema, Task
+from sayso.serialization import from_json
 from tests.metrics.made_up import CLASSES, REVIEWS, TAGS, draw_truth, examples, predictions, simulate
 
 MARKUP = "<img src=x onerror=alert(1)>\"'<!-- /quotes -->"
@@ -24,7 +25,7 @@ def summary_of(schema, truth, said):
         evaluation,
         cross_validated=evaluation,
         findings=[Finding("skew", "warning", f"Too many of {schema.labels[0]}.")],
-        automation=automation((truth, said), (truth, said)),
+        automation=automation_levels((truth, said), (truth, said)),
         cautious=schema.categories[:1] or schema.labels[:1],
         learning_curve=[(50, 0.5), (100, 0.6)],
         facts={"Engine": schema.labels[0]},
@@ -103,18 +104,15 @@ def test_two_thousand_labels_make_a_page_of_sane_size(task):
 
 
 @every_task
-def test_fragments_are_the_same_after_a_database_has_reordered_the_keys(schema):
-    metrics = simulated_summary(schema).evaluation.to_dict()
-    stored = json.loads(json.dumps(metrics, sort_keys=True))
-    drawn = [fragments.headline_figures, fragments.figures_table, fragments.reliability_chart, fragments.label_table]
-    if schema is REVIEWS:
-        drawn += [fragments.category_table, fragments.weighted_table]
-    for fragment in drawn:
-        assert fragment(stored) == fragment(metrics) != ""
+def test_the_report_is_the_same_after_a_database_has_reordered_the_keys(schema):
+    summary = simulated_summary(schema)
+    stored = from_json(Evaluation, json.loads(json.dumps(summary.evaluation.to_dict(), sort_keys=True)))
+    stored = replace(stored, mistakes=summary.evaluation.mistakes)
+    assert model_report(replace(summary, evaluation=stored)) == model_report(summary)
 
 
 def test_accuracy_shows_for_all_labels_together_only():
-    metrics = simulated_summary(REVIEWS).evaluation.to_dict()
+    metrics = simulated_summary(REVIEWS).evaluation
     assert "Accuracy" in fragments.weighted_table(metrics)
     assert "Accuracy" not in fragments.weighted_table(metrics, label="1")
 
@@ -122,7 +120,7 @@ def test_accuracy_shows_for_all_labels_together_only():
 def test_a_comparison_names_its_models_and_quotes_what_flipped():
     truth = [replace(example, text=MARKUP) for example in examples(*["a"] * 20)]
     compared = compare_predictions(CLASSES, truth, predictions(*["b"] * 20), predictions(*["a"] * 20))
-    view = fragments.comparison_view(compared.to_dict(), a="Old", b="<New>", texts=5)
+    view = fragments.comparison_view(compared, a="Old", b="<New>", texts=5)
     assert "&lt;New&gt; is better, by 100.0 points of accuracy" in view
     assert view.count("&lt;img") == 5
     assert "And 15 more" in view

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from sayso.metrics.automation import automation
+from sayso.metrics.automation import automation_levels
 from sayso.metrics.evaluation import evaluate_predictions
 from sayso.report import verdicts
 from tests.metrics.made_up import CLASSES, examples, predictions
@@ -39,7 +39,7 @@ def test_exact_confidences_are_seldom_blamed_for_the_noise_of_few_answers():
     ],
 )
 def test_warnings(truth, said, overlap, words):
-    metrics = evaluate_predictions(CLASSES, examples(*truth), predictions(*said), overlap=overlap).to_dict()
+    metrics = evaluate_predictions(CLASSES, examples(*truth), predictions(*said), overlap=overlap)
     for warning, part in zip(verdicts.warnings(metrics), words, strict=True):
         assert part in warning
 
@@ -53,4 +53,4 @@ def test_the_learning_curve_is_judged_by_its_last_doubling():
 def test_an_automation_level_is_held_against_the_test_rows(right, look):
     tuning = examples(*"a" * 100), predictions(*"a" * 100)
     test = examples(*"a" * 100), predictions(*"a" * right, *"b" * (100 - right))
-    assert verdicts.automation(automation(tuning, test)[0])[1] == look
+    assert verdicts.automation(automation_levels(tuning, test)[0])[1] == look

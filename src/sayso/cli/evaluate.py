@@ -38,8 +38,7 @@ def evaluate(
     dataset = read_dataset(data, options.read_options(context), like=loaded.schema)
     show_findings(dataset.findings)
     evaluation = loaded.evaluate(dataset)
-    figures = evaluation.to_dict()
-    for warning in verdicts.warnings(figures):
+    for warning in verdicts.warnings(evaluation):
         notice(f"Warning: {warning}")
 
     if report:
@@ -49,6 +48,6 @@ def evaluate(
             partial.write_text(page, encoding="utf-8")
         notice(f"Report: {report}")
     if as_json:
-        print_json(figures)
+        print_json(evaluation.to_dict())
     else:
-        show_metrics(figures)
+        show_metrics(evaluation)

@@ -27,4 +27,4 @@ def score(
     if as_json:
         print_json(metrics.to_dict())
     else:
-        show_metrics(metrics.to_dict())
+        show_metrics(metrics)

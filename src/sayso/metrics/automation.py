@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from sayso.metrics.counts import share
 from sayso.metrics.intervals import Interval, wilson
-from sayso.metrics.mapping import JsonMapping
 from sayso.metrics.reliability import confidences
 from sayso.schema import Example, Prediction
-from sayso.serialization import to_json
 
 TARGETS = (0.9, 0.95, 0.99)
 # People see confidences with two decimals, and will type the threshold.
@@ -21,7 +18,7 @@ Rows = tuple[Sequence[Example], Sequence[Prediction]]
 
 
 @dataclass(frozen=True)
-class AcceptedAnswers(JsonMapping):
+class AcceptedAnswers:
     answers: int
     coverage: float
     accuracy: float
@@ -29,15 +26,11 @@ class AcceptedAnswers(JsonMapping):
 
 
 @dataclass(frozen=True)
-class AutomationLevel(JsonMapping):
+class AutomationLevel:
     target: float
     threshold: float | None = None  # None where the target is out of reach
     validation: AcceptedAnswers | None = None
     test: AcceptedAnswers | None = None
-
-
-def automation(tuning: Rows, test: Rows | None = None) -> list[dict[str, Any]]:
-    return [to_json(level) for level in automation_levels(tuning, test)]
 
 
 def automation_levels(tuning: Rows, test: Rows | None = None) -> tuple[AutomationLevel, ...]:

@@ -12,7 +12,7 @@ from sayso.schema import Example, Label, Task
 
 
 @dataclass(frozen=True)
-class AlwaysNone(JsonMapping):
+class AlwaysNone:
     """The scores of a review model that never finds a mention."""
 
     accuracy: float

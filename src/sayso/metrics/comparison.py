@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from sayso.metrics.intervals import Difference, Interval, paired_difference
-from sayso.metrics.mapping import JsonMapping
 from sayso.metrics.outcomes import Headline, NamedLabel, Outcome, headline_of, headline_ratio, outcomes_of
 from sayso.metrics.topics import Topic, by_topic
 from sayso.schema import Example, Prediction, Schema, Task, labels_of
@@ -18,7 +17,7 @@ Winner = Literal["a", "b"] | None
 
 
 @dataclass(frozen=True)
-class TopicComparison(JsonMapping):
+class TopicComparison:
     """The two models' F1 for one category or label."""
 
     name: str
@@ -31,7 +30,7 @@ class TopicComparison(JsonMapping):
 
 
 @dataclass(frozen=True)
-class Flip(JsonMapping):
+class Flip:
     """A row on which the models disagree. The better one has fewer labels missed or wrongly given."""
 
     row: int
@@ -43,7 +42,7 @@ class Flip(JsonMapping):
 
 
 @dataclass(frozen=True)
-class Comparison(JsonMapping):
+class Comparison:
     """Two models on the same rows. `better` is "a", "b", or None if the difference could be chance."""
 
     task: Task

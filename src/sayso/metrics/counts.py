@@ -6,18 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from sayso.metrics.mapping import JsonMapping
-
 
 def share(part: float, whole: float) -> float:
     return float(part / whole) if whole else 0.0
 
 
-FIGURES = ("precision", "recall", "f1")
-
-
 @dataclass(frozen=True)
-class Figures(JsonMapping):
+class Figures:
     precision: float = 0.0
     recall: float = 0.0
     f1: float = 0.0
@@ -29,7 +24,7 @@ class LabelScores(Figures):
 
 
 @dataclass(frozen=True)
-class Confusion(JsonMapping):
+class Confusion:
     """Rows are the truth. A multi-label classifier has one `[[TN, FP], [FN, TP]]` per label."""
 
     labels: list[str]
@@ -55,8 +50,7 @@ class Count:
 
 def average(figures: Collection[Figures], weights: Sequence[int] | None = None) -> Figures:
     weights = weights or [1] * len(figures)
-    weighted = list(zip(figures, weights, strict=True))
-    totals = (sum(getattr(each, name) * weight for each, weight in weighted) for name in FIGURES)
+    totals = np.array([(each.precision, each.recall, each.f1) for each in figures]).reshape(-1, 3).T @ weights
     return Figures(*(share(total, sum(weights)) for total in totals))
 
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sayso.metrics.intervals import Interval, Ratio
-from sayso.metrics.mapping import JsonMapping
 from sayso.schema import Example, Label, Labels, Task
 from sayso.serialization import to_json
 
@@ -20,7 +19,7 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Headline(JsonMapping):
+class Headline:
     """The figure to judge a model by, with its 95% interval."""
 
     name: str
@@ -32,7 +31,7 @@ class Headline(JsonMapping):
 
 
 @dataclass(frozen=True)
-class NamedLabel(JsonMapping):
+class NamedLabel:
     category: str | None
     label: str
 

@@ -15,7 +15,7 @@ BINS = 10
 
 
 @dataclass(frozen=True)
-class ConfidenceBin(JsonMapping):
+class ConfidenceBin:
     answers: int
     confidence: float
     accuracy: float

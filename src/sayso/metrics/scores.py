@@ -18,7 +18,6 @@ from sayso.metrics.counts import (
     single_answer_scores,
 )
 from sayso.metrics.intervals import Interval
-from sayso.metrics.mapping import JsonMapping
 from sayso.metrics.outcomes import Headline, Outcome, headline_of, outcomes_of
 from sayso.metrics.topics import Topic, by_topic
 from sayso.schema import NONE, Example, Labels, Schema, Task
@@ -36,7 +35,7 @@ class MentionScores(LabelScores):
     f1_interval: Interval
 
 
-class _Scores(JsonMapping):
+class _Scores:
     labels: Mapping[str, LabelScores]
     mentions: MentionScores | None
 

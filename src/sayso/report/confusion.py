@@ -1,13 +1,13 @@
-"""Confusion heat maps, from a stored `confusion` object. Rows are the truth."""
+"""Confusion heat maps. Rows are the truth."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
+from sayso.metrics.counts import Confusion
 from sayso.report.rendering import render
 
 # The address of the texts behind a cell, from its true and its predicted label.
@@ -31,10 +31,10 @@ class _Cell:
 
 
 def confusion_map(
-    confusion: Mapping[str, Any], *, order: Sequence[str] = (), link: CellLink | None = None, size: int = MAP_SIZE
+    confusion: Confusion, *, order: Sequence[str] = (), link: CellLink | None = None, size: int = MAP_SIZE
 ) -> Markup:
     """Labels named in `order` come first. Of more than `size` labels, those most often mixed up are shown."""
-    labels, matrix = confusion["labels"], confusion["matrix"]
+    labels, matrix = confusion.labels, confusion.matrix
     if not labels:
         return Markup()
     wanted = list(dict.fromkeys([*order, *labels]))
@@ -55,14 +55,14 @@ def confusion_map(
     )
 
 
-def presence_map(matrix: Sequence[Sequence[int]], *, link: CellLink | None = None) -> Markup:
+def presence_map(matrix: list[list[int]], *, link: CellLink | None = None) -> Markup:
     """The heat map of one label of a multi-label classifier."""
-    return confusion_map({"labels": ["absent", "present"], "matrix": matrix}, order=["present"], link=link)
+    return confusion_map(Confusion(["absent", "present"], matrix), order=["present"], link=link)
 
 
-def confused_pairs(confusion: Mapping[str, Any], *, link: CellLink | None = None, count: int = 10) -> Markup:
+def confused_pairs(confusion: Confusion, *, link: CellLink | None = None, count: int = 10) -> Markup:
     """The commonest mix-ups as a table, which reads more easily than a large map."""
-    labels, matrix = confusion["labels"], confusion["matrix"]
+    labels, matrix = confusion.labels, confusion.matrix
     pairs = [
         (labels[true], labels[predicted], _row(labels, matrix[true], true, [predicted], link)[0])
         for true, predicted in _mix_ups(matrix)[:count]

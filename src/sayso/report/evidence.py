@@ -1,20 +1,15 @@
 """A text with its evidence marked."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
 from sayso.schema import Evidence
 
 
-def highlighted(
-    text: str, evidence: Iterable[Evidence | Mapping[str, Any]] = (), *, limit: int | None = None
-) -> Markup:
+def highlighted(text: str, evidence: Iterable[Evidence] = (), *, limit: int | None = None) -> Markup:
     """The escaped text, with a <mark> around each span. Past `limit` letters, only the part around the first span."""
-    spans = [
-        (span.start, span.end) if isinstance(span, Evidence) else (span["start"], span["end"]) for span in evidence
-    ]
+    spans = [(span.start, span.end) for span in evidence]
     first, last = _excerpt(len(text), spans, limit)
     parts = [Markup("… ")] if first else []
     done = first

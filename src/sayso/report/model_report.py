@@ -17,8 +17,8 @@ def model_report(summary: ModelSummary) -> str:
     page = render(
         "model_report.html",
         summary=summary,
-        metrics=summary.evaluation.to_dict(),
-        crossed=summary.cross_validated.to_dict() if summary.cross_validated else None,
+        metrics=summary.evaluation,
+        crossed=summary.cross_validated,
         parts_shown=_PARTS_SHOWN,
         fragments=fragments,
         confusion=confusion,

@@ -3,8 +3,12 @@
 import math
 from collections.abc import Sequence
 
+from sayso.metrics.automation import AutomationLevel
+from sayso.metrics.comparison import Comparison
+from sayso.metrics.evaluation import Evaluation
+from sayso.metrics.reliability import ConfidenceBin, ReliabilityDiagram
 from sayso.report.rendering import counted, number, percent
-from sayso.report.wording import Stored, baseline_words, row_noun
+from sayso.report.wording import baseline_words, row_noun
 from sayso.schema import Task
 
 _WIDE_INTERVAL = 0.2
@@ -13,28 +17,28 @@ _CLOSE_CONFIDENCE = 0.05
 _FLAT_CURVE = 0.01  # gain per doubling of the rows
 
 
-def summary(metrics: Stored) -> str:
-    rows = f"On {counted(metrics['rows'], row_noun(metrics))}"
-    if not metrics["overlap"]:
+def summary(metrics: Evaluation) -> str:
+    rows = f"On {counted(metrics.rows, row_noun(metrics))}"
+    if not metrics.overlap:
         rows += " that it did not learn from"
-    if metrics["task"] == Task.MULTI_CLASS:
-        return f"{rows}, the model gives the right label {percent(metrics['accuracy'])} of the time."
-    found, noun = (metrics["mentions"], "mentions") if "mentions" in metrics else (metrics["micro"], "labels")
-    if not metrics["reliability"]["answers"]:
+    if metrics.task == Task.MULTI_CLASS:
+        return f"{rows}, the model gives the right label {percent(metrics.accuracy)} of the time."
+    found, noun = metrics.mentions or metrics.micro, "mentions" if metrics.mentions else "labels"
+    if not (found and metrics.reliability.answers):
         return f"{rows}, the model gives no {noun} at all."
     return (
-        f"{rows}, the model finds {percent(found['recall'])} of the true {noun}, "
-        f"and {percent(found['precision'])} of those it reports are right."
+        f"{rows}, the model finds {percent(found.recall)} of the true {noun}, "
+        f"and {percent(found.precision)} of those it reports are right."
     )
 
 
-def warnings(metrics: Stored) -> list[str]:
+def warnings(metrics: Evaluation) -> list[str]:
     """Reasons not to take the headline at face value."""
-    low, high = metrics["headline"]["interval"]
+    low, high = metrics.headline.interval
     found = []
-    if overlap := metrics["overlap"]:
+    if overlap := metrics.overlap:
         found.append(
-            f"The model learnt from {number(overlap)} of these {counted(metrics['rows'], 'text')}, "
+            f"The model learnt from {number(overlap)} of these {counted(metrics.rows, 'text')}, "
             "and its answers to those flatter it. For a fair figure, leave them out."
         )
     if high - low > _WIDE_INTERVAL:
@@ -42,30 +46,30 @@ def warnings(metrics: Stored) -> list[str]:
             f"These are few rows to judge by: the true figure may be anywhere from {low:.0%} to {high:.0%}. "
             "More labelled texts would narrow that."
         )
-    if low <= metrics["baseline"]["value"]:
+    if low <= metrics.baseline.value:
         found.append(f"These rows do not show that the model does better than {baseline_words(metrics)}.")
     return found
 
 
-def confidence(reliability: Stored) -> str:
-    bins, answers = reliability["bins"], reliability["answers"]
+def confidence(reliability: ReliabilityDiagram) -> str:
+    bins, answers = reliability.bins, reliability.answers
     if answers < _FEW_ANSWERS:
         return f"It is too early to tell from {counted(answers, 'answer')}."
-    given = sum(each["confidence"] * each["answers"] for each in bins) / answers
-    right = sum(each["accuracy"] * each["answers"] for each in bins) / answers
+    given = sum(each.confidence * each.answers for each in bins) / answers
+    right = sum(each.accuracy * each.answers for each in bins) / answers
     facts = f"Its answers have a mean confidence of {given:.2f}, and {right:.0%} of them are right."
-    if reliability["ece"] <= _CLOSE_CONFIDENCE:
+    if reliability.ece <= _CLOSE_CONFIDENCE:
         return f"Yes. {facts}"
-    if reliability["ece"] <= _gap_by_chance(bins, answers):
+    if reliability.ece <= _gap_by_chance(bins, answers):
         return f"As far as so few answers can show, yes. {facts}"
     if abs(given - right) <= _CLOSE_CONFIDENCE:
         return f"On average, but not at every level. {facts}"
     return f"The model is {'too sure of itself' if given > right else 'more often right than it claims'}. {facts}"
 
 
-def _gap_by_chance(bins: Sequence[Stored], answers: int) -> float:
+def _gap_by_chance(bins: Sequence[ConfidenceBin], answers: int) -> float:
     """The calibration error that exact confidences would seldom exceed on this many answers."""
-    variances = [each["answers"] * each["confidence"] * (1 - each["confidence"]) for each in bins]
+    variances = [each.answers * each.confidence * (1 - each.confidence) for each in bins]
     # The size of a normal error has a mean of 0.8 and a spread of 0.6 of its standard deviation.
     return (0.8 * sum(map(math.sqrt, variances)) + 2 * 0.6 * math.sqrt(sum(variances))) / answers
 
@@ -79,23 +83,23 @@ def learning(curve: Sequence[Sequence[float]], name: str) -> str:
     return f"Not much: the curve has levelled off. {step} Mending wrong labels may do more."
 
 
-def automation(level: Stored) -> tuple[str, str] | None:
+def automation(level: AutomationLevel) -> tuple[str, str] | None:
     """Whether the test rows bore a level out, and the look of that verdict."""
-    test = level["test"]
-    if not test or not test["answers"]:
+    test = level.test
+    if not test or not test.answers:
         return None
-    if round(test["accuracy"], 3) >= level["target"]:  # as it is shown
+    if round(test.accuracy, 3) >= level.target:  # as it is shown
         return "held", "good"
-    if test["interval"][1] >= level["target"]:
+    if test.interval[1] >= level.target:
         return "missed, maybe by chance", "warn"
     return "did not hold", "bad"
 
 
-def comparison(compared: Stored, a: str, b: str) -> str:
-    if not compared["flipped"]:
+def comparison(compared: Comparison, a: str, b: str) -> str:
+    if not compared.flipped:
         return "No difference: the two models give the same labels to every row."
-    if compared["better"] is None:
+    if compared.better is None:
         return "Too close to call: a difference this small could be chance on this many rows."
-    better = a if compared["better"] == "a" else b
-    gap = 100 * abs(compared["difference"])
-    return f"{better} is better, by {gap:.1f} points of {compared['a']['name']}. That is more than chance would give."
+    better = a if compared.better == "a" else b
+    gap = 100 * abs(compared.difference)
+    return f"{better} is better, by {gap:.1f} points of {compared.a.name}. That is more than chance would give."

@@ -1,13 +1,12 @@
 """What the figures mean, in words that pages and the terminal share."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
+from sayso.metrics.evaluation import Evaluation
+from sayso.metrics.scores import MentionScores, Metrics
 from sayso.report.rendering import percent
 from sayso.schema import Task
-
-Stored = Mapping[str, Any]
 
 TASK_NAMES = {
     Task.REVIEW: "Review analysis",
@@ -27,8 +26,8 @@ _AVERAGES = [
 ]
 
 
-def row_noun(metrics: Stored) -> str:
-    return _ROWS.get(metrics.get("source") or "", "row")
+def row_noun(metrics: Metrics) -> str:
+    return _ROWS.get(getattr(metrics, "source", ""), "row")
 
 
 def label_order(labels: Iterable[str], first: Sequence[str] = ()) -> list[str]:
@@ -41,60 +40,55 @@ def label_order(labels: Iterable[str], first: Sequence[str] = ()) -> list[str]:
     return sorted(labels, key=place)
 
 
-def baseline_words(metrics: Stored) -> str:
+def baseline_words(metrics: Evaluation) -> str:
     """What the trivial baseline does, to follow "by"."""
-    answer = metrics["baseline"]["answer"]
+    answer = metrics.baseline.answer
     if not answer:
         return "never giving a label"
     if len(answer) > 1:
         return f"giving every text the same {len(answer)} common labels"
-    category, label = answer[0]["category"], answer[0]["label"]
+    category, label = answer[0].category, answer[0].label
     return f"always answering “{label if category is None else f'{category}: {label}'}”"
 
 
-def figure_lines(metrics: Stored) -> list[tuple[str, str, str]]:
+def figure_lines(metrics: Evaluation) -> list[tuple[str, str, str]]:
     """The name, value and meaning of each overall figure."""
-    if metrics["task"] == Task.REVIEW:
-        return _review_lines(metrics)
+    if metrics.mentions:
+        return _review_lines(metrics, metrics.mentions)
     averages = [
-        (f"{kind.capitalize()} {name.replace('f1', 'F1')}", percent(metrics[kind][name]), meaning)
+        (f"{kind.capitalize()} {name.replace('f1', 'F1')}", percent(getattr(getattr(metrics, kind), name)), meaning)
         for kind, name, meaning in _AVERAGES
     ]
-    accuracy, loss = percent(metrics["accuracy"]), percent(metrics["hamming_loss"])
-    if metrics["task"] == Task.MULTI_CLASS:
+    accuracy, loss = percent(metrics.accuracy), percent(metrics.hamming_loss)
+    if metrics.task == Task.MULTI_CLASS:
         return [
             ("Accuracy", accuracy, "The share of texts that get the right label."),
             *averages,
             ("Hamming loss", loss, "The share of texts that get a wrong label. Lower is better."),
         ]
-    decisions = percent(1 - metrics["hamming_loss"])
+    decisions = f"Of single decisions, {percent(1 - (metrics.hamming_loss or 0))} are right."
     return [
-        (
-            "Accuracy (exact match)",
-            accuracy,
-            f"Texts with every label right. Of single decisions, {decisions} are right.",
-        ),
+        ("Accuracy (exact match)", accuracy, f"Texts with every label right. {decisions}"),
         *averages,
         ("Hamming loss", loss, "The share of single yes-or-no decisions that are wrong. Lower is better."),
     ]
 
 
-def _review_lines(metrics: Stored) -> list[tuple[str, str, str]]:
-    mentions, weighted = metrics["mentions"], metrics["weighted"]
-    flattery = "Counts “not mentioned” as a label too, which flatters."
-    if lazy := metrics.get("baseline", {}).get("always_none"):
-        flattery = f"Flatters: a model that never finds a mention scores {percent(lazy['weighted_f1'])}."
+def _review_lines(metrics: Evaluation, mentions: MentionScores) -> list[tuple[str, str, str]]:
+    weighted = metrics.weighted
+    lazy = metrics.baseline.always_none
+    flattery = f"Flatters: a model that never finds a mention scores {percent(lazy.weighted_f1 if lazy else None)}."
     shares = [
-        ("Mention F1", mentions["f1"], "Mention precision and recall in one figure, which is high only if both are."),
-        ("Mention precision", mentions["precision"], "Of the mentions predicted, those right in category and label."),
-        ("Mention recall", mentions["recall"], "Of the true mentions, those found with the right label."),
-        ("Weighted F1", weighted["f1"], flattery),
-        ("Weighted precision", weighted["precision"], "Each label's precision by its share of rows, NONE included."),
-        ("Weighted recall", weighted["recall"], "Each label's recall by its share of rows, NONE included."),
-        ("Accuracy", metrics["accuracy"], "The share of cells that are right, empty cells included."),
+        ("Mention F1", mentions.f1, "Mention precision and recall in one figure, which is high only if both are."),
+        ("Mention precision", mentions.precision, "Of the mentions predicted, those right in category and label."),
+        ("Mention recall", mentions.recall, "Of the true mentions, those found with the right label."),
+        ("Weighted F1", weighted.f1, flattery),
+        ("Weighted precision", weighted.precision, "Each label's precision by its share of rows, NONE included."),
+        ("Weighted recall", weighted.recall, "Each label's recall by its share of rows, NONE included."),
+        ("Accuracy", metrics.accuracy, "The share of cells that are right, empty cells included."),
     ]
     lines = [(name, percent(value), meaning) for name, value, meaning in shares]
-    if (error := metrics.get("mean_absolute_error")) is not None:
+    if (error := metrics.mean_absolute_error) is not None:
         lines.append(
             ("Mean absolute error", f"{error:.2f}", "How far off on the scale a found mention is. Lower is better.")
         )
