@@ -8,7 +8,7 @@ from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
 from sayso.metrics.comparison import Comparison, compare_predictions
 from sayso.model.model import Model
-from sayso.schema import Prediction, Schema, text_key
+from sayso.schema import Prediction, text_key
 from sayso.tables.options import ReadOptions
 
 
@@ -40,8 +40,9 @@ def compare_models(a: Model, b: Model, data: Any, options: ReadOptions, *, notif
     if left_out := len(dataset.examples) - len(unseen):
         notify(f"Left out {left_out:,} of {len(dataset.examples):,} rows, because a model learnt from their texts.")
 
+    labels, categories = _spellings(b.schema.labels, both.labels), _spellings(b.schema.categories, both.categories)
     texts = [example.text for example in unseen]
-    of_b = _respelt(b.predict(texts), b.schema, both)
+    of_b = [_respelt(prediction, labels, categories) for prediction in b.predict(texts)]
     return compare_predictions(dataset.schema, unseen, a.predict(texts), of_b, left_out=left_out)
 
 
@@ -50,17 +51,13 @@ def _joined(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:
     return (*first, *(name for name in second if text_key(name) not in known))
 
 
-def _respelt(predictions: Sequence[Prediction], own: Schema, both: Schema) -> list[Prediction]:
+def _respelt(prediction: Prediction, labels: dict[str, str], categories: dict[str, str]) -> Prediction:
     """Two training files may spell a label differently, and that is no mistake of either model."""
-    labels, categories = _spellings(own.labels, both.labels), _spellings(own.categories, both.categories)
-    respelt = []
-    for prediction in predictions:
-        answers = [
-            replace(answer, label=labels[answer.label], category=answer.category and categories[answer.category])
-            for answer in prediction.labels
-        ]
-        respelt.append(replace(prediction, labels=tuple(answers)))
-    return respelt
+    answers = (
+        replace(answer, label=labels[answer.label], category=answer.category and categories[answer.category])
+        for answer in prediction.labels
+    )
+    return replace(prediction, labels=tuple(answers))
 
 
 def _spellings(names: Sequence[str], wanted: Sequence[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
 from sayso.metrics.scores import Metrics, score_labels
 from sayso.predictions.reader import read_predictions
-from sayso.schema import Example, Prediction, Task, labels_of, text_key
+from sayso.schema import Prediction, Task, labels_of, text_key
 from sayso.tables.options import ReadOptions
 
 
@@ -40,7 +40,9 @@ def score_files(truth: Any, predicted: Any, options: ReadOptions, *, notify: Cal
 
 
 def _doubts(truth: Dataset, predictions: Sequence[Prediction]) -> Iterator[str]:
-    if unlike := _other_texts(truth.examples, predictions):
+    # Some tools leave the text out of their predictions, which is no cause for doubt.
+    pairs = zip(truth.examples, predictions, strict=True)
+    if unlike := [true for true, said in pairs if said.text and text_key(said.text) != text_key(true.text)]:
         yield (
             f"The two files have different texts in {len(unlike):,} of {len(predictions):,} rows, first in row "
             f"{unlike[0].line}. Rows are paired in order: if one file was sorted, the scores mean nothing."
@@ -50,12 +52,3 @@ def _doubts(truth: Dataset, predictions: Sequence[Prediction]) -> Iterator[str]:
         yield f"No predicted label, such as {min(said)!r}, occurs in the truth. Check that both files name them alike."
     if truth.schema.task is Task.MULTI_CLASS and (blank := sum(not example.labels for example in truth.examples)):
         yield f"The truth has no label in {blank:,} of {len(predictions):,} rows; any label given there is wrong."
-
-
-def _other_texts(truth: Sequence[Example], predictions: Sequence[Prediction]) -> list[Example]:
-    """Some tools leave the text out of their predictions, which is no cause for doubt."""
-    return [
-        example
-        for example, prediction in zip(truth, predictions, strict=True)
-        if prediction.text and prediction.text != example.text and text_key(prediction.text) != text_key(example.text)
-    ]

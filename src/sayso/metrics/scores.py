@@ -100,17 +100,13 @@ def score_labels(schema: Schema, truth: Sequence[Example], predicted: Sequence[L
     unknown = Counter(topic for example in truth for topic in example.unknown)
     headline = headline_of(schema.task, outcomes)
     if schema.task is Task.MULTI_CLASS:
-        pairs = Counter((_class(true), _class(said)) for true, said in outcomes)
-        scores = single_answer_scores(pairs, not_averaged=[BLANK])
+        classes = [[min(labels)[1] if labels else BLANK for labels in outcome] for outcome in outcomes]
+        scores = single_answer_scores(Counter((true, said) for true, said in classes), not_averaged=[BLANK])
     elif schema.task is Task.MULTI_LABEL:
         scores = _multi_label_scores(outcomes, unknown)
     else:
         scores = _review_scores(schema, outcomes, unknown, headline)
     return Metrics(task=schema.task, rows=len(outcomes), headline=headline, **scores)
-
-
-def _class(labels: Labels) -> str:
-    return min(labels)[1] if labels else BLANK
 
 
 def _multi_label_scores(outcomes: Sequence[Outcome], unknown: Counter[str]) -> dict[str, Any]:

@@ -39,7 +39,9 @@ def confusion_map(
         return Markup()
     wanted = list(dict.fromkeys([*order, *labels]))
     if len(wanted) > size:
-        shown = _most_confused(matrix, size)
+        # Labels that are mixed up stand next to each other.
+        mixed_up = [index for pair in _mix_ups(matrix) for index in pair]
+        shown = list(dict.fromkeys([*mixed_up, *range(len(matrix))]))[:size]
     else:
         # Labels that never came up get empty lines, so that the maps of one scale look alike.
         labels = list(dict.fromkeys([*labels, *wanted]))
@@ -92,9 +94,3 @@ def _mix_ups(matrix: Sequence[Sequence[int]]) -> list[list[int]]:
     np.fill_diagonal(counts, 0)
     places = np.argwhere(counts)
     return places[np.argsort(-counts[places[:, 0], places[:, 1]], kind="stable")].tolist()
-
-
-def _most_confused(matrix: Sequence[Sequence[int]], size: int) -> list[int]:
-    """Labels that are mixed up stand next to each other."""
-    mixed_up = [index for pair in _mix_ups(matrix) for index in pair]
-    return list(dict.fromkeys([*mixed_up, *range(len(matrix))]))[:size]
