@@ -14,8 +14,6 @@ from sayso.schema import Task
 if TYPE_CHECKING:
     from sayso.tables.options import ReadOptions
 
-_READING = "Reading the data"
-
 
 class BlankRows(StrEnum):
     SKIP = "skip"
@@ -26,41 +24,15 @@ DataArgument = Annotated[Path, typer.Argument(metavar="DATA", help="Labelled tex
 ModelArgument = Annotated[Path, typer.Argument(metavar="MODEL", help="A model folder.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
-TaskOption = Annotated[
-    Task | None, typer.Option("--task", help="The task, where the file leaves it open.", rich_help_panel=_READING)
-]
-TextColumnOption = Annotated[
-    str | None, typer.Option("--text-column", help="The column that holds the texts.", rich_help_panel=_READING)
-]
-LabelColumnOption = Annotated[
-    list[str] | None,
-    typer.Option("--label-column", help="A column of labels; repeat it for each.", rich_help_panel=_READING),
-]
-NoneLabelOption = Annotated[
-    str | None, typer.Option("--none-label", help="The value that means 'not mentioned'.", rich_help_panel=_READING)
-]
-BlankRowsOption = Annotated[
-    BlankRows | None,
-    typer.Option(
-        "--blank-rows", help="Skip rows with no label, or keep them as 'none of these'.", rich_help_panel=_READING
-    ),
-]
-LabelDelimiterOption = Annotated[
-    str | None, typer.Option("--label-delimiter", help="What joins the labels in a cell.", rich_help_panel=_READING)
-]
-EncodingOption = Annotated[
-    str | None, typer.Option("--encoding", help="The file's encoding, such as cp949.", rich_help_panel=_READING)
-]
-SheetOption = Annotated[str | None, typer.Option("--sheet", help="The workbook's sheet.", rich_help_panel=_READING)]
 _READING_FLAGS = {
-    "task": TaskOption,
-    "text_column": TextColumnOption,
-    "label_column": LabelColumnOption,
-    "none_label": NoneLabelOption,
-    "blank_rows": BlankRowsOption,
-    "label_delimiter": LabelDelimiterOption,
-    "encoding": EncodingOption,
-    "sheet": SheetOption,
+    "task": (Task, "The task, where the file leaves it open."),
+    "text_column": (str, "The column that holds the texts."),
+    "label_column": (list[str], "A column of labels; repeat it for each."),
+    "none_label": (str, "The value that means 'not mentioned'."),
+    "blank_rows": (BlankRows, "Skip rows with no label, or keep them as 'none of these'."),
+    "label_delimiter": (str, "What joins the labels in a cell."),
+    "encoding": (str, "The file's encoding, such as cp949."),
+    "sheet": (str, "The workbook's sheet."),
 }
 
 
@@ -71,12 +43,11 @@ def reads_data(command: Callable[..., None]) -> Callable[..., None]:
     def with_flags(**given: Any) -> None:
         command(**{name: value for name, value in given.items() if name not in _READING_FLAGS})
 
-    flags = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
-        for name, annotation in _READING_FLAGS.items()
-    ]
-    signature = inspect.Signature([*inspect.signature(command).parameters.values(), *flags])
-    vars(with_flags)["__signature__"] = signature
+    parameters = list(inspect.signature(command).parameters.values())
+    for name, (kind, meaning) in _READING_FLAGS.items():
+        flag = Annotated[kind | None, typer.Option(help=meaning, rich_help_panel="Reading the data")]  # type: ignore
+        parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag))
+    vars(with_flags)["__signature__"] = inspect.Signature(parameters)
     return with_flags
 
 

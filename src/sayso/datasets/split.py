@@ -5,10 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sayso.datasets.skew import cap_skew
 from sayso.schema import Example, Label, Schema, text_key
-
-__all__ = ["cap_skew", "folds", "split"]
 
 # Rows with no label are spread evenly too, as if this were their label.
 _NO_LABEL: Label = (None, "")

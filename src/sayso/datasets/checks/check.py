@@ -58,6 +58,3 @@ def _counts(dataset: Dataset, families: balance.Families) -> dict[str, Any]:
     if dataset.schema.task is Task.REVIEW:
         return {category: in_order(category) for category in dataset.schema.categories}
     return in_order(None)
-
-
-Check = CheckResult  # until its callers have moved
