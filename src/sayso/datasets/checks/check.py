@@ -14,6 +14,8 @@ from sayso.schema import Example, Finding, Task, text_key
 
 @dataclass(frozen=True)
 class CheckResult:
+    """What a file of labelled texts holds, and what would make it better."""
+
     task: Task
     rows: int  # usable examples
     counts: Mapping[str, Any]  # {label: n}, or for reviews {category: {label: n}} without NONE
