@@ -5,8 +5,9 @@ import os
 import secrets
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from importlib.util import find_spec
+from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
@@ -33,63 +34,48 @@ def connected(address: str) -> Iterator[None]:
         os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
     import ray
 
-    try:
-        _init(address)
+    with ExitStack() as cleanup:
+        cleanup.callback(ray.shutdown)
+        try:
+            with without_usage_process():
+                # Workers' logs would go to standard output, which is for results.
+                quiet: dict[str, Any] = {"include_dashboard": False, "log_to_driver": False, "logging_level": logging.ERROR}
+                ray.init(address, runtime_env={"env_vars": NO_TELEMETRY}, **quiet)
+        except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
+            template = (
+                "Could not use Ray at {address}: {reason}\n"
+                "sayso must run on a node of the cluster, with its version of Ray and, if it has one, its token."
+            )
+            raise SaysoError("ray-unreachable", template, address=address, reason=error.__cause__ or error) from None
         yield
-    finally:
-        ray.shutdown()
 
 
 def check_address(address: str) -> None:
     """Fail at once where Ray would retry for minutes."""
     if not find_spec("ray"):
-        raise SaysoError("--ray needs Ray. Run pip install '.[ray]' in sayso's folder.")
+        raise SaysoError("missing-extra", "{@ray} needs Ray. Run pip install '.[ray]' in sayso's folder.")
     if address in (LOCAL, "auto"):
         return
     if "://" in address:
-        raise SaysoError(
-            f"Ray Data does not work over {address}. Run sayso on a node of the cluster, "
-            "with --ray HOST:PORT as `ray start` printed it."
-        )
+        template = "Ray Data does not work over {address}. Run sayso on a node of the cluster, with {@ray} HOST:PORT."
+        raise SaysoError("bad-ray-address", template, address=address)
     try:
         parts = urlsplit(f"//{address}")
         if not parts.hostname or not parts.port:
             raise ValueError(address)
         socket.create_connection((parts.hostname, parts.port), _CONNECT_SECONDS).close()
     except ValueError:
-        raise SaysoError(f"--ray takes HOST:PORT, auto or local, not {address!r}.") from None
+        template = "{@ray} takes HOST:PORT, auto or local, not '{address}'."
+        raise SaysoError("bad-ray-address", template, address=address) from None
     except OSError as error:
-        raise SaysoError(
-            f"No Ray cluster answers at {address} ({error.strerror or error}). "
-            "Check the address that `ray start` printed, or use --ray local."
-        ) from None
+        template = "No Ray cluster answers at {address} ({reason}). Give what `ray start` printed, or {@ray=local}."
+        raise SaysoError("ray-unreachable", template, address=address, reason=error.strerror or error) from None
 
 
-def _init(address: str) -> None:
-    import ray
-
-    try:
-        with without_usage_process():
-            ray.init(
-                address,
-                include_dashboard=False,
-                log_to_driver=False,  # standard output is for results
-                logging_level=logging.ERROR,
-                runtime_env={"env_vars": NO_TELEMETRY},
-            )
-    except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
-        raise SaysoError(
-            f"Could not use Ray at {address}: {error.__cause__ or error}\n"
-            "sayso must run on a node of the cluster, with its version of Ray and, if it has one, its token."
-        ) from None
-
-
-@contextmanager
-def without_usage_process() -> Iterator[None]:
+def without_usage_process() -> AbstractContextManager[object]:
     """Start a head node without its API server.
 
     With no dashboard, that process only gathers usage figures. It asks the metadata addresses of three clouds
     even when reports are off, and Ray has no setting to leave it out.
     """
-    with patch("ray._private.node.Node.start_api_server"):
-        yield
+    return patch("ray._private.node.Node.start_api_server")

@@ -21,6 +21,6 @@ def backup(
     from sayso.server.backups import back_up
 
     if file.exists() and not force:
-        raise SaysoError(f"{file} already exists. Choose another name, or replace it with --force.")
+        raise SaysoError("file-exists", "{file} already exists. Choose another name, or give {@force}.", file=file)
     models = back_up(home.expanduser(), file, os.environ.get("SAYSO_DATABASE_URL"))
     notice(f"Wrote {file}. Models in it: {models}. It holds every text and the workspace's secret, so keep it safe.")

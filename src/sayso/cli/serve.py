@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -12,8 +13,8 @@ from sayso.server.limits import MAX_WAITING_REQUESTS
 DEFAULT_HOME = Path("~/.sayso")
 HomeOption = Annotated[Path, typer.Option("--home", envvar="SAYSO_HOME", help="The workspace's folder.")]
 
-_COMPREHEND = "Standing in for Amazon Comprehend"
-_OPERATING = "Operating"
+_operating = partial(typer.Option, rich_help_panel="Operating")
+_comprehend = partial(typer.Option, rich_help_panel="Standing in for Amazon Comprehend")
 
 
 def serve(
@@ -23,34 +24,16 @@ def serve(
     default_preset: Annotated[
         Preset | None, typer.Option(envvar="SAYSO_DEFAULT_PRESET", help="For trainings that name no preset.")
     ] = None,
-    public_url: Annotated[
-        str | None,
-        typer.Option(envvar="SAYSO_PUBLIC_URL", help="Its address behind a proxy.", rich_help_panel=_OPERATING),
-    ] = None,
-    trusted_proxy: Annotated[
-        str, typer.Option(help="That proxy's IP address, or * for any.", rich_help_panel=_OPERATING)
-    ] = "127.0.0.1",
+    public_url: Annotated[str | None, _operating(envvar="SAYSO_PUBLIC_URL", help="Its address behind a proxy.")] = None,
+    trusted_proxy: Annotated[str, _operating(help="That proxy's IP address, or * for any.")] = "127.0.0.1",
     max_waiting: Annotated[
-        int, typer.Option(min=1, help="Answer 503 while this many requests wait.", rich_help_panel=_OPERATING)
+        int, _operating(min=1, help="Answer 503 while this many requests wait.")
     ] = MAX_WAITING_REQUESTS,
-    ray: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS|local", help="Train and label files on Ray.", rich_help_panel=_OPERATING),
-    ] = None,
-    s3_folder: Annotated[
-        Path | None,
-        typer.Option(file_okay=False, help="s3://bucket/key is bucket/key in here.", rich_help_panel=_COMPREHEND),
-    ] = None,
-    s3_bucket: Annotated[
-        list[str] | None,
-        typer.Option(help="An S3 bucket that jobs may use; repeat it for each.", rich_help_panel=_COMPREHEND),
-    ] = None,
-    aws_account_id: Annotated[
-        str | None, typer.Option(help="The account in ARNs: 123456789012.", rich_help_panel=_COMPREHEND)
-    ] = None,
-    aws_region: Annotated[
-        str | None, typer.Option(help="The region in ARNs: us-east-1.", rich_help_panel=_COMPREHEND)
-    ] = None,
+    ray: Annotated[str | None, _operating(metavar="ADDRESS|local", help="Train and label files on Ray.")] = None,
+    s3_folder: Annotated[Path | None, _comprehend(file_okay=False, help="Find s3://bucket/key in this folder.")] = None,
+    s3_bucket: Annotated[list[str] | None, _comprehend(help="A bucket that jobs may use; repeat it for each.")] = None,
+    aws_account_id: Annotated[str | None, _comprehend(help="The account in ARNs: 123456789012.")] = None,
+    aws_region: Annotated[str | None, _comprehend(help="The region in ARNs: us-east-1.")] = None,
 ) -> None:
     """Start the workspace: its pages, its API, and the stand-ins for Comprehend and Allganize.
 
@@ -61,7 +44,7 @@ def serve(
     from sayso.server.http import listen
 
     if aws_account_id and not (len(aws_account_id) == 12 and aws_account_id.isdecimal()):
-        raise SaysoError(f"--aws-account-id takes twelve digits, not '{aws_account_id}'.")
+        raise SaysoError("bad-account", "{@aws_account_id} takes twelve digits, not '{given}'.", given=aws_account_id)
     if public_url:
         _check_public_url(public_url)
     if ray:
@@ -86,4 +69,5 @@ def serve(
 def _check_public_url(url: str) -> None:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/") or parts.query:
-        raise SaysoError(f"--public-url takes an address with no path, such as https://sayso.example.com, not '{url}'.")
+        template = "{@public_url} takes an address with no path, such as https://sayso.example.com, not '{url}'."
+        raise SaysoError("bad-public-url", template, url=url)

@@ -30,11 +30,10 @@ _TRIES = 3
 
 
 def back_up(home: Path, out: Path, database_url: str | None) -> int:
-    """The number of models in it. The server may be running."""
+    """Write the backup and return the number of models in it. The server may be running."""
     if not (home / "models").is_dir() or not (database_url or (home / SQLITE_FILE).is_file()):
-        raise SaysoError(
-            f"There is no workspace in {home}. Name its folder with --home and, for PostgreSQL, set SAYSO_DATABASE_URL."
-        )
+        template = "There is no workspace in {home}. Name it with {@home} and, for PostgreSQL, set SAYSO_DATABASE_URL."
+        raise SaysoError("no-workspace", template, home=home)
     with whole_file(out) as draft:
         draft.touch(mode=0o600)
         for _ in range(_TRIES):
@@ -46,15 +45,16 @@ def back_up(home: Path, out: Path, database_url: str | None) -> int:
                 return len(folders)
             except FileNotFoundError as error:
                 missing = error.filename  # a version was deleted after the dump, most likely
-        raise SaysoError(f"The database names a model whose files are gone: {missing}. Delete that version first.")
+        template = "The database names a model whose files are gone: {path}. Delete that version first."
+        raise SaysoError("model-files-missing", template, path=missing)
 
 
 def restore(archive: Path, home: Path, database_url: str | None) -> None:
-    """Into an empty folder and, with PostgreSQL, an empty database, so that nothing can be lost."""
+    """The folder and, with PostgreSQL, the database must be empty, so that nothing can be lost."""
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         if any(path.name != "lost+found" for path in home.iterdir()):
-            raise SaysoError(f"{home} is not empty. Restore into a new folder, and start the server on that.")
+            raise SaysoError("home-not-empty", "{home} is not empty. Restore into a new folder.", home=home)
         with tempfile.TemporaryDirectory(prefix=".restoring-", dir=home) as scratch:
             draft = Path(scratch)
             _unpack(archive, draft, POSTGRES_FILE if database_url else SQLITE_FILE)
@@ -63,9 +63,10 @@ def restore(archive: Path, home: Path, database_url: str | None) -> None:
             for path in sorted(draft.iterdir(), key=lambda path: path.name == SQLITE_FILE):
                 path.rename(home / path.name)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise SaysoError(f"{archive} is damaged, or is no backup. Nothing was restored.") from error
+        raise SaysoError("bad-backup", "{path} is damaged, or is no backup. Nothing was restored.", path=archive) from error
     except OSError as error:
-        raise SaysoError(f"Cannot restore {archive} to {home}: {error.strerror}.") from error
+        template = "Cannot restore {archive} to {home}: {reason}."
+        raise SaysoError("cannot-restore", template, archive=archive, home=home, reason=error.strerror) from error
 
 
 def _pack(path: Path, home: Path, dump: Path, folders: list[str]) -> None:
@@ -75,12 +76,9 @@ def _pack(path: Path, home: Path, dump: Path, folders: list[str]) -> None:
             archive.write(home / SECRET_FILE, SECRET_FILE)
         for folder in folders:
             model = home / "models" / folder
-            # Those that the manifest lists must be there, or a folder caught half deleted would pass.
-            for name in {
-                MANIFEST,
-                *json.loads((model / MANIFEST).read_bytes())["files"],
-                *(file.name for file in model.glob(REPORT)),
-            }:
+            # Go by the manifest's list, so that a folder that is being deleted fails and is not packed in part.
+            listed = json.loads((model / MANIFEST).read_bytes())["files"]
+            for name in {MANIFEST, *listed, *(file.name for file in model.glob(REPORT))}:
                 archive.write(model / name, f"models/{folder}/{name}")
 
 
@@ -90,11 +88,10 @@ def _unpack(path: Path, folder: Path, dump: str) -> None:
         if dump not in names:
             advice = {SQLITE_FILE: "of SQLite: unset", POSTGRES_FILE: "of PostgreSQL: set"}
             for other in advice.keys() & names:
-                raise SaysoError(f"{path} is a backup {advice[other]} SAYSO_DATABASE_URL to restore it.")
+                template = "{path} is a backup {advice} SAYSO_DATABASE_URL to restore it."
+                raise SaysoError("other-database", template, path=path, advice=advice[other])
             raise zipfile.BadZipFile
-        archive.extractall(
-            folder, [name for name in names if name in (dump, SECRET_FILE) or _MODEL_FILE.fullmatch(name)]
-        )
+        archive.extractall(folder, [*{dump, SECRET_FILE}.intersection(names), *filter(_MODEL_FILE.fullmatch, names)])
     (folder / "models").mkdir(exist_ok=True)
     for secret in folder.glob(SECRET_FILE):
         secret.chmod(0o600)
@@ -106,7 +103,7 @@ def _dump_sqlite(database: Path, dump: Path) -> list[str]:
             live.backup(copy)
             return [folder for (folder,) in copy.execute(_MODEL_FOLDERS)]
     except sqlite3.Error as error:
-        raise SaysoError(f"Cannot copy {database}: {error}.") from error
+        raise SaysoError("database-failed", "Cannot copy {path}: {reason}.", path=database, reason=error) from error
 
 
 def _dump_postgres(url: str, dump: Path) -> list[str]:
@@ -120,7 +117,7 @@ def _dump_postgres(url: str, dump: Path) -> list[str]:
 def _load_postgres(url: str, dump: Path) -> None:
     with _postgres(url) as connection:
         if connection.execute("SELECT to_regclass('django_migrations')").fetchone()[0]:
-            raise SaysoError("The database in SAYSO_DATABASE_URL holds a workspace already. Restore into a new one.")
+            raise SaysoError("database-not-empty", "SAYSO_DATABASE_URL holds a workspace already. Name a new database.")
     _run_tool(url, "pg_restore", "--single-transaction", "--no-owner", "--no-privileges", str(dump))
     dump.unlink()
 
@@ -134,18 +131,19 @@ def _postgres(url: str) -> Iterator[Any]:
         with psycopg.connect(url, connect_timeout=10) as connection:
             yield connection
     except psycopg.Error as error:
-        raise SaysoError(f"Cannot use the database in SAYSO_DATABASE_URL: {error}") from error
+        raise SaysoError("database-failed", "Cannot use SAYSO_DATABASE_URL: {reason}", reason=error) from error
 
 
 def _run_tool(url: str, tool: str, *arguments: str) -> None:
     from psycopg import conninfo
 
     if not shutil.which(tool):
-        raise SaysoError(f"This needs PostgreSQL's {tool}. Install its client programs, as new as the database's.")
+        template = "This needs PostgreSQL's {tool}. Install its client programs, as new as the database's."
+        raise SaysoError("missing-program", template, tool=tool)
     options = conninfo.conninfo_to_dict(url)
     # Anyone on the machine can read a command's arguments.
     password = {"PGPASSWORD": str(options.pop("password"))} if "password" in options else {}
     command = [tool, f"--dbname={conninfo.make_conninfo('', **options)}", *arguments]
     result = subprocess.run(command, env=os.environ | password, capture_output=True, text=True)
     if result.returncode:
-        raise SaysoError(f"{tool} failed: {result.stderr.strip()}")
+        raise SaysoError("database-failed", "{tool} failed: {reason}", tool=tool, reason=result.stderr.strip())

@@ -28,13 +28,14 @@ def postgres_settings(url: str) -> dict[str, Any]:
     try:
         import psycopg
     except ImportError as error:
-        raise SaysoError("SAYSO_DATABASE_URL needs a driver. In sayso's folder: pip install '.[postgres]'") from error
+        template = "SAYSO_DATABASE_URL needs a driver. In sayso's folder: pip install '.[postgres]'"
+        raise SaysoError("missing-extra", template) from error
     try:
         options = psycopg.conninfo.conninfo_to_dict(url)
         name = options.pop("dbname")
     except (psycopg.ProgrammingError, KeyError):
-        # The driver's message would quote the password.
-        raise SaysoError("SAYSO_DATABASE_URL should look like postgresql://USER:PASSWORD@HOST:5432/DATABASE") from None
+        template = "SAYSO_DATABASE_URL should look like postgresql://USER:PASSWORD@HOST:5432/DATABASE"
+        raise SaysoError("bad-database-url", template) from None  # the driver's message would quote the password
     return {
         "ENGINE": "django.db.backends.postgresql",
         "NAME": name,

@@ -19,7 +19,8 @@ def open_home(home: Path, **variables: str | None) -> None:
         for folder in ("models", "files", "tmp", "locks"):
             (home / folder).mkdir(exist_ok=True)
     except OSError as error:
-        raise SaysoError(f"Cannot use {home} as the workspace: {error.strerror}. Name another --home.") from error
+        template = "Cannot use {home} as the workspace: {reason}. Name another {@home}."
+        raise SaysoError("bad-home", template, home=home, reason=error.strerror) from error
     os.environ["SAYSO_HOME"] = str(home)
     os.environ.update({f"SAYSO_{name.upper()}": value for name, value in variables.items() if value})
     with FileLock(home / "locks" / "start"):
@@ -51,8 +52,8 @@ def _migrate() -> None:
     try:
         executor = MigrationExecutor(connection)
         if set(executor.loader.applied_migrations) - set(executor.loader.graph.nodes):
-            raise SaysoError("A later version of sayso has used this workspace. Upgrade sayso to open it.")
+            raise SaysoError("newer-workspace", "A later version of sayso has used this workspace. Upgrade to open it.")
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
     except DatabaseError as error:
-        raise SaysoError(f"Cannot open the workspace's database: {error}") from error
+        raise SaysoError("database-failed", "Cannot open the workspace's database: {reason}", reason=error) from error

@@ -1,4 +1,7 @@
-"""waitress, with a bounded queue, a limit on bodies by route, and a stop that lets requests finish."""
+"""waitress, with a bounded queue, a limit on bodies by route, and a stop that lets requests finish.
+
+It has no public option for these, so this subclasses its internals, and pyproject.toml caps its version.
+"""
 
 import copy
 import json
@@ -7,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from waitress import wasyncore
@@ -25,7 +29,7 @@ DRAIN_SECONDS = 30
 _FORM_BYTES = 2**20  # what a form may hold beside its file
 
 
-class _Refusal(Error):
+class _JsonError(Error):
     def __init__(self, status: int, reason: str, code: str, message: str) -> None:
         super().__init__(json.dumps({"error": {"code": code, "message": message}}))
         self.code, self.reason = status, reason
@@ -51,19 +55,19 @@ class _Parser(HTTPRequestParser):
     def received(self, data: bytes) -> int:
         try:
             consumed = super().received(data)
-        except OSError as error:  # a large body waits in a file
+        except OSError as error:  # waitress writes a large body to a temporary file
             if not is_full_disk(error):
                 raise
-            self.error, self.completed = _Refusal(507, "Insufficient Storage", "disk-full", FULL_DISK), True
+            self.error, self.completed = _JsonError(507, "Insufficient Storage", "disk-full", FULL_DISK), True
             return len(data)
         if isinstance(self.error, RequestEntityTooLarge):
             message = f"The request is larger than {self.adj.max_request_body_size // 2**20 - 1:,} MB. Send less."
-            self.error = _Refusal(413, "Content Too Large", "too-large", message)
+            self.error = _JsonError(413, "Content Too Large", "too-large", message)
             self.expect_continue = False
         return consumed
 
     def close(self) -> None:
-        with suppress(OSError):  # that file is flushed as it closes
+        with suppress(OSError):  # closing that temporary file flushes it, which fails on a full disk
             super().close()
 
 
@@ -71,7 +75,7 @@ class _Channel(HTTPChannel):
     parser_class = _Parser
 
     def writable(self) -> bool:
-        """Not while a worker is sending. The loop would spin until it had, and keep the GIL from it."""
+        """False while a worker thread is sending, or the main loop would spin and keep the GIL from that thread."""
         if not (super().writable() and self.outbuf_lock.acquire(blocking=False)):
             return False
         self.outbuf_lock.release()
@@ -94,7 +98,7 @@ class _BoundedDispatcher(ThreadedTaskDispatcher):
             super().add_task(channel)
             return
         message = f"{self._max_waiting} requests are waiting already. Try again in a moment."
-        channel.requests[0].error = _Refusal(503, "Service Unavailable", "busy", message)
+        channel.requests[0].error = _JsonError(503, "Service Unavailable", "busy", message)
         self._refusals.add_task(channel)
 
 
@@ -102,7 +106,8 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise SaysoError(f"Cannot listen on {host} port {port}: {error.strerror}. Try another --port.") from error
+        template = "Cannot listen on {host} port {port}: {reason}. Try another {@port}."
+        raise SaysoError("cannot-listen", template, host=host, port=port, reason=error.strerror) from error
 
 
 def serve_until(
@@ -125,17 +130,14 @@ def serve_until(
         **adjustments,
     )
     server.channel_class = _Channel
-
-    def turn() -> None:
-        wasyncore.loop(timeout=0.2, map=sockets, use_poll=True, count=1)
-
+    poll = partial(wasyncore.loop, timeout=0.2, map=sockets, use_poll=True, count=1)
     while not stopping.is_set():
-        turn()
-    wasyncore.dispatcher.close(server)  # the listening socket alone
+        poll()
+    wasyncore.dispatcher.close(server)  # closes only the listening socket
     deadline = time.monotonic() + DRAIN_SECONDS
-    turn()
+    poll()
     while time.monotonic() < deadline and any(map(_is_busy, list(server.active_channels.values()))):
-        turn()
+        poll()
     wasyncore.close_all(sockets)
 
 

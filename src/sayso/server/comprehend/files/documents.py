@@ -1,8 +1,10 @@
 """Plain-text documents, whole or one to a line."""
 
+import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from sayso.errors import SaysoError
 from sayso.schema import MAX_TEXT_LENGTH
@@ -11,13 +13,9 @@ from sayso.schema import MAX_TEXT_LENGTH
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
-def decode(data: bytes, where: str) -> str:
-    return plain_text(data.decode("utf-8-sig", "surrogateescape"), where)
-
-
-def read_whole(path: Path, name: str) -> str:
-    with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
-        return plain_text(file.read(MAX_TEXT_LENGTH + 1), name)
+def read_whole(file: BinaryIO, name: str) -> str:
+    with io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="") as decoded:
+        return plain_text(decoded.read(MAX_TEXT_LENGTH + 1), name)
 
 
 def read_lines(path: Path, name: str) -> Iterator[str]:
@@ -32,9 +30,9 @@ def read_lines(path: Path, name: str) -> Iterator[str]:
 def plain_text(text: str, where: str) -> str:
     # A PDF can be all ASCII.
     if _NOT_TEXT.search(text) or text.startswith("%PDF-"):
-        raise SaysoError(
-            f"{where} is not plain text in UTF-8. Save it as UTF-8; sayso reads no PDF, Word or image files."
-        )
+        template = "{where} is not plain text in UTF-8. Save it as UTF-8; sayso reads no PDF, Word or image files."
+        raise SaysoError("not-plain-text", template, where=where)
     if len(text) > MAX_TEXT_LENGTH:
-        raise SaysoError(f"{where} is longer than {MAX_TEXT_LENGTH:,} characters. Split or shorten it.")
+        template = "{where} is longer than {limit:,} characters. Split or shorten it."
+        raise SaysoError("text-too-long", template, where=where, limit=MAX_TEXT_LENGTH)
     return text

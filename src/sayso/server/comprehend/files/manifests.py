@@ -19,9 +19,9 @@ def read_manifest(path: Path, task: Task, attributes: Sequence[str], name: str) 
         record = _record(line, where)
         labels = _labels(record, attributes, where)
         if task is Task.MULTI_CLASS and len(labels) != 1:
-            raise SaysoError(f"{where} has {len(labels)} labels. Give it one, or set Mode to MULTI_LABEL.")
-        text = plain_text(record["source"], where)
-        yield Example(text, frozenset((None, label) for label in labels), line=number)
+            template = "{where} has {count} labels. Give it one, or set Mode to MULTI_LABEL."
+            raise SaysoError("manifest-label-count", template, where=where, count=len(labels))
+        yield Example(plain_text(record["source"], where), frozenset((None, label) for label in labels), line=number)
 
 
 def _record(line: str, where: str) -> dict[str, Any]:
@@ -30,36 +30,31 @@ def _record(line: str, where: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         record = None
     if not isinstance(record, dict):
-        raise SaysoError(f"{where} is not a JSON object. A manifest has one whole object on each line.")
+        template = "{where} is not a JSON object. A manifest has one whole object on each line."
+        raise SaysoError("manifest-not-json", template, where=where)
     if not isinstance(record.get("source"), str) or not record["source"].strip():
-        raise SaysoError(f'{where} has no text under "source". Add it there; "source-ref" is not followed.')
+        template = '{where} has no text under "source". Add it there; "source-ref" is not followed.'
+        raise SaysoError("manifest-no-text", template, where=where)
     return record
 
 
 def _labels(record: dict[str, Any], attributes: Sequence[str], where: str) -> set[str]:
-    present = [attribute for attribute in attributes if attribute in record]
-    if not present:
-        raise SaysoError(
-            f"{where} has none of the attributes [{', '.join(attributes)}]. "
-            "Check AttributeNames, or remove the rows that nobody labelled."
-        )
-    return {label for attribute in present for label in _labels_under(record, attribute, where)}
+    if not record.keys() & attributes:
+        template = "{where} has none of the attributes [{names}]. Check AttributeNames, or remove the unlabelled rows."
+        raise SaysoError("manifest-no-attribute", template, where=where, names=", ".join(attributes))
+    return {label for name in attributes if name in record for label in _labels_under(record, name, where)}
 
 
 def _labels_under(record: dict[str, Any], attribute: str, where: str) -> list[str]:
-    metadata = _as_object(record.get(f"{attribute}-metadata"))
-    if isinstance(record[attribute], list):
-        wanted = '"class-map" that names each of its numbers'
-        class_map = _as_object(metadata.get("class-map"))
-        names = [class_map.get(str(index)) if isinstance(index, int | str) else None for index in record[attribute]]
-    else:
-        wanted = '"class-name"'
-        names = [metadata.get("class-name")]
-    labels = [name for name in names if isinstance(name, str) and name.strip()]
+    match record[attribute], record.get(f"{attribute}-metadata"):
+        case [*indexes], {"class-map": dict(class_map)}:
+            names = [class_map.get(str(index)) if isinstance(index, int | str) else None for index in indexes]
+        case [*indexes], _:
+            names = [None] * len(indexes)
+        case _, metadata:
+            names = [metadata.get("class-name") if isinstance(metadata, dict) else None]
+    labels = [plain_text(name.strip(), where) for name in names if isinstance(name, str) and name.strip()]
     if len(labels) < len(names):
-        raise SaysoError(f'{where} has "{attribute}", so its "{attribute}-metadata" needs a {wanted}.')
-    return [plain_text(label.strip(), where) for label in labels]
-
-
-def _as_object(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+        template = '{where} has "{name}", so "{name}-metadata" must name its labels, in "class-name" or "class-map".'
+        raise SaysoError("manifest-no-label-name", template, where=where, name=attribute)
+    return labels

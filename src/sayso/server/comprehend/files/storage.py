@@ -2,7 +2,7 @@
 
 import os
 import shutil
-import uuid
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -15,8 +15,11 @@ from sayso.errors import SaysoError
 
 MAX_OBJECTS = 1_000_000
 
-_CANNOT_READ = "NO_READ_ACCESS_TO_INPUT: Cannot read"
-_CANNOT_WRITE = "NO_WRITE_ACCESS_TO_OUTPUT: Cannot write"
+# Each starts with Comprehend's own code, which clients look for.
+_FAILURES = {
+    "cannot-read-input": "NO_READ_ACCESS_TO_INPUT: Cannot read {location}: {reason}",
+    "cannot-write-output": "NO_WRITE_ACCESS_TO_OUTPUT: Cannot write {location}: {reason}",
+}
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -40,42 +43,43 @@ class StoredObject:
 
 
 class Storage(ABC):
-    """Every failure is a SaysoError that starts with Comprehend's code for it."""
-
-    _failures: tuple[type[Exception], ...] = (OSError,)
+    _errors: tuple[type[Exception], ...] = (OSError,)
 
     def find(self, prefix: Location) -> list[StoredObject]:
         """The object with exactly this key or, failing that, all whose keys start with it, in key order."""
-        with self._reaching(prefix, _CANNOT_READ):
-            found = list(islice(self._list(prefix), MAX_OBJECTS + 1))
-        if not found:
-            raise SaysoError(f"{_CANNOT_READ} {prefix}: there is no object at or under this address.")
+        with self._accessing(prefix, "cannot-read-input"):
+            found = sorted(islice(self._list(prefix), MAX_OBJECTS + 1))
+            if not found:
+                raise FileNotFoundError("there is no object at or under this address.")
         if len(found) > MAX_OBJECTS:
-            raise SaysoError(f"{prefix} holds more than {MAX_OBJECTS:,} objects. Use a longer prefix.")
-        return sorted(found)
+            template = "{prefix} holds more than {limit:,} objects. Use a longer prefix."
+            raise SaysoError("too-many-objects", template, prefix=prefix, limit=MAX_OBJECTS)
+        return found
 
     def download(self, source: Location, target: Path) -> None:
-        with self._reaching(source, _CANNOT_READ):
+        with self._accessing(source, "cannot-read-input"):
             self._download(source, target)
 
     def upload(self, source: Path, target: Location) -> None:
-        with self._reaching(target, _CANNOT_WRITE):
+        with self._accessing(target, "cannot-write-output"):
             self._upload(source, target)
 
     def check_output(self, target: Location) -> None:
         """Refuse a forbidden address before the work that would fill it."""
-        with self._reaching(target, _CANNOT_WRITE):
+        with self._accessing(target, "cannot-write-output"):
             pass
 
     @contextmanager
-    def _reaching(self, location: Location, failure: str) -> Iterator[None]:
+    def _accessing(self, location: Location, code: str) -> Iterator[None]:
         try:
             self._permit(location)
+            # An S3-compatible server, or a proxy in front of it, might resolve these into another bucket.
+            if ".." in location.key.replace("\\", "/").split("/"):
+                raise PermissionError("a key may not have '..' as one of its parts.")
             yield
-        except self._failures as error:
-            # strerror leaves out the server's own paths.
-            reason = getattr(error, "strerror", None) or error
-            raise SaysoError(f"{failure} {location}: {reason}") from error
+        except self._errors as error:
+            reason = getattr(error, "strerror", None) or str(error)  # strerror leaves out the server's own paths
+            raise SaysoError(code, _FAILURES[code], location=location, reason=reason) from error
 
     @abstractmethod
     def _permit(self, location: Location) -> None: ...
@@ -90,7 +94,7 @@ class Storage(ABC):
     def _upload(self, source: Path, target: Location) -> None: ...
 
 
-class Buckets(Storage):
+class S3Storage(Storage):
     """Reached with the server's own AWS credentials, so only where the operator allows it."""
 
     def __init__(self, allowed: Collection[str]) -> None:
@@ -98,15 +102,13 @@ class Buckets(Storage):
         from boto3.exceptions import Boto3Error
         from botocore.exceptions import BotoCoreError, ClientError
 
-        self._failures = (OSError, Boto3Error, BotoCoreError, ClientError)
+        self._errors = (OSError, Boto3Error, BotoCoreError, ClientError)
         self._allowed = allowed
         self._client = boto3.Session().client("s3")
 
     def _permit(self, location: Location) -> None:
         if location.bucket not in self._allowed:
             raise PermissionError(f"the server was not started with --s3-bucket {location.bucket}.")
-        # A compatible server, or a proxy before it, might resolve these into another bucket.
-        _refuse_dots(location)
 
     def _list(self, prefix: Location) -> Iterator[StoredObject]:
         pages = self._client.get_paginator("list_objects_v2").paginate(Bucket=prefix.bucket, Prefix=prefix.key)
@@ -128,14 +130,13 @@ class Buckets(Storage):
         self._client.upload_file(str(source), target.bucket, target.key)
 
 
-class Folder(Storage):
+class FolderStorage(Storage):
     """s3://bucket/key is ROOT/bucket/key."""
 
     def __init__(self, root: Path) -> None:
         self._root = root.resolve()
 
     def _permit(self, location: Location) -> None:
-        _refuse_dots(location)
         self._path(location)
 
     def _path(self, location: Location) -> Path:
@@ -170,14 +171,5 @@ class Folder(Storage):
     def _upload(self, source: Path, target: Location) -> None:
         path = self._path(target)
         path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_name(f".{uuid.uuid4().hex}")
-        try:
-            shutil.copyfile(source, unfinished)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-
-
-def _refuse_dots(location: Location) -> None:
-    if ".." in location.key.replace("\\", "/").split("/"):
-        raise PermissionError("a key may not have '..' as one of its parts.")
+        with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
+            shutil.copyfile(source, Path(scratch, path.name)).replace(path)

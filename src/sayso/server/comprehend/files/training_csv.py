@@ -21,7 +21,8 @@ def read_training_csv(path: Path, task: Task, delimiter: str, name: str) -> Iter
         names = cell.split(delimiter) if task is Task.MULTI_LABEL else [cell]
         labels = frozenset((None, label.strip()) for label in names if label.strip())
         if not labels or not text.strip():
-            raise SaysoError(f"{name}, line {line} has no {'text' if labels else 'label'}. {_LAYOUT}")
+            template, part = "{name}, line {line} has no {part}. " + _LAYOUT, "text" if labels else "label"
+            raise SaysoError("incomplete-row", template, name=name, line=line, part=part)
         yield Example(text, labels, line=line)
 
 
@@ -39,17 +40,19 @@ def _rows(path: Path, name: str) -> Iterator[tuple[int, str, str]]:
                 yield line, cells[0], ",".join(cells[1:])
             line = reader.line_num + 1
     except csv.Error:
-        raise SaysoError(
-            f'{name}, line {line} has a quote (") that opens a cell and is not closed at the end of it. Separate the '
+        template = (
+            '{name}, line {line} has a quote (") that opens a cell and is not closed at the end of it. Separate the '
             'label and the text with a comma, and write each quote inside a quoted text twice: "She said ""no""".'
-        ) from None
+        )
+        raise SaysoError("unclosed-quote", template, name=name, line=line) from None
 
 
 def _is_header(cells: list[str], where: str) -> bool:
-    """Comprehend's files have none, but a spreadsheet's do. One that shows other columns is refused."""
+    """Comprehend's files have no header, but those saved from a spreadsheet often do."""
     roles = [exact_role(cell) for cell in cells]
     if Role.TEXT not in roles or not any(role in _LABEL_HEADINGS for role in roles):
         return False
     if roles[1:] != [Role.TEXT]:
-        raise SaysoError(f"{where} is a header that shows other columns than a label and a text after it. {_LAYOUT}")
+        template = "{where} is a header that shows other columns than a label and a text after it. " + _LAYOUT
+        raise SaysoError("wrong-columns", template, where=where)
     return True

@@ -8,11 +8,11 @@ from pathlib import Path
 from django.conf import settings
 
 from sayso.errors import SaysoError
-from sayso.server.comprehend.files.storage import Buckets, Folder, Location, Storage
+from sayso.server.comprehend.files.storage import FolderStorage, Location, S3Storage, Storage
 
 
 def open_storage() -> Storage:
-    return Folder(settings.S3_FOLDER) if settings.S3_FOLDER else Buckets(settings.S3_BUCKETS)
+    return FolderStorage(settings.S3_FOLDER) if settings.S3_FOLDER else S3Storage(settings.S3_BUCKETS)
 
 
 @contextmanager
@@ -21,14 +21,10 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
-def downloads(storage: Storage, uris: Sequence[str], most_bytes: int) -> Iterator[tuple[int, Location, Path]]:
-    """Each object under the URIs, with the index of its URI and a copy that lasts until the next is asked for."""
-    found = [(index, each) for index, uri in enumerate(uris) for each in storage.find(Location.parse(uri))]
-    if (size := sum(each.size for _, each in found)) > most_bytes:
-        raise SaysoError(
-            f"Found {size:,} bytes under {', '.join(uris)}, and the limit is {most_bytes // 2**20:,} MB. Use less."
-        )
-    with scratch_folder() as folder:
-        for index, each in found:
-            storage.download(each.location, folder / "object")
-            yield index, each.location, folder / "object"
+def find_objects(storage: Storage, uris: Sequence[str], max_bytes: int) -> list[list[Location]]:
+    """The objects under each URI, if they are not too large together."""
+    found = [storage.find(Location.parse(uri)) for uri in uris]
+    if (size := sum(each.size for objects in found for each in objects)) > max_bytes:
+        template = "Found {size:,} bytes under {uris}, and the limit is {limit:,} MB. Use less."
+        raise SaysoError("input-too-large", template, size=size, uris=", ".join(uris), limit=max_bytes // 2**20)
+    return [[each.location for each in objects] for objects in found]

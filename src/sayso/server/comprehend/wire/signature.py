@@ -1,11 +1,11 @@
 """Verifies AWS Signature Version 4."""
 
-import hashlib
 import hmac
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from hashlib import sha256
 from urllib.parse import urlsplit
 
 from sayso.server.comprehend.wire.errors import ServiceError
@@ -39,12 +39,8 @@ def verify(request: SignedRequest, secret_of: Callable[[str], str | None], now: 
     _check_time(request.headers["x-amz-date"], claim["day"], now)
     secret = secret_of(claim["key"])
     if secret is None:
-        raise ServiceError(
-            "UnrecognizedClientException",
-            "This server does not know the access key, or it was revoked. "
-            "Make one with `sayso key create --comprehend`.",
-            status=403,
-        )
+        message = "The access key is unknown here, or was revoked. Make one with `sayso key create --comprehend`."
+        raise ServiceError("UnrecognizedClientException", message, status=403)
     expected = (_signature(request, host, claim, secret) for host in request.hosts)
     if not any(hmac.compare_digest(signature, claim["signature"]) for signature in expected):
         raise _invalid(
@@ -88,21 +84,21 @@ def _check_time(stamp: str, day: str, now: datetime) -> None:
 
 def _signature(request: SignedRequest, host: str, claim: re.Match[str], secret: str) -> str:
     canonical = _canonical_request(request, host, claim["headers"])
-    to_sign = "\n".join([_ALGORITHM, request.headers["x-amz-date"], claim["scope"], _digest(canonical.encode())])
+    to_sign = "\n".join([_ALGORITHM, request.headers["x-amz-date"], claim["scope"], sha256(canonical).hexdigest()])
     key = f"AWS4{secret}".encode()
     for part in (*claim["scope"].split("/"), to_sign):
         key = hmac.digest(key, part.encode(), "sha256")
     return key.hex()
 
 
-def _canonical_request(request: SignedRequest, host: str, signed_headers: str) -> str:
+def _canonical_request(request: SignedRequest, host: str, signed_headers: str) -> bytes:
     pairs = sorted(pair.partition("=")[::2] for pair in request.query.split("&") if pair)
     lines = ["POST", "/", "&".join(f"{name}={value}" for name, value in pairs)]
     for name in signed_headers.split(";"):
         value = host if name == "host" else request.headers[name]
         lines.append(f"{name}:{' '.join(value.split())}")
     # The body is always hashed here. A header that claims a hash, or UNSIGNED-PAYLOAD, is never believed.
-    return "\n".join([*lines, "", signed_headers, _digest(request.body)])
+    return "\n".join([*lines, "", signed_headers, sha256(request.body).hexdigest()]).encode()
 
 
 def known_hosts(host_header: str, public_url: str) -> list[str]:
@@ -111,10 +107,6 @@ def known_hosts(host_header: str, public_url: str) -> list[str]:
     public = urlsplit(public_url)
     default_port = ":443" if public.scheme == "https" else ":80"
     return [host_header, public.netloc.lower().removesuffix(default_port)]
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 def _incomplete(message: str) -> ServiceError:
