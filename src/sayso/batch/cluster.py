@@ -39,7 +39,11 @@ def connected(address: str) -> Iterator[None]:
         try:
             with without_usage_process():
                 # Workers' logs would go to standard output, which is for results.
-                quiet: dict[str, Any] = {"include_dashboard": False, "log_to_driver": False, "logging_level": logging.ERROR}
+                quiet: dict[str, Any] = {
+                    "include_dashboard": False,
+                    "log_to_driver": False,
+                    "logging_level": logging.ERROR,
+                }
                 ray.init(address, runtime_env={"env_vars": NO_TELEMETRY}, **quiet)
         except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
             template = (

@@ -40,7 +40,7 @@ def observe(get_response: Handler) -> Handler:
 
 
 def straight_to_api(get_response: Handler) -> Handler:
-    """Spare predictions the sessions, CSRF and page headers further in: routes that take a key use none of them."""
+    """Let POSTs to the APIs skip the middleware for sessions, CSRF and pages. They need none, and it is slow."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         path = request.path_info

@@ -57,14 +57,14 @@ def run_server(
 
 
 def _make_administrator() -> None:
-    """For a set-up with nobody there to follow a link. Once there is an account, the variables count for nothing."""
+    """Create the first account from the environment, for unattended set-ups. Does nothing once there is an account."""
     password = os.environ.pop("SAYSO_ADMIN_PASSWORD", None)
     if not password or User.objects.exists():
         return
     try:
         validate_password(password)
     except ValidationError as error:
-        raise SaysoError(f"SAYSO_ADMIN_PASSWORD will not do. {' '.join(error.messages)}") from None
+        raise SaysoError("weak-password", "SAYSO_ADMIN_PASSWORD will not do. {why}", why=" ".join(error)) from None
     with suppress(IntegrityError):  # a server that started at the same moment was first
         User.objects.create_superuser(os.environ.get("SAYSO_ADMIN_USER", "admin"), password=password)
 

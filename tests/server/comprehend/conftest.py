@@ -83,7 +83,7 @@ def unpack():
     return members
 
 
-class Here:
+class InProcessService:
     """boto3 wired to Django's test client, over a storage folder. Jobs wait until `run_jobs` is called."""
 
     def __init__(self, client, folder, run_jobs):
@@ -128,7 +128,7 @@ class Here:
 
 
 @pytest.fixture
-def here(connect, client, settings, tmp_path, run_jobs, tickets):
+def service(connect, client, settings, tmp_path, run_jobs, tickets):
     from sayso.server.comprehend.keys import create_access_key
 
     def send(request, **_):
@@ -143,7 +143,7 @@ def here(connect, client, settings, tmp_path, run_jobs, tickets):
     settings.S3_FOLDER = tmp_path
     comprehend = connect("http://127.0.0.1", *create_access_key())
     comprehend.meta.events.register("before-send", send)
-    made = Here(comprehend, tmp_path, run_jobs)
+    made = InProcessService(comprehend, tmp_path, run_jobs)
     made.put("train.csv", tickets.csv(60))
     return made
 
@@ -158,7 +158,7 @@ def trained_model(tickets, tmp_path_factory):
 
 
 @pytest.fixture
-def trained(here, trained_model):
+def trained(service, trained_model):
     """The ARN of a version that came from the workspace, and not through Comprehend."""
     from sayso.server.workspace.projects import projects
     from sayso.server.workspace.versions import archives

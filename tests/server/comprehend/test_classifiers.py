@@ -17,22 +17,22 @@ def names(reply):
     return [each["DocumentClassifierArn"].removeprefix(ARN) for each in reply["DocumentClassifierPropertiesList"]]
 
 
-def test_settings_that_enforce_nothing_are_echoed(here):
+def test_settings_that_enforce_nothing_are_echoed(service):
     vpc = {"SecurityGroupIds": ["sg-1"], "Subnets": ["subnet-1"]}
     members = {"LanguageCode": "zh-TW", "VpcConfig": vpc, "VolumeKmsKeyId": "a", "ModelKmsKeyId": "b"}
-    found = here.describe(here.create(**members))
+    found = service.describe(service.create(**members))
     assert {name: found[name] for name in members} == members
     assert (found["Status"], found["Mode"], found["OutputDataConfig"]) == ("SUBMITTED", "MULTI_CLASS", {})
     assert found["InputDataConfig"] == {"DataFormat": "COMPREHEND_CSV", "S3Uri": "s3://data/train.csv"}
     assert not {"ClassifierMetadata", "EndTime", "VersionName", "Message"} & set(found)
 
 
-def test_a_retry_gets_the_first_result_and_a_taken_name_is_refused(here):
-    assert here.create(ClientRequestToken="once") == here.create(ClientRequestToken="once")
+def test_a_retry_gets_the_first_result_and_a_taken_name_is_refused(service):
+    assert service.create(ClientRequestToken="once") == service.create(ClientRequestToken="once")
     with pytest.raises(ClientError, match="ResourceInUseException"):
-        here.create()
-    here.create(ClientRequestToken="once", VersionName="other")
-    assert names(here.client.list_document_classifiers()) == ["tickets", "tickets/version/other"]
+        service.create()
+    service.create(ClientRequestToken="once", VersionName="other")
+    assert names(service.client.list_document_classifiers()) == ["tickets", "tickets/version/other"]
 
 
 @pytest.mark.parametrize(
@@ -47,51 +47,51 @@ def test_a_retry_gets_the_first_result_and_a_taken_name_is_refused(here):
     ],
     ids=["quote", "cell", "empty", "one class", "text first", "too many labels"],
 )
-def test_a_bad_training_file_ends_in_error(here, content, message):
-    found = here.train(InputDataConfig={"S3Uri": here.put("bad.csv", content)})
+def test_a_bad_training_file_ends_in_error(service, content, message):
+    found = service.train(InputDataConfig={"S3Uri": service.put("bad.csv", content)})
     assert found["Status"] == "IN_ERROR"
     assert re.search(message, found["Message"], re.IGNORECASE), found["Message"]
-    here.client.delete_document_classifier(DocumentClassifierArn=found["DocumentClassifierArn"])
+    service.client.delete_document_classifier(DocumentClassifierArn=found["DocumentClassifierArn"])
 
 
-def test_a_test_set_with_other_labels_ends_in_error(here):
-    data = {"S3Uri": "s3://data/train.csv", "TestS3Uri": here.put("test.csv", "the site is down,outage\n")}
-    assert "line 1 has 'the site is down'" in here.train(InputDataConfig=data)["Message"]
+def test_a_test_set_with_other_labels_ends_in_error(service):
+    data = {"S3Uri": "s3://data/train.csv", "TestS3Uri": service.put("test.csv", "the site is down,outage\n")}
+    assert "'the site is down' on line 1" in service.train(InputDataConfig=data)["Message"]
 
 
-def test_every_language_of_the_service_model_is_taken(here):
-    codes = here.client.meta.service_model.shape_for("LanguageCode").enum
-    assert [here.describe(here.create(code, LanguageCode=code))["LanguageCode"] for code in codes] == codes
+def test_every_language_of_the_service_model_is_taken(service):
+    codes = service.client.meta.service_model.shape_for("LanguageCode").enum
+    assert [service.describe(service.create(code, LanguageCode=code))["LanguageCode"] for code in codes] == codes
 
 
-def test_storage_that_cannot_be_reached_ends_in_error(here):
-    assert here.train("a", InputDataConfig={"S3Uri": "s3://data/none"})["Message"].startswith("NO_READ_ACCESS")
-    assert here.train("b", OutputDataConfig={"S3Uri": "s3://data/../.."})["Message"].startswith("NO_WRITE_ACCESS")
+def test_storage_that_cannot_be_reached_ends_in_error(service):
+    assert service.train("a", InputDataConfig={"S3Uri": "s3://data/none"})["Message"].startswith("NO_READ_ACCESS")
+    assert service.train("b", OutputDataConfig={"S3Uri": "s3://data/../.."})["Message"].startswith("NO_WRITE_ACCESS")
 
 
-def test_too_much_training_data_is_refused(here, monkeypatch):
+def test_too_much_training_data_is_refused(service, monkeypatch):
     monkeypatch.setattr("sayso.server.comprehend.tasks.training.MAX_EXAMPLES", 59)
-    assert "from 1 to 59 examples" in here.train("rows")["Message"]
+    assert "from 1 to 59 examples" in service.train("rows")["Message"]
     monkeypatch.setattr("sayso.server.limits.MAX_UPLOAD_BYTES", 100)
-    assert "the limit is" in here.train("bytes")["Message"]
+    assert "the limit is" in service.train("bytes")["Message"]
 
 
-def test_a_prefix_of_files_with_another_delimiter(here, tickets):
+def test_a_prefix_of_files_with_another_delimiter(service, tickets):
     for seed in (1, 2):
-        here.put(f"parts/{seed}.csv", tickets.csv(30, multi_label=True, delimiter="~", seed=seed))
-    found = here.train(Mode="MULTI_LABEL", InputDataConfig={"S3Uri": "s3://data/parts/", "LabelDelimiter": "~"})
+        service.put(f"parts/{seed}.csv", tickets.csv(30, multi_label=True, delimiter="~", seed=seed))
+    found = service.train(Mode="MULTI_LABEL", InputDataConfig={"S3Uri": "s3://data/parts/", "LabelDelimiter": "~"})
     counts = found["ClassifierMetadata"]
     assert (counts["NumberOfLabels"], counts["NumberOfTrainedDocuments"] + counts["NumberOfTestDocuments"]) == (4, 60)
 
 
-def test_augmented_manifests(here, tickets):
+def test_augmented_manifests(service, tickets):
     def manifest(split, count):
         rows = tickets.rows(count, seed=count)
         lines = (json.dumps({"source": text, "t": 0, "t-metadata": {"class-name": label}}) for [label], text in rows)
-        return {"S3Uri": here.put(split, "\n".join(lines)), "Split": split, "AttributeNames": ["t"]}
+        return {"S3Uri": service.put(split, "\n".join(lines)), "Split": split, "AttributeNames": ["t"]}
 
     manifests = [manifest("TEST", 12), manifest("TRAIN", 50)]
-    found = here.train(
+    found = service.train(
         InputDataConfig={"DataFormat": "AUGMENTED_MANIFEST", "AugmentedManifests": manifests, "S3Uri": ""}
     )
     counts = found["ClassifierMetadata"]
@@ -107,38 +107,38 @@ def test_augmented_manifests(here, tickets):
         {"S3Uri": "s3://data/train.csv", "DocumentType": "SEMI_STRUCTURED_DOCUMENT"},
     ],
 )
-def test_input_that_cannot_work_is_refused_at_once(here, config):
+def test_input_that_cannot_work_is_refused_at_once(service, config):
     with pytest.raises(ClientError, match="InvalidRequestException"):
-        here.create(InputDataConfig=config)
+        service.create(InputDataConfig=config)
 
 
-def test_a_server_without_storage_names_the_flags(here, settings):
+def test_a_server_without_storage_names_the_flags(service, settings):
     settings.S3_FOLDER = None
     with pytest.raises(ClientError, match="--s3-bucket NAME or --s3-folder"):
-        here.create()
+        service.create()
 
 
-def test_a_training_is_stopped_before_it_is_deleted(here):
-    arn = here.create()
+def test_a_training_is_stopped_before_it_is_deleted(service):
+    arn = service.create()
     with pytest.raises(ClientError, match="ResourceUnavailableException"):
-        here.endpoint(arn)
+        service.endpoint(arn)
     with pytest.raises(ClientError, match="ResourceInUseException"):
-        here.client.delete_document_classifier(DocumentClassifierArn=arn)
-    here.client.stop_training_document_classifier(DocumentClassifierArn=arn)
-    here.run_jobs()
-    assert here.describe(arn)["Status"] == "STOPPED"
-    here.client.delete_document_classifier(DocumentClassifierArn=arn)
+        service.client.delete_document_classifier(DocumentClassifierArn=arn)
+    service.client.stop_training_document_classifier(DocumentClassifierArn=arn)
+    service.run_jobs()
+    assert service.describe(arn)["Status"] == "STOPPED"
+    service.client.delete_document_classifier(DocumentClassifierArn=arn)
     with pytest.raises(ClientError, match="Could not find specified model"):
-        here.client.delete_document_classifier(DocumentClassifierArn=arn)
+        service.client.delete_document_classifier(DocumentClassifierArn=arn)
 
 
-def test_filters_and_pages(here):
-    arns = [here.create(name, VersionName=version) for name, version in ["ax", "bx", "ay", "cx"]]
-    here.client.stop_training_document_classifier(DocumentClassifierArn=arns[2])
-    times = [here.describe(arn)["SubmitTime"] for arn in arns]
+def test_filters_and_pages(service):
+    arns = [service.create(name, VersionName=version) for name, version in ["ax", "bx", "ay", "cx"]]
+    service.client.stop_training_document_classifier(DocumentClassifierArn=arns[2])
+    times = [service.describe(arn)["SubmitTime"] for arn in arns]
 
     def matching(**conditions):
-        pages = here.client.get_paginator("list_document_classifiers").paginate(Filter=conditions, MaxResults=1)
+        pages = service.client.get_paginator("list_document_classifiers").paginate(Filter=conditions, MaxResults=1)
         return " ".join(name.replace("/version/", "") for page in pages for name in names(page))
 
     assert matching() == matching(SubmitTimeBefore="2999-01-01") == "ax bx ay cx"
@@ -149,9 +149,9 @@ def test_filters_and_pages(here):
     with pytest.raises(ClientError, match="InvalidFilterException"):
         matching(Status="STOPPED", DocumentClassifierName="a")
     with pytest.raises(ClientError, match=r"InvalidRequestException.*NextToken"):
-        here.client.list_document_classifiers(NextToken="made:up")
+        service.client.list_document_classifiers(NextToken="made:up")
 
-    first = here.client.list_document_classifier_summaries(MaxResults=1)
+    first = service.client.list_document_classifier_summaries(MaxResults=1)
     assert first["DocumentClassifierSummariesList"] == [
         {
             "DocumentClassifierName": "a",
@@ -161,54 +161,57 @@ def test_filters_and_pages(here):
             "LatestVersionStatus": "STOPPED",
         }
     ]
-    rest = here.client.list_document_classifier_summaries(NextToken=first["NextToken"])
+    rest = service.client.list_document_classifier_summaries(NextToken=first["NextToken"])
     assert [each["DocumentClassifierName"] for each in rest["DocumentClassifierSummariesList"]] == ["b", "c"]
     assert "NextToken" not in rest
 
 
-def test_an_imported_model_outlives_its_source(here, trained, django_capture_on_commit_callbacks):
-    copy = here.client.import_model(SourceModelArn=trained, ModelName="copy", VersionName="v1")["ModelArn"]
+def test_an_imported_model_outlives_its_source(service, trained, django_capture_on_commit_callbacks):
+    copy = service.client.import_model(SourceModelArn=trained, ModelName="copy", VersionName="v1")["ModelArn"]
     assert copy == f"{ARN}copy/version/v1"
-    assert here.describe(copy)["SourceModelArn"] == trained
-    assert here.describe(copy)["ClassifierMetadata"] == here.describe(trained)["ClassifierMetadata"]
+    assert service.describe(copy)["SourceModelArn"] == trained
+    assert service.describe(copy)["ClassifierMetadata"] == service.describe(trained)["ClassifierMetadata"]
     with django_capture_on_commit_callbacks(execute=True):
-        here.client.delete_document_classifier(DocumentClassifierArn=trained)
+        service.client.delete_document_classifier(DocumentClassifierArn=trained)
     assert projects.named("desk"), "a project that Comprehend did not make stays"
-    answer = here.client.classify_document(EndpointArn=here.endpoint(copy), Text="the site is down")
+    answer = service.client.classify_document(EndpointArn=service.endpoint(copy), Text="the site is down")
     assert answer["Classes"][0]["Name"] == "outage"
 
 
-def test_a_version_from_the_workspace_never_takes_a_name_in_use(here):
-    here.create(VersionName="2")
+def test_a_version_from_the_workspace_never_takes_a_name_in_use(service):
+    service.create(VersionName="2")
     assert arn_of_version(versions.new_version(projects.named("tickets"), "multi-class")) == f"{ARN}tickets/version/2-1"
 
 
-def test_a_review_analysis_is_not_a_classifier(here):
+def test_a_review_analysis_is_not_a_classifier(service):
     assert arn_of_version(versions.new_version(projects.create_project("shoes", task="review"), "review")) is None
-    assert names(here.client.list_document_classifiers()) == []
+    assert names(service.client.list_document_classifiers()) == []
     with pytest.raises(ClientError, match=r"ResourceInUseException.*review analysis"):
-        here.create("shoes")
+        service.create("shoes")
 
 
-def test_an_arn_of_another_region_is_explained(here, trained):
+def test_an_arn_of_another_region_is_explained(service, trained):
     with pytest.raises(ClientError, match=r"ResourceNotFoundException.*--aws-region"):
-        here.describe(trained.replace("us-east-1", "eu-west-1"))
+        service.describe(trained.replace("us-east-1", "eu-west-1"))
 
 
-def test_what_is_not_offered_says_so(here):
-    for call in (here.client.list_flywheels, lambda: here.client.detect_sentiment(Text="good", LanguageCode="en")):
+def test_what_is_not_offered_says_so(service):
+    for call in (
+        service.client.list_flywheels,
+        lambda: service.client.detect_sentiment(Text="good", LanguageCode="en"),
+    ):
         with pytest.raises(ClientError, match=r"InvalidRequestException.*does not offer"):
             call()
 
 
-def test_a_secret_is_stored_encrypted_and_ends_with_its_key(here, settings):
+def test_a_secret_is_stored_encrypted_and_ends_with_its_key(service, settings):
     stored = AccessKey.objects.get()
     secret = keys.secret_of(stored.access_key_id)
     assert secret not in str(vars(stored))
-    here.client.list_endpoints()
+    service.client.list_endpoints()
     keys.revoke_access_key(stored.access_key_id)
     with pytest.raises(ClientError, match="UnrecognizedClientException"):
-        here.client.list_endpoints()
+        service.client.list_endpoints()
     other, _ = keys.create_access_key()
     settings.SECRET_KEY = "another workspace's"
     assert keys.secret_of(other) is None

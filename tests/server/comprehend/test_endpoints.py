@@ -6,18 +6,18 @@ from sayso.server.workspace.projects import projects
 from sayso.server.workspace.versions import versions
 
 
-def test_an_endpoint_is_described_updated_and_filtered(here, trained):
-    arn = here.endpoint(trained, ClientRequestToken="once")
-    assert here.endpoint(trained, ClientRequestToken="once") == arn
+def test_an_endpoint_is_described_updated_and_filtered(service, trained):
+    arn = service.endpoint(trained, ClientRequestToken="once")
+    assert service.endpoint(trained, ClientRequestToken="once") == arn
     with pytest.raises(ClientError, match="ResourceInUseException"):
-        here.endpoint(trained)
-    here.client.update_endpoint(EndpointArn=arn, DesiredInferenceUnits=3)
-    found = here.client.describe_endpoint(EndpointArn=arn)["EndpointProperties"]
+        service.endpoint(trained)
+    service.client.update_endpoint(EndpointArn=arn, DesiredInferenceUnits=3)
+    found = service.client.describe_endpoint(EndpointArn=arn)["EndpointProperties"]
     assert (found["CurrentInferenceUnits"], found["DesiredInferenceUnits"]) == (3, 3)
     assert found["ModelArn"] == found["DesiredModelArn"] == trained
 
     def count(**conditions):
-        return len(here.client.list_endpoints(Filter=conditions)["EndpointPropertiesList"])
+        return len(service.client.list_endpoints(Filter=conditions)["EndpointPropertiesList"])
 
     assert count(ModelArn=trained) == count(Status="IN_SERVICE") == count(CreationTimeAfter="2001-01-01") == 1
     assert count(ModelArn=f"{trained}0") == count(Status="FAILED") == count(CreationTimeBefore="2001-01-01") == 0
@@ -25,17 +25,17 @@ def test_an_endpoint_is_described_updated_and_filtered(here, trained):
         count(ModelArn=trained, Status="IN_SERVICE")
 
 
-def test_an_endpoint_needs_a_model(here, trained):
+def test_an_endpoint_needs_a_model(service, trained):
     with pytest.raises(ClientError, match="Invalid resource ARN: null"):
-        here.client.create_endpoint(EndpointName="live", DesiredInferenceUnits=1)
+        service.client.create_endpoint(EndpointName="live", DesiredInferenceUnits=1)
     with pytest.raises(ClientError, match="does not offer flywheels"):
-        here.endpoint(trained, FlywheelArn="arn:aws:comprehend:us-east-1:123456789012:flywheel/wheel")
+        service.endpoint(trained, FlywheelArn="arn:aws:comprehend:us-east-1:123456789012:flywheel/wheel")
     with pytest.raises(ClientError, match="ResourceNotFoundException"):
-        here.endpoint(f"{trained}0")
+        service.endpoint(f"{trained}0")
 
 
-def test_the_workspace_cannot_delete_what_an_endpoint_uses(here, trained):
-    here.endpoint(trained)
+def test_the_workspace_cannot_delete_what_an_endpoint_uses(service, trained):
+    service.endpoint(trained)
     project = projects.named("desk")
     with pytest.raises(Conflict, match="endpoint live"):
         versions.delete_version(project.versions.get())
@@ -43,35 +43,35 @@ def test_the_workspace_cannot_delete_what_an_endpoint_uses(here, trained):
         projects.delete_project(project)
 
 
-def test_bytes_are_one_page_of_plain_text(here, trained):
-    arn, text = here.endpoint(trained), "the café site is down"
-    as_text = here.client.classify_document(EndpointArn=arn, Text=text)
-    as_bytes = here.client.classify_document(EndpointArn=arn, Bytes=text.encode("utf-8-sig"))
+def test_bytes_are_one_page_of_plain_text(service, trained):
+    arn, text = service.endpoint(trained), "the café site is down"
+    as_text = service.client.classify_document(EndpointArn=arn, Text=text)
+    as_bytes = service.client.classify_document(EndpointArn=arn, Bytes=text.encode("utf-8-sig"))
     assert as_bytes["Classes"] == [{**entry, "Page": 1} for entry in as_text["Classes"]]
     assert as_bytes["DocumentMetadata"] == {"Pages": 1, "ExtractedCharacters": [{"Page": 1, "Count": 21}]}
     assert as_bytes["DocumentType"] == [{"Page": 1, "Type": "PLAIN_TEXT"}]
 
 
-def test_documents_that_are_refused(here, trained):
-    arn = here.endpoint(trained)
+def test_documents_that_are_refused(service, trained):
+    arn = service.endpoint(trained)
 
     def refusal(**document):
         with pytest.raises(ClientError) as caught:
-            here.client.classify_document(EndpointArn=arn, **document)
+            service.client.classify_document(EndpointArn=arn, **document)
         return caught.value.response.get("Detail", {}).get("Reason") or caught.value.response["Error"]["Code"]
 
     assert refusal() == refusal(Text="a", Bytes=b"a") == "InvalidRequestException"
     assert refusal(Text="é" * 5121) == "TextSizeLimitExceededException"
     assert refusal(Bytes=b"a" * 10241) == "DOCUMENT_SIZE_EXCEEDED"
     assert refusal(Bytes=b"%PDF-1.7") == refusal(Bytes=b"\x89PNG\r\n") == "UNSUPPORTED_DOC_TYPE"
-    here.client.classify_document(EndpointArn=arn, Text="é" * 5120)
-    here.client.delete_endpoint(EndpointArn=arn)
+    service.client.classify_document(EndpointArn=arn, Text="é" * 5120)
+    service.client.delete_endpoint(EndpointArn=arn)
     assert refusal(Text="a") == "ResourceUnavailableException"
 
 
-def test_texts_are_kept_only_when_the_project_asks(here, trained):
-    arn, project = here.endpoint(trained), projects.named("desk")
-    here.client.classify_document(EndpointArn=arn, Text="not kept")
+def test_texts_are_kept_only_when_the_project_asks(service, trained):
+    arn, project = service.endpoint(trained), projects.named("desk")
+    service.client.classify_document(EndpointArn=arn, Text="not kept")
     projects.update_project(project, keep_api_texts=True)
-    here.client.classify_document(EndpointArn=arn, Text="kept")
+    service.client.classify_document(EndpointArn=arn, Text="kept")
     assert [row.text for row in project.rows.all()] == ["kept"]

@@ -12,7 +12,7 @@ from sayso.errors import SaysoError
 from sayso.schema import MAX_TEXT_LENGTH, Task
 from sayso.server.comprehend.files.documents import read_lines, read_whole
 from sayso.server.comprehend.files.manifests import read_manifest
-from sayso.server.comprehend.files.storage import Folder, Location
+from sayso.server.comprehend.files.storage import FolderStorage, Location
 from sayso.server.comprehend.files.training_csv import read_training_csv
 
 ONE = {"source": "charged twice", "topic": 0, "topic-metadata": {"class-name": "billing"}}
@@ -38,7 +38,7 @@ def folder(tmp_path):
         path = tmp_path / "s3" / "bucket" / key
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(key)
-    return Folder(tmp_path / "s3")
+    return FolderStorage(tmp_path / "s3")
 
 
 def keys(folder, key):
@@ -100,7 +100,7 @@ def test_what_is_not_a_document_is_refused(saved, content, message):
     with pytest.raises(SaysoError, match=message):
         list(read_lines(saved(content), "in"))
     with pytest.raises(SaysoError, match=message[7:]):
-        read_whole(saved(content), "in")
+        read_whole(io.BytesIO(content), "in")
 
 
 def training_rows(path, task=Task.MULTI_LABEL):
@@ -151,8 +151,14 @@ def test_whatever_a_csv_writer_wrote_is_read_back(saved, rows):
 
 @given(st.binary() | st.text('a,"|\r\n\0').map(str.encode))
 def test_any_training_file_gives_usable_examples_or_a_message(saved, content):
-    with suppress(SaysoError):
-        assert all(labels and all(labels) and text.strip().encode() for labels, text in training_rows(saved(content)))
+    path = saved(b"first,row\n" + content)
+    try:
+        rows = training_rows(path)
+    except SaysoError as error:
+        assert not error.message.startswith("t, line 1 "), "the first row is sound"
+    else:
+        assert rows[0] == (["first"], "row")
+        assert all(labels and all(labels) and text.strip().encode() for labels, text in rows)
 
 
 def test_a_manifest_gives_the_names_of_its_labels(saved):

@@ -7,11 +7,11 @@ import sayso
 
 
 @pytest.fixture
-def predictions(here, trained, unpack):
+def predictions(service, trained, unpack):
     def run(uri, form="ONE_DOC_PER_LINE"):
-        job = here.finished(here.start(trained, uri, form))
+        job = service.finished(service.start(trained, uri, form))
         assert job["JobStatus"] == "COMPLETED", job
-        return unpack(here.get(job["OutputDataConfig"]["S3Uri"]))["predictions.jsonl"]
+        return unpack(service.get(job["OutputDataConfig"]["S3Uri"]))["predictions.jsonl"]
 
     return run
 
@@ -20,9 +20,9 @@ def rows(content):
     return [json.loads(line) for line in content.splitlines()]
 
 
-def test_lines_are_numbered_in_each_file_as_they_stand(here, predictions):
-    here.put("in/a.txt", 'the site is down\r\n\r\n"I cannot sign in", again\u2028and again')
-    here.put("in/deeper/b.txt", "the parcel is late\n")
+def test_lines_are_numbered_in_each_file_as_they_stand(service, predictions):
+    service.put("in/a.txt", 'the site is down\r\n\r\n"I cannot sign in", again\u2028and again')
+    service.put("in/deeper/b.txt", "the parcel is late\n")
     found = rows(predictions("s3://data/in"))
     assert [(row["File"], row["Line"]) for row in found] == [
         ("a.txt", "0"),
@@ -34,9 +34,9 @@ def test_lines_are_numbered_in_each_file_as_they_stand(here, predictions):
     assert [row["Classes"][0]["Name"] for row in found] == ["outage", "login", "delivery"]
 
 
-def test_one_document_per_file(here, predictions):
-    here.put("in/a.txt", "Hello,\nthe site is down.\n")
-    here.put("in/=한글.txt", "the parcel is late")
+def test_one_document_per_file(service, predictions):
+    service.put("in/a.txt", "Hello,\nthe site is down.\n")
+    service.put("in/=한글.txt", "the parcel is late")
     found = rows(predictions("s3://data/in/", "ONE_DOC_PER_FILE"))
     assert [(row.pop("File"), row.pop("Classes")[0]["Name"], row) for row in found] == [
         ("=한글.txt", "delivery", {}),
@@ -44,8 +44,8 @@ def test_one_document_per_file(here, predictions):
     ]
 
 
-def test_sayso_scores_the_output(here, predictions, tmp_path):
-    (tmp_path / "predictions.jsonl").write_bytes(predictions(here.put("in", "the site is down\nI cannot sign in")))
+def test_sayso_scores_the_output(service, predictions, tmp_path):
+    (tmp_path / "predictions.jsonl").write_bytes(predictions(service.put("in", "the site is down\nI cannot sign in")))
     (tmp_path / "truth.csv").write_text("text,label\nthe site is down,outage\nI cannot sign in,billing\n")
     assert sayso.score(tmp_path / "truth.csv", tmp_path / "predictions.jsonl").to_dict()["accuracy"] == 0.5
 
@@ -53,28 +53,28 @@ def test_sayso_scores_the_output(here, predictions, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"), [(b"fine\ncaf\xe9", "s3://data/in, line 2 is not plain text"), (b"", "no documents")]
 )
-def test_bad_input_fails_the_job_and_writes_nothing(here, trained, content, message):
-    job = here.finished(here.start(trained, here.put("in", content)))
+def test_bad_input_fails_the_job_and_writes_nothing(service, trained, content, message):
+    job = service.finished(service.start(trained, service.put("in", content)))
     assert job["JobStatus"] == "FAILED"
     assert message in job["Message"]
-    assert not (here.folder / "out").exists()
+    assert not (service.folder / "out").exists()
 
 
-def test_jobs_are_retried_filtered_and_keep_their_classifier(here, trained):
-    uri = here.put("in", "text")
-    first = here.start(trained, uri, ClientRequestToken="once")["JobId"]
-    assert here.start(trained, uri, ClientRequestToken="once")["JobId"] == first
+def test_jobs_are_retried_filtered_and_keep_their_classifier(service, trained):
+    uri = service.put("in", "text")
+    first = service.start(trained, uri, ClientRequestToken="once")["JobId"]
+    assert service.start(trained, uri, ClientRequestToken="once")["JobId"] == first
     with pytest.raises(ClientError, match="ResourceInUseException"):
-        here.client.delete_document_classifier(DocumentClassifierArn=trained)
-    here.run_jobs()
-    second = here.start(trained, uri, JobName="every night")["JobId"]
+        service.client.delete_document_classifier(DocumentClassifierArn=trained)
+    service.run_jobs()
+    second = service.start(trained, uri, JobName="every night")["JobId"]
 
     def matching(**conditions):
-        found = here.client.list_document_classification_jobs(Filter=conditions)
+        found = service.client.list_document_classification_jobs(Filter=conditions)
         return [job["JobId"] for job in found["DocumentClassificationJobPropertiesList"]]
 
     assert matching(JobStatus="COMPLETED") == [first]
     assert matching(JobName="every night") == [second]
     assert matching(SubmitTimeAfter="2001-01-01") == [second, first]
     with pytest.raises(ClientError, match="JobNotFoundException"):
-        here.client.describe_document_classification_job(JobId="0" * 32)
+        service.client.describe_document_classification_job(JobId="0" * 32)

@@ -1,7 +1,6 @@
 """boto3 against a running server, with a local S3 server between them."""
 
 import json
-import os
 import re
 import shutil
 import socket
@@ -202,7 +201,7 @@ def test_the_manuals_clients_reach_a_service_each(server, shell, monkeypatch):
     assert made["s3"].list_buckets()["Buckets"]
 
 
-@pytest.mark.skipif(not os.environ.get("SAYSO_TEST_AWS_CLI"), reason="set SAYSO_TEST_AWS_CLI=1 with aws on the PATH")
+@pytest.mark.skipif(not shutil.which("aws"), reason="needs the AWS CLI")
 def test_the_manuals_commands_run_in_the_aws_cli(server, comprehend, shell, tickets, tmp_path):
     (tmp_path / "train.csv").write_text(tickets.csv(120))
     (tmp_path / "new.txt").write_text("the site is down\nI cannot sign in\n")
@@ -219,10 +218,10 @@ def test_the_manuals_commands_run_in_the_aws_cli(server, comprehend, shell, tick
 
 def test_only_the_named_buckets_are_reached(s3, tmp_path, monkeypatch):
     from sayso.errors import SaysoError
-    from sayso.server.comprehend.files.storage import Buckets, Location
+    from sayso.server.comprehend.files.storage import Location, S3Storage
 
     monkeypatch.setenv("AWS_ENDPOINT_URL_S3", s3.meta.endpoint_url)
-    storage = Buckets(["tickets", "missing"])
+    storage = S3Storage(["tickets", "missing"])
     for key in ("parts/", "parts/b", "parts/a", "parts2"):
         put(s3, key, key)
     assert [each.location.key for each in storage.find(Location("tickets", "parts"))] == [

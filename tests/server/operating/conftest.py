@@ -1,4 +1,5 @@
 import itertools
+import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +16,8 @@ def pauses(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def pausing_server(start_server, pauses):
-    variables = {"PYTHONPATH": str(Path(__file__).parent / "pausing"), "PAUSES": str(pauses)}
+    path = os.pathsep.join(filter(None, [str(Path(__file__).parent / "pausing"), os.environ.get("PYTHONPATH")]))
+    variables = {"PYTHONPATH": path, "PAUSES": str(pauses)}
     return start_server("--max-waiting", 2, env=variables)
 
 

@@ -19,22 +19,18 @@ FAILURE, BAD_KEY, BAD_JSON, BAD_PARAMETER = 7000, 7001, 7002, 7003
 _STATUSES = {FAILURE: 500, BAD_KEY: 403, BAD_JSON: 403, BAD_PARAMETER: 400}
 
 
-class Refusal(Exception):
-    def __init__(self, code: int, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+class AllganizeError(Exception):
+    """Its arguments are Allganize's code and a message."""
 
 
 @csrf_exempt  # it takes a key and ignores cookies
 def inference(request: HttpRequest) -> JsonResponse:
     try:
         return JsonResponse(_infer(_project(request), _text(request)))
-    except Refusal as refusal:
-        return _error(refusal.code, str(refusal))
-    except BrokenModel as error:
-        return _error(FAILURE, str(error))
+    except AllganizeError as error:
+        return _error(*error.args)
     except (Conflict, TooLarge) as error:
-        return _error(BAD_PARAMETER, str(error))
+        return _error(FAILURE if isinstance(error, BrokenModel) else BAD_PARAMETER, error.message)
     except Exception:
         log.exception("an inference failed")
         return _error(FAILURE, "The server failed. Its log says why.")
@@ -43,31 +39,31 @@ def inference(request: HttpRequest) -> JsonResponse:
 def _project(request: HttpRequest) -> Project:
     key = keys.authenticate(request.headers.get("API-KEY", ""))
     if key is None:
-        raise Refusal(BAD_KEY, "The header API-KEY is missing, or its key is unknown or revoked.")
+        raise AllganizeError(BAD_KEY, "The header API-KEY is missing, or its key is unknown or revoked.")
     if key.project is None:
-        raise Refusal(BAD_KEY, "This key names no project. Make one with `sayso key create --project NAME`.")
+        raise AllganizeError(BAD_KEY, "This key names no project. Make one with `sayso key create --project NAME`.")
     return key.project
 
 
 def _text(request: HttpRequest) -> str:
     if request.method != "POST":
-        raise Refusal(BAD_PARAMETER, 'Send a POST with the body {"text": "..."}.')
+        raise AllganizeError(BAD_PARAMETER, 'Send a POST with the body {"text": "..."}.')
     try:
         body = json.loads(request.body)
     except RequestDataTooBig:
-        raise Refusal(BAD_PARAMETER, f"The body is larger than {MAX_JSON_BYTES // 2**20} MB.") from None
+        raise AllganizeError(BAD_PARAMETER, f"The body is larger than {MAX_JSON_BYTES // 2**20} MB.") from None
     except (ValueError, RecursionError):
-        raise Refusal(BAD_JSON, 'The body is not JSON. Send {"text": "..."}.') from None
+        raise AllganizeError(BAD_JSON, 'The body is not JSON. Send {"text": "..."}.') from None
     text = body.get("text") if isinstance(body, dict) else None
     if not isinstance(text, str) or not text.strip():
-        raise Refusal(BAD_PARAMETER, 'The body needs a "text" that is a string, and not blank.')
+        raise AllganizeError(BAD_PARAMETER, 'The body needs a "text" that is a string, and not blank.')
     return text
 
 
 def _infer(project: Project, text: str) -> dict[str, Any]:
     version = predicting.deployed_version(project)
     if version.task == Task.MULTI_LABEL:
-        raise Refusal(BAD_PARAMETER, f"The model is multi-label. Use /api/v1/projects/{project.name}/predict.")
+        raise AllganizeError(BAD_PARAMETER, f"The model is multi-label. Use /api/v1/projects/{project.name}/predict.")
     [prediction] = predicting.predict(version, [text])
     if version.task == Task.REVIEW:
         return {"inputText": text, "reviewSentiments": list(map(_sentiment, prediction.labels))}

@@ -11,8 +11,8 @@ class ComprehendConfig(AppConfig):
     name = "sayso.server.comprehend"
 
     def ready(self) -> None:
-        from sayso.server.comprehend.models import give_arn
+        from sayso.server.comprehend.models import assign_arn
 
-        post_save.connect(give_arn, sender="workspace.Version")
+        post_save.connect(assign_arn, sender="workspace.Version")
         kinds.register(TRAIN, f"{self.name}.tasks.training.train", trains=True)
         kinds.register(CLASSIFY, f"{self.name}.tasks.classifying.classify")

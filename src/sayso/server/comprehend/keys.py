@@ -16,7 +16,7 @@ from sayso.server.limits import MAX_NAME_LENGTH
 def create_access_key(name: str = "") -> tuple[str, str]:
     """The key's id and its secret, which cannot be shown again."""
     if len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        raise SaysoError(f"A key's name is one line of at most {MAX_NAME_LENGTH} characters.")
+        raise SaysoError("bad-name", "A key's name is one line of at most {limit} characters.", limit=MAX_NAME_LENGTH)
     access_key_id = "SAYSO" + secrets.token_hex(8).upper()[:15]
     secret = secrets.token_hex(20)
     encrypted = _cipher().encrypt(secret.encode()).decode()
@@ -30,7 +30,7 @@ def list_access_keys() -> list[AccessKey]:
 
 def revoke_access_key(access_key_id: str) -> None:
     if not AccessKey.objects.filter(access_key_id=access_key_id, revoked=None).update(revoked=timezone.now()):
-        raise NotFound(f"There is no Comprehend key {access_key_id}, or it is revoked already.")
+        raise NotFound("no-key", "There is no Comprehend key {key}, or it is revoked already.", key=access_key_id)
 
 
 def secret_of(access_key_id: str) -> str | None:
@@ -38,7 +38,7 @@ def secret_of(access_key_id: str) -> str | None:
     try:
         return _cipher().decrypt(key.encrypted_secret).decode() if key else None
     except InvalidToken:
-        # The workspace's secret has changed, which ends the keys made under the old one.
+        # The workspace's secret has changed, so keys that were encrypted with the old one no longer work.
         return None
 
 

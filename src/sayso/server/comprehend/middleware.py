@@ -1,4 +1,4 @@
-"""Answers `POST /` before sessions and CSRF see it: a signature is all that counts here."""
+"""Answers `POST /` before sessions and CSRF see it: Comprehend's clients are known by their signatures alone."""
 
 import json
 import logging
@@ -38,8 +38,7 @@ def _answer(request: HttpRequest) -> HttpResponse:
         return _reply(error.body(), error.status)
     except Exception:
         logger.exception("A Comprehend request failed")
-        failure = ServiceError("InternalServerException", "The server failed. Its log says why.")
-        return _reply(failure.body(), 500)
+        return _reply(ServiceError("InternalServerException", "The server failed. Its log says why.").body(), 500)
 
 
 def _signed_body(request: HttpRequest) -> bytes:

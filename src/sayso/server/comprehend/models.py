@@ -1,4 +1,4 @@
-"""What Comprehend knows of things beyond what the workspace does."""
+"""What Comprehend's API needs to store beside the workspace's projects, versions and jobs."""
 
 from itertools import chain, count
 from typing import Any
@@ -14,7 +14,7 @@ class Resource(models.Model):
     # The members of the request that Describe gives back, under Comprehend's names.
     echoed = models.JSONField(default=dict)
     tags = models.JSONField(default=list)
-    # A hash of the request that made it, token included, by which a retry finds it.
+    # A hash of the request that created it, with its ClientRequestToken, so that a retry finds the same resource.
     request_digest = models.CharField(max_length=64, null=True, unique=True)
 
     class Meta:
@@ -58,7 +58,7 @@ class AccessKey(models.Model):
     revoked = models.DateTimeField(null=True)
 
 
-def give_arn(instance: Version, created: bool, raw: bool, **_: Any) -> None:
+def assign_arn(instance: Version, created: bool, raw: bool, **_: Any) -> None:
     """Name each new version after its number. It is stored, so that an ARN never comes to mean another model."""
     if raw or not created or instance.task == Task.REVIEW:
         return

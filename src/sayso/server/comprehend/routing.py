@@ -3,35 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
+from botocore import xform_name
+
 from sayso.errors import SaysoError
-from sayso.server.comprehend.operations import classifiers, classify, endpoints, jobs, new_classifiers, policies, tags
+from sayso.server.comprehend.operations import classifiers, endpoints, inference, jobs, new_classifiers, policies, tags
 from sayso.server.comprehend.wire.errors import ServiceError, in_use, invalid, not_offered
-from sayso.server.comprehend.wire.validation import parse_request
+from sayso.server.comprehend.wire.validation import parse_request, service_model
 from sayso.server.errors import Conflict, NotFound
 
+# An operation is offered if one of these modules has a function of its name in boto3, such as create_endpoint.
 OPERATIONS: dict[str, Callable[[dict[str, Any]], dict[str, Any] | None]] = {
-    "CreateDocumentClassifier": new_classifiers.create_document_classifier,
-    "ImportModel": new_classifiers.import_model,
-    "DescribeDocumentClassifier": classifiers.describe_document_classifier,
-    "ListDocumentClassifiers": classifiers.list_document_classifiers,
-    "ListDocumentClassifierSummaries": classifiers.list_document_classifier_summaries,
-    "StopTrainingDocumentClassifier": classifiers.stop_training_document_classifier,
-    "DeleteDocumentClassifier": classifiers.delete_document_classifier,
-    "CreateEndpoint": endpoints.create_endpoint,
-    "DescribeEndpoint": endpoints.describe_endpoint,
-    "UpdateEndpoint": endpoints.update_endpoint,
-    "ListEndpoints": endpoints.list_endpoints,
-    "DeleteEndpoint": endpoints.delete_endpoint,
-    "ClassifyDocument": classify.classify_document,
-    "StartDocumentClassificationJob": jobs.start_document_classification_job,
-    "DescribeDocumentClassificationJob": jobs.describe_document_classification_job,
-    "ListDocumentClassificationJobs": jobs.list_document_classification_jobs,
-    "TagResource": tags.tag_resource,
-    "UntagResource": tags.untag_resource,
-    "ListTagsForResource": tags.list_tags_for_resource,
-    "PutResourcePolicy": policies.put_resource_policy,
-    "DescribeResourcePolicy": policies.describe_resource_policy,
-    "DeleteResourcePolicy": policies.delete_resource_policy,
+    name: function
+    for name in service_model().operation_names
+    for module in (classifiers, new_classifiers, endpoints, inference, jobs, tags, policies)
+    if (function := getattr(module, xform_name(name), None))
 }
 
 

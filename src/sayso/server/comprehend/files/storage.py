@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -56,9 +57,10 @@ class Storage(ABC):
             raise SaysoError("too-many-objects", template, prefix=prefix, limit=MAX_OBJECTS)
         return found
 
-    def download(self, source: Location, target: Path) -> None:
+    def download(self, source: Location, folder: Path) -> Path:
         with self._accessing(source, "cannot-read-input"):
-            self._download(source, target)
+            self._download(source, copy := folder / uuid.uuid4().hex)
+        return copy
 
     def upload(self, source: Path, target: Location) -> None:
         with self._accessing(target, "cannot-write-output"):

@@ -7,10 +7,10 @@ from pathlib import Path
 from sayso.errors import SaysoError
 from sayso.schema import MAX_TEXT_LENGTH, Example, Task
 from sayso.server.comprehend.files.documents import read_lines
-from sayso.tables.column_roles import Role, exact_role
+from sayso.tables.column_roles import ColumnRole, exact_role
 
 _LAYOUT = "Write each row as label,text: the label first, then a comma (not a semicolon or tab), and no title above."
-_LABEL_HEADINGS = (Role.LABEL, Role.TOPIC, Role.CATEGORY, Role.SENTIMENT)
+_LABEL_HEADINGS = (ColumnRole.LABEL, ColumnRole.TOPIC, ColumnRole.CATEGORY, ColumnRole.SENTIMENT)
 
 
 def read_training_csv(path: Path, task: Task, delimiter: str, name: str) -> Iterator[Example]:
@@ -50,9 +50,9 @@ def _rows(path: Path, name: str) -> Iterator[tuple[int, str, str]]:
 def _is_header(cells: list[str], where: str) -> bool:
     """Comprehend's files have no header, but those saved from a spreadsheet often do."""
     roles = [exact_role(cell) for cell in cells]
-    if Role.TEXT not in roles or not any(role in _LABEL_HEADINGS for role in roles):
+    if ColumnRole.TEXT not in roles or not any(role in _LABEL_HEADINGS for role in roles):
         return False
-    if roles[1:] != [Role.TEXT]:
+    if roles[1:] != [ColumnRole.TEXT]:
         template = "{where} is a header that shows other columns than a label and a text after it. " + _LAYOUT
         raise SaysoError("wrong-columns", template, where=where)
     return True

@@ -47,12 +47,12 @@ def delete_document_classifier(request: dict[str, Any]) -> None:
     project = classifier.project
     with projects.locked(project):
         versions.delete_version(classifier.version)
-        if classifier.echoed and _is_bare(project):
+        if classifier.echoed and _is_empty(project):
             projects.delete_project(project)
 
 
-def _is_bare(project: Project) -> bool:
-    """Nothing is left but the name, which is all that a Comprehend client made."""
+def _is_empty(project: Project) -> bool:
+    """True if nobody has added anything to the project that a Comprehend client created."""
     parts = (project.versions, project.rows, project.uploads, project.members, project.keys)
     return project.title == project.name and not any(part.exists() for part in parts)
 
@@ -88,7 +88,7 @@ def _metadata(version: Version) -> dict[str, Any]:
 def _summary(project: Project) -> dict[str, Any]:
     found = list(lookup.classifiers().filter(project=project).defer("version__metrics").order_by("pk"))
     summary: dict[str, Any] = {"DocumentClassifierName": project.name, "NumberOfVersions": len(found)}
-    if found:  # or the last was deleted a moment ago
+    if found:  # another request may just have deleted the last version
         summary["LatestVersionName"] = found[-1].version_name or None
         summary["LatestVersionStatus"] = _STATUSES[found[-1].version.status]
         summary["LatestVersionCreatedAt"] = listing.seconds(found[-1].version.created)

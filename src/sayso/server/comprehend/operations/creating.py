@@ -12,28 +12,28 @@ from sayso.server.comprehend.models import Resource
 from sayso.server.comprehend.operations.tags import merged_tags
 from sayso.server.comprehend.wire.errors import invalid, not_offered
 
-Made = TypeVar("Made", bound=Resource)
+ResourceT = TypeVar("ResourceT", bound=Resource)
 
 
-def create_once(table: type[Made], request: Mapping[str, Any], create: Callable[..., Made]) -> Made:
+def create_once(table: type[ResourceT], request: Mapping[str, Any], create: Callable[..., ResourceT]) -> ResourceT:
     """Call `create(tags=, request_digest=)` in a transaction, unless this very request has been served before."""
     digest = None
     if "ClientRequestToken" in request:
         digest = hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
 
     @transaction.atomic
-    def attempt() -> Made:
+    def attempt() -> ResourceT:
         earlier = table.objects.filter(request_digest=digest).first() if digest else None
         return earlier or create(tags=merged_tags(request.get("Tags", ())), request_digest=digest)
 
     try:
         return attempt()
     except IntegrityError:
-        # Another server took the token or the name, or deleted the model, meanwhile. Now that shows.
+        # Another server has just taken the token or the name, or deleted the model. A second attempt reports which.
         return attempt()
 
 
-def picked(request: Mapping[str, Any], *members: str) -> dict[str, Any]:
+def subset(request: Mapping[str, Any], *members: str) -> dict[str, Any]:
     return {member: request[member] for member in members if member in request}
 
 

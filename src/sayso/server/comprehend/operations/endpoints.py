@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from sayso.server.comprehend import lookup
 from sayso.server.comprehend.models import Endpoint
-from sayso.server.comprehend.operations.creating import create_once, picked, refuse_flywheel
+from sayso.server.comprehend.operations.creating import create_once, refuse_flywheel, subset
 from sayso.server.comprehend.wire import arns, listing
 from sayso.server.comprehend.wire.errors import in_use, invalid
 
@@ -30,7 +30,7 @@ def create_endpoint(request: dict[str, Any]) -> dict[str, Any]:
         version = lookup.find_trained(request["ModelArn"]).version
         if Endpoint.objects.filter(name=name).exists():
             raise in_use(f"There is an endpoint named {name} already. Update it, or choose another name.")
-        echoed, now = picked(request, "DesiredInferenceUnits", "DataAccessRoleArn"), timezone.now()
+        echoed, now = subset(request, "DesiredInferenceUnits", "DataAccessRoleArn"), timezone.now()
         return Endpoint.objects.create(name=name, version=version, echoed=echoed, created=now, modified=now, **common)
 
     create_once(Endpoint, request, create)
@@ -56,7 +56,7 @@ def update_endpoint(request: dict[str, Any]) -> dict[str, Any]:
         endpoint.version = lookup.find_trained(request["DesiredModelArn"]).version
     if "DesiredDataAccessRoleArn" in request:
         endpoint.echoed["DataAccessRoleArn"] = request["DesiredDataAccessRoleArn"]
-    endpoint.echoed |= picked(request, "DesiredInferenceUnits")
+    endpoint.echoed |= subset(request, "DesiredInferenceUnits")
     endpoint.modified = timezone.now()
     endpoint.save()
     return {"DesiredModelArn": lookup.arn_of_version(endpoint.version)}

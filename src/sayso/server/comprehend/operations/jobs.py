@@ -8,7 +8,7 @@ from sayso.server.comprehend import lookup
 from sayso.server.comprehend.apps import CLASSIFY
 from sayso.server.comprehend.files.archives import archive_uri
 from sayso.server.comprehend.models import ClassificationJob
-from sayso.server.comprehend.operations.creating import create_once, picked, refuse_flywheel, require_storage
+from sayso.server.comprehend.operations.creating import create_once, refuse_flywheel, require_storage, subset
 from sayso.server.comprehend.wire import arns, listing
 from sayso.server.comprehend.wire.errors import ServiceError, invalid
 from sayso.server.jobs import queue
@@ -38,7 +38,7 @@ def start_document_classification_job(request: dict[str, Any]) -> dict[str, Any]
         require_storage()
         public_id = secrets.token_hex(16)
         output = request["OutputDataConfig"]
-        echoed = picked(request, "DocumentClassifierArn", "DataAccessRoleArn", "VolumeKmsKeyId", "VpcConfig") | {
+        echoed = subset(request, "DocumentClassifierArn", "DataAccessRoleArn", "VolumeKmsKeyId", "VpcConfig") | {
             "InputDataConfig": {"InputFormat": "ONE_DOC_PER_LINE", **request["InputDataConfig"]},
             "OutputDataConfig": output
             | {"S3Uri": archive_uri(output["S3Uri"], settings.AWS_ACCOUNT_ID, "CLN", public_id)},
@@ -49,7 +49,7 @@ def start_document_classification_job(request: dict[str, Any]) -> dict[str, Any]
         return ClassificationJob.objects.create(job=job, public_id=public_id, name=name, echoed=echoed, **common)
 
     started = _properties(create_once(ClassificationJob, request, create))
-    return picked(started, "JobId", "JobArn", "JobStatus", "DocumentClassifierArn")
+    return subset(started, "JobId", "JobArn", "JobStatus", "DocumentClassifierArn")
 
 
 def describe_document_classification_job(request: dict[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from sayso.server.comprehend import lookup
 from sayso.server.comprehend.apps import TRAIN
 from sayso.server.comprehend.files.archives import archive_uri
 from sayso.server.comprehend.models import Classifier
-from sayso.server.comprehend.operations.creating import create_once, picked, require_storage
+from sayso.server.comprehend.operations.creating import create_once, require_storage, subset
 from sayso.server.comprehend.operations.policies import revised_policy
 from sayso.server.comprehend.results import MODES
 from sayso.server.comprehend.wire.errors import in_use, invalid, not_offered
@@ -26,7 +26,7 @@ _TASKS = {mode: Task(task) for task, mode in MODES.items()}
 
 def create_document_classifier(request: dict[str, Any]) -> dict[str, Any]:
     task = _TASKS[request.get("Mode", "MULTI_CLASS")]
-    echoed = picked(request, "LanguageCode", "DataAccessRoleArn", "VolumeKmsKeyId", "VpcConfig", "ModelKmsKeyId")
+    echoed = subset(request, "LanguageCode", "DataAccessRoleArn", "VolumeKmsKeyId", "VpcConfig", "ModelKmsKeyId")
     echoed["InputDataConfig"] = _input_config(request["InputDataConfig"], task)
     echoed["OutputDataConfig"] = _output_config(request.get("OutputDataConfig", {}))
     policy = revised_policy(request["ModelPolicy"]) if "ModelPolicy" in request else None
@@ -34,10 +34,10 @@ def create_document_classifier(request: dict[str, Any]) -> dict[str, Any]:
     version_name, preset = request.get("VersionName", ""), training.default_preset()
 
     def create(**common: Any) -> Classifier:
-        project = _project_with_room(request["DocumentClassifierName"], version_name)
+        project = _project_for_new_version(request["DocumentClassifierName"], version_name)
         version = versions.new_version(project, task.value, preset=preset.value)
         queue.enqueue(TRAIN, project=project, version=version)
-        return _recorded(version, version_name=version_name, echoed=echoed, policy=policy, **common)
+        return _update_record(version, version_name=version_name, echoed=echoed, policy=policy, **common)
 
     return {"DocumentClassifierArn": lookup.classifier_arn(create_once(Classifier, request, create))}
 
@@ -47,11 +47,11 @@ def import_model(request: dict[str, Any]) -> dict[str, Any]:
 
     def create(**common: Any) -> Classifier:
         source = lookup.find_trained(request["SourceModelArn"])
-        project = _project_with_room(request.get("ModelName", source.project.name), version_name)
+        project = _project_for_new_version(request.get("ModelName", source.project.name), version_name)
         version = archives.import_folder(project, source.version.path, any_task=True)
-        echoed = picked(request, "SourceModelArn", "ModelKmsKeyId", "DataAccessRoleArn")
-        return _recorded(
-            version, version_name=version_name, echoed=echoed | picked(source.echoed, "LanguageCode"), **common
+        echoed = subset(request, "SourceModelArn", "ModelKmsKeyId", "DataAccessRoleArn")
+        return _update_record(
+            version, version_name=version_name, echoed=echoed | subset(source.echoed, "LanguageCode"), **common
         )
 
     return {"ModelArn": lookup.classifier_arn(create_once(Classifier, request, create))}
@@ -78,7 +78,7 @@ def _output_config(given: dict[str, Any]) -> dict[str, Any]:
     return {**given, "S3Uri": archive_uri(given["S3Uri"], settings.AWS_ACCOUNT_ID, "CLR", secrets.token_hex(16))}
 
 
-def _project_with_room(name: str, version_name: str) -> Project:
+def _project_for_new_version(name: str, version_name: str) -> Project:
     with suppress(Conflict):
         projects.create_project(name)
     project = projects.named(name)
@@ -91,7 +91,7 @@ def _project_with_room(name: str, version_name: str) -> Project:
     return project
 
 
-def _recorded(version: Version, **fields: Any) -> Classifier:
+def _update_record(version: Version, **fields: Any) -> Classifier:
     record = lookup.classifiers().filter(version=version)
     record.update(**fields)
     return record.get()

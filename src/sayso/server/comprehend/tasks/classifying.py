@@ -1,73 +1,39 @@
-"""A classification job: the documents become one table, which goes through the model like any other file."""
+"""A classification job: download the documents, run the model over them, and upload predictions.jsonl."""
 
 import json
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 
-from sayso.batch.files import Files
 from sayso.batch.labelling import Request
 from sayso.batch.predicting import Run
 from sayso.errors import SaysoError
-from sayso.schema import Prediction, Task
-from sayso.server.comprehend.files import documents
+from sayso.schema import Task
 from sayso.server.comprehend.files.archives import write_job_archive
-from sayso.server.comprehend.files.storage import Location, Storage
+from sayso.server.comprehend.files.job_input import JobInput
+from sayso.server.comprehend.files.storage import Location
 from sayso.server.comprehend.models import ClassificationJob
 from sayso.server.comprehend.results import ranked_labels
-from sayso.server.comprehend.tasks.transfers import downloads, open_storage, scratch_folder
+from sayso.server.comprehend.tasks.transfers import download_all, open_storage, scratch_folder
 from sayso.server.jobs.models import Job
-from sayso.server.workspace.models import Version
-from sayso.tables.options import ReadOptions
 
 MAX_INPUT_BYTES = 5 * 2**30
 
 
 def classify(job: Job) -> None:
     if job.version is None:
-        raise SaysoError("The classifier's project was deleted before the job could start.")
-    asked, storage = ClassificationJob.objects.get(job=job).echoed, open_storage()
-    output = Location.parse(asked["OutputDataConfig"]["S3Uri"])
+        raise SaysoError("classifier-deleted", "The classifier's project was deleted before the job could start.")
+    request, storage = ClassificationJob.objects.get(job=job).echoed, open_storage()
+    config, output = request["InputDataConfig"], Location.parse(request["OutputDataConfig"]["S3Uri"])
     storage.check_output(output)
     with scratch_folder() as folder:
-        table, predictions, archive = folder / "documents.jsonl", folder / "predictions.jsonl", folder / "archive"
-        with table.open("w", encoding="utf-8") as file:
-            file.writelines(map(_json_line, _documents(storage, asked["InputDataConfig"])))
-        if not table.stat().st_size:
-            raise SaysoError(f"There are no documents in {asked['InputDataConfig']['S3Uri']}: it is empty.")
-        _predict(job.version, table, predictions)
-        write_job_archive(archive, predictions)
-        storage.upload(archive, output)
-
-
-def _documents(storage: Storage, config: dict[str, Any]) -> Iterator[dict[str, str]]:
-    prefix = Location.parse(config["S3Uri"]).key
-    folder = prefix[: prefix.rfind("/") + 1]
-    for _, location, path in downloads(storage, [config["S3Uri"]], MAX_INPUT_BYTES):
-        # The prefix may be a folder without its final slash.
-        name = location.key.removeprefix(f"{prefix}/" if location.key.startswith(f"{prefix}/") else folder)
-        if config["InputFormat"] == "ONE_DOC_PER_FILE":
-            yield {"File": name, "text": documents.read_whole(path, str(location))}
-        else:
-            for number, line in enumerate(documents.read_lines(path, str(location))):
-                yield {"File": name, "Line": str(number), "text": line}
-
-
-def _predict(version: Version, table: Path, predictions: Path) -> None:
-    with predictions.open("w", encoding="utf-8") as file:
-
-        def write(lines: bytes) -> None:
-            for line in lines.splitlines():
-                prediction = Prediction.from_dict(json.loads(line))
-                file.write(
-                    _json_line({**prediction.columns, **ranked_labels(Task(version.task), prediction, decimals=4)})
-                )
-
-        source = Files.at(table, ReadOptions(text_column="text", encoding="utf-8"), "the job's input")
-        Run(version.path, Request(scores=True), ray=settings.RAY_ADDRESS).to_stream(source, write)
-
-
-def _json_line(record: dict[str, Any]) -> str:
-    return json.dumps(record) + "\n"
+        [copies] = download_all(storage, [config["S3Uri"]], MAX_INPUT_BYTES, folder)
+        documents = JobInput(Location.parse(config["S3Uri"]).key, copies, config["InputFormat"] == "ONE_DOC_PER_FILE")
+        # Reading them all once finds a bad one now, and not after hours of work.
+        if not sum(1 for _ in documents):
+            raise SaysoError("no-documents", "There are no documents in {uri}: it is empty.", uri=config["S3Uri"])
+        run, task = Run(job.version.path, Request(scores=True), ray=settings.RAY_ADDRESS), Task(job.version.task)
+        with (folder / "predictions").open("w", encoding="utf-8") as file:
+            for prediction in run.predictions(documents):
+                print(json.dumps({**prediction.columns, **ranked_labels(task, prediction, decimals=4)}), file=file)
+        write_job_archive(folder / "archive", folder / "predictions")
+        storage.upload(folder / "archive", output)

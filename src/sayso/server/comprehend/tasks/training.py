@@ -17,7 +17,7 @@ from sayso.server.comprehend.files.storage import Location, Storage
 from sayso.server.comprehend.files.training_csv import read_training_csv
 from sayso.server.comprehend.models import Classifier
 from sayso.server.comprehend.results import confusion_matrix
-from sayso.server.comprehend.tasks.transfers import downloads, open_storage, scratch_folder
+from sayso.server.comprehend.tasks.transfers import download_all, open_storage, scratch_folder
 from sayso.server.comprehend.wire.listing import seconds
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
@@ -40,7 +40,9 @@ def train(job: Job) -> None:
         with queue.holding(job):
             classifier.save(update_fields=["echoed"])
         if output:
-            _upload_confusion_matrix(storage, model, Location.parse(output))
+            with scratch_folder() as folder:
+                write_training_archive(folder / "archive", confusion_matrix(model.schema, model.metrics))
+                storage.upload(folder / "archive", Location.parse(output))
 
     train_version(job, build_dataset(task, examples), test, before_publish=before_publish)
 
@@ -52,53 +54,43 @@ def _examples(storage: Storage, task: Task, config: dict[str, Any], side: str) -
         sources = [{"S3Uri": uri}] if uri else []
     else:
         sources = [each for each in config["AugmentedManifests"] if each.get("Split", "TRAIN") == side]
-    read = _read(storage, task, sources, config.get("LabelDelimiter", "|"))
-    examples = list(islice(read, MAX_EXAMPLES + 1))
+    examples = list(islice(_read(storage, task, sources, config.get("LabelDelimiter", "|")), MAX_EXAMPLES + 1))
     if sources and not 0 < len(examples) <= MAX_EXAMPLES:
-        raise SaysoError(
-            f"{', '.join(source['S3Uri'] for source in sources)} must hold from 1 to {MAX_EXAMPLES:,} "
-            f"examples, and it holds {'more' if examples else 'none'}."
-        )
-    # Each file numbers its rows from 0.
+        template = "{uris} must hold from 1 to {limit:,} examples, and it holds {found}."
+        uris, found = ", ".join(source["S3Uri"] for source in sources), "more" if examples else "none"
+        raise SaysoError("example-count", template, uris=uris, limit=MAX_EXAMPLES, found=found)
     return [replace(example, row=row) for row, example in enumerate(examples)]
 
 
 def _read(storage: Storage, task: Task, sources: list[dict[str, Any]], delimiter: str) -> Iterator[Example]:
-    uris = [source["S3Uri"] for source in sources]
-    for index, location, path in downloads(storage, uris, limits.MAX_UPLOAD_BYTES):
-        if "AttributeNames" in sources[index]:
-            yield from read_manifest(path, task, sources[index]["AttributeNames"], str(location))
-        else:
-            yield from read_training_csv(path, task, delimiter, str(location))
+    with scratch_folder() as folder:
+        copies = download_all(storage, [source["S3Uri"] for source in sources], limits.MAX_UPLOAD_BYTES, folder)
+        for source, objects in zip(sources, copies, strict=True):
+            for location, path in objects:
+                if "AttributeNames" in source:
+                    yield from read_manifest(path, task, source["AttributeNames"], str(location))
+                else:
+                    yield from read_training_csv(path, task, delimiter, str(location))
 
 
 def _check_labels(examples: list[Example], test: list[Example]) -> None:
-    """With no header to go by, the labels are all that can show a file whose columns are not label,text."""
+    """The files have no header, so only odd labels can show that their columns are not label,text."""
     counts = Counter(label for example in examples for label in example.labels)
     lone = [example for example in examples if example.labels and all(counts[each] == 1 for each in example.labels)]
     if len(lone) > len(examples) / 2:
-        raise SaysoError(
-            f"{len(lone):,} of the {len(examples):,} training rows have a label that no other row has, such as "
-            f"{_a_label(lone[0])} on line {lone[0].line}. Put the label first and a comma after it, "
-            "and give each label several examples."
+        template = (
+            "{lone:,} of the {rows:,} training rows have a label that no other row has, such as {example}. "
+            "Put the label first and a comma after it, and give each label several examples."
         )
+        raise SaysoError("unique-labels", template, lone=len(lone), rows=len(examples), example=_quoted(lone[0]))
     if len(counts) > MAX_LABELS:
-        raise SaysoError(
-            f"Found {len(counts)} unique labels. The maximum allowed number of unique labels is {MAX_LABELS}."
-        )
+        template = "Found {found} unique labels. The maximum allowed number of unique labels is {limit}."
+        raise SaysoError("too-many-labels", template, found=len(counts), limit=MAX_LABELS)
     labelled = [example for example in test if example.labels]
     if labelled and not any(label in counts for example in labelled for label in example.labels):
-        raise SaysoError(
-            f"No label of the test set is among the training labels: line {labelled[0].line} has "
-            f"{_a_label(labelled[0])}. Give both the same columns and the same spelling."
-        )
+        template = "No test label, such as {example}, is a training label. Give both the same columns and spelling."
+        raise SaysoError("test-labels-differ", template, example=_quoted(labelled[0]))
 
 
-def _a_label(example: Example) -> str:
-    return repr(min(label for _, label in example.labels)[:60])
-
-
-def _upload_confusion_matrix(storage: Storage, model: Model, target: Location) -> None:
-    with scratch_folder() as folder:
-        write_training_archive(folder / "archive", confusion_matrix(model.schema, model.metrics))
-        storage.upload(folder / "archive", target)
+def _quoted(example: Example) -> str:
+    return f"{min(label for _, label in example.labels)[:60]!r} on line {example.line}"

@@ -21,10 +21,12 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
-def find_objects(storage: Storage, uris: Sequence[str], max_bytes: int) -> list[list[Location]]:
-    """The objects under each URI, if they are not too large together."""
+def download_all(
+    storage: Storage, uris: Sequence[str], max_bytes: int, folder: Path
+) -> list[list[tuple[Location, Path]]]:
+    """For each URI, its objects and their copies in `folder`."""
     found = [storage.find(Location.parse(uri)) for uri in uris]
     if (size := sum(each.size for objects in found for each in objects)) > max_bytes:
         template = "Found {size:,} bytes under {uris}, and the limit is {limit:,} MB. Use less."
         raise SaysoError("input-too-large", template, size=size, uris=", ".join(uris), limit=max_bytes // 2**20)
-    return [[each.location for each in objects] for objects in found]
+    return [[(each.location, storage.download(each.location, folder)) for each in objects] for objects in found]

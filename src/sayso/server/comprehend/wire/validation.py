@@ -26,10 +26,10 @@ _JSON_TYPES: dict[str, tuple[type, ...]] = {
     "timestamp": (int, float),
     "boolean": (bool,),
 }
-_MOST_PROBLEMS = 20
+_MAX_PROBLEMS = 20
 _LARGEST_INTEGER = 2**31 - 1
 _LAST_SECOND = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
-_HALF_CHARACTER = regex.compile(r"\p{Surrogate}")
+_SURROGATE = regex.compile(r"\p{Surrogate}")
 
 
 @cache
@@ -96,7 +96,7 @@ def _decoded(shape: Shape, value: Any, path: str) -> Any:
             return datetime.fromtimestamp(value, UTC)
         case "integer" if abs(value) > _LARGEST_INTEGER:
             raise _unreadable(f"The value at '{path}' does not fit in 32 bits.")
-        case "string" if _HALF_CHARACTER.search(value):
+        case "string" if _SURROGATE.search(value):
             raise _unreadable(f"The value at '{path}' holds half of a surrogate pair.")
         # PostgreSQL stores no NUL. The one sensitive member is a text to classify, which may hold anything.
         case "string" if "\0" in value and not shape.metadata.get("sensitive"):
@@ -120,7 +120,7 @@ def _broken_rules(shape: Shape, value: Any) -> Iterator[str]:
 
 def _report(path: str, rule: str, problems: list[str]) -> None:
     problems.append(f"Value at '{path}' failed to satisfy constraint: Member must {rule}")
-    if len(problems) == _MOST_PROBLEMS:
+    if len(problems) == _MAX_PROBLEMS:
         raise _failed(problems)
 
 

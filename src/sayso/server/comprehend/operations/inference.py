@@ -1,9 +1,10 @@
+import io
 from typing import Any
 
 from sayso.errors import SaysoError
 from sayso.schema import Task
 from sayso.server.comprehend import lookup
-from sayso.server.comprehend.files import documents
+from sayso.server.comprehend.files.documents import read_whole
 from sayso.server.comprehend.results import ranked_labels
 from sayso.server.comprehend.wire import arns
 from sayso.server.comprehend.wire.errors import ServiceError, invalid, invalid_document, unavailable
@@ -17,7 +18,7 @@ def classify_document(request: dict[str, Any]) -> dict[str, Any]:
     if ("Text" in request) == ("Bytes" in request):
         raise invalid("Give either Text or Bytes.")
     text = _checked_text(request["Text"]) if "Text" in request else _text_of(request["Bytes"])
-    version = _version_behind(request["EndpointArn"])
+    version = _endpoint_version(request["EndpointArn"])
     try:
         [prediction] = predicting.predict(version, [text], scores=True)
     except SaysoError as error:
@@ -38,16 +39,16 @@ def _checked_text(text: str) -> str:
 
 def _text_of(document: bytes) -> str:
     try:
-        text = documents.decode(document, "Bytes")
+        text = read_whole(io.BytesIO(document), "Bytes")
     except SaysoError as error:
-        raise invalid_document("UNSUPPORTED_DOC_TYPE", str(error)) from None
+        raise invalid_document("UNSUPPORTED_DOC_TYPE", error.message) from None
     if len(document) > MAX_TEXT_BYTES:
         message = f"The document has {len(document):,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Use a job for it."
         raise invalid_document("DOCUMENT_SIZE_EXCEEDED", message)
     return text
 
 
-def _version_behind(arn: str) -> Version:
+def _endpoint_version(arn: str) -> Version:
     endpoints = lookup.endpoints_at(arn).select_related("version__project")
     endpoint = endpoints.defer("version__metrics", "version__info", "version__stored_schema").first()
     if endpoint is None:
