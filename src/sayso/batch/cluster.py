@@ -5,9 +5,8 @@ import os
 import secrets
 import socket
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib.util import find_spec
-from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
@@ -34,24 +33,31 @@ def connected(address: str) -> Iterator[None]:
         os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
     import ray
 
-    with ExitStack() as cleanup:
-        cleanup.callback(ray.shutdown)
-        try:
-            with without_usage_process():
-                # Workers' logs would go to standard output, which is for results.
-                quiet: dict[str, Any] = {
-                    "include_dashboard": False,
-                    "log_to_driver": False,
-                    "logging_level": logging.ERROR,
-                }
-                ray.init(address, runtime_env={"env_vars": NO_TELEMETRY}, **quiet)
-        except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
-            template = (
-                "Could not use Ray at {address}: {reason}\n"
-                "sayso must run on a node of the cluster, with its version of Ray and, if it has one, its token."
-            )
-            raise SaysoError("ray-unreachable", template, address=address, reason=error.__cause__ or error) from None
+    try:
+        _init(address)
         yield
+    finally:
+        ray.shutdown()
+
+
+def _init(address: str) -> None:
+    import ray
+
+    try:
+        with without_usage_process():
+            ray.init(
+                address,
+                include_dashboard=False,
+                log_to_driver=False,  # standard output is for results
+                logging_level=logging.ERROR,
+                runtime_env={"env_vars": NO_TELEMETRY},
+            )
+    except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
+        template = (
+            "Could not use Ray at {address}: {reason}\n"
+            "sayso must run on a node of the cluster, with its version of Ray and, if it has one, its token."
+        )
+        raise SaysoError("ray-unreachable", template, address=address, reason=error.__cause__ or error) from None
 
 
 def check_address(address: str) -> None:

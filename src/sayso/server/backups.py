@@ -63,9 +63,8 @@ def restore(archive: Path, home: Path, database_url: str | None) -> None:
             for path in sorted(draft.iterdir(), key=lambda path: path.name == SQLITE_FILE):
                 path.rename(home / path.name)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise SaysoError(
-            "bad-backup", "{path} is damaged, or is no backup. Nothing was restored.", path=archive
-        ) from error
+        template = "{archive} is damaged, or is no backup. Nothing was restored."
+        raise SaysoError("bad-backup", template, archive=archive) from error
     except OSError as error:
         template = "Cannot restore {archive} to {home}: {reason}."
         raise SaysoError("cannot-restore", template, archive=archive, home=home, reason=error.strerror) from error

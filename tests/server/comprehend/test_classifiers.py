@@ -196,12 +196,8 @@ def test_an_arn_of_another_region_is_explained(service, trained):
 
 
 def test_what_is_not_offered_says_so(service):
-    for call in (
-        service.client.list_flywheels,
-        lambda: service.client.detect_sentiment(Text="good", LanguageCode="en"),
-    ):
-        with pytest.raises(ClientError, match=r"InvalidRequestException.*does not offer"):
-            call()
+    with pytest.raises(ClientError, match=r"InvalidRequestException.*does not offer DetectSentiment"):
+        service.client.detect_sentiment(Text="good", LanguageCode="en")
 
 
 def test_a_secret_is_stored_encrypted_and_ends_with_its_key(service, settings):

@@ -203,8 +203,11 @@ changed_rows = st.builds(
 
 @given(changed_rows | st.binary(), st.sampled_from([Task.MULTI_CLASS, Task.MULTI_LABEL]))
 def test_any_manifest_gives_usable_examples_or_a_message(saved, content, task):
+    content = f"{json.dumps(ONE)}\n".encode() + content if isinstance(content, bytes) else [ONE, *content]
+    examples = read_manifest(saved(content), task, ["topic"], "m")
+    assert next(examples).text == ONE["source"]
     with suppress(SaysoError):
-        for example in read_manifest(saved(content), task, ["topic"], "m"):
+        for example in examples:
             assert example.text.strip().encode()
             assert all(label.strip().encode() for _, label in example.labels)
             assert task is Task.MULTI_LABEL or len(example.labels) == 1
