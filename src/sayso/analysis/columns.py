@@ -1,3 +1,0 @@
-"""Moved."""
-
-from sayso.analysis.collection.columns import Columns as Columns

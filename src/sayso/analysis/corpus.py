@@ -1,3 +1,0 @@
-"""Moved."""
-
-from sayso.analysis.collection.corpus import *  # noqa: F403

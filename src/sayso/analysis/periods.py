@@ -1,3 +1,0 @@
-"""Moved."""
-
-from sayso.analysis.collection.periods import *  # noqa: F403

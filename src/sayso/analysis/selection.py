@@ -1,3 +1,0 @@
-"""Moved."""
-
-from sayso.analysis.collection.selection import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from sayso.report.insights.exports import export as export
