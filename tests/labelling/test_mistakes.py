@@ -28,3 +28,10 @@ def test_in_reviews_the_suspect_is_one_cell(sample):
 def test_too_few_rows_are_refused():
     with pytest.raises(sayso.SaysoError, match="needs 20"):
         sayso.check(tickets(billing=5, login=5), mistakes=True)
+
+
+def test_check_names_the_row_that_looks_wrong():
+    rows = tickets(billing=30, login=30)
+    rows[7]["label"] = {"billing": "login", "login": "billing"}[rows[7]["label"]]
+    findings = {finding.code: finding for finding in sayso.check(rows, mistakes=True).findings}
+    assert findings["likely-mislabelled"].rows[0] == 7

@@ -115,3 +115,21 @@ def test_a_failed_encoder_stops_training_only_if_it_was_asked_for(monkeypatch, t
     assert "Using the fast preset. Cannot load the encoder" in caplog.text
     with pytest.raises(sayso.SaysoError, match="Cannot load the encoder"):
         sayso.train(tickets(), preset="balanced")
+
+
+def test_rows_that_were_left_out_are_reported():
+    rows = tickets(billing=100, login=5)
+    model = fast(rows, max_skew=5, validation=rows[-8:], test_size=0)
+    messages = {finding.code: finding.message for finding in model.manifest.findings}
+    assert messages["skew-capped"].startswith("75 training rows were left out")
+    assert "validation rows were left out" in messages["validation-overlap"]
+
+
+def test_training_prints_a_few_findings_a_line_each(cli, tmp_path):
+    rows = tickets(billing=200, login=3, delivery=2)
+    data = tmp_path / "tickets.jsonl"
+    data.write_text("".join(json.dumps(row) + "\n" for row in [*rows, *rows[:9], rows[0] | {"label": "login"}]))
+    printed = cli("train", data, "--preset", "fast", "--out", tmp_path / "model").stderr.splitlines()
+    findings = sayso.load(tmp_path / "model").manifest.findings
+    assert sum(line.startswith(("Warning: ", "Notice: ")) for line in printed) == 3 < len(findings)
+    assert any(line.startswith(f"The report has {len(findings) - 3} more finding") for line in printed)

@@ -1,13 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from sayso.cli.terminal import notice
-from sayso.schema import Preset
-
-if TYPE_CHECKING:
-    from sayso.model.model import Model
+from sayso.schema import Prediction, Preset
 
 _SAMPLE = Path(__file__).parent.parent / "sample" / "reviews.csv"
 _NEW_REVIEWS = (
@@ -46,7 +43,8 @@ def demo(
 
     print()
     show_metrics(model.manifest.metrics, model.manifest.cross_validated)
-    _show_predictions(model)
+    for prediction in model.predict(_NEW_REVIEWS):
+        _show(prediction)
     copy = out / _SAMPLE.name
     if not copy.exists():  # it may have been edited since
         copy.write_bytes(_SAMPLE.read_bytes())
@@ -60,9 +58,8 @@ def demo(
         serve_demo(out / "workspace", _SAMPLE, folder, name="clothing", title=title, port=port, announce=notice)
 
 
-def _show_predictions(model: "Model") -> None:
-    for prediction in model.predict(_NEW_REVIEWS):
-        print(f"\n{prediction.text}")
-        for answer in prediction.labels:
-            evidence = " … ".join(span.text for span in answer.evidence)
-            print(f"  {answer.category:<9}{answer.label:>2}  confidence {answer.confidence:.2f}  “{evidence}”")
+def _show(prediction: Prediction) -> None:
+    print(f"\n{prediction.text}")
+    for answer in prediction.labels:
+        evidence = " … ".join(span.text for span in answer.evidence)
+        print(f"  {answer.category:<9}{answer.label:>2}  confidence {answer.confidence:.2f}  “{evidence}”")

@@ -8,7 +8,6 @@ import typer
 
 from sayso.cli import options
 from sayso.cli.terminal import notice
-from sayso.errors import SaysoError
 
 
 @options.reads_data
@@ -24,16 +23,21 @@ def pick(
 
     Example: sayso pick model unlabelled.csv --count 200 --out to-label.xlsx
     """
+    from sayso.batch.files import Files
+    from sayso.batch.predicting import _check_out
     from sayso.datasets.texts import open_texts
     from sayso.labelling import pick as picking
     from sayso.model.model import load_model
-    from sayso.predictions.writer import json_lines, write_predictions
+    from sayso.predictions.writer import SUFFIXES, json_lines, write_predictions
+    from sayso.tables.export import checked_suffix
     from sayso.text.wording import counted
 
+    reading = options.read_options(context)
     if out is not None:
-        _check_out(out, data, force)
+        checked_suffix(out, SUFFIXES)
+        _check_out(out, Files.at(data, reading), force=force, resume=False)
     loaded = load_model(model)
-    with open_texts(data, options.read_options(context)) as texts:
+    with open_texts(data, reading) as texts:
         chosen = picking.pick(loaded, texts, count)
     if len(chosen) < count:
         notice(f"{data} has only {counted(len(chosen), 'different text')} that the model has not learnt from.")
@@ -44,16 +48,3 @@ def pick(
     for finding in write_predictions(chosen, loaded.schema, out, header=header, text_column=texts.text_column):
         notice(finding.message)
     notice(f"Wrote {counted(len(chosen), 'text')} to {out}. Correct the guesses, add the rows to your data and train.")
-
-
-def _check_out(out: Path, data: Path, force: bool) -> None:
-    from sayso.predictions.writer import SUFFIXES
-    from sayso.tables.export import checked_suffix
-
-    checked_suffix(out, SUFFIXES)
-    if not out.parent.is_dir():
-        raise SaysoError("bad-destination", "There is no folder {folder} to write in. Create it.", folder=out.parent)
-    if out.resolve() == data.resolve():
-        raise SaysoError("bad-destination", "{out} is the input. Choose another {@out}.", out=out)
-    if out.exists() and not force:
-        raise SaysoError("bad-destination", "{out} exists. Replace it with {@force}, or choose another name.", out=out)

@@ -1,22 +1,21 @@
 """The engines that a model folder can hold, by the names in its manifest."""
 
 from collections.abc import Mapping
-from importlib import import_module
+from pkgutil import resolve_name
 
 from sayso.engines.interface import Engine
 from sayso.schema import Schema
 
 # Each is imported only when a model needs it. Its files in a model folder start with its name and a hyphen.
-_ENGINES = {
-    "ngram": ("sayso.engines.ngram.engine", "NgramEngine"),
-    "encoder": ("sayso.engines.encoder.engine", "EncoderEngine"),
+_LOADERS = {
+    "ngram": "sayso.engines.ngram.engine:NgramEngine.from_files",
+    "encoder": "sayso.engines.encoder.engine:EncoderEngine",
 }
 
 
 def load_engine(name: str, schema: Schema, files: Mapping[str, bytes], threads: int | None) -> Engine:
-    module, kind = _ENGINES[name]
-    return getattr(import_module(module), kind).from_files(schema, files, threads)
+    return resolve_name(_LOADERS[name])(schema, files, threads)
 
 
 def is_engine_file(file_name: str) -> bool:
-    return any(file_name.startswith(f"{name}-") for name in _ENGINES)
+    return any(file_name.startswith(f"{name}-") for name in _LOADERS)

@@ -2,7 +2,7 @@
 
 import hashlib
 import heapq
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -44,7 +44,8 @@ def _choose(examples: Iterable[Example], count: int, worth_of: Callable[[list[st
     size = int(np.clip(20 * count, 2_000, 2 * MOST_PICKS))
     shortlist: list[tuple[float, str, Example]] = []
     listed: set[str] = set()
-    for batch in _batches(example for example in examples if example.text.strip()):
+    waiting = (example for example in examples if example.text.strip())
+    while batch := list(islice(waiting, _BATCH_ROWS)):
         for example, worth in zip(batch, worth_of([example.text for example in batch]).tolist(), strict=True):
             if (key := text_key(example.text)) not in listed:
                 listed.add(key)
@@ -54,11 +55,6 @@ def _choose(examples: Iterable[Example], count: int, worth_of: Callable[[list[st
     shortlist.sort(reverse=True)
     chosen = covering([key for _, key, _ in shortlist], np.array([worth for worth, _, _ in shortlist]), count)
     return [shortlist[position][2] for position in chosen]
-
-
-def _batches(examples: Iterator[Example]) -> Iterator[list[Example]]:
-    while batch := list(islice(examples, _BATCH_ROWS)):
-        yield batch
 
 
 def _hash(text: str) -> float:

@@ -45,9 +45,8 @@ def covering(texts: Sequence[str], worth: Floats, count: int) -> list[int]:
 def _vectors(texts: Sequence[str]) -> Floats:
     """TF-IDF n-grams, folded at random into few dimensions, which keeps their angles."""
     starts = [text[:_CHARACTERS] for text in texts]
-    batches = (starts[first : first + _TEXTS_AT_ONCE] for first in range(0, len(starts), _TEXTS_AT_ONCE))
-    whole = (Phrases.joining(batch, [[(0, len(text))] for text in batch]) for batch in batches)
-    counts, bounds = vstack([count_ngrams(phrases) for phrases in whole], format="csr"), np.arange(len(texts) + 1)
+    whole, bounds = Phrases.joining(starts, [[(0, len(text))] for text in starts]), np.arange(len(texts) + 1)
+    counts = vstack([count_ngrams(batch) for batch in whole.batches(_TEXTS_AT_ONCE)], format="csr")
     ngrams = Vocabulary.learn(counts, bounds, _MOST_NGRAMS).features(counts, bounds).texts
     random, size = np.random.default_rng(0), ngrams.shape[1]
     parts = (

@@ -20,16 +20,14 @@ _Loss = Callable[[Floats], tuple[float, Floats]]
 
 def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints) -> Calibration:
     engines, questions = len(logits), targets.shape[1]
-    presence_weights: Floats
-    presence_bias: Floats
     if schema.task is Task.MULTI_CLASS:
-        presence_weights, presence_bias = np.zeros(engines), np.zeros(questions)
+        presence: tuple[Floats, Floats] = np.zeros(engines), np.zeros(questions)
         held_out = np.bincount(targets[targets >= 0], minlength=choice_count(schema))
     else:
-        presence_weights, presence_bias = _fit_presence(np.stack([one.presence for one in logits], axis=2), targets)
+        presence = _fit_presence(np.stack([one.presence for one in logits], axis=2), targets)
         held_out = (targets >= 0).sum(axis=0)
     mentions = np.stack([one.choice[targets >= 0] for one in logits], axis=2)
-    blend = Blend(presence_weights, presence_bias, _fit_choice(mentions, targets[targets >= 0]))
+    blend = Blend(*presence, _fit_choice(mentions, targets[targets >= 0]))
 
     probabilities = blend.probabilities(schema.task, logits)
     thresholds = np.zeros(1) if schema.task is Task.MULTI_CLASS else _thresholds(probabilities, targets)
@@ -37,7 +35,7 @@ def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints) -> Calibr
     confidence_weights = _fit_confidence(
         probabilities.confidence_features[answered], (probabilities.best == targets)[answered]
     )
-    return Calibration(presence_weights, presence_bias, blend.choice_weights, thresholds, confidence_weights, held_out)
+    return Calibration(*presence, blend.choice_weights, thresholds, confidence_weights, held_out)
 
 
 def _fit_presence(logits: Floats, targets: Ints) -> tuple[Floats, Floats]:

@@ -28,7 +28,7 @@ class Predictor:
     def predict(self, texts: Sequence[str], scores: bool, review_below: float | None) -> list[Prediction]:
         predictions = []
         for rows in self._batches(texts):
-            phrases = Phrases.of([texts[row] for row in rows])
+            phrases = Phrases.of(texts[rows.start : rows.stop])
             outputs = [self.passages.predict_logits(engine, phrases) for engine in self.engines]
             predictions += decide(self.schema, self.calibration, phrases, outputs, rows, scores, review_below)
         return predictions

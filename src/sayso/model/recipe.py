@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sayso.engines.encoder.plan import require_finetune
+from sayso.engines.encoder.plan import EncoderRequest, require_finetune
 from sayso.engines.interface import Ints, Trainer
 from sayso.errors import Message, SaysoError
 from sayso.model.options import TrainOptions
@@ -24,29 +24,17 @@ class Recipe:
 def choose_recipe(
     rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions, notify: Callable[[str], None]
 ) -> Recipe:
-    if options.preset != Preset.FAST:
+    if (preset := options.preset or Preset.BALANCED) is not Preset.FAST:
         try:
-            return _with_encoder(rows, phrases, targets, options)
+            require_finetune()
+            from sayso.engines.encoder.trainer import EncoderTrainer
+
+            seconds = options.time_limit and 60 * options.time_limit
+            request = EncoderRequest(preset, options.encoder, options.seed, seconds, may_fold=not rows.validation)
+            trainer = EncoderTrainer(rows.schema, phrases.texts, targets, request)
+            return Recipe(preset, trainer.plan.fold_count, (trainer,))
         except SaysoError as error:
             if options.preset or options.encoder:
                 raise
             notify(Message("Using the fast preset. {reason}", reason=error.message))
     return Recipe(Preset.FAST, 4 if len(targets) <= _MOST_ROWS_FOR_FOLDS else 1)
-
-
-def _with_encoder(rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions) -> Recipe:
-    require_finetune()
-    from sayso.engines.encoder.trainer import EncoderTrainer
-
-    preset = options.preset or Preset.BALANCED
-    trainer = EncoderTrainer(
-        rows.schema,
-        phrases.texts,
-        targets,
-        preset=preset,
-        encoder=options.encoder,
-        seed=options.seed,
-        seconds=options.time_limit and 60 * options.time_limit,
-        may_fold=not rows.validation,
-    )
-    return Recipe(preset, trainer.plan.fold_count, (trainer,))

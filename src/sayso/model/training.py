@@ -69,8 +69,7 @@ def fit_model(
 def _measure(
     rows: Partition, recipe: Recipe, fitted: Fitted, seen: SeenTexts, findings: Sequence[Finding], started: float
 ) -> ModelSummary:
-    schema = rows.schema
-    counts = Counter(label for example in rows.learning for label in example.labels)
+    schema, counts = rows.schema, Counter(label for example in rows.learning for label in example.labels)
     evaluate = partial(evaluate_predictions, schema, training_counts=counts, training_rows=len(rows.learning))
     crossed = recipe.fold_count > 1 and not rows.validation
     tuning = fitted.held_out, fitted.held_out_predictions

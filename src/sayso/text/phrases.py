@@ -63,6 +63,10 @@ class Phrases:
         rows = list(rows)
         return self.joining([self.texts[row] for row in rows], [self.spans_of(row) for row in rows])
 
+    def batches(self, size: int) -> Iterator[Self]:
+        rows = range(len(self.texts))
+        return (self.take(rows[start : start + size]) for start in rows[::size])
+
     def strings(self) -> list[str]:
         owned = zip(self.owners.tolist(), self.spans, strict=True)
         return [self.texts[owner][start:end] for owner, (start, end) in owned]

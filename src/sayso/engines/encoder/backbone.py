@@ -23,10 +23,6 @@ class Backbone:
     model: Any
     tokenizer: WindowTokenizer
 
-    @property
-    def device(self) -> torch.device:
-        return self.model.device
-
     def states(self, texts: Sequence[Ints]) -> list[torch.Tensor]:
         """A vector for each token of each text."""
         windows = [torch.from_numpy(window) for ids in texts for window in self.tokenizer.windows(ids)]
@@ -36,8 +32,8 @@ class Backbone:
         for row, window in zip(own, windows, strict=True):
             row[self.tokenizer.unmarked(len(window))] = True
         with self._half_precision():
-            output = self.model(input_ids=ids.to(self.device), attention_mask=mask.to(self.device))
-        return list(output.last_hidden_state[own.to(self.device)].float().split([len(text) for text in texts]))
+            output = self.model(input_ids=ids.to(self.model.device), attention_mask=mask.to(self.model.device))
+        return list(output.last_hidden_state[own.to(self.model.device)].float().split([len(text) for text in texts]))
 
     def frozen_states(self, texts: Sequence[Ints]) -> Iterator[tuple[int, torch.Tensor]]:
         """Each text's index and states, shortest first so that little is padding."""
@@ -51,9 +47,9 @@ class Backbone:
 
     def _half_precision(self) -> AbstractContextManager[Any]:
         # Without the instructions for it, bfloat16 is many times slower than float32.
-        on_gpu = self.device.type == "cuda"
+        on_gpu = self.model.device.type == "cuda"
         native = torch.cuda.is_bf16_supported(False) if on_gpu else torch.cpu._is_avx512_bf16_supported()
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=native)
+        return torch.autocast(self.model.device.type, torch.bfloat16, enabled=native)
 
 
 def load_backbone(name: str) -> Backbone:

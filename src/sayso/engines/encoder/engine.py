@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self
 
 import numpy as np
 
@@ -33,19 +32,11 @@ class EncoderEngine:
         self._choice_bias = read_array(files[CHOICE_BIAS], np.float32, (len(schema.questions), choice_count(schema)))
         self._session = open_session(files[GRAPH])
 
-    @classmethod
-    def from_files(cls, schema: Schema, files: Mapping[str, bytes], threads: int | None = None) -> Self:
-        return cls(schema, files, threads)
-
     def files(self) -> dict[str, bytes]:
         return self._files
 
     def predict_logits(self, phrases: Phrases) -> EngineOutput:
-        rows = range(len(phrases.texts))
-        if len(rows) <= _TEXTS_AT_ONCE:
-            return self._predict_logits(phrases)
-        parts = (rows[start : start + _TEXTS_AT_ONCE] for start in rows[::_TEXTS_AT_ONCE])
-        return EngineOutput.joined([self._predict_logits(phrases.take(part)) for part in parts])
+        return EngineOutput.joined([self._predict_logits(part) for part in phrases.batches(_TEXTS_AT_ONCE)])
 
     def _predict_logits(self, phrases: Phrases) -> EngineOutput:
         encodings = [self._tokenizer.encode(text) for text in phrases.texts]

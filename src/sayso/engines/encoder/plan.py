@@ -26,6 +26,15 @@ _SMALL_WEIGHTS = 21e6
 
 
 @dataclass(frozen=True)
+class EncoderRequest:
+    preset: Preset
+    encoder: str | None
+    seed: int
+    seconds: float | None
+    may_fold: bool
+
+
+@dataclass(frozen=True)
 class Plan:
     epochs: float
     batch_tokens: int

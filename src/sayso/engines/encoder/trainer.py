@@ -11,11 +11,11 @@ from sayso.engines.encoder.engine import EncoderEngine
 from sayso.engines.encoder.examples import TrainingExample, epoch, name_examples, row_examples, token_count
 from sayso.engines.encoder.export import export
 from sayso.engines.encoder.head import Head
-from sayso.engines.encoder.plan import choose_encoder, make_plan
+from sayso.engines.encoder.plan import EncoderRequest, choose_encoder, make_plan
 from sayso.engines.encoder.tuning import Tuner, layers_of, unfreeze
 from sayso.engines.interface import Ints, ProgressCallback
 from sayso.engines.transformer.graph import is_bert_like
-from sayso.schema import Preset, Schema
+from sayso.schema import Schema
 
 _MOST_PROBE_TOKENS = 160_000
 _PROBE_COST = 0.35  # of an epoch over the same tokens
@@ -30,21 +30,11 @@ class EncoderTrainer:
     name = "encoder"
     libraries: tuple[str, ...] = ("torch", "transformers", "onnxruntime")
 
-    def __init__(
-        self,
-        schema: Schema,
-        texts: Sequence[str],
-        targets: Ints,
-        *,
-        preset: Preset,
-        encoder: str | None,
-        seed: int,
-        seconds: float | None,
-        may_fold: bool,
-    ) -> None:
+    def __init__(self, schema: Schema, texts: Sequence[str], targets: Ints, request: EncoderRequest) -> None:
+        seed, seconds = request.seed, request.seconds
         self._deadline = None if seconds is None else time.monotonic() + _SHARE_OF_TIME * seconds
         self._schema, self._seed = schema, seed
-        self.description = encoder or choose_encoder(schema, texts, preset, seconds)
+        self.description = request.encoder or choose_encoder(schema, texts, request.preset, seconds)
         with torch.random.fork_rng():
             torch.manual_seed(seed)  # for any weights that the encoder's files lack
             self._backbone = load_backbone(self.description)
@@ -56,7 +46,7 @@ class EncoderTrainer:
 
         self._rows, self._names = row_examples(tokenizer, texts, targets), name_examples(tokenizer, schema)
         weights = sum(one.numel() for layer in layers_of(model) for one in layer.parameters())
-        self.plan = plan = make_plan(schema, len(texts), token_count(self._rows), weights, seconds, may_fold)
+        self.plan = plan = make_plan(schema, len(texts), token_count(self._rows), weights, seconds, request.may_fold)
         self._layers = unfreeze(model, plan.frozen_share)
         self._untuned = [copy.deepcopy(layer.state_dict()) for layer in self._layers] if plan.fold_count > 1 else []
         self._frozen: dict[int, torch.Tensor] = {}

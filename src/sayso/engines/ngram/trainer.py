@@ -21,9 +21,7 @@ class NgramTrainer:
 
     def __init__(self, schema: Schema, phrases: Phrases, targets: Ints) -> None:
         self._schema, self._targets = schema, targets
-        everything = range(len(targets))
-        batches = (phrases.take(everything[start : start + _TEXTS_AT_ONCE]) for start in everything[::_TEXTS_AT_ONCE])
-        counts = vstack([count_ngrams(batch) for batch in batches], format="csr")
+        counts = vstack([count_ngrams(batch) for batch in phrases.batches(_TEXTS_AT_ONCE)], format="csr")
         outputs = len(schema.questions) * (1 + choice_count(schema))
         self._vocabulary = Vocabulary.learn(counts, phrases.bounds, min(_MOST_NGRAMS, _MOST_WEIGHTS // outputs))
         self.features = self._vocabulary.features(counts, phrases.bounds)
