@@ -35,6 +35,23 @@ class Preset(StrEnum):
     BEST = "best"
 
 
+class Origin(StrEnum):
+    """Where a row's labels came from, which decides what they may be used for. All of them are learnt from."""
+
+    PERSON = "person"
+    PICKED = "picked"  # a person labelled it, but it was chosen for being doubtful, so it never corrects a share
+    MODEL = "model"  # a language model labelled it, so it is never a test, validation or audit row
+
+
+@dataclass(frozen=True)
+class Category:
+    """A review's category or a classifier's label, as a person describes it before any text is labelled."""
+
+    name: str
+    description: str = ""
+    examples: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Schema:
     """What is asked of each text, and which answers there are."""
@@ -86,6 +103,7 @@ class Example:
     line: int = 0  # the row number that the user's spreadsheet shows
     columns: Mapping[str, str] = field(default_factory=dict, compare=False)
     id: int | None = field(default=None, compare=False)  # its key in a workspace
+    origin: Origin = Origin.PERSON
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +147,9 @@ class Prediction:
     scores: Mapping[str, Any] | None = None
     needs_review: bool | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
+    # The share of held-out texts that are less unusual than this one. None if the model does not measure it.
+    novelty: float | None = None
+    calibrated: bool = True  # False until the model's confidences have been checked against labels
 
     def to_dict(self) -> dict[str, Any]:
         result: dict[str, Any] = {
@@ -140,6 +161,10 @@ class Prediction:
             result["scores"] = dict(self.scores)
         if self.needs_review is not None:
             result["needs_review"] = self.needs_review
+        if self.novelty is not None:
+            result["novelty"] = self.novelty
+        if not self.calibrated:
+            result["calibrated"] = False
         if self.columns:
             result["columns"] = dict(self.columns)
         return result
@@ -155,8 +180,8 @@ class Prediction:
             )
             for answer in stored["labels"]
         )
-        scores, needs_review = stored.get("scores"), stored.get("needs_review")
-        return cls(stored["row"], stored["text"], answers, scores, needs_review, stored.get("columns", {}))
+        optional = ("scores", "needs_review", "columns", "novelty", "calibrated")
+        return cls(stored["row"], stored["text"], answers, **{key: stored[key] for key in optional if key in stored})
 
 
 @dataclass(frozen=True)
