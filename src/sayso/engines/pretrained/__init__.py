@@ -1,0 +1,1 @@
+"""Pretrained models that are used as they are. They need no torch."""

@@ -1,0 +1,41 @@
+"""Vectors for texts, such that texts of like meaning lie close together."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from sayso.engines.interface import Floats, ProgressCallback
+from sayso.engines.pretrained.download import HubModel
+from sayso.engines.transformer.frozen import FrozenTransformer
+from sayso.text.scripts import is_english
+
+ENGLISH = HubModel("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
+MULTILINGUAL = HubModel(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+)
+
+
+class Embedder:
+    def __init__(self, transformer: FrozenTransformer) -> None:
+        self.transformer = transformer
+
+    @classmethod
+    def for_texts(cls, texts: Sequence[str]) -> Self:
+        """The English model, or the multilingual one if the texts need it."""
+        return cls(_loaded(ENGLISH if is_english(texts) else MULTILINGUAL))
+
+    def embed(self, texts: Sequence[str], report: ProgressCallback | None = None) -> Floats:
+        """A row of length 1 for each text. Only a text's first hundred words or so are read."""
+        if not len(texts):
+            return self.embed([""])[:0]
+        vectors = np.stack(self.transformer.pooled(texts, lambda tokens: tokens.mean(axis=0), report))
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+@cache
+def _loaded(model: HubModel) -> FrozenTransformer:
+    from sayso.engines.pretrained.checkpoint import load_checkpoint
+
+    return load_checkpoint(model)[0]
