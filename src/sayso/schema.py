@@ -62,6 +62,8 @@ class Schema:
     categories: tuple[str, ...] = ()
     # Names a classifier's columns in a labelled spreadsheet: `predicted:NAME`.
     label_column: str = field(default="label", compare=False)
+    # The columns that each text was joined from, if there were several.
+    text_columns: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def questions(self) -> tuple[str, ...]:
@@ -113,9 +115,11 @@ class Evidence:
     start: int
     end: int
     text: str
+    column: str | None = None  # which one it is from, in a text joined from several
 
     def to_dict(self) -> dict[str, Any]:
-        return {"start": self.start, "end": self.end, "text": self.text}
+        column = {"column": self.column} if self.column else {}
+        return {"start": self.start, "end": self.end, "text": self.text, **column}
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,7 +180,7 @@ class Prediction:
                 answer["category"],
                 answer["label"],
                 answer["confidence"],
-                tuple(Evidence(span["start"], span["end"], span["text"]) for span in answer["evidence"]),
+                tuple(Evidence(one["start"], one["end"], one["text"], one.get("column")) for one in answer["evidence"]),
             )
             for answer in stored["labels"]
         )
