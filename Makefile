@@ -24,5 +24,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/installed-all: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) --editable '.[finetune,postgres,ray,dev]'
+	$(INSTALL) --editable '.[finetune,llm,ocr,postgres,ray,dev]'
 	touch $@ .venv/installed
