@@ -15,10 +15,15 @@ def pauses(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def pausing_server(start_server, pauses):
+def storage(tmp_path_factory):
+    return tmp_path_factory.mktemp("s3")
+
+
+@pytest.fixture(scope="session")
+def pausing_server(start_server, pauses, storage):
     path = os.pathsep.join(filter(None, [str(Path(__file__).parent / "pausing"), os.environ.get("PYTHONPATH")]))
     variables = {"PYTHONPATH": path, "PAUSES": str(pauses)}
-    return start_server("--max-waiting", 2, env=variables)
+    return start_server("--max-waiting", 2, "--s3-folder", storage, env=variables)
 
 
 @pytest.fixture

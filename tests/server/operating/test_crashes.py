@@ -1,8 +1,10 @@
 """kill -9, SIGTERM and a database that goes away. Nothing acknowledged is lost, and nothing half-written is served."""
 
 import socket
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
+import boto3
 import psutil
 import pytest
 import requests
@@ -107,3 +109,57 @@ def test_a_restart_of_the_database(postgres, victim, tickets, two_models, rows_f
         postgres.crash()
         postgres.start()
     assert victim.settled(f"{tickets}/models/1")["status"] == "trained"
+
+
+@pytest.fixture
+def outage(postgres):
+    """PostgreSQL is down in this block."""
+    if not postgres:
+        pytest.skip("SQLite has no server to restart")
+
+    @contextmanager
+    def down():
+        postgres.crash()
+        try:
+            yield
+        finally:
+            postgres.start()
+
+    return down
+
+
+def test_a_job_that_loses_its_transaction_starts_again(outage, victim, tickets, pause_after):
+    with pause_after(PUBLISHING) as wait:
+        victim.api("POST", f"{tickets}/models")
+        wait()
+        with outage():
+            pass
+    assert victim.settled(f"{tickets}/models/1")["status"] == "trained"
+
+
+def test_a_comprehend_job_that_ends_while_the_database_is_down_completes(outage, victim, tickets, storage, pause_after):
+    victim.api("POST", f"{tickets}/models")
+    victim.settled(f"{tickets}/models/1")
+    keys = {f"aws_{name}": value for name, value in victim.create_key("--comprehend").items()}
+    comprehend = boto3.client("comprehend", "us-east-1", endpoint_url=victim.url, **keys)
+    (storage / "data").mkdir()
+    (storage / "data" / "new.txt").write_text("refund the invoice")
+    classifier = f"arn:aws:comprehend:us-east-1:123456789012:document-classifier/{tickets.split('/')[-1]}/version/1"
+    with ExitStack() as paused:
+        wait = paused.enter_context(pause_after('WHERE "comprehend_classificationjob"."job_id"'))  # its last query
+        job = comprehend.start_document_classification_job(
+            DocumentClassifierArn=classifier,
+            DataAccessRoleArn="arn:aws:iam::123456789012:role/any",
+            InputDataConfig={"S3Uri": "s3://data/new.txt"},
+            OutputDataConfig={"S3Uri": "s3://out"},
+        )["JobId"]
+        wait()
+        with outage():
+            paused.close()
+            victim.wait_for(lambda: list(storage.glob("out/*/output/output.tar.gz")))
+
+    def ended():
+        found = comprehend.describe_document_classification_job(JobId=job)["DocumentClassificationJobProperties"]
+        return "EndTime" in found and found
+
+    assert victim.wait_for(ended)["JobStatus"] == "COMPLETED"

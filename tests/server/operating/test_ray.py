@@ -37,3 +37,16 @@ def test_a_training_outlives_its_worker_and_a_file_is_labelled(start_server, row
         lines = server.api("GET", f"/projects/far/jobs/{job['id']}/download").text.splitlines()
         assert [line.split(",")[1] for line in lines[1:]] == ["billing", "login"]
         server.stop()
+
+
+def test_a_training_that_runs_out_of_memory_fails_with_that_reason(start_server, rows_file):
+    # Ray's memory monitor takes any use of memory for too much, and kills what it runs.
+    no_memory = {"RAY_memory_usage_threshold": "0.001", "RAY_min_memory_free_bytes": "-1"}
+    server = start_server("--ray", "local", env=no_memory)
+    server.api("POST", "/projects", json={"name": "large"})
+    server.api("POST", "/projects/large/uploads", files=rows_file(200))
+    server.api("POST", "/projects/large/models")
+    version = server.settled("/projects/large/models/1")
+    assert version["status"] == "failed"
+    assert "ran out of memory" in version["message"]
+    server.stop()

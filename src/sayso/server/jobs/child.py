@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import threading
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sayso.errors import SaysoError
@@ -24,17 +25,34 @@ def run(job: "Job") -> None:
     from sayso.server.jobs.kinds import KINDS
 
     try:
-        queue.finish(job, import_string(KINDS[job.kind].function)(job))
+        record = partial(queue.finish, job, import_string(KINDS[job.kind].function)(job))
     except queue.LeaseLost:
-        pass
+        return
+    except Exception as error:
+        record = partial(_record_failure, job, error)
+    try:
+        queue.with_retries(record)
     except Exception as error:
         if is_full_disk(error):
             raise SystemExit(queue.NO_ROOM) from None  # the runner records it, and keeps trying until it can
-        if isinstance(error, SaysoError):
-            queue.fail(job, error.message)
-        else:
-            log.exception("job failed", extra={"fields": {"job": job.pk}})
-            queue.fail(job, f"An unexpected {type(error).__name__} ended it. The log has more under job {job.pk}.")
+        raise
+
+
+def _record_failure(job: "Job", error: Exception) -> None:
+    from sayso.server.errors import is_full_disk
+    from sayso.server.jobs import queue
+
+    if is_full_disk(error):
+        raise SystemExit(queue.NO_ROOM)
+    if isinstance(error, SaysoError):
+        queue.fail(job, error.message)
+    elif queue.is_database_away(error) and job.attempts <= queue.MAX_ATTEMPTS:
+        queue.release(job)  # its transaction was lost, so it starts again
+    elif queue.is_database_away(error):
+        queue.fail(job, "It lost its connection to the database several times. Start it again.")
+    else:
+        log.error("job failed", exc_info=error, extra={"fields": {"job": job.pk}})
+        queue.fail(job, f"An unexpected {type(error).__name__} ended it. The log has more under job {job.pk}.")
 
 
 def _die_with_parent() -> None:
@@ -49,9 +67,10 @@ def main(job_id: str, holder: str) -> None:
         os.nice(5)  # pages and predictions come first
     logs.start_logging()
     home.start_django()
+    from sayso.server.jobs import queue
     from sayso.server.jobs.models import Job
 
-    for job in Job.objects.filter(pk=job_id, holder=holder):
+    if job := queue.with_retries(Job.objects.filter(pk=job_id, holder=holder).first):
         run(job)
 
 

@@ -5,23 +5,27 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
 from sayso.schema import Progress
+from sayso.server.errors import is_full_disk
 from sayso.server.jobs.kinds import KINDS
 from sayso.server.jobs.models import Job, JobStatus
 
 ACTIVE = (JobStatus.QUEUED, JobStatus.RUNNING)
 MAX_ATTEMPTS = 3
+RETRY_SECONDS = 0.5
 NO_ROOM = 28  # the exit status of a child that met a full disk
 status_changed = Signal()  # sent inside the transaction, with the job and the fields that changed
 work_waiting = threading.Event()  # spares this process's runner the wait for its next look at the table
+
+Result = TypeVar("Result")
 
 
 class LeaseLost(Exception):
@@ -65,9 +69,31 @@ def holding(job: Job) -> Iterator[None]:
 
 
 def reconnect() -> None:
-    """Drop a connection that has died: an hour's training should outlast a restart of the database."""
+    """Wait until the database answers. A job calls this after long work, before it stores the result."""
     if not connection.in_atomic_block:
-        connection.close_if_unusable_or_obsolete()
+        with_retries(connection.ensure_connection)
+
+
+def with_retries(step: Callable[[], Result]) -> Result:
+    """Repeat a step that is safe to repeat for as long as the database is away. Only for a job's own process."""
+    while True:
+        try:
+            _drop_dead_connection()
+            return step()
+        except Exception as error:
+            if not is_database_away(error) or connection.in_atomic_block:
+                raise
+        time.sleep(RETRY_SECONDS)
+
+
+def is_database_away(error: Exception) -> bool:
+    lost = isinstance(error, OperationalError | InterfaceError) and not is_full_disk(error)
+    return lost and connection.vendor == "postgresql"
+
+
+def _drop_dead_connection() -> None:
+    if not connection.in_atomic_block and connection.connection is not None and not connection.is_usable():
+        connection.close()
 
 
 def progress_reporter(job: Job) -> Callable[[Progress], None]:
@@ -78,8 +104,8 @@ def progress_reporter(job: Job) -> Callable[[Progress], None]:
         if progress.stage == last_stage and time.monotonic() - last_time < 1:
             return
         last_stage, last_time = progress.stage, time.monotonic()
-        with suppress(DatabaseError):
-            reconnect()
+        with suppress(DatabaseError, InterfaceError):
+            _drop_dead_connection()
             held(job).update(stage=progress.stage, done=progress.done, seconds_left=progress.seconds_left)
 
     return report
@@ -90,7 +116,6 @@ def finish(job: Job, result: dict[str, Any] | None = None) -> None:
 
 
 def fail(job: Job, message: str) -> None:
-    reconnect()
     _end(job, held(job), JobStatus.FAILED, message)
 
 

@@ -13,6 +13,8 @@ from sayso.model.model import Model, load_model
 from sayso.model.options import TrainOptions
 from sayso.schema import Example, Progress
 
+MAX_ATTEMPTS = 4
+
 
 def train_on_ray(
     address: str,
@@ -22,31 +24,56 @@ def train_on_ray(
     test: Sequence[Example] | None,
     progress: Callable[[Progress], None],
 ) -> Model:
-    """Ray starts the training again elsewhere if its worker is lost."""
+    """A training whose worker is lost starts again elsewhere. One that runs out of memory does not."""
     with connected(address):
-        import ray
-        from ray.util.queue import Queue
-        from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+        from ray import exceptions
 
         progress(Progress("Waiting for Ray", 0))
-        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
-        reports = Queue(actor_options={"num_cpus": 0, "scheduling_strategy": here})
-        task = ray.remote(_train).options(**_resources(ray.nodes())).remote(dataset, options, test, reports)
-        try:
-            while not ray.wait([task], timeout=0.5)[0]:
-                for report in reports.get_nowait_batch(reports.qsize())[-1:]:
-                    progress(report)
-            files = ray.get(task)
-        except ray.exceptions.RayError as error:
-            cause = getattr(error, "cause", error)
-            if isinstance(cause, SaysoError):
-                raise cause from None
-            message = "The training failed on Ray with {cause}. Ray's logs have more."
-            raise SaysoError("ray-failed", message, cause=type(cause).__name__) from error
+        lost = (exceptions.WorkerCrashedError, exceptions.NodeDiedError, exceptions.ObjectLostError)
+        for attempt in range(1, MAX_ATTEMPTS + 1):
+            try:
+                files = _run_once(dataset, options, test, progress)
+                break
+            except exceptions.RayError as error:
+                cause = getattr(error, "cause", None) or error
+                if attempt == MAX_ATTEMPTS or not isinstance(cause, lost):
+                    raise _explained(cause, isinstance(cause, lost)) from error
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
         return load_model(folder)
+
+
+def _run_once(
+    dataset: Dataset, options: TrainOptions, test: Sequence[Example] | None, progress: Callable[[Progress], None]
+) -> dict[str, bytes]:
+    import ray
+    from ray.util.queue import Queue
+    from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+    reports = Queue(actor_options={"num_cpus": 0, "scheduling_strategy": here})
+    # With any retries of its own, Ray repeats without end a task that it kills for lack of memory.
+    train = ray.remote(_train).options(max_retries=0, **_resources(ray.nodes()))
+    task = train.remote(dataset, options, test, reports)
+    while not ray.wait([task], timeout=0.5)[0]:
+        for report in reports.get_nowait_batch(reports.qsize())[-1:]:
+            progress(report)
+    return ray.get(task)
+
+
+def _explained(cause: BaseException, worker_lost: bool) -> SaysoError:
+    if isinstance(cause, SaysoError):
+        return cause
+    # Ray's and PyTorch's errors have the same name, and neither is a MemoryError.
+    if isinstance(cause, MemoryError) or type(cause).__name__ == "OutOfMemoryError":
+        template = "The training ran out of memory on Ray. Use a smaller preset, or nodes with more memory."
+        return SaysoError("out-of-memory", template)
+    if worker_lost:
+        template = "Ray lost the training's worker {count} times, perhaps for lack of memory. Ray's logs have more."
+        return SaysoError("ray-worker-lost", template, count=MAX_ATTEMPTS)
+    template = "The training failed on Ray with {cause}. Ray's logs have more."
+    return SaysoError("ray-failed", template, cause=type(cause).__name__)
 
 
 def _resources(nodes: list[dict[str, Any]]) -> dict[str, float]:

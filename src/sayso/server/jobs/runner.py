@@ -43,6 +43,7 @@ class Runner(threading.Thread):
         self._id = uuid.uuid4().hex
         self._children: list[_Child] = []
         self._stopping = False
+        self._trust_leases_from = 0.0
         # The system frees a lock when its process dies, which tells a neighbour sooner than a lease does.
         self._alive = _lock(f"runner-{self._id}")
         self._alive.acquire()
@@ -69,6 +70,8 @@ class Runner(threading.Thread):
         except Exception:
             # The database may be restarting, or the disk full. The next tick tries again.
             log.exception("cannot attend to the jobs")
+            # Other servers could not renew their leases either, so they get the time to do it.
+            self._trust_leases_from = time.monotonic() + settings.LEASE_SECONDS
 
     def _tick(self) -> None:
         for child in list(self._children):
@@ -76,6 +79,8 @@ class Runner(threading.Thread):
         for job in Job.objects.filter(status__in=queue.ACTIVE, kind__in=KINDS).order_by("id"):
             if job.status == JobStatus.QUEUED:
                 self._start(job)
+            elif self._is_unstarted(job) and job.attempts <= queue.MAX_ATTEMPTS:
+                queue.release(job)
             elif self._is_abandoned(job):
                 queue.recover(job, "The server stopped while this ran. Start it again.")
         if not any(KINDS[child.job.kind].trains for child in self._children):
@@ -116,14 +121,18 @@ class Runner(threading.Thread):
         self._children.append(_Child(job, process))
         log.info("job started", extra={"fields": {"job": job.pk, "kind": job.kind, "pid": process.pid}})
 
+    def _is_unstarted(self, job: Job) -> bool:
+        """Claimed by this server, which lost its connection to the database before it could start the child."""
+        return job.holder.split("/")[1] == self._id and all(child.job.holder != job.holder for child in self._children)
+
     def _is_abandoned(self, job: Job) -> bool:
         machine, runner, _ = job.holder.split("/")
         if runner == self._id:
-            return all(child.job.holder != job.holder for child in self._children)
+            return self._is_unstarted(job)
         if machine == self._machine and _take(lock := _lock(f"runner-{runner}")):
             lock.release()
             return True
-        return job.lease_until < timezone.now()
+        return job.lease_until < timezone.now() and time.monotonic() > self._trust_leases_from
 
     def _hand_back(self) -> None:
         for child in list(self._children):
