@@ -3,7 +3,7 @@ services:
   sayso:
     build: .
     environment:
-      SAYSO_DATABASE_URL: postgresql://sayso:${POSTGRES_PASSWORD:?choose one of letters and digits}@database/sayso
+      SAYSO_DATABASE_URL: postgresql://sayso:${POSTGRES_PASSWORD:?choose a password}@database/sayso
     ports: ["127.0.0.1:8000:8000"]
     volumes: ["data:/data"]
     depends_on:

@@ -1,4 +1,6 @@
+import os
 from functools import partial
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -6,7 +8,7 @@ from urllib.parse import urlsplit
 import typer
 
 from sayso.cli.terminal import notice
-from sayso.errors import SaysoError
+from sayso.errors import Option, SaysoError
 from sayso.schema import Preset
 from sayso.server.limits import MAX_WAITING_REQUESTS
 
@@ -18,6 +20,7 @@ _comprehend = partial(typer.Option, rich_help_panel="Standing in for Amazon Comp
 
 
 def serve(
+    context: typer.Context,
     home: HomeOption = DEFAULT_HOME,
     host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 is all of them.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes a free one.")] = 8000,
@@ -25,7 +28,9 @@ def serve(
         Preset | None, typer.Option(envvar="SAYSO_DEFAULT_PRESET", help="For trainings that name no preset.")
     ] = None,
     public_url: Annotated[str | None, _operating(envvar="SAYSO_PUBLIC_URL", help="Its address behind a proxy.")] = None,
-    trusted_proxy: Annotated[str, _operating(help="That proxy's IP address, or * for any.")] = "127.0.0.1",
+    trusted_proxy: Annotated[
+        str | None, _operating(help="That proxy's IP address, if it is on another machine, or * for any.")
+    ] = None,
     max_waiting: Annotated[
         int, _operating(min=1, help="Answer 503 while this many requests wait.")
     ] = MAX_WAITING_REQUESTS,
@@ -34,8 +39,13 @@ def serve(
     s3_bucket: Annotated[list[str] | None, _comprehend(help="A bucket that jobs may use; repeat it for each.")] = None,
     aws_account_id: Annotated[str | None, _comprehend(help="The account in ARNs: 123456789012.")] = None,
     aws_region: Annotated[str | None, _comprehend(help="The region in ARNs: us-east-1.")] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Serve this one model's predictions, with no workspace.")
+    ] = None,
 ) -> None:
     """Start the workspace: its pages, its API, and the stand-ins for Comprehend and Allganize.
+
+    With --model, answer predictions from that model alone. Beyond this machine, that takes a key in SAYSO_API_KEY.
 
     Example: sayso serve --home workspace --port 8000
     """
@@ -43,12 +53,23 @@ def serve(
     from sayso.server.home import open_home
     from sayso.server.http import listen
 
+    if model:
+        from sayso.server.single_model.start import serve_model
+
+        _refuse_workspace_flags(context)
+        key = os.environ.get("SAYSO_API_KEY", "")
+        return serve_model(model, host, port, notice, key=key, public_url=public_url, max_waiting=max_waiting)
     if aws_account_id and not (len(aws_account_id) == 12 and aws_account_id.isdecimal()):
         raise SaysoError("bad-account", "{@aws_account_id} takes twelve digits, not '{given}'.", given=aws_account_id)
     if public_url:
         _check_public_url(public_url)
     if ray:
         check_address(ray)
+    if s3_bucket and not s3_folder:
+        from sayso.server.comprehend.files.s3 import S3Storage
+
+        S3Storage(s3_bucket)  # refuses a wrong AWS profile or endpoint now, and not in the first job
+    trusted_proxy = _proxy_address(trusted_proxy) if trusted_proxy else None
     listener = listen(host, port)
     open_home(
         home,
@@ -71,3 +92,23 @@ def _check_public_url(url: str) -> None:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/") or parts.query:
         template = "{@public_url} takes an address with no path, such as https://sayso.example.com, not '{url}'."
         raise SaysoError("bad-public-url", template, url=url)
+
+
+def _proxy_address(given: str) -> str:
+    """waitress compares it, as text, with the address that a connection comes from."""
+    try:
+        return given if given == "*" else str(ip_address(given))
+    except ValueError:
+        template = (
+            "{@trusted_proxy} takes one IP address, such as 10.0.0.5, and '{given}' is none. It takes no range or "
+            "host name. If the proxy's address changes, and nothing else can reach this port, give '*'."
+        )
+        raise SaysoError("bad-trusted-proxy", template, given=given) from None
+
+
+def _refuse_workspace_flags(context: typer.Context) -> None:
+    for name in sorted(context.params.keys() - {"model", "host", "port", "public_url", "max_waiting"}):
+        source = context.get_parameter_source(name)
+        if source and source.name == "COMMANDLINE":
+            template = "{flag} is for a workspace, and {@model} serves one model with none. Leave out one of the two."
+            raise SaysoError("conflicting-options", template, flag=Option(name))

@@ -19,7 +19,7 @@ from typing import Any
 
 from sayso.errors import SaysoError
 from sayso.model.folder import MANIFEST, REPORT
-from sayso.server.database import SQLITE_FILE, postgres_settings
+from sayso.server.database import SQLITE_FILE, postgres_options
 from sayso.server.home import SECRET_FILE
 from sayso.tables.export import whole_file
 
@@ -125,11 +125,11 @@ def _load_postgres(url: str, dump: Path) -> None:
 
 @contextmanager
 def _postgres(url: str) -> Iterator[Any]:
-    postgres_settings(url)  # explains a missing driver or a malformed address
+    options = postgres_options(url)  # first, because it explains a missing driver
     import psycopg
 
     try:
-        with psycopg.connect(url, connect_timeout=10) as connection:
+        with psycopg.connect(**options) as connection:
             yield connection
     except psycopg.Error as error:
         raise SaysoError("database-failed", "Cannot use SAYSO_DATABASE_URL: {reason}", reason=error) from error
@@ -141,7 +141,7 @@ def _run_tool(url: str, tool: str, *arguments: str) -> None:
     if not shutil.which(tool):
         template = "This needs PostgreSQL's {tool}. Install its client programs, as new as the database's."
         raise SaysoError("missing-program", template, tool=tool)
-    options = conninfo.conninfo_to_dict(url)
+    options = postgres_options(url)
     # Anyone on the machine can read a command's arguments.
     password = {"PGPASSWORD": str(options.pop("password"))} if "password" in options else {}
     command = [tool, f"--dbname={conninfo.make_conninfo('', **options)}", *arguments]

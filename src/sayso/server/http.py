@@ -5,6 +5,7 @@ It has no public option for these, so this subclasses its internals, and pyproje
 
 import copy
 import json
+import signal
 import socket
 import threading
 import time
@@ -12,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
@@ -48,7 +50,7 @@ class _Parser(HTTPRequestParser):
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
-        if self.path.endswith("/import"):
+        if self.path.endswith("/import") and self.adj.max_request_body_size > limits.MAX_UPLOAD_BYTES:
             self.adj = copy.copy(self.adj)
             self.adj.max_request_body_size = limits.MAX_ARCHIVE_BYTES + _FORM_BYTES
 
@@ -110,12 +112,38 @@ def listen(host: str, port: int) -> socket.socket:
         raise SaysoError("cannot-listen", template, host=host, port=port, reason=error.strerror) from error
 
 
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def stop_signal() -> threading.Event:
+    """Set by SIGTERM or Ctrl-C."""
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+    return stopping
+
+
+def proxy_adjustments(listener: socket.socket, public_url: str, trusted_proxy: str | None) -> dict[str, Any]:
+    """Sign-in is throttled by the client's address, which behind a proxy only the proxy knows."""
+    if not public_url and not trusted_proxy:
+        return {}
+    return {
+        "url_scheme": urlsplit(public_url).scheme or "http",
+        "trusted_proxy": trusted_proxy or ("::1" if listener.family == socket.AF_INET6 else "127.0.0.1"),
+        "trusted_proxy_headers": {"x-forwarded-for"},
+    }
+
+
 def serve_until(
     stopping: threading.Event,
     application: Callable[..., Any],
     listener: socket.socket,
     *,
     max_waiting: int,
+    max_body_bytes: int = limits.MAX_UPLOAD_BYTES,
     **adjustments: Any,
 ) -> None:
     sockets: dict[int, Any] = {}
@@ -126,7 +154,7 @@ def serve_until(
         _dispatcher=_BoundedDispatcher(max_waiting, stopping),
         ident="sayso",
         connection_limit=1000,
-        max_request_body_size=limits.MAX_UPLOAD_BYTES + _FORM_BYTES,
+        max_request_body_size=max_body_bytes + _FORM_BYTES,
         **adjustments,
     )
     server.channel_class = _Channel

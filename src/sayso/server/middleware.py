@@ -59,4 +59,4 @@ def _route(request: HttpRequest) -> str:
     """The pattern and not the address, which may hold a search or a link's secret."""
     if request.resolver_match:
         return f"/{request.resolver_match.route}"
-    return "comprehend" if "X-Amz-Target" in request.headers else "other"
+    return "comprehend" if "X-Amz-Date" in request.headers else "other"

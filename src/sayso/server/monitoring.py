@@ -1,6 +1,11 @@
 """What Prometheus is told. Each server process counts for itself."""
 
+import collections
+from collections.abc import Sequence
+
 from prometheus_client import Counter, Gauge, Histogram
+
+from sayso.schema import Prediction
 
 LOW_CONFIDENCE = 0.6
 
@@ -17,3 +22,12 @@ DOUBTFUL = Counter(
     f"Texts given a label with a confidence under {LOW_CONFIDENCE}.",
     ["project", "version"],
 )
+
+
+def count_predictions(project: str, version: int | str, predictions: Sequence[Prediction]) -> None:
+    TEXTS.labels(project, version).inc(len(predictions))
+    doubtful = sum(any(each.confidence < LOW_CONFIDENCE for each in one.labels) for one in predictions)
+    DOUBTFUL.labels(project, version).inc(doubtful)
+    mix = collections.Counter((answer.category or "", answer.label) for one in predictions for answer in one.labels)
+    for label, count in mix.items():
+        LABELS.labels(project, version, *label).inc(count)

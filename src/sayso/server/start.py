@@ -1,14 +1,10 @@
 """Running the server on a workspace that `home.open_home` has opened."""
 
 import os
-import signal
 import socket
 import tempfile
-import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -30,7 +26,7 @@ def run_server(
     announce: Callable[[str], None],
     *,
     max_waiting: int = limits.MAX_WAITING_REQUESTS,
-    trusted_proxy: str = "127.0.0.1",
+    trusted_proxy: str | None = None,
 ) -> None:
     """Serve until SIGTERM or Ctrl-C, then finish the requests that have begun."""
     logs.start_logging()
@@ -40,18 +36,16 @@ def run_server(
 
     _make_administrator()
 
-    stopping = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stopping.set())
+    stopping = http.stop_signal()
     runner = Runner(chore=tidy)
     runner.start()
 
-    address = _address(listener)
+    address, proxy = http.address_of(listener), http.proxy_adjustments(listener, settings.PUBLIC_URL, trusted_proxy)
     if path := first_account_path():
         announce(f"Create the first account at {settings.PUBLIC_URL or address}{path}")
     announce(f"Serving {settings.HOME} at {address}")
     try:
-        http.serve_until(stopping, application, listener, max_waiting=max_waiting, **_proxy(trusted_proxy))
+        http.serve_until(stopping, application, listener, max_waiting=max_waiting, **proxy)
     finally:
         runner.stop()
 
@@ -67,20 +61,3 @@ def _make_administrator() -> None:
         raise SaysoError("weak-password", "SAYSO_ADMIN_PASSWORD will not do. {why}", why=" ".join(error)) from None
     with suppress(IntegrityError):  # a server that started at the same moment was first
         User.objects.create_superuser(os.environ.get("SAYSO_ADMIN_USER", "admin"), password=password)
-
-
-def _address(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _proxy(trusted_proxy: str) -> dict[str, Any]:
-    if not settings.PUBLIC_URL:
-        return {}
-    # Sign-in is throttled by the client's address, which only the proxy knows.
-    return {
-        "url_scheme": urlsplit(settings.PUBLIC_URL).scheme,
-        "trusted_proxy": trusted_proxy,
-        "trusted_proxy_headers": {"x-forwarded-for"},
-    }
