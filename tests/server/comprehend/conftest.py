@@ -5,8 +5,10 @@ import json
 import random
 import tarfile
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import boto3
+import botocore.session
 import pytest
 import regex
 from botocore.awsrequest import AWSResponse
@@ -40,20 +42,30 @@ def check_shape(shape, value):
 
 
 def check_reply(http_response, model, **_):
-    assert http_response.headers["Content-Type"] == "application/x-amz-json-1.1"
     assert http_response.headers["x-amzn-RequestId"]
-    if http_response.status_code == 200:
-        check_shape(model.output_shape, json.loads(http_response.content))
+    if model.service_model.resolved_protocol == "json":
+        assert http_response.headers["Content-Type"] == "application/x-amz-json-1.1"
+        if http_response.status_code == 200:
+            check_shape(model.output_shape, json.loads(http_response.content))
+    else:
+        assert http_response.headers["Content-Type"] == "application/cbor"
+        assert http_response.headers["Smithy-Protocol"] == "rpc-v2-cbor"
 
 
 @pytest.fixture(scope="session")
 def connect():
-    session = boto3.Session(region_name="us-east-1")
+    sessions = {}
+    for protocol in ("json", "smithy-rpc-v2-cbor"):
+        # botocore takes JSON whenever the service model lists it.
+        core = botocore.session.get_session()
+        description = core.get_component("data_loader").load_service_model("comprehend", "service-2", api_version=None)
+        description["metadata"]["protocols"] = [protocol]
+        sessions[protocol] = boto3.Session(region_name="us-east-1", botocore_session=core)
     config = Config(retries={"total_max_attempts": 1}, read_timeout=180)
 
-    def client(url, access_key_id, secret_access_key, **options):
+    def client(url, access_key_id, secret_access_key, protocol="json", **options):
         keys = {"aws_access_key_id": access_key_id, "aws_secret_access_key": secret_access_key}
-        made = session.client("comprehend", endpoint_url=url, config=config, **keys, **options)
+        made = sessions[protocol].client("comprehend", endpoint_url=url, config=config, **keys, **options)
         made.meta.events.register("after-call", check_reply)
         return made
 
@@ -128,7 +140,12 @@ class InProcessService:
 
 
 @pytest.fixture
-def service(connect, client, settings, tmp_path, run_jobs, tickets):
+def protocol():
+    return "json"
+
+
+@pytest.fixture
+def service(protocol, connect, client, settings, tmp_path, run_jobs, tickets):
     from sayso.server.comprehend.keys import create_access_key
 
     def send(request, **_):
@@ -136,12 +153,14 @@ def service(connect, client, settings, tmp_path, run_jobs, tickets):
             name: value.decode() if isinstance(value, bytes) else value for name, value in request.headers.items()
         }
         kind = headers.pop("Content-Type")
-        reply = client.post("/", request.body, content_type=kind, headers={"Host": "127.0.0.1", **headers})
+        reply = client.post(
+            urlsplit(request.url).path, request.body, content_type=kind, headers={"Host": "127.0.0.1", **headers}
+        )
         content = SimpleNamespace(stream=lambda: [reply.content])
         return AWSResponse(request.url, reply.status_code, dict(reply.headers), content)
 
     settings.S3_FOLDER = tmp_path
-    comprehend = connect("http://127.0.0.1", *create_access_key())
+    comprehend = connect("http://127.0.0.1", *create_access_key(), protocol)
     comprehend.meta.events.register("before-send", send)
     made = InProcessService(comprehend, tmp_path, run_jobs)
     made.put("train.csv", tickets.csv(60))

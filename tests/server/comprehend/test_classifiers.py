@@ -67,6 +67,14 @@ def test_every_language_of_the_service_model_is_taken(service):
 def test_storage_that_cannot_be_reached_ends_in_error(service):
     assert service.train("a", InputDataConfig={"S3Uri": "s3://data/none"})["Message"].startswith("NO_READ_ACCESS")
     assert service.train("b", OutputDataConfig={"S3Uri": "s3://data/../.."})["Message"].startswith("NO_WRITE_ACCESS")
+    assert service.train("c", OutputDataConfig={"S3Uri": "s3://data/train.csv"})["Status"] == "IN_ERROR"
+
+
+def test_a_model_outlives_an_output_that_fails_after_the_training(service, monkeypatch):
+    monkeypatch.setattr("sayso.server.comprehend.files.storage.FolderStorage._try_writing", lambda *_: None)
+    found = service.train(OutputDataConfig={"S3Uri": "s3://data/train.csv"})
+    assert found["Status"] == "TRAINED"
+    assert "NO_WRITE_ACCESS_TO_OUTPUT" in found["Message"]
 
 
 def test_too_much_training_data_is_refused(service, monkeypatch):
@@ -211,3 +219,10 @@ def test_a_secret_is_stored_encrypted_and_ends_with_its_key(service, settings):
     other, _ = keys.create_access_key()
     settings.SECRET_KEY = "another workspace's"
     assert keys.secret_of(other) is None
+
+
+def test_the_keys_that_one_person_made_are_revoked_together(db, django_user_model):
+    person = django_user_model.objects.create_user("ann")
+    own, other = keys.create_access_key(maker=person)[0], keys.create_access_key()[0]
+    keys.revoke_access_keys_of(person)
+    assert (keys.secret_of(own), bool(keys.secret_of(other))) == (None, True)

@@ -4,6 +4,7 @@ from botocore.exceptions import ClientError
 from sayso.server.errors import Conflict
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.versions import versions
+from tests.documents import pdf, picture, word
 
 
 def test_an_endpoint_is_described_updated_and_filtered(service, trained):
@@ -52,6 +53,25 @@ def test_bytes_are_one_page_of_plain_text(service, trained):
     assert as_bytes["DocumentType"] == [{"Page": 1, "Type": "PLAIN_TEXT"}]
 
 
+def test_a_pdf_is_classified_page_by_page_and_a_word_document_whole(service, trained):
+    arn = service.endpoint(trained)
+    reply = service.client.classify_document(EndpointArn=arn, Bytes=pdf("the site is down", "I cannot sign in"))
+    assert [(entry["Page"], entry["Name"]) for entry in reply["Classes"][::3]] == [(1, "outage"), (2, "login")]
+    assert reply["DocumentType"] == [{"Page": 1, "Type": "NATIVE_PDF"}, {"Page": 2, "Type": "NATIVE_PDF"}]
+    assert reply["DocumentMetadata"]["ExtractedCharacters"] == [{"Page": 1, "Count": 16}, {"Page": 2, "Count": 16}]
+    reply = service.client.classify_document(EndpointArn=arn, Bytes=word("Hello,", "the parcel is late"))
+    assert (reply["Classes"][0]["Name"], reply["DocumentType"]) == ("delivery", [{"Page": 1, "Type": "MS_WORD"}])
+
+
+def test_without_ocr_a_scan_names_the_extra(service, trained, monkeypatch):
+    monkeypatch.setattr("sayso.tables.ocr.find_spec", lambda name: None)
+    arn = service.endpoint(trained)
+    forced = {"DocumentReadAction": "TEXTRACT_DETECT_DOCUMENT_TEXT", "DocumentReadMode": "FORCE_DOCUMENT_READ_ACTION"}
+    for document in ({"Bytes": pdf(picture("late"))}, {"Bytes": pdf("late"), "DocumentReaderConfig": forced}):
+        with pytest.raises(ClientError, match=r"InvalidRequestException.*\[ocr\]"):
+            service.client.classify_document(EndpointArn=arn, **document)
+
+
 def test_documents_that_are_refused(service, trained):
     arn = service.endpoint(trained)
 
@@ -63,6 +83,7 @@ def test_documents_that_are_refused(service, trained):
     assert refusal() == refusal(Text="a", Bytes=b"a") == "InvalidRequestException"
     assert refusal(Text="é" * 5121) == "TextSizeLimitExceededException"
     assert refusal(Bytes=b"a" * 10241) == "DOCUMENT_SIZE_EXCEEDED"
+    assert refusal(Bytes=pdf(*"a" * 11)) == "PAGE_LIMIT_EXCEEDED"
     assert refusal(Bytes=b"%PDF-1.7") == refusal(Bytes=b"\x89PNG\r\n") == "UNSUPPORTED_DOC_TYPE"
     service.client.classify_document(EndpointArn=arn, Text="é" * 5120)
     service.client.delete_endpoint(EndpointArn=arn)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from sayso.errors import SaysoError
 from sayso.schema import MAX_TEXT_LENGTH, Task
-from sayso.server.comprehend.files.documents import read_lines, read_whole
 from sayso.server.comprehend.files.manifests import read_manifest
+from sayso.server.comprehend.files.plain_text import read_lines, read_whole
 from sayso.server.comprehend.files.storage import FolderStorage, Location
 from sayso.server.comprehend.files.training_csv import read_training_csv
 

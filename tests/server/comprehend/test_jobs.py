@@ -4,6 +4,7 @@ import pytest
 from botocore.exceptions import ClientError
 
 import sayso
+from tests.documents import pdf, word
 
 
 @pytest.fixture
@@ -42,6 +43,21 @@ def test_one_document_per_file(service, predictions):
         ("=한글.txt", "delivery", {}),
         ("a.txt", "outage", {}),
     ]
+
+
+def test_documents_get_a_line_each_and_a_file_of_their_pages(service, trained, unpack):
+    service.put("in/a.pdf", pdf("the site is down", "I cannot sign in", "the app crashes, the site is down"))
+    service.put("in/b.txt", "I was charged twice")
+    service.put("in/letters/c", word("the parcel is late"))
+    job = service.finished(service.start(trained, "s3://data/in", "ONE_DOC_PER_FILE"))
+    archive = unpack(service.get(job["OutputDataConfig"]["S3Uri"]))
+    assert sorted(archive) == ["a.pdf.out", "letters/c.out", "predictions.jsonl"]
+    whole = [(row["File"], row["Classes"][0]["Name"]) for row in rows(archive["predictions.jsonl"])]
+    assert whole == [("a.pdf", "outage"), ("b.txt", "billing"), ("letters/c", "delivery")]
+    pages = json.loads(archive["a.pdf.out"])
+    assert [page.pop("Classes")[0]["Name"] for page in pages] == ["outage", "login", "outage"]
+    assert pages[1] == {"DocumentMetadata": {"PageNumber": 2, "Pages": 3}, "DocumentType": "NativePDF", "File": "a.pdf"}
+    assert "ONE_DOC_PER_FILE" in service.finished(service.start(trained, "s3://data/in"))["Message"]
 
 
 def test_sayso_scores_the_output(service, predictions, tmp_path):

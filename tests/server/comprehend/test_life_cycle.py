@@ -218,7 +218,8 @@ def test_the_manuals_commands_run_in_the_aws_cli(server, comprehend, shell, tick
 
 def test_only_the_named_buckets_are_reached(s3, tmp_path, monkeypatch):
     from sayso.errors import SaysoError
-    from sayso.server.comprehend.files.storage import Location, S3Storage
+    from sayso.server.comprehend.files.s3 import S3Storage
+    from sayso.server.comprehend.files.storage import Location
 
     monkeypatch.setenv("AWS_ENDPOINT_URL_S3", s3.meta.endpoint_url)
     storage = S3Storage(["tickets", "missing"])
@@ -235,6 +236,11 @@ def test_only_the_named_buckets_are_reached(s3, tmp_path, monkeypatch):
     for bucket in ("private", "missing"):
         with pytest.raises(SaysoError, match="NO_WRITE_ACCESS_TO_OUTPUT"):
             storage.upload(tmp_path / "archive", Location(bucket, "out"))
+        with pytest.raises(SaysoError, match="NO_WRITE_ACCESS_TO_OUTPUT"):
+            storage.check_output(Location(bucket, "out"))
+    storage.check_output(Location("tickets", "probe"))
+    assert s3.list_objects_v2(Bucket="tickets", Prefix="probe")["KeyCount"] == 0
+    assert not s3.list_multipart_uploads(Bucket="tickets").get("Uploads")
     assert s3.list_objects_v2(Bucket="private")["KeyCount"] == 1
 
 

@@ -1,11 +1,12 @@
-import json
 from contextlib import suppress
+from datetime import UTC
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sayso.server.comprehend.wire.errors import ServiceError
+from sayso.server.comprehend.wire.protocols import JsonProtocol
 from sayso.server.comprehend.wire.validation import parse_request, service_model
 
 ENDPOINT = {"EndpointName": "live", "DesiredInferenceUnits": 1}
@@ -13,7 +14,7 @@ ENDPOINT = {"EndpointName": "live", "DesiredInferenceUnits": 1}
 
 def refusal(operation, body):
     with pytest.raises(ServiceError) as caught:
-        parse_request(operation, body if isinstance(body, bytes) else json.dumps(body).encode())
+        parse_request(operation, JsonProtocol().decode(body) if isinstance(body, bytes) else body)
     return caught.value.body()
 
 
@@ -61,12 +62,13 @@ def test_what_cannot_be_read_is_a_serialization_error(operation, body):
 
 
 def test_unknown_and_null_members_are_dropped():
-    body = json.dumps({**ENDPOINT, "FromALaterClient": 1, "Tags": None}).encode()
+    body = {**ENDPOINT, "FromALaterClient": 1, "Tags": None}
     assert parse_request("CreateEndpoint", body) == ENDPOINT
 
 
 def values_near(shape):
     scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=8)
+    scalars |= st.binary(max_size=4) | st.datetimes(timezones=st.just(UTC))
     if shape.type_name == "structure":
         members = {name: values_near(member) for name, member in shape.members.items()}
         return st.fixed_dictionaries({}, optional=members)
@@ -82,6 +84,6 @@ def values_near(shape):
 @given(data=st.data())
 def test_any_request_is_read_or_refused(operation, data):
     shape = service_model().operation_model(operation).input_shape
-    body = json.dumps(data.draw(values_near(shape))).encode()
+    body = data.draw(values_near(shape))
     with suppress(ServiceError):
         assert set(shape.required_members) <= set(parse_request(operation, body)) <= set(shape.members)

@@ -3,6 +3,7 @@
 from itertools import chain, count
 from typing import Any
 
+from django.conf import settings
 from django.db import models
 
 from sayso.schema import Task
@@ -54,6 +55,7 @@ class AccessKey(models.Model):
     # Checking a signature takes the secret itself, so it cannot be hashed.
     encrypted_secret = models.TextField()
     name = models.TextField(default="")
+    maker = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
     revoked = models.DateTimeField(null=True)
 

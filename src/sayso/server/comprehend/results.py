@@ -37,8 +37,9 @@ def evaluation_metrics(metrics: Mapping[str, Any]) -> dict[str, float]:
     return {name: round(figure, 4) for name, figure in figures.items()}
 
 
-def confusion_matrix(schema: Schema, metrics: Mapping[str, Any]) -> dict[str, Any]:
-    confusion = metrics["confusion"]
+def confusion_matrix(schema: Schema, metrics: Mapping[str, Any] | None) -> dict[str, Any]:
+    """A model with too few labels to be measured has an empty one."""
+    confusion = metrics["confusion"] if metrics else {"matrix": [], "labels": []}
     return {
         "confusion_matrix": confusion["matrix"],
         "labels": confusion["labels"],

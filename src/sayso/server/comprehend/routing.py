@@ -20,11 +20,11 @@ OPERATIONS: dict[str, Callable[[dict[str, Any]], dict[str, Any] | None]] = {
 }
 
 
-def perform(operation: str, body: bytes) -> dict[str, Any]:
+def perform(operation: str, sent: Any) -> dict[str, Any]:
     if operation not in OPERATIONS:
         raise not_offered(operation)
     try:
-        return _without_unset(OPERATIONS[operation](parse_request(operation, body)) or {})
+        return _without_unset(OPERATIONS[operation](parse_request(operation, sent)) or {})
     except NotFound as error:
         raise ServiceError("ResourceNotFoundException", str(error)) from error
     except Conflict as error:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sayso.errors import SaysoError
 from sayso.schema import Example, Task
-from sayso.server.comprehend.files.documents import plain_text, read_lines
+from sayso.server.comprehend.files.plain_text import plain_text, read_lines
 
 
 def read_manifest(path: Path, task: Task, attributes: Sequence[str], name: str) -> Iterator[Example]:

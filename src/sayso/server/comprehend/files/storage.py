@@ -1,11 +1,11 @@
-"""The objects behind s3:// addresses: in S3 or a compatible server, or in a folder."""
+"""The objects behind s3:// addresses: what every storage does, and a folder that stands in for S3."""
 
 import os
 import shutil
 import tempfile
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -13,13 +13,18 @@ from pathlib import Path
 from typing import Self
 
 from sayso.errors import SaysoError
+from sayso.server.errors import is_full_disk
 
 MAX_OBJECTS = 1_000_000
 
-# Each starts with Comprehend's own code, which clients look for.
+# The first two start with Comprehend's own codes, which clients look for.
 _FAILURES = {
     "cannot-read-input": "NO_READ_ACCESS_TO_INPUT: Cannot read {location}: {reason}",
     "cannot-write-output": "NO_WRITE_ACCESS_TO_OUTPUT: Cannot write {location}: {reason}",
+    "storage-unreachable": (
+        "The connection to S3 kept failing for {location} ({reason}). "
+        "Check the server's network and its AWS_ENDPOINT_URL_S3, and try again."
+    ),
 }
 
 
@@ -45,6 +50,7 @@ class StoredObject:
 
 class Storage(ABC):
     _errors: tuple[type[Exception], ...] = (OSError,)
+    _connection_errors: tuple[type[Exception], ...] = ()
 
     def find(self, prefix: Location) -> list[StoredObject]:
         """The object with exactly this key or, failing that, all whose keys start with it, in key order."""
@@ -67,9 +73,9 @@ class Storage(ABC):
             self._upload(source, target)
 
     def check_output(self, target: Location) -> None:
-        """Refuse a forbidden address before the work that would fill it."""
+        """Refuse an address that cannot be written, before the work that would fill it. It leaves no object."""
         with self._accessing(target, "cannot-write-output"):
-            pass
+            self._try_writing(target)
 
     @contextmanager
     def _accessing(self, location: Location, code: str) -> Iterator[None]:
@@ -79,7 +85,12 @@ class Storage(ABC):
             if ".." in location.key.replace("\\", "/").split("/"):
                 raise PermissionError("a key may not have '..' as one of its parts.")
             yield
+        except self._connection_errors as error:
+            code, reason = "storage-unreachable", type(getattr(error, "last_exception", error)).__name__
+            raise SaysoError(code, _FAILURES[code], location=location, reason=reason) from error
         except self._errors as error:
+            if is_full_disk(error) and code == "cannot-read-input":
+                raise  # the server's own disk, and no fault of the input's
             reason = getattr(error, "strerror", None) or str(error)  # strerror leaves out the server's own paths
             raise SaysoError(code, _FAILURES[code], location=location, reason=reason) from error
 
@@ -95,41 +106,8 @@ class Storage(ABC):
     @abstractmethod
     def _upload(self, source: Path, target: Location) -> None: ...
 
-
-class S3Storage(Storage):
-    """Reached with the server's own AWS credentials, so only where the operator allows it."""
-
-    def __init__(self, allowed: Collection[str]) -> None:
-        import boto3
-        from boto3.exceptions import Boto3Error
-        from botocore.exceptions import BotoCoreError, ClientError
-
-        self._errors = (OSError, Boto3Error, BotoCoreError, ClientError)
-        self._allowed = allowed
-        self._client = boto3.Session().client("s3")
-
-    def _permit(self, location: Location) -> None:
-        if location.bucket not in self._allowed:
-            raise PermissionError(f"the server was not started with --s3-bucket {location.bucket}.")
-
-    def _list(self, prefix: Location) -> Iterator[StoredObject]:
-        pages = self._client.get_paginator("list_objects_v2").paginate(Bucket=prefix.bucket, Prefix=prefix.key)
-        for page in pages:
-            for entry in page.get("Contents", ()):
-                if entry["Key"].endswith("/"):
-                    continue
-                yield StoredObject(Location(prefix.bucket, entry["Key"]), entry["Size"])
-                # Keys are listed in order, so an exact match comes first.
-                if entry["Key"] == prefix.key:
-                    return
-
-    def _download(self, source: Location, target: Path) -> None:
-        body = self._client.get_object(Bucket=source.bucket, Key=source.key)["Body"]
-        with target.open("wb") as file:
-            shutil.copyfileobj(body, file)
-
-    def _upload(self, source: Path, target: Location) -> None:
-        self._client.upload_file(str(source), target.bucket, target.key)
+    @abstractmethod
+    def _try_writing(self, target: Location) -> None: ...
 
 
 class FolderStorage(Storage):
@@ -175,3 +153,7 @@ class FolderStorage(Storage):
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
             shutil.copyfile(source, Path(scratch, path.name)).replace(path)
+
+    def _try_writing(self, target: Location) -> None:
+        nearest = next(folder for folder in self._path(target).parents if folder.exists())
+        tempfile.TemporaryFile(prefix=".", dir=nearest).close()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sayso.errors import SaysoError
 from sayso.schema import MAX_TEXT_LENGTH, Example, Task
-from sayso.server.comprehend.files.documents import read_lines
+from sayso.server.comprehend.files.plain_text import read_lines
 from sayso.tables.column_roles import ColumnRole, exact_role
 
 _LAYOUT = "Write each row as label,text: the label first, then a comma (not a semicolon or tab), and no title above."

@@ -64,7 +64,7 @@ def _properties(classifier: Classifier) -> dict[str, Any]:
         "VersionName": classifier.version_name or None,
         "Mode": MODES[version.task],
         "Status": _STATUSES[version.status],
-        "Message": version.message or None,
+        "Message": version.message or _advice(version),
         "SubmitTime": listing.seconds(version.created),
         "TrainingStartTime": listing.seconds(version.started),
         "TrainingEndTime": listing.seconds(version.finished if version.started else None),
@@ -75,13 +75,19 @@ def _properties(classifier: Classifier) -> dict[str, Any]:
     }
 
 
+def _advice(version: Version) -> str | None:
+    if version.status == VersionStatus.TRAINED and not version.metrics:
+        return "Not yet measured: it had too few labelled texts. It has no EvaluationMetrics, and uncalibrated scores."
+    return None
+
+
 def _metadata(version: Version) -> dict[str, Any]:
     rows = version.info["rows"]
     return {
         "NumberOfLabels": len(version.stored_schema["labels"]),
         "NumberOfTrainedDocuments": rows["train"] + rows["validation"],
         "NumberOfTestDocuments": rows["test"],
-        "EvaluationMetrics": evaluation_metrics(version.metrics),
+        "EvaluationMetrics": evaluation_metrics(version.metrics) if version.metrics else None,
     }
 
 

@@ -1,30 +1,53 @@
 import io
+from collections.abc import Sequence
 from typing import Any
 
 from sayso.errors import SaysoError
 from sayso.schema import Task
 from sayso.server.comprehend import lookup
-from sayso.server.comprehend.files.documents import read_whole
+from sayso.server.comprehend.files.job_input import always_ocr
+from sayso.server.comprehend.files.plain_text import read_whole
 from sayso.server.comprehend.results import ranked_labels
 from sayso.server.comprehend.wire import arns
 from sayso.server.comprehend.wire.errors import ServiceError, invalid, invalid_document, unavailable
 from sayso.server.workspace.models import Version
 from sayso.server.workspace.versions import predicting
+from sayso.tables.documents import DocumentPage, PageKind, is_document, read_document
 
 MAX_TEXT_BYTES = 10_240
+MAX_PAGES = 10  # the client waits while each one goes through OCR
+
+_PAGE_TYPES = {
+    PageKind.PDF: "NATIVE_PDF",
+    PageKind.SCANNED_PDF: "SCANNED_PDF",
+    PageKind.WORD: "MS_WORD",
+    PageKind.IMAGE: "IMAGE",
+    PageKind.PLAIN_TEXT: "PLAIN_TEXT",
+}
+_REASONS = {"too-many-pages": "PAGE_LIMIT_EXCEEDED", "document-too-large": "DOCUMENT_SIZE_EXCEEDED"}
 
 
 def classify_document(request: dict[str, Any]) -> dict[str, Any]:
     if ("Text" in request) == ("Bytes" in request):
         raise invalid("Give either Text or Bytes.")
-    text = _checked_text(request["Text"]) if "Text" in request else _text_of(request["Bytes"])
     version = _endpoint_version(request["EndpointArn"])
+    if "Text" in request:
+        return _classify(version, [_checked_text(request["Text"])])[0]
+    pages = _pages(request["Bytes"], always_ocr(request))
+    reply: dict[str, Any] = {"DocumentMetadata": {"Pages": len(pages), "ExtractedCharacters": []}, "DocumentType": []}
+    for number, (page, labels) in enumerate(zip(pages, _classify(version, [p.text for p in pages]), strict=True), 1):
+        reply["DocumentMetadata"]["ExtractedCharacters"].append({"Page": number, "Count": len(page.text)})
+        reply["DocumentType"].append({"Page": number, "Type": _PAGE_TYPES[page.kind]})
+        for member, entries in labels.items():
+            reply.setdefault(member, []).extend({**entry, "Page": number} for entry in entries)
+    return reply
+
+
+def _classify(version: Version, texts: list[str]) -> list[dict[str, Any]]:
     try:
-        [prediction] = predicting.predict(version, [text], scores=True)
+        return [ranked_labels(Task(version.task), each) for each in predicting.predict(version, texts, scores=True)]
     except SaysoError as error:
         raise unavailable(f"The endpoint's model cannot answer. {error}") from error
-    reply = ranked_labels(Task(version.task), prediction)
-    return reply if "Text" in request else _as_one_page(reply, text)
 
 
 def _checked_text(text: str) -> str:
@@ -37,15 +60,16 @@ def _checked_text(text: str) -> str:
     return text
 
 
-def _text_of(document: bytes) -> str:
+def _pages(content: bytes, force_ocr: bool) -> Sequence[DocumentPage]:
     try:
-        text = read_whole(io.BytesIO(document), "Bytes")
+        if is_document(content):
+            return read_document(content, "The document", max_pages=MAX_PAGES, always_ocr=force_ocr).pages
+        if len(content) > MAX_TEXT_BYTES:
+            template = "The document has {size:,} bytes, and the limit for plain text is {limit:,}. Use a job for it."
+            raise SaysoError("document-too-large", template, size=len(content), limit=MAX_TEXT_BYTES)
+        return [DocumentPage(read_whole(io.BytesIO(content), "The document"), PageKind.PLAIN_TEXT)]
     except SaysoError as error:
-        raise invalid_document("UNSUPPORTED_DOC_TYPE", error.message) from None
-    if len(document) > MAX_TEXT_BYTES:
-        message = f"The document has {len(document):,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Use a job for it."
-        raise invalid_document("DOCUMENT_SIZE_EXCEEDED", message)
-    return text
+        raise invalid_document(_REASONS.get(error.code, "UNSUPPORTED_DOC_TYPE"), error.message) from None
 
 
 def _endpoint_version(arn: str) -> Version:
@@ -54,11 +78,3 @@ def _endpoint_version(arn: str) -> Version:
     if endpoint is None:
         raise unavailable(f"There is no endpoint {arn}.{arns.hint(arn)}")
     return endpoint.version
-
-
-def _as_one_page(reply: dict[str, Any], text: str) -> dict[str, Any]:
-    return {
-        **{member: [{**entry, "Page": 1} for entry in entries] for member, entries in reply.items()},
-        "DocumentMetadata": {"Pages": 1, "ExtractedCharacters": [{"Page": 1, "Count": len(text)}]},
-        "DocumentType": [{"Page": 1, "Type": "PLAIN_TEXT"}],
-    }

@@ -14,7 +14,7 @@ from sayso.server.comprehend.models import Classifier
 from sayso.server.comprehend.operations.creating import create_once, require_storage, subset
 from sayso.server.comprehend.operations.policies import revised_policy
 from sayso.server.comprehend.results import MODES
-from sayso.server.comprehend.wire.errors import in_use, invalid, not_offered
+from sayso.server.comprehend.wire.errors import in_use, invalid
 from sayso.server.errors import Conflict
 from sayso.server.jobs import queue
 from sayso.server.workspace.models import Project, Version
@@ -61,7 +61,10 @@ def _input_config(given: dict[str, Any], task: Task) -> dict[str, Any]:
     config = {"DataFormat": "COMPREHEND_CSV", **given}
     manifests = config.get("AugmentedManifests", [])
     if any(part.get("DocumentType") == "SEMI_STRUCTURED_DOCUMENT" for part in (config, *manifests)):
-        raise not_offered("classifiers of PDF, Word or image files (SEMI_STRUCTURED_DOCUMENT)")
+        raise invalid(
+            "sayso does not train on PDF, Word or image files (SEMI_STRUCTURED_DOCUMENT). "
+            "Train on their text: the classifier then takes such files."
+        )
     if config["DataFormat"] == "COMPREHEND_CSV":
         if "S3Uri" not in config or manifests:
             raise invalid("The DataFormat COMPREHEND_CSV takes an S3Uri, and no AugmentedManifests.")

@@ -1,6 +1,4 @@
-"""A classification job: download the documents, run the model over them, and upload predictions.jsonl."""
-
-import json
+"""A classification job: download the documents, run the model over them, and upload the results."""
 
 from django.conf import settings
 
@@ -12,7 +10,6 @@ from sayso.server.comprehend.files.archives import write_job_archive
 from sayso.server.comprehend.files.job_input import JobInput
 from sayso.server.comprehend.files.storage import Location
 from sayso.server.comprehend.models import ClassificationJob
-from sayso.server.comprehend.results import ranked_labels
 from sayso.server.comprehend.tasks.transfers import download_all, open_storage, scratch_folder
 from sayso.server.jobs.models import Job
 
@@ -27,13 +24,10 @@ def classify(job: Job) -> None:
     storage.check_output(output)
     with scratch_folder() as folder:
         [copies] = download_all(storage, [config["S3Uri"]], MAX_INPUT_BYTES, folder)
-        documents = JobInput(Location.parse(config["S3Uri"]).key, copies, config["InputFormat"] == "ONE_DOC_PER_FILE")
+        documents = JobInput.prepare(config, copies)
         # Reading them all once finds a bad one now, and not after hours of work.
         if not sum(1 for _ in documents):
             raise SaysoError("no-documents", "There are no documents in {uri}: it is empty.", uri=config["S3Uri"])
-        run, task = Run(job.version.path, Request(scores=True), ray=settings.RAY_ADDRESS), Task(job.version.task)
-        with (folder / "predictions").open("w", encoding="utf-8") as file:
-            for prediction in run.predictions(documents):
-                print(json.dumps({**prediction.columns, **ranked_labels(task, prediction, decimals=4)}), file=file)
-        write_job_archive(folder / "archive", folder / "predictions")
+        predictions = Run(job.version.path, Request(scores=True), ray=settings.RAY_ADDRESS).predictions(documents)
+        write_job_archive(folder / "archive", Task(job.version.task), predictions)
         storage.upload(folder / "archive", output)

@@ -37,12 +37,14 @@ def train(job: Job) -> None:
 
     def before_publish(model: Model) -> None:
         classifier.echoed["TrainingEndTime"] = seconds(timezone.now())
+        try:
+            if output:
+                _upload_confusion_matrix(storage, model, Location.parse(output))
+        except SaysoError as error:
+            classifier.echoed["Message"] = f"The classifier works, but its confusion matrix was not saved. {error}"
+        queue.reconnect()
         with queue.holding(job):
             classifier.save(update_fields=["echoed"])
-        if output:
-            with scratch_folder() as folder:
-                write_training_archive(folder / "archive", confusion_matrix(model.schema, model.metrics))
-                storage.upload(folder / "archive", Location.parse(output))
 
     train_version(job, build_dataset(task, examples), test, before_publish=before_publish)
 
@@ -94,3 +96,9 @@ def _check_labels(examples: list[Example], test: list[Example]) -> None:
 
 def _quoted(example: Example) -> str:
     return f"{min(label for _, label in example.labels)[:60]!r} on line {example.line}"
+
+
+def _upload_confusion_matrix(storage: Storage, model: Model, target: Location) -> None:
+    with scratch_folder() as folder:
+        write_training_archive(folder / "archive", confusion_matrix(model.schema, model.metrics))
+        storage.upload(folder / "archive", target)

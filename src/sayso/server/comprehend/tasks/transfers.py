@@ -8,7 +8,8 @@ from pathlib import Path
 from django.conf import settings
 
 from sayso.errors import SaysoError
-from sayso.server.comprehend.files.storage import FolderStorage, Location, S3Storage, Storage
+from sayso.server.comprehend.files.s3 import S3Storage
+from sayso.server.comprehend.files.storage import FolderStorage, Location, Storage
 
 
 def open_storage() -> Storage:

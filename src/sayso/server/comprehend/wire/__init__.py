@@ -1,1 +1,1 @@
-"""AWS's JSON protocol: errors, validation, signatures, ARNs and paging."""
+"""What AWS's protocols need: encodings, errors, validation, signatures, ARNs and paging."""

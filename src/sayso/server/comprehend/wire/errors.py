@@ -23,6 +23,10 @@ def invalid_document(reason: str, message: str) -> ServiceError:
     return ServiceError("InvalidRequestException", message, Reason="INVALID_DOCUMENT", Detail={"Reason": reason})
 
 
+def unreadable(message: str) -> ServiceError:
+    return ServiceError("SerializationException", message)
+
+
 def in_use(message: str) -> ServiceError:
     return ServiceError("ResourceInUseException", message)
 
@@ -32,4 +36,4 @@ def unavailable(message: str) -> ServiceError:
 
 
 def not_offered(what: str) -> ServiceError:
-    return invalid(f"sayso does not offer {what}. It offers custom classification of plain text.")
+    return invalid(f"sayso does not offer {what}. It offers custom classification only.")

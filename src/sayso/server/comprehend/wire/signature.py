@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from sayso.server.comprehend.wire.errors import ServiceError
 
@@ -19,23 +19,24 @@ _AUTHORIZATION = re.compile(
     r"SignedHeaders=(?P<headers>[a-z0-9;._-]{1,2000}), *Signature=(?P<signature>[0-9a-f]{64})",
     re.ASCII,
 )
-# Were these not signed, a request could be replayed at another time, as another operation or on another server.
-_MUST_BE_SIGNED = ("host", "x-amz-date", "x-amz-target")
+# Were these not signed, a request could be replayed at another time or on another server.
+_MUST_BE_SIGNED = ("host", "x-amz-date")
 _TIME_FORMAT = "%Y%m%dT%H%M%SZ"
 
 
 @dataclass(frozen=True)
 class SignedRequest:
-    """A `POST /`. A proxy can change the Host header, so `hosts` are all that the client may have signed."""
+    """A POST. A proxy can change the Host header, so `hosts` are all that the client may have signed."""
 
     hosts: Sequence[str]
     query: str
     headers: Mapping[str, str]  # looked up in lower case
     body: bytes
+    path: str = "/"
 
 
 def verify(request: SignedRequest, secret_of: Callable[[str], str | None], now: datetime) -> None:
-    claim = _claim(request.headers)
+    claim = _claim(request)
     _check_time(request.headers["x-amz-date"], claim["day"], now)
     secret = secret_of(claim["key"])
     if secret is None:
@@ -49,7 +50,8 @@ def verify(request: SignedRequest, secret_of: Callable[[str], str | None], now: 
         )
 
 
-def _claim(headers: Mapping[str, str]) -> re.Match[str]:
+def _claim(request: SignedRequest) -> re.Match[str]:
+    headers = request.headers
     if "authorization" not in headers:
         raise ServiceError("MissingAuthenticationTokenException", "The request is not signed.", status=403)
     claim = _AUTHORIZATION.fullmatch(headers["authorization"])
@@ -58,7 +60,9 @@ def _claim(headers: Mapping[str, str]) -> re.Match[str]:
     signed = claim["headers"].split(";")
     if len(set(signed)) < len(signed):
         raise _incomplete("SignedHeaders names a header twice.")
-    for name in (*_MUST_BE_SIGNED, *signed):
+    # So must the operation be. It is in this header, or else in the path, which is always signed.
+    operation = ["x-amz-target"] if request.path == "/" else []
+    for name in (*_MUST_BE_SIGNED, *operation, *signed):
         if name not in signed or name not in headers:
             raise _incomplete(f"The header {name} must be both sent and signed.")
     if claim["service"] != "comprehend":
@@ -93,7 +97,7 @@ def _signature(request: SignedRequest, host: str, claim: re.Match[str], secret: 
 
 def _canonical_request(request: SignedRequest, host: str, signed_headers: str) -> bytes:
     pairs = sorted(pair.partition("=")[::2] for pair in request.query.split("&") if pair)
-    lines = ["POST", "/", "&".join(f"{name}={value}" for name, value in pairs)]
+    lines = ["POST", quote(request.path), "&".join(f"{name}={value}" for name, value in pairs)]
     for name in signed_headers.split(";"):
         value = host if name == "host" else request.headers[name]
         lines.append(f"{name}:{' '.join(value.split())}")

@@ -1,7 +1,6 @@
 """Checks a request against botocore's own description of the service."""
 
 import base64
-import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
@@ -11,19 +10,18 @@ import botocore.session
 import regex
 from botocore.model import ListShape, ServiceModel, Shape, StructureShape
 
-from sayso.server.comprehend.wire.errors import ServiceError
+from sayso.server.comprehend.wire.errors import ServiceError, unreadable
 
-TARGET_PREFIX = "Comprehend_20171127."
-
-_JSON_TYPES: dict[str, tuple[type, ...]] = {
+# JSON sends a blob as base64 and a time as a number. CBOR has types for both.
+_TYPES: dict[str, tuple[type, ...]] = {
     "structure": (dict,),
     "list": (list,),
     "string": (str,),
-    "blob": (str,),
+    "blob": (str, bytes),
     "integer": (int,),
     "float": (int, float),
     "double": (int, float),
-    "timestamp": (int, float),
+    "timestamp": (int, float, datetime),
     "boolean": (bool,),
 }
 _MAX_PROBLEMS = 20
@@ -37,19 +35,8 @@ def service_model() -> ServiceModel:
     return botocore.session.get_session().get_service_model("comprehend")
 
 
-def operation_named(target: str) -> str:
-    name = target.removeprefix(TARGET_PREFIX)
-    if name == target or name not in service_model().operation_names:
-        raise ServiceError("UnknownOperationException", f"X-Amz-Target must be {TARGET_PREFIX}<an operation>.")
-    return name
-
-
-def parse_request(operation: str, body: bytes) -> dict[str, Any]:
-    """The members that the operation knows, with blobs as bytes and timestamps as datetimes."""
-    try:
-        sent = json.loads(body or b"{}")
-    except (ValueError, RecursionError):
-        raise _unreadable("The body is not JSON.") from None
+def parse_request(operation: str, sent: Any) -> dict[str, Any]:
+    """The members of a decoded body that the operation knows, with blobs as bytes and timestamps as datetimes."""
     problems: list[str] = []
     request = _read(service_model().operation_model(operation).input_shape, sent, "", problems)
     if problems:
@@ -58,8 +45,8 @@ def parse_request(operation: str, body: bytes) -> dict[str, Any]:
 
 
 def _read(shape: Shape, value: Any, path: str, problems: list[str]) -> Any:
-    if type(value) not in _JSON_TYPES[shape.type_name]:
-        raise _unreadable(f"Expected a value of type {shape.type_name} at '{path}'.")
+    if type(value) not in _TYPES[shape.type_name]:
+        raise unreadable(f"Expected a value of type {shape.type_name} at '{path}'.")
     value = _decoded(shape, value, path)
     for rule in _broken_rules(shape, value):
         _report(path, rule, problems)
@@ -85,22 +72,23 @@ def _read_members(shape: StructureShape, sent: dict[str, Any], path: str, proble
 
 def _decoded(shape: Shape, value: Any, path: str) -> Any:
     match shape.type_name:
-        case "blob":
+        case "blob" if isinstance(value, str):
             try:
                 return base64.b64decode(value, validate=True)
             except ValueError:
-                raise _unreadable(f"The value at '{path}' is not base64.") from None
+                raise unreadable(f"The value at '{path}' is not base64.") from None
         case "timestamp":
+            value = value.timestamp() if isinstance(value, datetime) else value
             if not 0 <= value <= _LAST_SECOND:
-                raise _unreadable(f"The value at '{path}' is not a time in seconds since 1970.")
+                raise unreadable(f"The value at '{path}' is not a time in seconds since 1970.")
             return datetime.fromtimestamp(value, UTC)
         case "integer" if abs(value) > _LARGEST_INTEGER:
-            raise _unreadable(f"The value at '{path}' does not fit in 32 bits.")
+            raise unreadable(f"The value at '{path}' does not fit in 32 bits.")
         case "string" if _SURROGATE.search(value):
-            raise _unreadable(f"The value at '{path}' holds half of a surrogate pair.")
+            raise unreadable(f"The value at '{path}' holds half of a surrogate pair.")
         # PostgreSQL stores no NUL. The one sensitive member is a text to classify, which may hold anything.
         case "string" if "\0" in value and not shape.metadata.get("sensitive"):
-            raise _unreadable(f"The value at '{path}' holds a NUL character.")
+            raise unreadable(f"The value at '{path}' holds a NUL character.")
     return value
 
 
@@ -127,7 +115,3 @@ def _report(path: str, rule: str, problems: list[str]) -> None:
 def _failed(problems: list[str]) -> ServiceError:
     errors = "error" if len(problems) == 1 else "errors"
     return ServiceError("ValidationException", f"{len(problems)} validation {errors} detected: {'; '.join(problems)}")
-
-
-def _unreadable(message: str) -> ServiceError:
-    return ServiceError("SerializationException", message)

@@ -30,7 +30,10 @@ def read_lines(path: Path, name: str) -> Iterator[str]:
 def plain_text(text: str, where: str) -> str:
     # A PDF can be all ASCII.
     if _NOT_TEXT.search(text) or text.startswith("%PDF-"):
-        template = "{where} is not plain text in UTF-8. Save it as UTF-8; sayso reads no PDF, Word or image files."
+        template = (
+            "{where} is not plain text in UTF-8. Save it as UTF-8. "
+            "PDF, Word and image files can be classified as Bytes, or in a job with ONE_DOC_PER_FILE."
+        )
         raise SaysoError("not-plain-text", template, where=where)
     if len(text) > MAX_TEXT_LENGTH:
         template = "{where} is longer than {limit:,} characters. Split or shorten it."
