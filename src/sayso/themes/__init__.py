@@ -1,0 +1,1 @@
+"""Texts with no labels, sorted into named groups."""
