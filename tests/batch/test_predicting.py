@@ -1,8 +1,10 @@
 import csv
 import json
 import shutil
+from datetime import datetime
 
 import openpyxl
+import pandas as pd
 import pytest
 
 import sayso
@@ -11,9 +13,12 @@ from sayso.batch.labelling import Request
 from sayso.batch.predicting import Run, predict_file
 from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
+from sayso.predictions.reader import read_predictions
 from sayso.schema import labels_of
 from sayso.tables import export
 from sayso.tables.options import NO_OPTIONS
+from tests.documents import pdf, word
+from tests.tickets import tickets
 
 TEXTS = ["The fit is perfect but it cost a fortune.", "", "=1+1 and it arrived late"]
 
@@ -98,7 +103,7 @@ def test_nothing_is_replaced_unasked(review_model, texts, tmp_path):
 
 @pytest.mark.parametrize(
     "out, said",
-    [("texts.csv", "is the input"), ("absent/p.csv", "no folder"), ("p.parquet", ".jsonl"), ("mine.csv", "in the way")],
+    [("texts.csv", "is the input"), ("absent/p.csv", "no folder"), ("p.ods", ".jsonl"), ("mine.csv", "in the way")],
 )
 def test_places_that_cannot_take_the_output(review_model, texts, tmp_path, out, said):
     (tmp_path / "mine.csv.partial").mkdir()
@@ -142,3 +147,73 @@ def test_the_files_of_a_folder_share_their_text_column(review_model, tmp_path):
     (tmp_path / "in" / "b.csv").write_text("id,reply\n2,We are sorry to hear that.\n")
     with pytest.raises(SaysoError, match=r"b\.csv"):
         predict_file(review_model, tmp_path / "in", tmp_path / "p.csv")
+
+
+TYPED = [5, 0.25, datetime(2026, 3, 1, 9, 30), True, 7, "007"]
+
+
+@pytest.fixture
+def typed(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["text", "stars", "share", "day", "verified", "code", "zip"])
+    for text in (TEXTS[0], "#NAME?", "=A2&A3"):
+        book.active.append([text, *TYPED])
+    book.active["C2"].number_format, book.active["F2"].number_format = "0%", "000"
+    book.save(tmp_path / "typed.xlsx")
+    return tmp_path / "typed.xlsx"
+
+
+def test_a_workbook_keeps_its_numbers_dates_and_broken_cells(review_model, typed, tmp_path):
+    notices = []
+    predict_file(review_model, typed, tmp_path / "p.xlsx", notify=notices.append)
+    sheet = openpyxl.load_workbook(tmp_path / "p.xlsx").active
+    assert [cell.value for cell in sheet[2][1:7]] == TYPED
+    assert (sheet["C2"].number_format, sheet["F2"].number_format) == ("0%", "000")
+    assert [(row[0].value, row[0].data_type, row[7].value) for row in sheet[3:4]] == [
+        ("#NAME?", "s", None),
+        ("=A2&A3", "s", None),
+    ]
+    assert any("no label to rows 3, 4" in notice for notice in notices)
+
+
+def test_json_and_parquet_keep_the_types_too(review_model, typed, tmp_path):
+    predict_file(review_model, typed, tmp_path / "p.jsonl")
+    first = records(tmp_path / "p.jsonl")[0]
+    assert first["values"] == {"stars": 5, "share": 0.25, "day": "2026-03-01T09:30:00", "verified": True, "code": 7}
+    assert (first["columns"]["stars"], first["columns"]["code"]) == ("5", "007")
+    predict_file(review_model, typed, tmp_path / "p.parquet")
+    assert pd.read_parquet(tmp_path / "p.parquet").iloc[0, 1:7].tolist() == TYPED
+    (tmp_path / "in.jsonl").write_text('{"text": "Too tight", "price": 1.50, "id": 12345678901234567890}')
+    predict_file(review_model, tmp_path / "in.jsonl", tmp_path / "p.xlsx")
+    assert [cell.value for cell in openpyxl.load_workbook(tmp_path / "p.xlsx").active[2][1:3]] == [
+        1.5,
+        "12345678901234567890",
+    ]
+
+
+def test_an_added_apostrophe_is_mentioned(review_model, texts, tmp_path):
+    notices = []
+    predict_file(review_model, texts, tmp_path / "p.csv", notify=notices.append)
+    [finding] = export.write_table(tmp_path / "t.csv", ["text"], [["@you"]])
+    assert finding.code == "guarded-cells" and finding.message in notices
+
+
+def test_a_model_reads_the_columns_it_learnt_from_and_says_where_its_evidence_is(tmp_path):
+    rows = [{"subject": row["text"], "body": "Please help me.", "label": row["label"]} for row in tickets()]
+    sayso.train(rows, text_column=["subject", "body"], preset="fast").save(tmp_path / "model")
+    pd.DataFrame([{"body": rows[0]["subject"], "subject": "Hello"}, rows[-1]]).to_csv(tmp_path / "new.csv", index=False)
+    for name in ("p.jsonl", "p.csv"):
+        predict_file(tmp_path / "model", tmp_path / "new.csv", tmp_path / name)
+        said = read_predictions(tmp_path / name)[1]
+        assert said[0].text == f"Hello\n{rows[0]['subject']}"
+        assert [one.labels[0].evidence[0].column for one in said] == ["body", "subject"]
+    assert list(pd.read_csv(tmp_path / "p.csv")["evidence_in:label"]) == ["body", "subject"]
+
+
+def test_each_document_in_a_folder_is_a_row(review_model, tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    (folder / "a.pdf").write_bytes(pdf(TEXTS[0]))
+    (folder / "b.docx").write_bytes(word("It arrived late."))
+    assert predict_file(review_model, folder, tmp_path / "p.jsonl") == 2
+    said = [(one["columns"]["source_file"], one["text"]) for one in records(tmp_path / "p.jsonl")]
+    assert said == [("a.pdf", TEXTS[0]), ("b.docx", "It arrived late.")]

@@ -9,7 +9,7 @@ import pytest
 from sayso.datasets.reader import read_dataset
 from sayso.schema import MAX_CATEGORIES, MAX_LABELS, MAX_TEXT_LENGTH
 from sayso.tables.cells import MAX_COLUMNS, MAX_DEPTH
-from sayso.tables.workbook import MAX_UNPACKED_BYTES
+from sayso.tables.workbook_xml import MAX_UNPACKED_BYTES
 from tests.datasets.tables import CLASSES, TEXTS, records, save_csv, save_json, save_xlsx, table
 
 
@@ -60,6 +60,11 @@ def entity_bomb(path):
     rewritten_workbook(path, "xl/sharedStrings.xml", [document.encode()])
 
 
+def endless_row(path):
+    start = b'<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData><row>'
+    rewritten_workbook(path, "xl/worksheets/sheet1.xml", [start, b"<c/>" * 10**7, b"</row></sheetData></worksheet>"])
+
+
 def nested(depth):
     return lambda path: path.write_text('[{"text": "a b c d", "label": ' + "[" * depth + "]" * depth + "}]")
 
@@ -76,6 +81,7 @@ PAST_A_LIMIT = {
     "wide-flags.csv": (lambda path: save_csv(path, with_categories(MAX_COLUMNS - 1, "01")), "9,999 different labels"),
     "columns.csv": (lambda path: save_csv(path, with_categories(20 * MAX_COLUMNS, "01")), "10,000 columns"),
     "bomb.xlsx": (zip_bomb, "500 MB"),
+    "endless-row.xlsx": (endless_row, "a row wider than a sheet"),
     "entities.xlsx": (entity_bomb, "damaged"),
     "deep.json": (nested(MAX_DEPTH + 1), "nested too deep"),
     "deeper.json": (nested(1_000_000), "nested too deep"),

@@ -67,6 +67,13 @@ def test_predictions_come_back_as_they_were_written(tmp_path, schema, suffix, to
     assert read_predictions(tmp_path / f"p{suffix}", like=schema if told else None) == (schema, predictions)
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_novelty_and_the_mark_of_an_unmeasured_model_come_back(tmp_path, suffix):
+    predictions = [replace(one, novelty=0.25 if one.text else None, calibrated=False) for one in PREDICTIONS[REVIEW]]
+    write_predictions(predictions, REVIEW, tmp_path / f"p{suffix}")
+    assert read_predictions(tmp_path / f"p{suffix}")[1] == predictions
+
+
 AWKWARD = st.lists(st.sampled_from([*"=+-@'\"\t\r\n,;| a1é😀\x01\u2028<&", "_x0041_", "_x005F_"]), max_size=8).map(
     "".join
 )

@@ -49,7 +49,7 @@ def test_a_cell_too_long_for_excel_is_marked_and_reported(tmp_path, character, u
     assert whole == fits
     assert cut.endswith(f"{character} [cut to fit Excel: {len(fits) + 1:,} characters in all]")
     assert len(cut.encode("utf-16-le")) <= 2 * EXCEL_CELL_LENGTH
-    assert finding.rows == (1,)
+    assert (finding.code, finding.rows) == ("cells-cut", (1,))
     assert "row 3" in finding.message
 
 

@@ -14,6 +14,8 @@ class Batch:
     first_row: int
     texts: list[str] = field(default_factory=list)
     columns: list[Mapping[str, str]] = field(default_factory=list)
+    joined_from: tuple[str, ...] = ()  # the columns that each text is made of, if there are several
+    notices: list[str] = field(default_factory=list)  # what reading found, for the user
 
 
 class BatchSource(Protocol):

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sayso.batch.batches import Batch
+from sayso.datasets.text_parts import with_evidence_columns
 from sayso.errors import SaysoError
 from sayso.model.model import Model
-from sayso.predictions.writer import Sheet, json_lines
-from sayso.tables.export import csv_lines
+from sayso.predictions.writer import Sheet, as_record, json_lines
+from sayso.tables.export import cell_to_json, csv_lines, guard_finding, needs_a_guard
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,19 @@ class Request:
 def label(model: Model, request: Request, batch: Batch) -> LabelledBatch:
     said = model.predict(batch.texts, scores=request.scores, review_below=request.review_below)
     predictions = [
-        replace(prediction, row=batch.first_row + index, columns=batch.columns[index])
-        for index, prediction in enumerate(said)
+        with_evidence_columns(replace(prediction, row=row, columns=columns), batch.joined_from)
+        for row, (prediction, columns) in enumerate(zip(said, batch.columns, strict=True), batch.first_row)
     ]
+    warnings = [*batch.notices, *model.warnings(batch.texts)]
     content: Any = predictions
     if request.suffix == ".jsonl":
-        content = json_lines(prediction.to_dict() for prediction in predictions)
+        content = json_lines(map(as_record, predictions))
+    elif request.sheet and request.suffix == ".csv":
+        rows = list(map(request.sheet.row, predictions))
+        content = csv_lines(rows)
+        if any(needs_a_guard(cell) for row in rows for cell in row):
+            warnings.append(guard_finding().message)
     elif request.sheet:
-        # A workbook cannot be appended to, so its rows wait as JSON until the last has come.
-        encode = csv_lines if request.suffix == ".csv" else json_lines
-        content = encode(map(request.sheet.row, predictions))
-    return LabelledBatch(len(predictions), content, model.warnings(batch.texts))
+        # A workbook or a Parquet file cannot be appended to, so its rows wait as JSON until the last has come.
+        content = json_lines(list(map(cell_to_json, request.sheet.row(prediction))) for prediction in predictions)
+    return LabelledBatch(len(predictions), content, warnings)

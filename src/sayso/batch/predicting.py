@@ -66,11 +66,13 @@ class Run:
         return load_model(self.folder)
 
     def predictions(self, source: Source) -> Iterator[Prediction]:
+        source = self._for_model(source)
         with closing(self._labelled(source, replace(self.request, suffix=None), 0, None)) as results:
             for labelled in results:
                 yield from labelled.content
 
     def to_stream(self, source: Source, write: Callable[[bytes], None]) -> None:
+        source = self._for_model(source)
         total = source.survey().rows if isinstance(source, Files) and (self.progress or self.ray) else None
         with closing(self._labelled(source, self.request, 0, total)) as results:
             for labelled in results:
@@ -78,13 +80,15 @@ class Run:
 
     def to_file(self, source: Source, out: Path, *, force: bool = False, resume: bool = False) -> int:
         suffix = export.checked_suffix(out, SUFFIXES)
+        _check_out(out, source if isinstance(source, Files) else None, force=force, resume=resume)
+        source = self._for_model(source)
         files = source if isinstance(source, Files) else None
-        _check_out(out, files, force=force, resume=resume)
-        schema = self.model.schema
         survey = files.survey() if files else _BARE_TEXTS
         request = replace(self.request, suffix=suffix)
         if suffix != ".jsonl":
-            sheet = Sheet(schema, survey.header, survey.text_column, request.scores, request.review_below is not None)
+            # One answer shows what this model says of a text, and so which columns are needed.
+            [sample] = self.model.predict(["a"], scores=request.scores, review_below=request.review_below)
+            sheet = Sheet.like(sample, self.model.schema, survey.header, survey.text_column)
             self._check_sheet(sheet, survey, suffix)
             request = replace(request, sheet=sheet)
 
@@ -101,6 +105,9 @@ class Run:
                     self._say(Message(message, folder=partial.path.parent))
                 raise
         return partial.rows
+
+    def _for_model(self, source: Source) -> Source:
+        return replace(source, like=self.model.schema) if isinstance(source, Files) else source
 
     def _fill(self, partial: PartialOutput, source: Source, request: Request, total: int | None) -> None:
         if request.sheet and request.suffix == ".csv" and not partial.rows:
@@ -121,7 +128,7 @@ class Run:
                 warned.update(labelled.warnings)
                 yield labelled
                 done += labelled.rows
-                if self.progress and total:
+                if self.progress and total and labelled.rows:
                     spent = time.monotonic() - started
                     seconds_left = spent / (done - skip) * (total - done) if spent > _SECONDS_TO_ESTIMATE else None
                     self.progress(Progress("Labelling", min(done / total, 1), seconds_left))
@@ -131,8 +138,6 @@ class Run:
 
     def _start(self, source: Source, request: Request, skip: int) -> Generator[LabelledBatch, None, None]:
         model = self.model  # a damaged folder is refused here, and not once by each worker
-        if isinstance(source, Files) and (others := source.passed_over):
-            self._say(f"Passed over {len(others):,} of the folder's files, such as {others[0].name}: not tables.")
         if self.ray is None:
             batches = source if isinstance(source, Iterator) else source.batches(skip)
             return label_here(model, self.folder, request, batches, self.workers)
@@ -155,7 +160,7 @@ class Run:
     def _check_sheet(self, sheet: Sheet, survey: Survey, suffix: str) -> None:
         if suffix == ".xlsx":
             export.check_sheet_size(survey.rows, len(sheet.header))
-        elif survey.rows >= export.EXCEL_ROWS or survey.longest_text > export.EXCEL_CELL_LENGTH:
+        elif suffix == ".csv" and (survey.rows >= export.EXCEL_ROWS or survey.longest_text > export.EXCEL_CELL_LENGTH):
             self._say(
                 "The output will be whole, but has more rows or longer cells than Excel opens. Do not save it there."
             )
@@ -163,9 +168,10 @@ class Run:
             self._say(f"The new predictions take the place of the input's {', '.join(replaced)}.")
 
     def _publish(self, rows: Path, request: Request, out: Path) -> None:
-        if request.sheet and request.suffix == ".xlsx":
+        if request.sheet and request.suffix != ".csv":
             with rows.open("rb") as lines:
-                findings = export.write_table(out, request.sheet.header, map(json.loads, lines))
+                cells = (list(map(export.cell_from_json, json.loads(line))) for line in lines)
+                findings = export.write_table(out, request.sheet.header, cells)
             self._say(*(finding.message for finding in findings))
         else:
             rows.replace(out)
@@ -178,15 +184,5 @@ class Run:
 
 def _check_out(out: Path, files: Files | None, *, force: bool, resume: bool) -> None:
     if resume and not files:
-        problem = "{@resume} needs a file or a folder as input, to check that it is the same as before."
-    elif not out.parent.is_dir():
-        problem = "There is no folder {folder} to write {name} in. Create it first."
-    elif out.is_dir():
-        problem = "{out} is a folder. Give {@out} the name of a file."
-    elif files and out.resolve().is_relative_to((files.folder or files.paths[0]).resolve()):
-        problem = "{out} is the input, or part of it. Choose another {@out}."
-    elif out.exists() and not force:
-        problem = "{out} exists already. Replace it with {@force}, or choose another {@out}."
-    else:
-        return
-    raise SaysoError("bad-out", problem, out=out, folder=out.parent, name=out.name)
+        raise SaysoError("bad-option", "{@resume} needs files as input, to check that they are the same as before.")
+    export.check_destination(out, files.files.given if files else (), force=force)

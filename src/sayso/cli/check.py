@@ -23,11 +23,14 @@ _LABELS_SHOWN = 30
 @options.reads_data
 def check(
     context: typer.Context,
-    data: options.DataArgument,
+    data: options.DataFiles,
     test: Annotated[Path | None, typer.Option(metavar="FILE", help="Also check these test rows against it.")] = None,
     mistakes: Annotated[
         bool, typer.Option("--mistakes", help="Also look for wrong labels. This takes longer.")
     ] = False,
+    categories: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The names of the categories, for data with few labels or none.")
+    ] = None,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Say how a file is understood, and how to improve its data.
@@ -38,7 +41,7 @@ def check(
     from sayso.datasets.reader import read_dataset
 
     reading = options.read_options(context)
-    dataset = read_dataset(data, reading)
+    dataset = read_dataset(data, reading, categories=categories)
     show_understood(dataset)
     held_out = None
     if test:
@@ -74,10 +77,13 @@ def show_understood(dataset: "Dataset") -> None:
     schema = dataset.schema
     answers = f"sentiments {listed(schema.labels, 12)}" if schema.categories else counted(len(schema.labels), "label")
     notice(f"Task:          {schema.task.value} ({counted(len(dataset.examples), 'example')}; {answers})")
+    if dataset.categories:
+        notice(f"Categories:    {listed((category.name for category in dataset.categories), _LABELS_SHOWN)}")
+        notice(f"Unlabelled:    {counted(len(dataset.unlabelled), 'text')}")
     if layout := dataset.layout:
         notice(f"Read as:       {layout.format}")
         notice(f"Text column:   {layout.text_column}")
-        notice(f"Label columns: {listed(layout.label_columns, _LABELS_SHOWN)}")
+        notice(f"Label columns: {listed(layout.label_columns, _LABELS_SHOWN) or 'none'}")
         notice(f"Set aside:     {listed(layout.other_columns, _LABELS_SHOWN) or 'nothing'}")
 
 

@@ -1,7 +1,7 @@
 """Arguments and flags that several commands share."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
@@ -20,13 +20,17 @@ class BlankRows(StrEnum):
     KEEP = "keep"
 
 
-DataArgument = Annotated[Path, typer.Argument(metavar="DATA", help="Labelled texts: CSV, TSV, XLSX, JSON or JSONL.")]
+DataArgument = Annotated[Path, typer.Argument(metavar="DATA", help="Labelled texts: a table, or a folder of tables.")]
+DataFiles = Annotated[
+    list[Path],
+    typer.Argument(metavar="DATA...", help="CSV, TSV, XLSX, JSON, JSONL or Parquet files, or folders of them."),
+]
 ModelArgument = Annotated[Path, typer.Argument(metavar="MODEL", help="A model folder.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 _READING_FLAGS = {
     "task": (Task, "The task, where the file leaves it open."),
-    "text_column": (str, "The column that holds the texts."),
+    "text_column": (list[str], "The column that holds the texts; repeat it to join a title and a body."),
     "label_column": (list[str], "A column of labels; repeat it for each."),
     "none_label": (str, "The value that means 'not mentioned'."),
     "blank_rows": (BlankRows, "Skip rows with no label, or keep them as 'none of these'."),
@@ -58,7 +62,7 @@ def read_options(context: typer.Context) -> "ReadOptions":
     given = context.params
     return ReadOptions(
         task=Task(given["task"]) if given.get("task") else None,
-        text_column=given.get("text_column"),
+        text_column=tuple(given.get("text_column") or ()),
         label_columns=tuple(given.get("label_column") or ()),
         none_label=given.get("none_label"),
         blank_rows=given.get("blank_rows"),
@@ -66,3 +70,11 @@ def read_options(context: typer.Context) -> "ReadOptions":
         encoding=given.get("encoding"),
         sheet=given.get("sheet"),
     )
+
+
+def check_out(out: Path, suffixes: Sequence[str], data: Path | Sequence[Path], force: bool) -> None:
+    """Refuses an --out that cannot be written or would replace something, before any work is done."""
+    from sayso.tables.export import check_destination, checked_suffix
+
+    checked_suffix(out, suffixes)
+    check_destination(out, [data] if isinstance(data, Path) else data, force=force)

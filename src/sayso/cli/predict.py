@@ -23,13 +23,15 @@ def predict(
     context: typer.Context,
     model: ModelArgument,
     data: Annotated[
-        Path | None,
-        typer.Argument(metavar="DATA", help="A file of texts, a folder of files, or - to read one text a line."),
+        list[Path] | None,
+        typer.Argument(metavar="DATA...", help="Tables, documents or folders of them, or - to read one text a line."),
     ] = None,
     text: Annotated[
         list[str] | None, typer.Option(help="A text to label, in place of DATA; repeat it for more.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .csv, .xlsx or .jsonl file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a .csv, .xlsx, .parquet or .jsonl file.")
+    ] = None,
     scores: Annotated[bool, typer.Option("--scores", help="Add the probability of every label.")] = False,
     review_below: Annotated[
         float | None, typer.Option(metavar="P", help="Mark rows with an answer less confident than this, from 0 to 1.")
@@ -44,7 +46,7 @@ def predict(
 
     Example: sayso predict model new-reviews.csv --out labelled.xlsx
     """
-    if (data is None) == (not text):
+    if bool(data) == bool(text):
         raise SaysoError("bad-option", "Give either a file of texts, or - for standard input, or {@text} and a text.")
     if resume and out is None:
         raise SaysoError("bad-option", "{@resume} needs {@out}: only a run that writes a file can be continued.")
@@ -52,7 +54,7 @@ def predict(
     from sayso.batch.labelling import Request
     from sayso.batch.predicting import Run
 
-    source = _source(data, text or [], read_options(context))
+    source = _source(data or [], text or [], read_options(context))
     request = Request(scores, review_below)
     if out is not None:
         with progress_bar() as progress:
@@ -61,21 +63,21 @@ def predict(
         notice(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {out}.")
         return
     # A bar would be in the way of results on the terminal, and costs a first pass that counts the rows.
-    has_bar = data is not None and sys.stderr.isatty() and not sys.stdout.isatty()
+    has_bar = bool(data) and sys.stderr.isatty() and not sys.stdout.isatty()
     results = sys.stdout.buffer
     # Ray prints its news of a lost worker, which must not land among the results.
     with redirect_stdout(sys.stderr), progress_bar(shown=has_bar) as progress:
         Run(model, request, ray, progress=progress, notify=notice).to_stream(source, partial(_print, results))
 
 
-def _source(data: Path | None, texts: list[str], options: "ReadOptions") -> "Source":
+def _source(data: list[Path], texts: list[str], options: "ReadOptions") -> "Source":
     from sayso.batch.batches import in_batches
     from sayso.batch.files import Files
     from sayso.batch.lines import line_batches
 
-    if data is None:
+    if not data:
         return in_batches((text, {}) for text in texts)
-    return line_batches(sys.stdin.fileno(), options.encoding) if str(data) == "-" else Files.at(data, options)
+    return line_batches(sys.stdin.fileno(), options.encoding) if data == [Path("-")] else Files.at(data, options)
 
 
 def _print(results: BinaryIO, content: bytes) -> None:

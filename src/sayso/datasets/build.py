@@ -28,6 +28,7 @@ def build_dataset(
     ordered = tuple(dict.fromkeys([*(like.categories if like else ()), *categories, *mentioned]))
     check_limits(len(names), len(ordered))
     schema = Schema(task, tuple(sorted(names)), ordered, like.label_column if like else label_column)
+    schema = replace(schema, text_columns=like.text_columns if like else ())
     if schema.scale:
         schema = replace(schema, labels=tuple(sorted(schema.labels, key=float)))
     return Dataset(schema, examples)

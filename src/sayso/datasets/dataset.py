@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sayso.schema import Example, Finding, Schema
+from sayso.schema import Category, Example, Finding, Schema
 
 
 @dataclass(frozen=True)
@@ -22,3 +22,4 @@ class Dataset:
     unlabelled: tuple[Example, ...] = ()
     findings: tuple[Finding, ...] = ()  # what reading noticed: merged spellings, skipped rows
     layout: Layout | None = None  # None when the examples did not come from a table
+    categories: tuple[Category, ...] = ()  # as the user named and described them

@@ -1,19 +1,21 @@
 """Cells to labels, for each shape of table."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import compress
 from typing import NoReturn
 
 from sayso.datasets.detection.candidates import Candidate, Shape
 from sayso.datasets.detection.columns import Column, value_key
+from sayso.datasets.joined import UNASKED, LabelSplitter, find_delimiter
 from sayso.datasets.mentions import mentions_in
 from sayso.datasets.spellings import Spellings
 from sayso.errors import Message, Option, SaysoError
 from sayso.schema import NONE, Finding, Label, Labels, Schema, Task, text_key
 from sayso.tables import values
+from sayso.tables.cells import UnsavedFormula
 from sayso.tables.options import ReadOptions
 from sayso.text.wording import listed, name_rows, quoted
 
@@ -28,23 +30,32 @@ class ParsedLabels:
     labels: list[Labels]
     categories: list[str]  # in the file's order; for 0/1 columns, the labels
     unknown: list[frozenset[str]]  # the categories or labels of which nobody has said anything
+    unknown_marks: set[str]  # the cells that say so
     findings: list[Finding]
 
 
-@dataclass(frozen=True)
+@dataclass
 class LabelReader:
     name: str
     lines: Sequence[int]
     rows: Sequence[int]
     options: ReadOptions
     like: Schema | None
+    named: Sequence[str] = ()  # from a categories file
+    _splitters: dict[Column, LabelSplitter] = field(default_factory=dict)
+    _unknown_marks: frozenset[str] = frozenset()
 
     def read(self, candidate: Candidate) -> ParsedLabels:
         task = self._task(candidate)
+        self._check_formulas(candidate)
+        self._unknown_marks = self._marks_of_unknown(candidate)
+        if candidate.shape is Shape.LABELS and task is Task.MULTI_LABEL:
+            self._splitters = {column: self._splitter(column) for column in candidate.columns if not column.structures}
         written = self._written(candidate, task)
         if task is Task.REVIEW:
             written = self._on_one_scale(written)
-        known_categories, known_labels = (self.like.categories, self.like.labels) if self.like else ((), ())
+        known_categories = [*(self.named if task is Task.REVIEW else ()), *(self.like.categories if self.like else ())]
+        known_labels = self._known_labels(task)
         counts = Counter(label for labels in written for label in labels)
         headings = Counter(column.name for column in candidate.columns)
         categories = headings if candidate.shape is Shape.CATEGORIES else Counter[str]()
@@ -60,17 +71,52 @@ class LabelReader:
             return frozenset((category and category_as[category], name_as[name]) for category, name in labels)
 
         in_order = [category_as[one] for one in categories] if task is Task.REVIEW else [name_as[one] for one in names]
-        findings = self._merge_notice(written, category_as, name_as)
-        unknown = self._unknown(candidate, category_as if task is Task.REVIEW else name_as)
-        return ParsedLabels(task, list(map(spelt, written)), list(dict.fromkeys(in_order)), unknown, findings)
-
-    def _unknown(self, candidate: Candidate, spellings: Spellings) -> list[frozenset[str]]:
-        unknown = [frozenset[str]()] * len(self.lines)
-        for column in candidate.columns if candidate.shape is Shape.CATEGORIES else ():
-            if marks := set(filter(self.is_unanswered, column.distinct)):
-                for position in (position for position, cell in enumerate(column.cells) if cell in marks):
+        findings = [*self._merge_notice(written, category_as, name_as), *self._split_notices()]
+        spellings = category_as if task is Task.REVIEW else name_as
+        unknown, marks = [frozenset[str]()] * len(self.lines), set()
+        for column in candidate.columns:
+            if found := self._unknown_marks.intersection(column.distinct):
+                marks |= {mark.strip() for mark in found}
+                for position in (position for position, cell in enumerate(column.cells) if cell in found):
                     unknown[position] |= {spellings[column.name]}
-        return unknown
+        return ParsedLabels(task, list(map(spelt, written)), list(dict.fromkeys(in_order)), unknown, marks, findings)
+
+    def _known_labels(self, task: Task) -> list[str]:
+        return [*(() if task is Task.REVIEW else self.named), *(self.like.labels if self.like else ())]
+
+    def _marks_of_unknown(self, candidate: Candidate) -> frozenset[str]:
+        """The cells that say that nobody has answered: "?", and -1 among 0s and 1s."""
+        if candidate.shape not in (Shape.CATEGORIES, Shape.FLAGS) or self._takes_all_values:
+            return frozenset()
+        has_zeros = candidate.shape is Shape.FLAGS and any("0" in column.counts for column in candidate.columns)
+        keys = {values.UNANSWERED, *(["-1"] if has_zeros else [])} - {value_key(self.options.none_label or "")}
+        return frozenset(cell for column in candidate.columns for cell in column.distinct if value_key(cell) in keys)
+
+    def _check_formulas(self, candidate: Candidate) -> None:
+        for column in candidate.columns:
+            for cell in column.distinct:
+                if isinstance(cell, UnsavedFormula):
+                    self._refuse(cell, column, "is a formula with no saved value. Open the workbook and save it again.")
+
+    def _delimiter(self, column: Column, *, is_multi_label: bool) -> str | None:
+        cells = {cell.strip() for cell in column.distinct}.union(self._known_labels(Task.MULTI_LABEL))
+        return self.options.label_delimiter or find_delimiter(cells, is_multi_label=is_multi_label)
+
+    def _splitter(self, column: Column) -> LabelSplitter:
+        known = self._known_labels(Task.MULTI_LABEL)
+        has_new_cells = not {cell.strip() for cell in column.distinct} <= set(known)
+        delimiter = self._delimiter(column, is_multi_label=True) if has_new_cells else self.options.label_delimiter
+        return LabelSplitter(delimiter or "|", column.distinct, known)
+
+    def _split_notices(self) -> Iterator[Finding]:
+        for column, splitter in self._splitters.items():
+            whole = {name for cell in column.distinct for name in splitter.split(cell) if splitter.delimiter in name}
+            is_guessed = splitter.delimiter not in ("|", self.options.label_delimiter)
+            if is_guessed or whole:
+                kept = f", but kept {listed(map(quoted, sorted(whole)))} whole" if whole else ""
+                template = "Split the labels in {column} at {sign}{kept}. If that is wrong, join them by | instead."
+                message = Message(template, column=quoted(column.heading), sign=quoted(splitter.delimiter), kept=kept)
+                yield Finding("split-labels", "notice", message)
 
     def is_unset(self, cell: str, task: Task) -> bool:
         key = text_key(cell)
@@ -78,10 +124,9 @@ class LabelReader:
             return key in ("", text_key(NONE)) or value_key(cell) == value_key(self.options.none_label or "")
         return key in ("", text_key(self.options.none_label or ""))
 
-    def is_unanswered(self, cell: str) -> bool:
-        return cell.strip() == values.UNANSWERED and self.options.none_label not in (NONE, values.UNANSWERED)
-
     def _task(self, candidate: Candidate) -> Task:
+        if not candidate.columns:
+            return self.like.task if self.like else self.options.task or Task.REVIEW
         if candidate.shape is not Shape.LABELS:
             return Task.MULTI_LABEL if candidate.shape is Shape.FLAGS else Task.REVIEW
         if task := self.like.task if self.like else self.options.task:
@@ -90,6 +135,7 @@ class LabelReader:
         if column.structures and all(_is_one_prediction(structure) for structure in column.structures):
             return Task.MULTI_CLASS
         is_joined = any("|" in cell or values.is_plainly_a_structure(cell) for cell in column.distinct)
+        is_joined = is_joined or self._delimiter(column, is_multi_label=False) in UNASKED
         return Task.MULTI_LABEL if is_joined or self.options.label_delimiter else Task.MULTI_CLASS
 
     def _written(self, candidate: Candidate, task: Task) -> list[_Written]:
@@ -115,7 +161,7 @@ class LabelReader:
     def _named_labels(self, cell: str, column: Column, task: Task) -> _Written:
         is_list = column.structures or (task is Task.MULTI_LABEL and values.is_plainly_a_structure(cell))
         structure = values.as_structure(cell) if is_list else None
-        if self.like and ("|" in cell or structure) and cell.strip() in self.like.labels:
+        if cell.strip() in (self.like.labels if self.like else self.named):
             names = [cell]
         elif structure is not None:
             mentions = mentions_in(structure)
@@ -124,6 +170,8 @@ class LabelReader:
             names = [name for _, name in mentions]
             if len(names) > 2 and set(names) <= {"0", "1"}:
                 self._refuse(cell, column, "does not name its labels. List their names, or give each a 0/1 column.")
+        elif column in self._splitters:
+            names = self._splitters[column].split(cell)
         elif task is Task.MULTI_LABEL or (self.like and "|" in cell):
             names = [name.strip() for name in cell.split(self.options.label_delimiter or "|")]
         else:
@@ -136,13 +184,13 @@ class LabelReader:
         return tuple((None, name) for name in names)
 
     def _flag(self, cell: str, column: Column, task: Task) -> _Written:
-        is_set = False if self.is_unset(cell, task) else values.as_flag(text_key(cell))
+        is_set = False if self.is_unset(cell, task) or cell in self._unknown_marks else column.as_flag(text_key(cell))
         if is_set is None:
             self._refuse(cell, column, "is neither 0 nor 1. Correct it or, if it means 0, add {as_none}.")
         return ((None, column.name),) if is_set else ()
 
     def _sentiment(self, cell: str, column: Column, task: Task) -> _Written:
-        return () if self.is_unset(cell, task) or self.is_unanswered(cell) else ((column.name, cell),)
+        return () if self.is_unset(cell, task) or cell in self._unknown_marks else ((column.name, cell),)
 
     def _listed_mentions(self, cell: str, column: Column, task: Task) -> _Written:
         structure = [] if self.is_unset(cell, task) else values.as_structure(cell)
@@ -213,7 +261,9 @@ class LabelReader:
         positions = list(compress(range(len(written)), is_merged))
         merges = listed(f"{quoted(old)} as {quoted(new)}" for old, new in (categories | names).items())
         where = f" ({name_rows(self.lines[position] for position in positions)})" if positions else ""
-        message = "Read {merges}{where}: they differ only in case or spaces. To keep them apart, rename one."
+        message = (
+            "Read {merges}{where}: they differ only in case, spaces or punctuation. To keep them apart, rename one."
+        )
         rows = tuple(self.rows[position] for position in positions)
         return [Finding("merged-spellings", "notice", Message(message, merges=merges, where=where), rows)]
 

@@ -1,109 +1,53 @@
-"""Which column holds the texts, and a table as a stream of texts."""
+"""Any source as a stream of texts."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from sayso.datasets.detection.columns import FEW_ROWS, Column
-from sayso.errors import SaysoError
-from sayso.schema import Example, text_key
+from sayso.datasets.detection.text_column import choose_text_column, columns_of
+from sayso.datasets.sources import FileLine, open_source
+from sayso.schema import Example, Finding, Schema
 from sayso.tables.cells import TableRow, take_sample
-from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output
 from sayso.tables.options import NO_OPTIONS, ReadOptions
-from sayso.tables.table import Table, open_table
-from sayso.tables.values import is_sentence
-from sayso.text.wording import choices, listed, quoted
-
-# The apostrophe that our own CSV files put before a cell that Excel would take for a formula.
-_GUARDED = re.compile(r"'+[=+\-@\t\r]")
-_HEADING_WEIGHT = 4
+from sayso.tables.values import has_no_text
 
 
 @dataclass(frozen=True)
 class TextRows:
-    """Iterating gives an Example for every data row, once, with the other cells in its `columns`."""
+    """Iterating gives an Example for every data row, once, with the other cells in its `columns`.
+
+    A spreadsheet's error is no text: the example's is empty, and the cell stays among its columns.
+    """
 
     header: tuple[str, ...]
     text_column: str
     rows: Iterator[TableRow]
+    joined_from: tuple[str, ...] = ()  # the columns that the text is made of, if there are several
+    findings: Sequence[Finding] = ()  # complete once the rows are read
 
     def __iter__(self) -> Iterator[Example]:
         for position, row in enumerate(self.rows):
             columns = dict(zip(self.header, row.cells, strict=True))
-            yield Example(columns.pop(self.text_column), row=position, line=row.line, columns=columns)
+            if isinstance(row.line, FileLine):
+                for absent in row.line.absent - {self.text_column, *self.joined_from}:
+                    del columns[absent]
+            cell = columns[self.text_column]
+            text = "" if cell.strip() and has_no_text(cell) else str(columns.pop(self.text_column))
+            yield Example(text, row=position, line=row.line, columns=columns)
 
 
 @contextmanager
-def open_texts(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | None = None) -> Iterator[TextRows]:
-    with open_table(source, options, name=name) as table:
-        is_ours = table.is_delimited and any(heading.startswith(PREDICTED) for heading in table.header)
-        rows = map(unguarded, table.rows) if is_ours else table.rows
-        sample = take_sample(rows)
+def open_texts(
+    source: Any, options: ReadOptions = NO_OPTIONS, *, like: Schema | None = None, name: str | None = None
+) -> Iterator[TextRows]:
+    """`like` is the schema of the model that will read the texts, which may have learnt from several columns."""
+    with open_source(source, options, like=like, name=name) as table:
+        sample = take_sample(table.rows)
         if not table.header:
             yield TextRows(("text",), "text", iter(()))
         else:
             text = choose_text_column(table, columns_of(table, sample, options), options)
-            yield TextRows(table.header, text.heading, chain(sample, rows))
-
-
-def unguarded(row: TableRow) -> TableRow:
-    return TableRow(row.line, [cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell for cell in row.cells])
-
-
-def columns_of(table: Table, rows: Sequence[TableRow], options: ReadOptions) -> list[Column]:
-    return [
-        Column(heading, [row.cells[place] for row in rows], options.none_label, unheaded=heading in table.unheaded)
-        for place, heading in enumerate(table.header)
-    ]
-
-
-def choose_text_column(table: Table, columns: Sequence[Column], options: ReadOptions) -> Column:
-    """The column called "text", or else the one with clearly the most writing in it."""
-    if options.text_column:
-        return columns[table.header.index(table.find(options.text_column))]
-    labels = set(map(text_key, options.label_columns))
-    columns = [column for column in columns if not is_output(column.heading) and text_key(column.heading) not in labels]
-    if len(columns) == 1:
-        return columns[0]
-    for column in columns:
-        if text_key(column.heading) == "text" and column.heading not in table.repeated:
-            return column
-    ranked = sorted(filter(_could_be_texts, columns), key=_weight, reverse=True)
-    ranked = ranked or [column for column in columns if column.role is ColumnRole.TEXT and column.is_empty]
-    if not ranked:
-        message = "Found no column of texts in {name}, whose columns are {columns}. Name it with {@text_column}."
-        raise SaysoError("no-text-column", message, name=table.name, columns=listed(map(quoted, table.header), 40))
-    best = ranked[0]
-    # A column of labels can hold many letters too, but few different cells.
-    rivals = [
-        column
-        for column in ranked
-        if 2 * _weight(column) >= _weight(best) and 2 * len(column.distinct) >= len(best.distinct)
-    ]
-    if len(rivals) > 1 and len(best.cells) < FEW_ROWS:
-        rivals = [column for column in rivals if any(map(is_sentence, column.distinct))] or rivals
-    if len(rivals) > 1:
-        message = "{name} has several columns that could be the texts. Choose one:{columns}"
-        offered = choices("text_column", (column.heading for column in rivals[:10]))
-        raise SaysoError("several-text-columns", message, name=table.name, columns=offered)
-    return rivals[0]
-
-
-def _could_be_texts(column: Column) -> bool:
-    if column.is_empty or column.is_numeric or column.holds_dates or column.holds_sentiment_words or column.structures:
-        return False
-    if column.role is ColumnRole.TEXT or column.share(is_sentence) >= 0.5:
-        return True
-    repeats = len(column.cells) >= FEW_ROWS and 4 * len(column.distinct) < column.distinct.total()
-    return not (repeats or column.holds_codes or column.holds_flags)
-
-
-def _weight(column: Column) -> float:
-    """How much writing a column holds, repeats aside. Its heading counts for it or against it."""
-    writing = sum(map(len, column.distinct))
-    if column.role is None:
-        return writing
-    return writing * _HEADING_WEIGHT if column.role is ColumnRole.TEXT else writing / _HEADING_WEIGHT
+            parts = table.text_columns if len(table.text_columns) > 1 else ()
+            yield TextRows(table.header, text.heading, chain(sample, table.rows), parts, table.findings)

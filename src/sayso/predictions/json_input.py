@@ -11,6 +11,7 @@ from typing import Any
 from sayso.datasets.build import build_dataset
 from sayso.datasets.spellings import Spellings
 from sayso.errors import SaysoError
+from sayso.predictions.writer import as_record
 from sayso.schema import NONE, Answer, Evidence, Example, Prediction, Schema, Task, labels_of, text_key
 from sayso.tables.decoding import TextFile
 from sayso.tables.options import ReadOptions
@@ -23,19 +24,23 @@ _Found = tuple[Schema, list[Prediction]] | None  # None for something else, such
 _COMPREHEND_THRESHOLD = 0.5
 
 
-def read_json_predictions(path: Path, options: ReadOptions, like: Schema | None, name: str) -> _Found:
-    with open_file(path, name) as file:
+def holds_json_predictions(path: Path, options: ReadOptions, name: str | None = None) -> bool:
+    with open_file(path, name or path.name) as file:
         if b"{" not in file.read(16):  # leaves room for a byte order mark and UTF-16
-            return None
+            return False
         file.seek(0)
-        text = TextFile(file, name, options.encoding)
-        if not _are_predictions(record for _, record in _parsed(text)):
-            return None
-        return _read(_parsed(text), like, options.task, f"{name}, line")
+        return _are_predictions(record for _, record in _parsed(TextFile(file, name or path.name, options.encoding)))
+
+
+def read_json_predictions(path: Path, options: ReadOptions, like: Schema | None, name: str) -> _Found:
+    if not holds_json_predictions(path, options, name):
+        return None
+    with open_file(path, name) as file:
+        return _read(_parsed(TextFile(file, name, options.encoding)), like, options.task, f"{name}, line")
 
 
 def read_prediction_records(records: Sequence[Any], options: ReadOptions, like: Schema | None, name: str) -> _Found:
-    records = [record.to_dict() if isinstance(record, Prediction) else record for record in records]
+    records = [as_record(record) if isinstance(record, Prediction) else record for record in records]
     return _read(enumerate(records, 1), like, options.task, f"{name}, item") if _are_predictions(records) else None
 
 
@@ -103,14 +108,17 @@ def _ours(record: Mapping[str, Any], row: int) -> Prediction:
     # A review's unset categories are left out, but other tools may list them.
     labels = tuple(answer for answer in answers if answer.category is None or answer.label != NONE)
     columns = {name: "" if cell is None else str(cell) for name, cell in record.get("columns", {}).items()}
-    return Prediction(row, text, labels, _typed(record, "scores", dict), _typed(record, "needs_review", bool), columns)
+    scores, needs_review = _typed(record, "scores", dict), _typed(record, "needs_review", bool)
+    novelty = None if record.get("novelty") is None else _share(record["novelty"])
+    return Prediction(row, text, labels, scores, needs_review, columns, novelty, record.get("calibrated") is not False)
 
 
 def _answer(answer: Mapping[str, Any], text: str) -> Answer:
     if not isinstance(answer["label"], str | int | float):
         raise ValueError("a label is not a name")
-    spans = [(span["start"], span["end"]) for span in answer.get("evidence", ())]
-    evidence = tuple(Evidence(start, end, text[start:end]) for start, end in spans if 0 <= start < end <= len(text))
+    spans = [(span["start"], span["end"], _typed(span, "column", str)) for span in answer.get("evidence", ())]
+    spans = [(start, end, column) for start, end, column in spans if 0 <= start < end <= len(text)]
+    evidence = tuple(Evidence(start, end, text[start:end], column) for start, end, column in spans)
     return Answer(_typed(answer, "category", str), str(answer["label"]), _share(answer.get("confidence", 1)), evidence)
 
 
@@ -135,7 +143,7 @@ def _typed(record: Mapping[str, Any], key: str, kind: type) -> Any:
 
 def _share(value: Any) -> float:
     if not isinstance(value, int | float) or not 0 <= value <= 1:
-        raise ValueError("a confidence is not a number from 0 to 1")
+        raise ValueError("a confidence or a novelty is not a number from 0 to 1")
     return float(value)
 
 

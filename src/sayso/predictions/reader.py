@@ -1,21 +1,30 @@
 """Read anyone's predictions: our JSON Lines and spreadsheets, Comprehend's output, or a plain labelled table."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from sayso.datasets.reader import read_dataset
+from sayso.datasets.origin import ORIGIN_COLUMN
+from sayso.datasets.reader import has_labels, read_dataset
+from sayso.datasets.sources import open_source
+from sayso.datasets.text_parts import with_evidence_columns
 from sayso.errors import SaysoError
-from sayso.predictions.json_input import read_json_predictions, read_prediction_records
-from sayso.predictions.writer import BETWEEN_LABELS, BETWEEN_PHRASES, CONFIDENCE, EVIDENCE, NEEDS_REVIEW
+from sayso.predictions.json_input import holds_json_predictions, read_json_predictions, read_prediction_records
+from sayso.predictions.writer import (
+    BETWEEN_LABELS,
+    BETWEEN_PHRASES,
+    CALIBRATED,
+    CONFIDENCE,
+    EVIDENCE,
+    NEEDS_REVIEW,
+    NOVELTY,
+)
 from sayso.schema import Answer, Evidence, Example, Prediction, Schema, Task, text_key
-from sayso.tables.column_roles import PREDICTED, is_output
+from sayso.tables.column_roles import FILE_COLUMN, PREDICTED, is_output
+from sayso.tables.folders import FileList, list_files
 from sayso.tables.options import NO_OPTIONS, ReadOptions
-from sayso.tables.table import open_table
 from sayso.text.wording import quoted
 
 
@@ -24,15 +33,20 @@ def read_predictions(
 ) -> tuple[Schema, list[Prediction]]:
     """One prediction for every row, in order. With `like`, they have its task and its spellings.
 
-    `source` is a path, a DataFrame, or an iterable of records or of predictions.
+    `source` is a file, a folder, a list of Paths, a DataFrame, or an iterable of records or of predictions.
     """
-    if not isinstance(source, str | os.PathLike):
+    files = list_files(source)
+    if files is None:
         name = name or "The predictions"
         source = list(source) if isinstance(source, Iterator) else source
         found = read_prediction_records(source, options, like, name) if isinstance(source, Sequence) else None
         return found or _read_table(source, options, like, name)
 
-    path = Path(source)
+    if not files.is_one_file:
+        if holds_json_predictions(files.paths[0], options):
+            return _read_each(files, options, like)
+        return _read_table(files, options, like, name or files.name)
+    path = files.paths[0]
     name = name or path.name
     if path.is_fifo():  # it can be read only once, and finding the form takes a first look
         with tempfile.NamedTemporaryFile() as copy, path.open("rb") as pipe:
@@ -42,8 +56,31 @@ def read_predictions(
     return read_json_predictions(path, options, like, name) or _read_table(path, options, like, name)
 
 
+def is_raw_export(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | None = None) -> bool:
+    """Whether a source has texts, but neither labels nor predictions. Only its first rows are read.
+
+    `source` is as for `read_predictions`, but must be readable twice: not an iterator.
+    """
+    if files := list_files(source):
+        if files.paths[0].is_fifo() or holds_json_predictions(files.paths[0], options):
+            return False
+    elif isinstance(source, Sequence) and read_prediction_records(source[:100], options, None, "The predictions"):
+        return False
+    return not has_labels(source, options, name=name)
+
+
+def _read_each(files: FileList, options: ReadOptions, like: Schema | None) -> tuple[Schema, list[Prediction]]:
+    predictions: list[Prediction] = []
+    for path, name in files:
+        like, found = read_predictions(path, options, like=like, name=name)
+        start = len(predictions)
+        predictions += [replace(one, row=start + one.row, columns={FILE_COLUMN: name, **one.columns}) for one in found]
+    assert like
+    return like, predictions
+
+
 def _read_table(source: Any, options: ReadOptions, like: Schema | None, name: str) -> tuple[Schema, list[Prediction]]:
-    with open_table(source, options, name=name) as table:
+    with open_source(source, options, name=name) as table:
         predicted = [column for column in table.header if column.startswith(PREDICTED)]
     if not predicted:
         dataset = read_dataset(source, options, like=like, keep_all=True, name=name)
@@ -54,7 +91,9 @@ def _read_table(source: Any, options: ReadOptions, like: Schema | None, name: st
     chosen = [column for column in predicted if _key(column) in map(_key, wanted)] or predicted
     dataset = read_dataset(source, replace(options, label_columns=tuple(chosen)), like=like, keep_all=True, name=name)
     names = {_key(column): column.removeprefix(PREDICTED) for column in chosen}
-    return dataset.schema, [_from_row(example, dataset.schema.task, names, name) for example in dataset.examples]
+    found = [_from_row(example, dataset.schema.task, names, name) for example in dataset.examples]
+    parts = [part for part in dataset.schema.text_columns if found and part in found[0].columns]
+    return dataset.schema, [with_evidence_columns(prediction, parts if len(parts) > 1 else ()) for prediction in found]
 
 
 def _key(column: str) -> str:
@@ -79,8 +118,11 @@ def _from_row(example: Example, task: Task, names: dict[str, str], file_name: st
         answers.append(Answer(category, label, share, _spans(evidence, example.text)))
 
     needs_review = cells[NEEDS_REVIEW].casefold() == "yes" if NEEDS_REVIEW in cells else None
-    columns = {column: cell for column, cell in cells.items() if not is_output(column)}
-    return Prediction(example.row, example.text, tuple(answers), None, needs_review, columns)
+    where = f"{file_name}, row {example.line}"
+    novelty = _confidence(cells[NOVELTY], where) if cells.get(NOVELTY, "").strip() else None
+    calibrated = cells.get(CALIBRATED, "").casefold() != "no"
+    columns = {column: cell for column, cell in cells.items() if column == ORIGIN_COLUMN or not is_output(column)}
+    return Prediction(example.row, example.text, tuple(answers), None, needs_review, columns, novelty, calibrated)
 
 
 def _part(parts: list[str], place: int, labels: int) -> str:

@@ -1,25 +1,30 @@
 """Predictions as JSON Lines, or as a spreadsheet: the input's columns, then label, confidence and evidence."""
 
 import json
+import math
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from sayso.datasets.text_parts import BETWEEN_HEADINGS
 from sayso.schema import Answer, Finding, Prediction, Schema, Task, text_key
-from sayso.tables.column_roles import PREDICTED
-from sayso.tables.export import Cell, checked_suffix, whole_file, write_table
+from sayso.tables.cells import TypedCell
+from sayso.tables.column_roles import EVIDENCE_IN, PREDICTED
+from sayso.tables.export import TABLE_SUFFIXES, Cell, checked_suffix, whole_file, write_table
 
-SUFFIXES = (".csv", ".xlsx", ".jsonl")
+SUFFIXES = (*TABLE_SUFFIXES, ".jsonl")
 CONFIDENCE, EVIDENCE, SCORE = "confidence:", "evidence:", "score:"
-NEEDS_REVIEW = "needs_review"
+NEEDS_REVIEW, NOVELTY, CALIBRATED = "needs_review", "sayso:novelty", "sayso:calibrated"
+NO_CONFIDENCE = math.nan  # for an answer that has none, such as a language model's. It is left out.
 BETWEEN_PHRASES = " … "
 BETWEEN_LABELS = " | "
 
+_LOOKED_AT_FIRST = 100
 # JSON allows these bare, but terminals obey some of them and many readers break lines at others.
 _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029]")
 
@@ -28,6 +33,17 @@ def json_lines(records: Iterable[Any]) -> bytes:
     lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     escaped = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", lines)
     return escaped.encode(errors="backslashreplace")  # half a surrogate pair becomes its JSON escape
+
+
+def as_record(prediction: Prediction) -> dict[str, Any]:
+    """`columns` holds strings. `values` has those that were numbers, dates or booleans in the input, as such."""
+    record = prediction.to_dict()
+    for answer in record["labels"]:
+        if math.isnan(answer["confidence"]):
+            del answer["confidence"]
+    if values := {name: cell.json_value for name, cell in prediction.columns.items() if isinstance(cell, TypedCell)}:
+        record["values"] = values
+    return record
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,25 @@ class Sheet:
     text_column: str
     scores: bool = False
     needs_review: bool = False
+    novelty: bool = False
+    uncalibrated: bool = False
+    has_joined_text: bool = False
+
+    @classmethod
+    def like(cls, first: Prediction | None, schema: Schema, input_columns: Sequence[str], text_column: str) -> Self:
+        """A sheet with columns for all that this prediction says."""
+        parts = text_column.split(BETWEEN_HEADINGS)
+        is_joined = len(parts) > 1 and set(parts) <= set(input_columns)
+        sheet = cls(schema, tuple(dict.fromkeys(input_columns)), text_column, has_joined_text=is_joined)
+        if first is None:
+            return sheet
+        return replace(
+            sheet,
+            scores=first.scores is not None,
+            needs_review=first.needs_review is not None,
+            novelty=first.novelty is not None,
+            uncalibrated=not first.calibrated,
+        )
 
     @property
     def header(self) -> list[str]:
@@ -47,9 +82,9 @@ class Sheet:
     @cached_property
     def added_columns(self) -> list[str]:
         names = self.schema.categories if self.schema.task is Task.REVIEW else (self.schema.label_column,)
-        columns = [prefix + name for name in names for prefix in (PREDICTED, CONFIDENCE, EVIDENCE)]
-        if self.needs_review:
-            columns.append(NEEDS_REVIEW)
+        prefixes = (PREDICTED, CONFIDENCE, EVIDENCE, *([EVIDENCE_IN] if self.has_joined_text else []))
+        columns = [prefix + name for name in names for prefix in prefixes]
+        columns += compress((NEEDS_REVIEW, NOVELTY, CALIBRATED), (self.needs_review, self.novelty, self.uncalibrated))
         if self.scores and self.schema.task is Task.REVIEW:
             columns += [f"{SCORE}{category}:{label}" for category in names for label in self.schema.answers]
         elif self.scores:
@@ -59,16 +94,22 @@ class Sheet:
     @cached_property
     def _kept_columns(self) -> list[str]:
         """A file that was labelled before gets the new answers in place of the old."""
-        return [column for column in self.input_columns if column not in self.added_columns]
+        return [column for column in self.input_columns if column not in {*self.added_columns, NOVELTY, CALIBRATED}]
 
     def row(self, prediction: Prediction) -> list[Cell]:
-        given = {**prediction.columns, self.text_column: prediction.text}
+        given = {self.text_column: prediction.text, **prediction.columns}
         cells: list[Cell] = [given.get(column, "") for column in self._kept_columns]
         for category in self.schema.categories or (None,):
             answers = [answer for answer in prediction.labels if answer.category == category]
             cells += _answer_cells(answers, self.schema.task) if answers else ["", "", ""]
+            if self.has_joined_text:
+                cells.append(", ".join(dict.fromkeys(span.column or "" for one in answers for span in one.evidence)))
         if self.needs_review:
             cells.append("yes" if prediction.needs_review else "no")
+        if self.novelty:
+            cells.append(None if prediction.novelty is None else round(prediction.novelty, 2))
+        if self.uncalibrated:
+            cells.append("yes" if prediction.calibrated else "no")
         if self.scores:
             cells += [None if score is None else round(score, 4) for score in self._scores(prediction)]
         return cells
@@ -87,10 +128,13 @@ def _answer_cells(answers: Sequence[Answer], task: Task) -> list[Cell]:
     is_ambiguous = task is Task.MULTI_LABEL and any("|" in name for name in names)
     labels = json.dumps(names, ensure_ascii=False) if is_ambiguous else "|".join(names)
     phrases = [BETWEEN_PHRASES.join(span.text for span in answer.evidence) for answer in answers]
+    evidence = BETWEEN_LABELS.join(phrases) if any(phrases) else ""
+    if any(math.isnan(answer.confidence) for answer in answers):
+        return [labels, None, evidence]
     if len(answers) == 1:
-        return [labels, round(answers[0].confidence, 2), phrases[0]]
+        return [labels, round(answers[0].confidence, 2), evidence]
     confidences = "|".join(f"{answer.confidence:.2f}" for answer in answers)
-    return [labels, confidences, BETWEEN_LABELS.join(phrases) if any(phrases) else ""]
+    return [labels, confidences, evidence]
 
 
 def write_predictions(
@@ -101,19 +145,19 @@ def write_predictions(
     header: Sequence[str] | None = None,
     text_column: str = "text",
 ) -> list[Finding]:
-    """Write .jsonl, .csv or .xlsx. Give the input's `header` to keep its order, and to stream a spreadsheet."""
+    """Write .jsonl or a table. Give the input's `header` to keep its order, and to stream a spreadsheet."""
     path = Path(path)
     if checked_suffix(path, SUFFIXES) == ".jsonl":
         with whole_file(path) as draft, draft.open("wb") as file:
-            file.writelines(json_lines([prediction.to_dict()]) for prediction in predictions)
+            file.writelines(json_lines([as_record(prediction)]) for prediction in predictions)
         return []
 
     if header is None:
         predictions = list(predictions)
         header = [text_column, *(column for prediction in predictions for column in prediction.columns)]
     rest = iter(predictions)
-    first = next(rest, None)
-    scores = first is not None and first.scores is not None
-    needs_review = first is not None and first.needs_review is not None
-    sheet = Sheet(schema, tuple(dict.fromkeys(header)), text_column, scores, needs_review)
-    return write_table(path, sheet.header, map(sheet.row, chain([first] if first else [], rest)))
+    start = list(islice(rest, _LOOKED_AT_FIRST))
+    # An empty text has no novelty, so it cannot show which columns there are.
+    first = next((prediction for prediction in start if prediction.text.strip()), next(iter(start), None))
+    sheet = Sheet.like(first, schema, [*header, *(first.columns if first else ())], text_column)
+    return write_table(path, sheet.header, map(sheet.row, chain(start, rest)))

@@ -1,10 +1,16 @@
-"""Rows of cells. Every cell is text, whatever it came from, so that `None`, `NA` and `007` survive."""
+"""Rows of cells. Every cell is text, whatever it came from, so that `None`, `NA` and `007` survive.
+
+A cell that was a number or a date remembers it, so that it can be written as one again.
+"""
 
 import json
+import math
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, time
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from sayso.errors import Message, SaysoError
@@ -13,9 +19,24 @@ from sayso.schema import MAX_TEXT_LENGTH, Finding
 MAX_COLUMNS = 10_000
 MAX_DEPTH = 32
 
+_EXACT_DIGITS = 15  # as many as a spreadsheet keeps
 _SAMPLE_ROWS = 1_000
 _SAMPLE_CHARACTERS = 2_000_000
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class TypedCell(str):
+    __slots__ = ("number_format", "value")
+    value: bool | int | float | date | time
+    number_format: str  # a workbook's, such as "0.0%"; empty from other sources
+
+    @property
+    def json_value(self) -> bool | int | float | str:
+        return self.value.isoformat() if isinstance(self.value, date | time) else self.value
+
+
+class UnsavedFormula(str):
+    """A workbook's formula whose result was never calculated."""
 
 
 class TableRow(NamedTuple):
@@ -74,6 +95,36 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
+def typed_cell(value: Any, number_format: str | None = None, text: str | None = None) -> str:
+    """A value's text, which keeps the value if a spreadsheet can hold it exactly."""
+    text = cell_text(value) if text is None else text
+    if isinstance(value, Decimal):
+        value = float(value) if len(value.as_tuple().digits) <= _EXACT_DIGITS else None
+    elif isinstance(value, timedelta) and number_format:
+        value = value / timedelta(days=1)
+    if isinstance(value, int | float):
+        is_exact = abs(value) < 10**_EXACT_DIGITS if isinstance(value, int) else math.isfinite(value)
+    else:
+        is_exact = isinstance(value, date | time) and getattr(value, "tzinfo", None) is None
+    if not (text and is_exact):
+        return text
+    cell = TypedCell(text)
+    cell.value, cell.number_format = value, sys.intern(number_format or "")
+    return cell
+
+
+def typed_row(line: int, values: Iterable[Any], name: str) -> TableRow:
+    try:
+        return TableRow(line, [cell_text(value) if isinstance(value, str) else typed_cell(value) for value in values])
+    except RecursionError:
+        raise too_deep(name) from None
+
+
+def too_deep(name: str) -> SaysoError:
+    message = "{name} is nested too deep: the limit is {limit} levels. Give a flat list of records."
+    return SaysoError("too-deep", message, name=name, limit=MAX_DEPTH)
+
+
 def _plain(value: Any, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise RecursionError
@@ -88,7 +139,7 @@ def _plain(value: Any, depth: int) -> Any:
 
 def too_long(name: str, line: int) -> SaysoError:
     message = "{name}, row {line}: a text is longer than the limit of {limit:,} characters. Shorten it, or split it."
-    return SaysoError("text-too-long", message, name=name, line=line, limit=MAX_TEXT_LENGTH)
+    return SaysoError("text-too-long", message, name=name, line=str(line), limit=MAX_TEXT_LENGTH)
 
 
 def within_limits(rows: Iterable[TableRow], name: str) -> Iterator[TableRow]:

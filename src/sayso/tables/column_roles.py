@@ -7,8 +7,11 @@ from functools import lru_cache
 from sayso.schema import text_key
 
 PREDICTED = "predicted:"
+EVIDENCE_IN = "evidence_in:"
 SPLIT_COLUMN = "split"
-_WRITTEN_BY_PREDICT = (PREDICTED, "confidence:", "evidence:", "score:")
+FILE_COLUMN = "source_file"
+UNKNOWN_COLUMN = "sayso:unknown"
+_WRITTEN_BY_US = (PREDICTED, "confidence:", "evidence:", EVIDENCE_IN, "score:", "sayso:")
 
 
 class ColumnRole(Enum):
@@ -19,6 +22,7 @@ class ColumnRole(Enum):
     SENTIMENT = auto()
     NUMBER = auto()  # ids, dates, stars and counts
     STATUS = auto()  # a yes or no about the row
+    RATER = auto()  # who labelled the row, or in which round
     DETAIL = auto()  # products, people, places and notes
 
 
@@ -55,9 +59,13 @@ _WORDS = {
     ColumnRole.STATUS: """
         verified verifiedpurchase recommend recommended recommendedind wouldrecommend helpful resolved closed
         finished reviewed checked done incentivized vine verifiziert empfohlen vérifié verificado verificato""",
+    ColumnRole.RATER: """
+        rater annotator coder labeler labeller labeledby labelledby tagger judge worker grader evaluator assessor
+        bewerter kodierer annotateur évaluateur codeur anotador evaluador codificador avaliador annotatore valutatore
+        beoordelaar oceniający разметчик аннотатор оценщик 평가자 작업자 評価者 作業者 标注员 标注者 標註者 评分者""",
     ColumnRole.DETAIL: """
         product item sku asin brand model title subject headline summary name user username author reviewer customer
-        client agent annotator email url link country region city state market location store shop branch hotel
+        client agent email url link country region city state market location store shop branch hotel
         restaurant channel source platform device language lang locale gender segment status priority split fold
         note notes remark remarks reply produkt artikel marke titel betreff kunde autor land stadt filiale kanal
         quelle sprache notiz bemerkung produit marque titre nom auteur pays ville magasin langue producto marca
@@ -72,11 +80,21 @@ _ENDINGS = [word for word in _ROLES if len(word) >= (2 if word[0] >= "\u3000" el
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LONGEST_HEADING = 60
+# Not roles, since "size" is as good a category as any when it holds sentiments.
+_VARIANTS = """
+    variant variants variation variations option options color colour size style flavor flavour scent material pattern
+    edition configuration variante farbe größe ausführung couleur taille talla tamaño cor tamanho colore taglia kleur
+    maat kolor rozmiar wariant renk beden цвет размер вариант 옵션 색상 사이즈 カラー 色 サイズ
+    颜色 顏色 尺码 尺寸 规格 款式"""
+_RATINGS = """
+    rating ratings star stars score overall sterne bewertung note étoiles estrellas puntuación calificación valoración
+    estrelas nota stelle voto valutazione sterren ocena puan оценка рейтинг 별점 평점 評価 星 评分 評分 星级"""
+_TERMS = "term terms span phrase target begriff terme término termo термин"
 
 
 def is_output(heading: str) -> bool:
-    """Whether `predict --out` wrote this column."""
-    return heading.startswith(_WRITTEN_BY_PREDICT) or heading == "needs_review"
+    """Whether sayso added this column to a file."""
+    return heading.startswith(_WRITTEN_BY_US) or heading == "needs_review"
 
 
 def exact_role(heading: str) -> ColumnRole | None:
@@ -99,6 +117,22 @@ def role_of(heading: str) -> ColumnRole | None:
     return last or first
 
 
+def names_a_variant(heading: str) -> bool:
+    return _has_word(heading, _VARIANTS)
+
+
+def names_a_rating(heading: str) -> bool:
+    return _has_word(heading, _RATINGS)
+
+
+def names_a_term(heading: str) -> bool:
+    return _has_word(heading, _TERMS)
+
+
+def _has_word(heading: str, words: str) -> bool:
+    return len(heading) <= _LONGEST_HEADING and not set(_words(heading)).isdisjoint(text_key(words).split())
+
+
 def _words(heading: str) -> list[str]:
     return _LETTERS.findall(text_key(_CAMEL_HUMP.sub(" ", heading)))
 
@@ -112,6 +146,3 @@ def _is_about_a_detail(word: str) -> bool:
     """The "product" of "product category" and of "Produktkategorie"."""
     beginnings = [word, *(known for known in _ENDINGS if word.startswith(known))]
     return any(_ROLES.get(beginning) is ColumnRole.DETAIL for beginning in beginnings)
-
-
-Role = ColumnRole  # until its callers have moved

@@ -17,6 +17,8 @@ from sayso.tables.header import HEADER_WITHIN
 from sayso.text.wording import name_rows
 
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
+_ROWS_TO_LEARN_FROM = 1_000
+_CellForm = tuple[int, int, bool, int]
 _ONE_COLUMN = "\x1f"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 
@@ -46,7 +48,8 @@ def parse_rows(lines: Iterable[str], dialect: Dialect, name: str, findings: list
     """Quotes are strict, but for tab-separated text, in which a quote that makes no sense is part of the text."""
     feed = _Feed(lines)
     reader = _reader(feed, dialect, strict=True)
-    suspects = []
+    suspects: list[tuple[int, set[_CellForm]]] = []
+    forms: set[_CellForm] = set()
     number = 0
     while True:
         feed.taken.clear()
@@ -64,17 +67,22 @@ def parse_rows(lines: Iterable[str], dialect: Dialect, name: str, findings: list
                 are_rows = _look_like_rows(feed.taken, dialect.delimiter, len(cells))
                 if are_rows and dialect.delimiter == "\t":
                     rows = feed.as_they_stand()
-                elif are_rows or (dialect.delimiter == "\t" and any("\t" in cell for cell in cells)):
-                    suspects.append(number + 1)
+                elif dialect.delimiter == "\t" and any("\t" in cell for cell in cells):
+                    suspects.append((number + 1, set()))
+                elif are_rows:
+                    suspects.append((number + 1, _swallowed_forms(feed.taken, dialect.delimiter, cells)))
+            elif 0 < number < _ROWS_TO_LEARN_FROM:
+                forms.update(map(_form, range(len(cells)), cells))
         for cells in rows:
             number += 1
             yield TableRow(number, cells)
-    if suspects:
+    # A text may hold delimiters anywhere, but a row that a quote swallowed has cells like those of the other rows.
+    if likely := [line for line, swallowed in suspects if swallowed <= forms]:
         message = (
             "In {rows}, a quoted text runs over lines that look like rows of their own. "
             'If they are, a quote (") is out of place: remove it, or double it.'
         )
-        findings.append(Finding("stray-quote", "warning", Message(message, rows=name_rows(suspects))))
+        findings.append(Finding("stray-quote", "warning", Message(message, rows=name_rows(likely))))
 
 
 class _Feed:
@@ -125,6 +133,20 @@ def _look_like_rows(lines: list[str], delimiter: str, width: int) -> bool:
     # In prose, a space or the end of the line follows a comma.
     between_cells = re.compile(re.escape(delimiter) + (r"(?=\S)" if width == 2 else r"(?! )"))
     return width > 1 and all(len(between_cells.findall(line)) == width - 1 for line in lines)
+
+
+def _form(place: int, cell: str) -> _CellForm:
+    """A cell's column, and roughly how many digits and words it has."""
+    cell = cell.strip()[:100]
+    return place, min(sum(map(str.isdigit, cell)), 3), any(map(str.isalpha, cell)), min(len(cell.split()) // 3, 1)
+
+
+def _swallowed_forms(lines: list[str], delimiter: str, cells: list[str]) -> set[_CellForm]:
+    """The cells beside the text, if each of these lines were a row."""
+    text = next((place for place, cell in enumerate(cells) if "\n" in cell or "\r" in cell), 0)
+    pieces = [list(enumerate(line.split(delimiter))) for line in lines]
+    swallowed = [*pieces[0][text + 1 :], *(piece for line in pieces[1:-1] for piece in line), *pieces[-1][:text]]
+    return {_form(place, piece) for place, piece in swallowed if place != text and piece.strip()}
 
 
 def _first_lines(file: TextFile) -> list[str]:

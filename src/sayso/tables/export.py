@@ -1,4 +1,4 @@
-"""Tables as CSV or XLSX that open correctly in Excel, in which text stays text."""
+"""Tables as CSV, XLSX or Parquet, in which text stays text and a number stays a number."""
 
 import codecs
 import csv
@@ -8,15 +8,21 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date, datetime, time
+from functools import cache
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from sayso.errors import Message, SaysoError
 from sayso.schema import Finding
+from sayso.tables.cells import TypedCell, typed_cell
+from sayso.tables.parquet import write_parquet
 from sayso.text.wording import name_rows
 
 Cell = str | int | float | None
 
+TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
 EXCEL_CELL_LENGTH = 32_767  # in UTF-16 units, so that an emoji counts twice
@@ -24,22 +30,31 @@ EXCEL_CELL_LENGTH = 32_767  # in UTF-16 units, so that an emoji counts twice
 # Apostrophes are part of the pattern so that a reader can always take exactly one off again.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
+_FIRST_YEAR = 1900  # Excel has no earlier dates
+_MOMENTS: dict[str, Any] = {"datetime": datetime, "date": date, "time": time}
+_USUAL_FORMATS = {"datetime": "yyyy-mm-dd hh:mm:ss", "date": "yyyy-mm-dd", "time": "hh:mm:ss"}
 
 
 def write_table(path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> list[Finding]:
-    """Stream rows to a .csv or .xlsx file, which appears only when it is whole.
+    """Stream rows to a .csv, .xlsx or .parquet file, which appears only when it is whole.
 
     A cell too long for Excel is cut in XLSX: the cell says so, and so does the finding that is returned.
     """
     path = Path(path)
-    suffix = checked_suffix(path, (".csv", ".xlsx"))
+    suffix = checked_suffix(path, TABLE_SUFFIXES)
     with whole_file(path) as draft:
         if suffix == ".xlsx":
             return _write_workbook(draft, header, rows)
+        if suffix == ".parquet":
+            write_parquet(draft, header, rows)
+            return []
+        has_guards = False
         with draft.open("wb") as file:
             file.write(csv_header(header))
-            file.writelines(csv_lines([row]) for row in rows)
-    return []
+            for row in rows:
+                file.write(csv_lines([row]))
+                has_guards = has_guards or any(map(needs_a_guard, row))
+    return [guard_finding()] if has_guards else []
 
 
 def checked_suffix(path: Path, allowed: Sequence[str]) -> str:
@@ -47,6 +62,20 @@ def checked_suffix(path: Path, allowed: Sequence[str]) -> str:
         message = "Cannot tell the format of {path} from its name. End it with one of {endings}."
         raise SaysoError("unknown-format", message, path=path, endings=", ".join(allowed))
     return path.suffix.lower()
+
+
+def check_destination(out: Path, inputs: Iterable[Path], *, force: bool) -> None:
+    if not out.parent.is_dir():
+        problem = "There is no folder {folder} to write {name} in. Create it first."
+    elif out.is_dir():
+        problem = "{out} is a folder. Give {@out} the name of a file."
+    elif any(out.resolve().is_relative_to(path.resolve()) for path in inputs):
+        problem = "{out} is the input, or part of it. Choose another {@out}."
+    elif out.exists() and not force:
+        problem = "{out} exists already. Replace it with {@force}, or choose another {@out}."
+    else:
+        return
+    raise SaysoError("bad-out", problem, out=out, folder=out.parent, name=out.name)
 
 
 @contextmanager
@@ -74,14 +103,43 @@ def csv_header(header: Sequence[str]) -> bytes:
 
 def csv_lines(rows: Iterable[Sequence[Cell]]) -> bytes:
     lines = io.StringIO()
-    csv.writer(lines).writerows([_guarded(cell) for cell in row] for row in rows)
+    csv.writer(lines).writerows([f"'{cell}" if needs_a_guard(cell) else cell for cell in row] for row in rows)
     return lines.getvalue().encode(errors="replace")
 
 
-def _guarded(cell: Cell) -> Cell:
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
-        return f"'{cell}"
-    return cell
+def needs_a_guard(cell: Cell) -> bool:
+    is_text = isinstance(cell, str) and not isinstance(cell, TypedCell)
+    return is_text and bool(_FORMULA.match(str(cell))) and not _NUMBER.fullmatch(str(cell))
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def guard_finding() -> Finding:
+    message = Message(
+        "Cells that start with =, +, - or @ gained an apostrophe, so that a spreadsheet does not run them as "
+        "formulas. sayso takes it off again when it reads the file. A .xlsx file needs none."
+    )
+    return Finding("guarded-cells", "notice", message)
+
+
+def cell_to_json(cell: Cell) -> Any:
+    """For rows that wait on disk until their file can be written."""
+    if not isinstance(cell, TypedCell):
+        return cell
+    return [cell, cell.json_value, _moment_kind(cell.value), cell.number_format]
+
+
+def cell_from_json(stored: Any) -> Cell:
+    if not isinstance(stored, list):
+        return stored
+    text, value, kind, number_format = stored
+    return typed_cell(_MOMENTS[kind].fromisoformat(value) if kind else value, number_format, text)
+
+
+def _moment_kind(value: Any) -> str:
+    return next((name for name, kind in _MOMENTS.items() if isinstance(value, kind)), "")
 
 
 def check_sheet_size(rows: int, columns: int) -> None:
@@ -99,7 +157,7 @@ def _write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[C
     sheet = workbook.add_worksheet()
     # The text format keeps a correction such as 007 or +1 as it was typed.
     text, bold = workbook.add_format({"num_format": "@"}), workbook.add_format({"bold": True})
-    general = workbook.add_format()
+    styled = cache(lambda number_format: workbook.add_format({"num_format": number_format or "General"}))
     sheet.freeze_panes(1, 0)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     for column, name in enumerate(header):
@@ -111,7 +169,10 @@ def _write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[C
             check_sheet_size(index, len(row))
             for column, cell in enumerate(row):
                 if isinstance(cell, int | float):
-                    sheet.write_number(index, column, cell, general)
+                    sheet.write_number(index, column, cell, styled(""))
+                elif isinstance(cell, TypedCell) and getattr(cell.value, "year", _FIRST_YEAR) >= _FIRST_YEAR:
+                    number_format = cell.number_format or _USUAL_FORMATS.get(_moment_kind(cell.value), "")
+                    sheet.write(index, column, cell.value, styled(number_format))
                 elif cell:
                     units = cell.encode("utf-16-le", errors="replace")
                     if len(units) > 2 * EXCEL_CELL_LENGTH:

@@ -1,19 +1,27 @@
 """Which of a table's first rows names its columns, if any does."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from sayso.schema import text_key
 from sayso.tables.cells import TableRow
 from sayso.tables.column_roles import ColumnRole, exact_role, role_of
 from sayso.tables.dates import is_written_date
-from sayso.tables.values import as_number, is_sentence
+from sayso.tables.values import PLACEHOLDERS, as_number, is_sentence
 
 HEADER_WITHIN = 30  # rows that are not empty
+
+_QUALTRICS_ID = re.compile(r"""\{\s*["']ImportId["']""")
+_SURVEYMONKEY_START = ("respondent id", "respondent_id", "respondentid")
+_KINDS_OF_ANSWER = ("response", "open-ended response")
 
 
 def find_start(rows: Sequence[TableRow], text_column: str | None) -> int:
     """The position of the table's first row, below any titles. `rows` has no empty ones."""
+    if text_key(rows[0].cells[0]) in _SURVEYMONKEY_START:
+        return 0  # its header can be mostly gaps
     filled = Counter(place for row in rows for place, cell in enumerate(row.cells) if cell.strip())
     used = {place for place, count in filled.items() if count > 1}
 
@@ -64,11 +72,39 @@ def is_header(row: TableRow, below: Sequence[TableRow], text_column: str | None)
 
 
 def count_subheadings(below: Sequence[TableRow]) -> int:
-    """Qualtrics puts two more rows under its header: the questions, and its own ids for them."""
+    """Survey tools put more rows under the header: the questions, the options of each, or their own ids."""
     for position, row in enumerate(below[:2]):
-        if any(cell.startswith('{"ImportId"') for cell in row.cells):
+        if any(map(_QUALTRICS_ID.match, row.cells)):
             return position + 1
-    return 0
+    if len(below) < 3:
+        return 0
+    first, rest = below[0].cells, [row.cells for row in below[1:HEADER_WITHIN]]
+    if _KINDS_OF_ANSWER[1] in map(text_key, first):
+        return 1
+    # In any language, such a row has no value where every answer has an id or a date.
+    columns = enumerate(zip(*rest, strict=False))
+    above = [
+        first[place].strip() if place < len(first) else "" for place, cells in columns if all(map(_is_stamp, cells))
+    ]
+    if not above or _holds_values(below[0]):
+        return 0
+    worded = [cell for cell in above if text_key(cell) not in {"", *PLACEHOLDERS}]
+    is_named = any(role_of(cell) is ColumnRole.NUMBER for cell in worded)
+    return int(is_named or len(above) > (1 if worded else 2))
+
+
+def with_subheadings(header: Sequence[str], below: Sequence[str]) -> list[str]:
+    """A question with several columns has its heading over the first. Each is named by its option instead."""
+    pairs = list(zip_longest(header, below, fillvalue=""))
+    continues = [not heading.strip() and bool(option.strip()) for heading, option in pairs] + [False]
+    return [
+        option if (continues[at] or continues[at + 1]) and text_key(option) not in ("", *_KINDS_OF_ANSWER) else heading
+        for at, (heading, option) in enumerate(pairs)
+    ]
+
+
+def _is_stamp(cell: str) -> bool:
+    return (cell.isdecimal() and len(cell) > 5) or is_written_date(cell)
 
 
 def _below_group_names(rows: Sequence[TableRow], position: int, used: set[int]) -> int:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from sayso.errors import SaysoError
-from sayso.tables.cells import MAX_DEPTH, Grid, TableRow, cell_text, check_width
+from sayso.tables.cells import Grid, cell_text, check_width, too_deep, typed_cell, typed_row
 from sayso.tables.column_roles import ColumnRole, role_of
 from sayso.tables.decoding import TextFile
 from sayso.text.wording import listed, quoted
@@ -27,7 +27,7 @@ def python_grid(source: Any, name: str) -> Grid:
     if hasattr(source, "itertuples"):
         rows = enumerate(source.itertuples(index=False, name=None), 1)
         header = [cell_text(column) for column in source.columns]
-        return Grid((_row(number, values, name) for number, values in rows), "DataFrame", header)
+        return Grid((typed_row(number, values, name) for number, values in rows), "DataFrame", header)
     if hasattr(source, "iter_rows") and hasattr(source, "columns"):
         source = source.iter_rows(named=True)  # polars
     if isinstance(source, Mapping):
@@ -44,40 +44,44 @@ def _grid(for_keys: _Numbered, records: _Numbered, name: str, form: str) -> Grid
     keys: dict[Any, None] = {}
     for number, record in for_keys:
         if isinstance(record, list | tuple) and not keys:
-            return Grid((_row(at, _checked(values, list | tuple, name, at), name) for at, values in records), form)
+            return Grid((typed_row(at, _checked(values, list | tuple, name, at), name) for at, values in records), form)
         keys.update(dict.fromkeys(_checked(record, Mapping, name, number)))
         check_width(len(keys), name)
-    rows = (_row(number, map(_checked(record, Mapping, name, number).get, keys), name) for number, record in records)
+    rows = (
+        typed_row(number, map(_checked(record, Mapping, name, number).get, keys), name) for number, record in records
+    )
     return Grid(rows, form, [cell_text(key) for key in keys])
+
+
+def _nested_cells(record: Mapping[Any, Any]) -> str | None:
+    """The key under which Label Studio keeps a task's own columns, or sayso those of its input."""
+    if isinstance(record.get("data"), Mapping) and not record.keys().isdisjoint(("id", "annotations", "completions")):
+        return "data"
+    return "columns" if isinstance(record.get("columns"), Mapping) and "labels" in record else None
 
 
 def _checked(record: Any, kind: Any, name: str, number: int) -> Any:
     if isinstance(record, str) and kind is Mapping:
         return {"text": record}
+    if isinstance(record, Mapping) and (nested := _nested_cells(record)):
+        return {**record[nested], **{key: value for key, value in record.items() if key != nested}}
     if not isinstance(record, kind):
         message = '{name}, row {line}: found a value of type {found}. Give every row as a record: {"text": "..."}.'
         raise SaysoError("not-a-record", message, name=name, line=number, found=type(record).__name__)
     return record
 
 
-def _row(number: int, values: Iterable[Any], name: str) -> TableRow:
-    try:
-        return TableRow(number, [cell_text(value) for value in values])
-    except RecursionError:
-        raise _too_deep(name) from None
-
-
-def _too_deep(name: str) -> SaysoError:
-    message = "{name} is nested too deep: the limit is {limit} levels. Give a flat list of records."
-    return SaysoError("too-deep", message, name=name, limit=MAX_DEPTH)
+def _number(written: str) -> str:
+    is_whole = written.lstrip("-").isdecimal()
+    return typed_cell(int(written) if is_whole else float(written), text=written) if len(written) < 30 else written
 
 
 def _parse(text: str, name: str, first_line: int) -> Any:
     try:
         # Numbers stay as they are written, like every other cell.
-        return json.loads(text, parse_int=str, parse_float=str, strict=False)
+        return json.loads(text, parse_int=_number, parse_float=_number, strict=False)
     except RecursionError:
-        raise _too_deep(name) from None
+        raise too_deep(name) from None
     except json.JSONDecodeError as error:
         where = f"line {first_line + error.lineno - 1}, column {error.colno}"
         message = "{name}, {where}: this is not valid JSON ({reason}). Correct it there."
@@ -106,6 +110,8 @@ def _records_in(document: Any, name: str) -> list[Any]:
     if not isinstance(document, Mapping):
         return document if isinstance(document, list) else [document]
     if any(isinstance(value, str) and role_of(str(key)) is ColumnRole.TEXT for key, value in document.items()):
+        return [document]
+    if _nested_cells(document):
         return [document]
     values = list(document.values())
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}

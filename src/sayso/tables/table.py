@@ -13,12 +13,14 @@ from typing import Any, BinaryIO
 
 from sayso.errors import Message, SaysoError
 from sayso.schema import Finding, text_key
+from sayso.tables import documents
 from sayso.tables.cells import Grid, TableRow, check_width, take_sample, within_limits
 from sayso.tables.column_roles import role_of
 from sayso.tables.decoding import TextFile
 from sayso.tables.delimited import delimited_grid
-from sayso.tables.header import count_subheadings, find_start, is_header
+from sayso.tables.header import count_subheadings, find_start, is_header, with_subheadings
 from sayso.tables.options import NO_OPTIONS, ReadOptions
+from sayso.tables.parquet import parquet_grid
 from sayso.tables.records import json_grid, python_grid
 from sayso.tables.workbook import workbook_grid
 from sayso.text.wording import listed, name_rows, quoted
@@ -26,8 +28,7 @@ from sayso.text.wording import listed, name_rows, quoted
 _OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
     b"\x1f\x8b": "compressed with gzip",
-    b"%PDF-": "a PDF",
-    b"PAR1\x15": "a Parquet file",
+    b"%PDF-": "a PDF whose name does not end in .pdf",
     b"<?xml": "XML",
     (b"<html", b"<!DOCTYPE", b"<!doctype"): "a web page",
 }
@@ -45,6 +46,7 @@ class Table:
     unheaded: frozenset[str] = frozenset()  # names that we made up, such as "column C"
     repeated: frozenset[str] = frozenset()  # columns whose heading the file has twice
     findings: list[Finding] = field(default_factory=list)  # complete once the rows are read
+    text_columns: tuple[str, ...] = ()  # where it is settled which hold the text
 
     def find(self, wanted: str) -> str:
         """The column that an option names, whatever its case."""
@@ -66,7 +68,7 @@ def open_table(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | No
         else:
             name = name or "The data"
             grid = python_grid(source, name)
-        yield _table(grid, name, options.text_column)
+        yield _table(grid, name, next(iter(options.text_columns), None))
 
 
 @contextmanager
@@ -92,6 +94,11 @@ def open_file(path: Path, name: str) -> Iterator[BinaryIO]:
 def _file_grid(file: BinaryIO, suffix: str, name: str, options: ReadOptions, stack: ExitStack) -> Grid:
     start = file.read(16)
     file.seek(0)
+    if suffix in documents.SUFFIXES:
+        document = documents.read_document(file.read(documents.MAX_BYTES + 1), name)
+        return Grid(iter([TableRow(1, [document.text])]), "a document", [next(iter(options.text_columns), "text")])
+    if start.startswith(b"PAR1\x15") or suffix == ".parquet":
+        return parquet_grid(file, name)
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return stack.enter_context(workbook_grid(file, name, options.sheet))
     for signature, description in _OTHER_FORMATS.items():
@@ -100,7 +107,7 @@ def _file_grid(file: BinaryIO, suffix: str, name: str, options: ReadOptions, sta
     text = TextFile(file, name, options.encoding)
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text.start()):
         return json_grid(text)
-    return delimited_grid(text, suffix, options.text_column)
+    return delimited_grid(text, suffix, next(iter(options.text_columns), None))
 
 
 def _table(grid: Grid, name: str, text_column: str | None) -> Table:
@@ -115,7 +122,11 @@ def _table(grid: Grid, name: str, text_column: str | None) -> Table:
     headings: list[str] = []
     if is_header(first, body, text_column):
         subheadings = count_subheadings(body)
-        headings, skipped, body = first.cells, skipped + body[:subheadings], body[subheadings:]
+        headings = with_subheadings(first.cells, body[0].cells) if subheadings else first.cells
+        if subheadings:
+            message = "Took {rows} for more of the header, as survey tools write it, and not for data."
+            grid.note("header-rows", message, rows=name_rows(row.line for row in body[:subheadings]))
+        body = body[subheadings:]
         if len(headings) == 2 and not text_column and not any(map(role_of, headings)):
             message = "Took row {line} ({headings}) for the header. If it is data, put a header above it."
             grid.note("guessed-header", message, line=first.line, headings=listed(map(quoted, headings)))

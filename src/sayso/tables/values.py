@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from sayso.schema import text_key
+from sayso.tables.cells import UnsavedFormula
 
 _NUMBER = re.compile(r"[+-]?([0-9]{1,15}([.,][0-9]{1,17})?|[.,][0-9]{1,17})(e[+-]?[0-9]{1,2})?")
 _MINUS_SIGNS = str.maketrans("−–—‐", "----")
@@ -21,7 +22,10 @@ UNANSWERED = "?"  # under a category: nobody has said, which is not "not mention
 # What people and programs put in a cell that they mean to leave empty.
 _EMPTY = r"-|–|—|.|/|?|na|n/a|n.a.|nan|<na>|null|\n|k.a.|not mentioned|not applicable|없음|해당없음|なし|无|未提及"
 PLACEHOLDERS = frozenset(text_key(_EMPTY).split("|"))
-SPREADSHEET_ERRORS = frozenset(text_key("#N/A #NV #DIV/0! #VALUE! #WERT! #REF! #NAME? #NUM! #NULL!").split())
+_ERRORS = """
+    #N/A #NV #N/D #N/B #Н/Д #DIV/0! #¡DIV/0! #VALUE! #WERT! #VALEUR! #¡VALOR! #VALOR! #VALORE! #ЗНАЧ! #REF! #BEZUG!
+    #¡REF! #NAME? #NOM? #¿NOMBRE? #NOME? #NAAM? #NAZWA? #ИМЯ? #NUM! #ZAHL! #NULL! #SPILL! #CALC! #ERROR!"""
+SPREADSHEET_ERRORS = frozenset(text_key(_ERRORS).split())
 TOTAL = re.compile("(grand )?totals?|totale|sum|summe|gesamt|gesamtergebnis|итого|합계|총계|合計|合计|总计")
 
 
@@ -37,6 +41,15 @@ def as_number(key: str) -> str | None:
 def as_flag(key: str) -> bool | None:
     key = as_number(key) or key
     return key in _YES if key in _YES or key in _NO else None
+
+
+def is_broken(cell: str) -> bool:
+    """Whether a cell is what is left of a formula that failed, or that was never calculated."""
+    return isinstance(cell, UnsavedFormula) or (len(cell) < 20 and "#" in cell and text_key(cell) in SPREADSHEET_ERRORS)
+
+
+def has_no_text(cell: str) -> bool:
+    return not cell.strip() or is_broken(cell)
 
 
 def is_code(key: str) -> bool:

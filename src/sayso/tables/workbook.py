@@ -1,40 +1,48 @@
 """A workbook's sheet to rows."""
 
 import re
+import tempfile
 import warnings
-import zipfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 from typing import Any, BinaryIO
 
 from sayso.errors import Message, SaysoError
 from sayso.schema import Finding, text_key
-from sayso.tables.cells import Grid, TableRow, cell_text
+from sayso.tables.cells import Grid, TableRow, UnsavedFormula, typed_cell
 from sayso.tables.column_roles import ColumnRole, role_of
 from sayso.tables.header import HEADER_WITHIN
-from sayso.text.wording import choices, listed, quoted
-
-MAX_UNPACKED_BYTES = 500_000_000
+from sayso.tables.values import as_number
+from sayso.tables.workbook_xml import UNDERSCORE, UNSAVED_FORMULA, prepare
+from sayso.text.sentiment_words import is_sentiment
+from sayso.text.wording import choices, listed, name_rows, quoted
 
 _ROWS_IN_A_SHEET = 1_048_576
-# How a workbook stores control characters, such as a carriage return, and the underscore that would look like one.
-_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
+# How a workbook stores control characters, and how some programs store emoji: as UTF-16 units.
+_ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
+# "=B2&C2" and "=TRIM(notes)" calculate something. "=) love it" is a text that a program saved as a formula.
+_CALCULATES = re.compile(r"^$|\b[A-Z]{1,3}\$?[0-9]+\b|^[\w.]+\(|\w\[")
 
 
 @contextmanager
 def workbook_grid(file: BinaryIO, name: str, sheet_name: str | None) -> Iterator[Grid]:
     import openpyxl
 
-    with _reading(name):
-        _check_archive(file, name)
-        # It warns of styles and extensions that it would lose on saving.
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    with closing(book):
+    with ExitStack() as stack:
+        copy = stack.enter_context(tempfile.TemporaryFile())
+        with _reading(name):
+            merged = prepare(file, copy, name)
+            # It warns of styles and extensions that it would lose on saving.
+            with warnings.catch_warnings(action="ignore"):
+                book = openpyxl.load_workbook(copy, read_only=True, data_only=True, keep_links=False)
+        stack.enter_context(closing(book))
         findings: list[Finding] = []
         sheet = _named_sheet(book, sheet_name, name) if sheet_name else _likely_sheet(book, name, findings)
-        yield Grid(_rows(sheet, name), f"workbook, sheet {quoted(sheet.title)}", findings=findings)
+        # openpyxl has no public way to ask which part of the archive a sheet is.
+        rows = _with_merged_cells(_rows(sheet, name, findings), merged.get(sheet._worksheet_path, ()), findings)
+        yield Grid(rows, f"workbook, sheet {quoted(sheet.title)}", findings=findings)
 
 
 @contextmanager
@@ -46,19 +54,6 @@ def _reading(name: str) -> Iterator[None]:
     except Exception as error:  # openpyxl lets through whatever zipfile, zlib and the XML parser raise
         message = "{name} is a damaged workbook ({reason}). Open it in a spreadsheet and save it again."
         raise SaysoError("damaged-workbook", message, name=name, reason=type(error).__name__) from error
-
-
-def _check_archive(file: BinaryIO, name: str) -> None:
-    with zipfile.ZipFile(file) as archive:
-        members = archive.infolist()
-    # zipfile unpacks no more than a member's stated size, so the sum can be trusted.
-    size = sum(member.file_size for member in members)
-    if size > MAX_UNPACKED_BYTES:
-        message = "{name} unpacks to {size:,} MB, and the limit for a workbook is {limit:,} MB. Save the sheet as CSV."
-        raise SaysoError("too-large", message, name=name, size=size // 10**6, limit=MAX_UNPACKED_BYTES // 10**6)
-    if not any(member.filename.startswith("xl/") and member.filename.endswith(".xml") for member in members):
-        message = "{name} is a ZIP archive, an ODS or a Numbers file, not a workbook. Save it as XLSX or CSV."
-        raise SaysoError("other-format", message, name=name)
 
 
 def _named_sheet(book: Any, wanted: str, name: str) -> Any:
@@ -89,7 +84,7 @@ def _likely_sheet(book: Any, name: str, findings: list[Finding]) -> Any:
 
 def _rank(sheet: Any, name: str) -> int:
     """0 for an empty sheet, 1 for notes, 2 for a table, 3 for a table with a heading such as "text"."""
-    start = islice((row for row in islice(_rows(sheet, name), 1_000) if row.cells), HEADER_WITHIN)
+    start = islice((row for row in islice(_rows(sheet, name, []), 1_000) if row.cells), HEADER_WITHIN)
     rows = [[cell for cell in row.cells if cell.strip()] for row in start]
     width = max(map(len, rows), default=0)
     headings = [row for row in rows[:-1] if len(row) > 1] if width > 1 else rows[:-1]
@@ -98,15 +93,24 @@ def _rank(sheet: Any, name: str) -> int:
     return 2 if width > 1 and len(rows) > 1 else min(width, 1)
 
 
-def _rows(sheet: Any, name: str) -> Iterator[TableRow]:
+def _rows(sheet: Any, name: str, findings: list[Finding]) -> Iterator[TableRow]:
     # Programs misstate a sheet's size, and one far-off cell would make every row that wide.
     sheet.reset_dimensions()
+    unsaved = []
     with _reading(name):
         for number, cells in enumerate(islice(sheet.iter_rows(), _ROWS_IN_A_SHEET), 1):
             texts = [_text_of(cell) for cell in cells]
             while texts and not texts[-1]:
                 texts.pop()
+            if any(isinstance(text, UnsavedFormula) for text in texts):
+                unsaved.append(number)
             yield TableRow(number, texts)
+    if unsaved:
+        template = (
+            "In {rows}, a formula has no saved value, so it is neither a text nor a label. "
+            "Open the workbook in a spreadsheet and save it again."
+        )
+        findings.append(Finding("unsaved-formulas", "warning", Message(template, rows=name_rows(unsaved))))
 
 
 def _text_of(cell: Any) -> str:
@@ -114,7 +118,41 @@ def _text_of(cell: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, str):
-        return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)
+        if value.startswith(UNSAVED_FORMULA):
+            return (UnsavedFormula if _CALCULATES.search(value[1:]) else str)(f"={value[1:]}")
+        return _ESCAPES.sub(_unescaped, value).replace(UNDERSCORE, "_")
     if type(value) is int and set(cell.number_format or "") == {"0"}:
-        return str(value).zfill(len(cell.number_format))  # 7, shown as 007
-    return cell_text(value)
+        return typed_cell(value, cell.number_format, str(value).zfill(len(cell.number_format)))  # 7, shown as 007
+    return typed_cell(value, cell.number_format)
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    return bytes.fromhex(found[0].replace("_x", "").replace("_", "")).decode("utf-16-be", errors="replace")
+
+
+def _with_merged_cells(rows: Iterator[TableRow], ranges: Sequence[str], findings: list[Finding]) -> Iterator[TableRow]:
+    """A merged cell's value belongs to each of its rows. Only a sentiment or a number also goes to each column."""
+    from openpyxl.utils import range_boundaries
+
+    starting = defaultdict(list)
+    for left, top, right, bottom in map(range_boundaries, ranges):
+        starting[top].append((left - 1, right, bottom))
+    reaching: dict[int, tuple[str, int]] = {}  # for a column: a value, and the last row that it covers
+    filled = []
+    for row in rows:
+        cells = row.cells
+        reaching = {place: cover for place, cover in reaching.items() if cover[1] >= row.line}
+        for left, right, bottom in starting.get(row.line, ()):
+            if left < len(cells) and (value := cells[left]):
+                is_an_answer = left > 0 and (is_sentiment(value) or as_number(value))
+                reaching.update(dict.fromkeys(range(left, right if is_an_answer else left + 1), (value, bottom)))
+        if reaching and cells:  # an empty row is only the lower half of a tall one
+            cells = cells + [""] * (max(reaching) + 1 - len(cells))
+            if gaps := [place for place in reaching if not cells[place]]:
+                filled.append(row.line)
+            for place in gaps:
+                cells[place] = reaching[place][0]
+        yield TableRow(row.line, cells)
+    if filled:
+        message = Message("Gave {rows} the value of a merged cell that reaches there.", rows=name_rows(filled))
+        findings.append(Finding("merged-cells", "notice", message))

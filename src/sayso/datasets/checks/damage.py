@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from sayso.datasets.joined import find_delimiter
 from sayso.datasets.unlabelled import rows_finding
 from sayso.errors import Message, Option
 from sayso.schema import Example, Finding, Schema, Task, text_key
@@ -29,11 +30,13 @@ def joined_labels(schema: Schema, examples: Sequence[Example]) -> Iterator[Findi
     if schema.task is Task.REVIEW:
         return
     alone = set(map(text_key, schema.labels))
-    for delimiter in ";,+/":
+    for delimiter in ";,；，、+/ ":
         parts = {name: list(map(text_key, name.split(delimiter))) for name in schema.labels if delimiter in name}
         needed = any if delimiter in ";," else all
         shared = Counter(key for keys in parts.values() for key in set(keys))
         known = alone | {key for key in shared if shared[key] > 1 and delimiter == ";"}
+        if delimiter == " " and find_delimiter(schema.labels, is_multi_label=False) != " ":
+            continue
         joined = {(None, name) for name, keys in parts.items() if needed(key in known for key in keys)}
         if rows := [example for example in examples if not joined.isdisjoint(example.labels)]:
             message = "In {rows}, {label} looks like several labels, but is read as one. To split it, add {fix}."
@@ -54,4 +57,7 @@ def filler_sentiment(schema: Schema, examples: Sequence[Example]) -> Iterator[Fi
             )
             fix = Option("none_label", sentiment)
             message = Message(template, share=count / counts.total(), cell=quoted(sentiment), fix=fix)
+            if counts.keys() == {"-1", "0", "1"}:
+                template = '{said} If these are 0/1 labels, with -1 for "not scored", add {@task=multi-label}.'
+                message = Message(template, said=message)
             yield Finding("no-empty-cells", "warning", message)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
 from itertools import pairwise
 
-from sayso.datasets.detection.columns import FEW_ROWS, LABEL_ROLES, Column
+from sayso.datasets.detection.columns import FEW_ROWS, LABEL_ROLES, Column, value_key
 from sayso.tables.column_roles import ColumnRole
 from sayso.tables.values import as_flag
 
 _LONGEST_SCALE = 12
+_ABOUT_THE_ROW = (ColumnRole.STATUS, ColumnRole.RATER)
 _OVERALL = (ColumnRole.LABEL, ColumnRole.SENTIMENT)
 
 
@@ -40,7 +41,7 @@ def find_candidates(text: Column, columns: Sequence[Column]) -> list[Candidate]:
     filled = [column for column in columns if not column.is_empty]
     candidates = [Candidate(Shape.MENTION_LISTS, (column,)) for column in filled if column.holds_mentions]
     free = [column for column in filled if not column.holds_mentions]
-    for find in (_word_scale, _number_scales, _flags, _unknown_scale):
+    for find in (_flags_with_unscored_rows, _word_scale, _number_scales, _flags, _unknown_scale):
         groups = find([column for column in free if column.could_be_labels and not column.structures])
         candidates += groups
         free = _unused(free, groups)
@@ -84,6 +85,16 @@ def _group(shape: Shape, members: Sequence[Column], strength: Strength) -> list[
     return [Candidate(shape, tuple(members), strength)] if len(members) > 1 else []
 
 
+def _flags_with_unscored_rows(columns: Sequence[Column]) -> list[Candidate]:
+    """0/1 columns in which -1 fills whole rows. As a sentiment, it would also stand beside other values."""
+    members = [column for column in columns if column.is_full and "-1" in column.counts]
+    if len(members) < 2 or any(not column.counts.keys() <= {"-1", "0", "1"} for column in members):
+        return []
+    rows = [set(map(value_key, row)) for row in set(zip(*(column.cells for column in members), strict=True))]
+    is_unscored = {"0", "1"} in rows and all(row == {"-1"} for row in rows if "-1" in row)
+    return [Candidate(Shape.FLAGS, tuple(members))] if is_unscored else []
+
+
 def _word_scale(columns: Sequence[Column]) -> list[Candidate]:
     """Columns of words that we know as sentiments, and those that share their values."""
     scale = {key for column in columns if column.holds_sentiment_words for key in column.counts}
@@ -99,6 +110,10 @@ def _number_scales(columns: Sequence[Column]) -> list[Candidate]:
     if not signed and sum(column.holds_flags for column in numeric) > 1:
         # Beside 0/1 columns, only gaps or a 0 suggest that a column is on a longer scale with them.
         numeric = [column for column in numeric if column.holds_flags or not column.is_full or 0 in column.numbers]
+    if len(signed) > 1:
+        # A rater's number is in every row, is never negative, and goes beyond what any category has.
+        highest = max(abs(number) for column in signed for number in column.numbers)
+        numeric = [column for column in numeric if not column.is_full or max(column.numbers) <= highest]
     if all(column.holds_flags for column in numeric):
         return []
     sparse = [column for column in numeric if not column.is_full]
@@ -129,11 +144,11 @@ def _number_scales(columns: Sequence[Column]) -> list[Candidate]:
 def _counts_things(column: Column) -> bool:
     if column.role is ColumnRole.TEXT or column.unheaded:  # "Bewertung" and "avaliação" also mean a rating
         return column.is_full and not column.holds_flags and not column.is_signed
-    return column.role in (ColumnRole.NUMBER, ColumnRole.STATUS) and not column.is_signed
+    return column.role in (ColumnRole.NUMBER, *_ABOUT_THE_ROW) and not column.is_signed
 
 
 def _flags(columns: Sequence[Column]) -> list[Candidate]:
-    flags = [column for column in columns if column.holds_flags and column.role is not ColumnRole.STATUS]
+    flags = [column for column in columns if column.holds_flags and column.role not in _ABOUT_THE_ROW]
     # A file writes all of its labels one way, so a yes/no column among 0/1 columns is something else.
     candidates = []
     for in_digits in (True, False):

@@ -8,7 +8,7 @@ from typing import Any
 from sayso.datasets.mentions import mentions_in
 from sayso.schema import NONE, text_key
 from sayso.tables import values
-from sayso.tables.column_roles import PREDICTED, ColumnRole, exact_role, role_of
+from sayso.tables.column_roles import PREDICTED, ColumnRole, exact_role, is_output, role_of
 from sayso.tables.dates import is_written_date
 from sayso.text.sentiment_words import is_sentiment
 
@@ -109,7 +109,19 @@ class Column:
 
     @cached_property
     def holds_flags(self) -> bool:
-        return self.share(lambda key: values.as_flag(key) is not None) >= 0.95
+        return self.share(lambda key: self.as_flag(key) is not None) >= 0.95
+
+    def as_flag(self, key: str) -> bool | None:
+        """Survey tools tick a box by repeating its heading in the cell."""
+        return key == self._heading_key or values.as_flag(key)
+
+    @cached_property
+    def _heading_key(self) -> str:
+        return text_key(self.name)
+
+    @property
+    def is_unused_category(self) -> bool:
+        return not (self.counts or self.role or self.unheaded or is_output(self.heading))
 
     @cached_property
     def holds_dates(self) -> bool:

@@ -1,14 +1,19 @@
 """Which columns are the labels: those that options name, those that a model expects, or the likeliest ones."""
 
+import re
 import string
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sayso.datasets.contents import Contents
 from sayso.datasets.detection.candidates import Candidate, Shape, Strength, changes_within_a_text, find_candidates
 from sayso.datasets.detection.columns import LABEL_ROLES, Column, value_key
+from sayso.datasets.detection.terms import term_columns, terms_error
+from sayso.datasets.origin import ORIGIN_COLUMN
+from sayso.datasets.spellings import spelling_key
 from sayso.errors import Message, Option, SaysoError
 from sayso.schema import Finding, Schema, Task, text_key
-from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output
+from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output, names_a_rating, names_a_variant
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table
 from sayso.text.wording import choices, listed, quoted
@@ -25,22 +30,27 @@ _DESCRIPTIONS = {
     Shape.MENTION_ROWS: ("reviews with a row per mention", Task.REVIEW),
     Shape.MENTION_LISTS: ("reviews with a list of mentions", Task.REVIEW),
 }
+_LONGEST_OWN_SCALE = 7
+NO_LABELS = Candidate(Shape.LABELS, ())
+_BETWEEN_NAMES = re.compile(r"""[][|#;,\n"']""")
 
 
 def choose_labels(
-    table: Table, text: Column, columns: Sequence[Column], options: ReadOptions, like: Schema | None
+    contents: Contents, options: ReadOptions, like: Schema | None, names: Sequence[str], *, keep_empty: bool = False
 ) -> Candidate:
-    task = like.task if like else options.task
+    """With the `names` of a categories file, there may be no labels. `keep_empty` keeps every unused category."""
+    table, text, task = contents.table, contents.text, like.task if like else options.task
     if options.label_columns:
-        headings = dict.fromkeys(_find_named(table, wanted) for wanted in options.label_columns)
-        if text.heading in headings:
-            message = "{column} cannot be both the text and a label. Check {@label_columns}."
-            raise SaysoError("bad-option", message, column=quoted(text.heading))
-        return _as_named(text, [columns[table.header.index(heading)] for heading in headings], task)
-    given = [column for column in columns if column is not text and not is_output(column.heading)]
-    candidates = _strongest(_candidates(text, given, task, like))
-    if predicted := [column for column in columns if column.heading.startswith(PREDICTED)]:
-        candidates = _beside_predictions(candidates, given, _as_named(text, predicted, task))
+        return as_named(text, _named_columns(contents, options.label_columns), task)
+    given = [column for column in contents.beside_text if not is_output(column.heading)]
+    terms = term_columns(text, given, [*names, *(like.questions if like else ())])
+    if terms and names and not any(column.role is ColumnRole.CATEGORY for column in given if column not in terms):
+        return NO_LABELS
+    candidates = _likeliest(contents, [column for column in given if column not in terms], task, like, names)
+    if terms and not names and not any(each.shape in _SHAPES[Task.REVIEW] and each.columns[1:] for each in candidates):
+        raise terms_error(table.name, terms[0])
+    if not candidates and names:
+        return NO_LABELS
     if not candidates and (only := _only_other_column(given)) and task is not Task.REVIEW:
         candidates = [Candidate(Shape.LABELS, (only,))]
         message = "Took {column} for the labels, since it is the only column beside the texts."
@@ -50,7 +60,105 @@ def choose_labels(
     if len(candidates) > 1:
         raise _several_candidates(table, candidates, task)
     _check_headings(table, candidates[0])
-    return candidates[0]
+    return candidates[0] if like else _with_unused_categories(candidates[0], contents.columns, keep_empty)
+
+
+def holds_labels(contents: Contents, options: ReadOptions) -> bool:
+    """Several columns that could only just be labels are a raw export's details."""
+    if options.label_columns:
+        return True
+    given = [column for column in contents.beside_text if not is_output(column.heading)]
+    candidates = _likeliest(contents, given, options.task, None, ())
+    return any(each.strength > Strength.POSSIBLE or (len(candidates) == 1 and each.strength) for each in candidates)
+
+
+def _likeliest(
+    contents: Contents, given: Sequence[Column], task: Task | None, like: Schema | None, names: Sequence[str]
+) -> list[Candidate]:
+    text, export = contents.text, contents.export
+    if made := [column for column in given if export and column.heading in export.label_columns]:
+        if len(made) == 1 or task is Task.MULTI_LABEL:
+            return [as_named(text, made, task)]
+        given = made
+    marks = next((column for column in contents.columns if column.heading == ORIGIN_COLUMN), None)
+    if marks and (unmarked := [at for at, cell in enumerate(marks.cells) if not cell.strip()]):
+        # The columns that only picked rows brought along are their details.
+        given = [one for one in given if one.is_empty or any(one.cells[at].strip() for at in unmarked)]
+    candidates = _candidates(text, given, task, like)
+    if names:
+        candidates = _about_names(text, given, candidates, task, names)
+    elif task is None:
+        candidates = _without_variants(candidates, given)
+    candidates = _strongest(candidates)
+    if predicted := [column for column in contents.columns if column.heading.startswith(PREDICTED)]:
+        candidates = _beside_predictions(candidates, given, as_named(text, predicted, task), marks)
+    return candidates
+
+
+def _named_columns(contents: Contents, wanted: Sequence[str]) -> list[Column]:
+    table = contents.table
+    headings = dict.fromkeys(_find_named(table, name) for name in wanted)
+    if both := headings.keys() & {contents.text.heading, *table.text_columns}:
+        message = "{column} cannot be both the text and a label. Check {@label_columns}."
+        raise SaysoError("bad-option", message, column=quoted(min(both)))
+    return [contents.columns[table.header.index(heading)] for heading in headings]
+
+
+def _about_names(
+    text: Column, columns: Sequence[Column], candidates: Sequence[Candidate], task: Task | None, names: Sequence[str]
+) -> list[Candidate]:
+    """Beside a categories file, a column is labels if it has one of its names, holds them, or leaves no doubt."""
+    keys = set(map(spelling_key, names))
+    named = [column for column in columns if spelling_key(column.name) in keys and _could_be_answers(column)]
+    if task is not Task.MULTI_CLASS and any(column.distinct for column in named):
+        groups = [each.columns for each in candidates if each.shape in (Shape.CATEGORIES, Shape.FLAGS)]
+        beside = min((group for group in groups if set(group) & set(named)), key=len, default=())
+        chosen = tuple(column for column in columns if column in named or column in beside)
+        are_flags = all(column.holds_flags for column in chosen if column.counts) and len(chosen) > 1
+        return [
+            Candidate(Shape.FLAGS if task is Task.MULTI_LABEL or (are_flags and not task) else Shape.CATEGORIES, chosen)
+        ]
+
+    def holds_names(column: Column) -> bool:
+        return column.share(lambda key: not keys.isdisjoint(map(spelling_key, [key, *_BETWEEN_NAMES.split(key)]))) > 0.5
+
+    if holding := [each for each in candidates if each.shape is not Shape.CATEGORIES and holds_names(each.columns[0])]:
+        return holding
+    if task is not Task.REVIEW and (single := list(filter(holds_names, columns))):
+        return [Candidate(Shape.LABELS, (column,)) for column in single]
+    is_asked = task in (Task.MULTI_CLASS, Task.MULTI_LABEL)
+    clear = [each for each in candidates if each.strength is Strength.CLEAR or (is_asked and each.shape is Shape.FLAGS)]
+    return [each for each in clear if each.shape is not Shape.LABELS or is_asked]
+
+
+def _could_be_answers(column: Column) -> bool:
+    """False for an export's own "price" or "size", beside a category of that name."""
+    if not column.counts or column.holds_sentiments or column.holds_flags:
+        return True
+    is_scale = column.is_on_a_scale if column.is_numeric else len(column.counts) <= _LONGEST_OWN_SCALE
+    return is_scale and column.is_sparse
+
+
+def _without_variants(candidates: list[Candidate], columns: Sequence[Column]) -> list[Candidate]:
+    """Nothing says that a shop's colours or models are labels but that they recur."""
+    weak = [each for each in candidates if each.shape is Shape.LABELS and each.strength <= Strength.POSSIBLE]
+    variants = [each for each in weak if len(columns) > 1 and names_a_variant(each.columns[0].heading)]
+    has_ratings = any(names_a_rating(column.heading) and column.is_full for column in columns)
+    if has_ratings and any(column.holds_dates for column in columns) and all(each.columns[0].is_full for each in weak):
+        variants = weak
+    return [each for each in candidates if each not in variants]
+
+
+def _with_unused_categories(candidate: Candidate, columns: Sequence[Column], anywhere: bool) -> Candidate:
+    """An empty column between categories is a category that no text has mentioned yet."""
+    if candidate.shape is not Shape.CATEGORIES:
+        return candidate
+    chosen = set(candidate.columns)
+    places = [place for place, column in enumerate(columns) if column in chosen]
+    chosen.update(
+        column for column in (columns if anywhere else columns[places[0] : places[-1]]) if column.is_unused_category
+    )
+    return replace(candidate, columns=tuple(column for column in columns if column in chosen))
 
 
 def _only_other_column(columns: Sequence[Column]) -> Column | None:
@@ -65,7 +173,7 @@ def _find_named(table: Table, wanted: str) -> str:
     return table.find(PREDICTED + wanted if only_predicted else wanted)
 
 
-def _as_named(text: Column, columns: Sequence[Column], task: Task | None) -> Candidate:
+def as_named(text: Column, columns: Sequence[Column], task: Task | None) -> Candidate:
     """The shape of columns that are known to be the labels."""
     chosen = tuple(columns)
     filled = [column for column in columns if column.counts]
@@ -80,6 +188,7 @@ def _as_named(text: Column, columns: Sequence[Column], task: Task | None) -> Can
         raise SaysoError("bad-option", message, columns=listed(quoted(column.heading) for column in columns))
     flags = [column for column in filled if column.holds_flags]
     if task is Task.MULTI_LABEL:
+        flags = [column for column in filled if column.holds_flags or column.counts.keys() <= {"-1", "0", "1"}]
         return Candidate(Shape.FLAGS if 2 * len(flags) >= len(filled) else Shape.LABELS, chosen)
     if task is None and filled and flags == filled and not columns[0].heading.startswith(PREDICTED):
         return Candidate(Shape.FLAGS, chosen)
@@ -107,11 +216,18 @@ def _candidates(text: Column, columns: Sequence[Column], task: Task | None, like
         first, last = candidate.columns[0], candidate.columns[-1]
         if task is Task.REVIEW and candidate.shape is Shape.FLAGS:
             fitting.append(replace(candidate, shape=Shape.CATEGORIES))
+        elif task is Task.MULTI_LABEL and candidate.shape is Shape.CATEGORIES and _are_zeros_and_ones(candidate):
+            fitting.append(replace(candidate, shape=Shape.FLAGS))
         elif task is Task.REVIEW and candidate.shape is Shape.LABELS and not like:
             fitting.append(Candidate(Shape.CATEGORIES, (first,), min(candidate.strength, Strength.POSSIBLE)))
         elif task is not Task.REVIEW and candidate.shape is Shape.MENTION_ROWS and candidate.strength is Strength.CLEAR:
             fitting += [Candidate(Shape.LABELS, (first,)), Candidate(Shape.LABELS, (last,))]
     return fitting
+
+
+def _are_zeros_and_ones(candidate: Candidate) -> bool:
+    """With -1 for "not scored"."""
+    return {key for column in candidate.columns for key in column.counts} == {"-1", "0", "1"}
 
 
 def _expected(columns: Sequence[Column], candidates: Sequence[Candidate], like: Schema) -> Candidate | None:
@@ -162,7 +278,9 @@ def _strongest(candidates: Sequence[Candidate]) -> list[Candidate]:
     return [candidate for candidate in candidates if candidate.strength == best]
 
 
-def _beside_predictions(candidates: list[Candidate], given: Sequence[Column], predicted: Candidate) -> list[Candidate]:
+def _beside_predictions(
+    candidates: list[Candidate], given: Sequence[Column], predicted: Candidate, marks: Column | None
+) -> list[Candidate]:
     """`predicted:` columns are the labels only where there are no others."""
     names = {text_key(column.name) for column in predicted.columns}
     if truth := tuple(column for column in given if text_key(column.name) in names and column.could_be_labels):
@@ -170,6 +288,8 @@ def _beside_predictions(candidates: list[Candidate], given: Sequence[Column], pr
         return same or [replace(predicted, columns=truth)]
     if not candidates or candidates[0].strength is Strength.LAST_RESORT:
         return [predicted]
+    if marks:  # a file from `pick` or `label`, alone or below rows with labels of their own
+        return [predicted] if marks.distinct.total() == len(marks.cells) else candidates
     return candidates if candidates[0].strength is Strength.CLEAR else [*candidates, predicted]
 
 
@@ -194,8 +314,13 @@ def _no_labels(table: Table, text: Column, columns: Sequence[Column], task: Task
         advice = "the other columns are {others}. Fill in the labels, or name their column with {@label_columns}."
     others = listed((quoted(column.heading) for column in columns), 40)
     rest = Message(advice, others=others, usable=choices("label_columns", usable[:10]))
-    message = "Found no {wanted} in {name}. The texts are in {text}, and {rest}"
-    return SaysoError("no-labels", message, wanted=wanted, name=table.name, text=quoted(text.heading), rest=rest)
+    road = Message(
+        "With no labels, start from `sayso insights`, or from `sayso discover` and train with {@categories}."
+    )
+    message = "Found no {wanted} in {name}. The texts are in {text}, and {rest}\n{road}"
+    return SaysoError(
+        "no-labels", message, wanted=wanted, name=table.name, text=quoted(text.heading), rest=rest, road=road
+    )
 
 
 def _several_candidates(table: Table, candidates: Sequence[Candidate], task: Task | None) -> SaysoError:

@@ -1,0 +1,220 @@
+"""A table's rows to examples: which are labelled, and what is unknown of each."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+from sayso.datasets.contents import Contents
+from sayso.datasets.detection.candidates import Candidate, Shape
+from sayso.datasets.detection.layout import as_named
+from sayso.datasets.labels import LabelReader, ParsedLabels
+from sayso.datasets.origin import origin_in
+from sayso.datasets.sources import FileLine
+from sayso.datasets.spellings import spelling_key
+from sayso.datasets.unlabelled import judge_blank_rows, rows_finding
+from sayso.errors import Message, Option
+from sayso.schema import Example, Finding, Origin, Schema, Task
+from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, UNKNOWN_COLUMN
+from sayso.tables.options import ReadOptions
+from sayso.text.wording import listed, quoted
+
+_COLUMN_EACH = (Shape.CATEGORIES, Shape.FLAGS)
+_SAYS_LEFT_OUT = ("rejected-annotations", "unused-predictions")
+
+
+class ExampleReader:
+    def __init__(
+        self, contents: Contents, candidate: Candidate, options: ReadOptions, like: Schema | None, names: Sequence[str]
+    ) -> None:
+        self.contents, self.candidate, self.options, self.like, self.names = contents, candidate, options, like, names
+        self.parsed = self._parse(candidate, like, names)
+        self.findings = list(self.parsed.findings)
+
+    def read(self, *, keep_all: bool) -> tuple[list[Example], list[Example]]:
+        """The labelled examples, and the rows that nobody has labelled."""
+        examples = self._examples()
+        blank = self._blank_rows(examples)
+        unlabelled = self._unlabelled_for_sure(examples, blank)
+        if not keep_all:
+            self._take_marked_predictions(examples, blank, unlabelled)
+        export = self.contents.export
+        if self.candidate.shape is Shape.MENTION_ROWS or (export and export.has_a_row_per_answer):
+            answered = [example for example in examples if example.row not in unlabelled]
+            rest = [example for example in examples if example.row in unlabelled]
+            examples = sorted([*_one_for_each_text(answered), *rest], key=lambda example: example.row)
+        if self.parsed.task is Task.REVIEW:
+            examples = self._without_contradictions(examples)
+        if keep_all:
+            return examples, []
+        silent = unlabelled.difference(*(finding.rows for finding in self.findings if finding.code in _SAYS_LEFT_OUT))
+        if not self.names and (unnamed := [example for example in examples if example.row in silent]):
+            self.findings.append(rows_finding("unlabelled-rows", "Left out {rows} that nobody has labelled.", unnamed))
+        unlabelled |= self._judge([example for example in examples if example.row not in unlabelled], blank)
+        left_out = [example for example in examples if example.row in unlabelled]
+        left_out = [replace(example, labels=frozenset(), unknown=frozenset()) for example in left_out]
+        return [example for example in examples if example.row not in unlabelled], left_out
+
+    def _parse(self, candidate: Candidate, like: Schema | None, names: Sequence[str]) -> ParsedLabels:
+        contents = self.contents
+        return LabelReader(contents.table.name, contents.lines, contents.positions, self.options, like, names).read(
+            candidate
+        )
+
+    def _examples(self) -> list[Example]:
+        contents, parsed = self.contents, self.parsed
+        others = [column for column in contents.columns if column is not contents.text]
+        others = [column for column in others if column not in self.candidate.columns]
+        missing = self._never_asked()
+        examples = []
+        for at, (position, line) in enumerate(zip(contents.positions, contents.lines, strict=True)):
+            cells = {column.heading: column.cells[at] for column in others}
+            unknown = parsed.unknown[at].union(
+                self._absent_from(line), filter(None, cells.get(UNKNOWN_COLUMN, "").split("|"))
+            )
+            unknown = unknown | missing if unknown else missing
+            origin = origin_in(cells) or Origin.PERSON
+            examples.append(
+                Example(contents.text.cells[at], parsed.labels[at], unknown, position, line, cells, origin=origin)
+            )
+        if not contents.export and (marked := list(compress(examples, parsed.unknown))):
+            message = 'In {rows}, {mark} says that nobody has answered. If it means "does not apply", add {fix}.'
+            mark = min(parsed.unknown_marks)
+            fix = Option("none_label", mark)
+            self.findings.append(rows_finding("unanswered-cells", message, marked, mark=quoted(mark), fix=fix))
+        return examples
+
+    def _never_asked(self) -> frozenset[str]:
+        """The categories or labels that the model or the categories file has, and this table says nothing of."""
+        if self.parsed.task is Task.MULTI_CLASS or not self.candidate.columns:
+            return frozenset()
+        expected = self.like.questions if self.like and self.candidate.shape in _COLUMN_EACH else ()
+        missing = frozenset([*expected, *self.names]).difference(self.parsed.categories)
+        if missing.intersection(expected):
+            message = "There is no column for {names}: these rows neither teach nor test it."
+            names = listed(map(quoted, sorted(missing)))
+            self.findings.append(Finding("missing-columns", "warning", Message(message, names=names)))
+        return missing
+
+    def _absent_from(self, line: int) -> list[str]:
+        """Of several files, one may lack a category's column."""
+        if not isinstance(line, FileLine) or not line.absent or self.candidate.shape not in _COLUMN_EACH:
+            return []
+        absent = {spelling_key(column.name) for column in self.candidate.columns if column.heading in line.absent}
+        return [name for name in self.parsed.categories if spelling_key(name) in absent]
+
+    def _blank_rows(self, examples: Sequence[Example]) -> set[int]:
+        """The rows that nobody may have labelled. Writing NONE, or 0 where other rows are empty, is labelling."""
+        shape, columns = self.candidate.shape, self.candidate.columns
+        if shape is not Shape.LABELS and columns:
+            cells = zip(*(column.cells for column in columns), strict=True)
+            empty = {example.row for example, row in zip(examples, cells, strict=True) if not any(map(str.strip, row))}
+            if empty or shape in (Shape.CATEGORIES, Shape.MENTION_ROWS) or any(self.parsed.unknown):
+                return empty
+        return {example.row for example in examples if not example.labels}
+
+    def _unlabelled_for_sure(self, examples: Sequence[Example], blank: set[int]) -> set[int]:
+        """The rows that the source itself calls unlabelled. Those that it calls labelled leave `blank`."""
+        headings = {column.heading for column in self.candidate.columns}
+        sure = {each.row for each in examples if isinstance(each.line, FileLine) and headings <= each.line.absent}
+        if self.candidate.shape is Shape.FLAGS:
+            sure |= {example.row for example in examples if example.unknown >= set(self.parsed.categories)}
+        if export := self.contents.export:
+            sure |= export.unanswered
+            if left_out := [example for example in examples if example.row in export.unanswered]:
+                message = "Left out {rows} that annotators skipped, rejected or disagreed on in {tool}."
+                self.findings.append(rows_finding("rejected-annotations", message, left_out, tool=export.tool))
+        # An export from the workspace.
+        stated = {example.row for example in examples if example.columns.get(SPLIT_COLUMN) == "unlabelled"}
+        if not any(heading.startswith(PREDICTED) for heading in headings):
+            stated &= blank
+        if stated and self.options.blank_rows != "keep":
+            sure |= stated
+            if self.parsed.task is not Task.MULTI_CLASS:
+                blank &= stated
+        return sure if headings else blank.copy()
+
+    def _take_marked_predictions(self, examples: list[Example], blank: set[int], unlabelled: set[int]) -> None:
+        """Rows from `pick` or `label` have their labels in the predicted: columns, beside other rows' own columns."""
+        columns = [column for column in self.contents.columns if column.heading.startswith(PREDICTED)]
+        if not columns or not self.candidate.columns or set(columns) & set(self.candidate.columns):
+            return
+        places = [at for at, example in enumerate(examples) if example.row in blank]
+        places = [at for at in places if examples[at].columns.get(SPLIT_COLUMN) != "unlabelled"]
+        marked = [at for at in places if origin_in(examples[at].columns)]
+        guessed = [
+            examples[at]
+            for at in sorted(set(places).difference(marked))
+            if any(one.cells[at].strip() for one in columns)
+        ]
+        if guessed:
+            message = (
+                "In {rows}, the only labels are in the predicted: columns, so they are not learnt. "
+                'If a person has checked them, write "picked" in a column called sayso:origin.'
+            )
+            self.findings.append(rows_finding("unused-predictions", message, guessed, warn=True))
+            unlabelled.update(example.row for example in guessed)
+        if not marked:
+            return
+        task, known = self.parsed.task, tuple(self.parsed.categories)
+        scale = tuple({name for example in examples for _, name in example.labels})
+        like = Schema(task, scale, known) if task is Task.REVIEW else Schema(task, known)
+        picked = self._parse(as_named(self.contents.text, columns, task), like, self.names)
+        unasked = frozenset(known if task is Task.REVIEW else ()).difference(picked.categories)
+        for at in marked:
+            examples[at] = replace(examples[at], labels=picked.labels[at], unknown=picked.unknown[at] | unasked)
+            unlabelled.discard(examples[at].row)
+            if picked.labels[at] or task is not Task.MULTI_CLASS:
+                blank.discard(examples[at].row)
+        message = "Took the labels of {rows} from the predicted: columns, where sayso wrote them to be corrected."
+        self.findings.append(rows_finding("predicted-labels", message, [examples[at] for at in marked]))
+
+    def _judge(self, examples: Sequence[Example], blank: set[int]) -> set[int]:
+        """The rows with no label that are left out."""
+        task, choice = self.parsed.task, self.options.blank_rows
+        doubtful = [example for example in examples if example.row in blank and not example.labels]
+        if (
+            task is not Task.MULTI_CLASS
+            and self.candidate.columns
+            and self.candidate.columns[0].heading.startswith(PREDICTED)
+        ):
+            doubtful = [example for example in doubtful if not origin_in(example.columns)]
+        if len(doubtful) == len(examples) and not (self.like and choice == "keep"):
+            return {example.row for example in doubtful}
+        if self.names and (task is Task.MULTI_CLASS or (not choice and 2 * len(doubtful) > len(examples))):
+            return {example.row for example in doubtful}
+        keep, findings = judge_blank_rows(task, doubtful, len(examples), choice, self.contents.table.name)
+        self.findings += findings
+        return set() if keep else {example.row for example in doubtful}
+
+    def _without_contradictions(self, examples: list[Example]) -> list[Example]:
+        """A category to which one text gives two sentiments is unknown for that text."""
+        torn = []
+        for position, example in enumerate(examples):
+            categories = [category for category, _ in example.labels]
+            if len(set(categories)) < len(categories):
+                twice = frozenset(category for category in categories if category and categories.count(category) > 1)
+                labels = frozenset(label for label in example.labels if label[0] not in twice)
+                examples[position] = replace(example, labels=labels, unknown=example.unknown | twice)
+                torn.append(example)
+        if torn:
+            message = (
+                "In {rows}, a text gives one category two sentiments, so that category is left unknown there. "
+                "Keep the stronger one, or add a sentiment such as mixed."
+            )
+            self.findings.append(rows_finding("conflicting-labels", message, torn, warn=True))
+        return examples
+
+
+def _one_for_each_text(answers: Sequence[Example]) -> list[Example]:
+    by_text = defaultdict(list)
+    for answer in answers:
+        by_text[answer.text.strip()].append(answer)
+    return [
+        replace(
+            rows[0],
+            labels=frozenset().union(*(row.labels for row in rows)),
+            unknown=frozenset.intersection(*(row.unknown for row in rows)),
+        )
+        for rows in by_text.values()
+    ]
