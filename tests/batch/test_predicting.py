@@ -217,3 +217,9 @@ def test_each_document_in_a_folder_is_a_row(review_model, tmp_path):
     assert predict_file(review_model, folder, tmp_path / "p.jsonl") == 2
     said = [(one["columns"]["source_file"], one["text"]) for one in records(tmp_path / "p.jsonl")]
     assert said == [("a.pdf", TEXTS[0]), ("b.docx", "It arrived late.")]
+
+
+def test_new_guesses_do_not_inherit_the_mark_of_corrected_ones(review_model, tmp_path):
+    (tmp_path / "picked.csv").write_text("text,predicted:fit,sayso:origin\nFar too tight.,-2,picked\n")
+    predict_file(review_model, tmp_path / "picked.csv", tmp_path / "p.jsonl")
+    assert records(tmp_path / "p.jsonl")[0]["columns"]["sayso:origin"] == ""

@@ -40,7 +40,8 @@ def test_each_line_is_answered_before_the_next_is_sent_and_a_warning_comes_once(
 
 def test_lines_can_go_to_a_spreadsheet(cli, review_model, tmp_path):
     result = cli("predict", review_model, "-", "--out", tmp_path / "p.csv", input=f"{TEXT}\n=1+1\n")
-    assert (result.stdout, result.stderr) == ("", f"Wrote 2 rows to {tmp_path / 'p.csv'}.\n")
+    assert not result.stdout and "gained an apostrophe" in result.stderr
+    assert result.stderr.endswith(f"Wrote 2 rows to {tmp_path / 'p.csv'}.\n")
     header, _, last = (tmp_path / "p.csv").read_text(encoding="utf-8-sig").splitlines()
     assert header.startswith("text,predicted:fit,confidence:fit,evidence:fit,")
     assert last.startswith("'=1+1,")

@@ -74,6 +74,14 @@ def test_novelty_and_the_mark_of_an_unmeasured_model_come_back(tmp_path, suffix)
     assert read_predictions(tmp_path / f"p{suffix}")[1] == predictions
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_scores_come_back(tmp_path, suffix):
+    each = {"NONE": 0.1, "-1": 0.2, "0": 0.3, "1": 0.4}
+    for schema, scores in ((REVIEW, {"fit": each, "price": each}), (TAGS, {"billing": 0.9, "outage": 0.0})):
+        write_predictions([replace(one, scores=scores) for one in PREDICTIONS[schema]], schema, tmp_path / f"p{suffix}")
+        assert read_predictions(tmp_path / f"p{suffix}")[1][0].scores == scores
+
+
 AWKWARD = st.lists(st.sampled_from([*"=+-@'\"\t\r\n,;| a1é😀\x01\u2028<&", "_x0041_", "_x005F_"]), max_size=8).map(
     "".join
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from sayso.batch.batches import Batch, in_batches
+from sayso.datasets.origin import ORIGIN_COLUMN
 from sayso.datasets.texts import TextRows, open_texts
 from sayso.errors import Message, SaysoError
 from sayso.schema import Schema
@@ -52,12 +53,15 @@ class Files:
         """The last batch may have no texts, and only say what reading found."""
         broken: list[int] = []
         with self._open(self.files) as texts:
+            own = (*self.like.questions, self.like.label_column) if self.like else ()
+            loses_labels = ORIGIN_COLUMN in texts.header and set(own).isdisjoint(texts.header)
 
             def rows() -> Iterator[tuple[str, dict[str, str]]]:
                 for example in islice(texts, skip, None):
                     if texts.text_column in example.columns and len(broken) < _BROKEN_ROWS_NAMED:
                         broken.append(example.line)
-                    yield example.text, dict(example.columns)
+                    # New guesses take the place of corrected ones, so they must not pass for a person's labels.
+                    yield example.text, {**example.columns, **({ORIGIN_COLUMN: ""} if loses_labels else {})}
 
             for batch in in_batches(rows(), skip):
                 yield replace(batch, joined_from=texts.joined_from)

@@ -184,5 +184,5 @@ class Run:
 
 def _check_out(out: Path, files: Files | None, *, force: bool, resume: bool) -> None:
     if resume and not files:
-        raise SaysoError("bad-option", "{@resume} needs files as input, to check that they are the same as before.")
+        raise SaysoError("bad-option", "{@resume} needs a file or a folder as input, to check that it is unchanged.")
     export.check_destination(out, files.files.given if files else (), force=force)

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from sayso.datasets.detection.columns import Column
 from sayso.datasets.detection.text_column import choose_text_column, columns_of
+from sayso.datasets.findings import rows_finding
 from sayso.datasets.tools.export import ToolExport
 from sayso.datasets.tools.recognise import convert_export
-from sayso.datasets.unlabelled import rows_finding
 from sayso.errors import SaysoError
 from sayso.schema import Example, Finding, text_key
 from sayso.tables.cells import TableRow

@@ -8,11 +8,12 @@ from itertools import compress
 from sayso.datasets.contents import Contents
 from sayso.datasets.detection.candidates import Candidate, Shape
 from sayso.datasets.detection.layout import as_named
+from sayso.datasets.findings import rows_finding
 from sayso.datasets.labels import LabelReader, ParsedLabels
 from sayso.datasets.origin import origin_in
 from sayso.datasets.sources import FileLine
 from sayso.datasets.spellings import spelling_key
-from sayso.datasets.unlabelled import judge_blank_rows, rows_finding
+from sayso.datasets.unlabelled import judge_blank_rows
 from sayso.errors import Message, Option
 from sayso.schema import Example, Finding, Origin, Schema, Task
 from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, UNKNOWN_COLUMN
@@ -30,6 +31,7 @@ class ExampleReader:
         self.contents, self.candidate, self.options, self.like, self.names = contents, candidate, options, like, names
         self.parsed = self._parse(candidate, like, names)
         self.findings = list(self.parsed.findings)
+        self._reads_predictions = any(column.heading.startswith(PREDICTED) for column in candidate.columns)
 
     def read(self, *, keep_all: bool) -> tuple[list[Example], list[Example]]:
         """The labelled examples, and the rows that nobody has labelled."""
@@ -56,10 +58,8 @@ class ExampleReader:
         return [example for example in examples if example.row not in unlabelled], left_out
 
     def _parse(self, candidate: Candidate, like: Schema | None, names: Sequence[str]) -> ParsedLabels:
-        contents = self.contents
-        return LabelReader(contents.table.name, contents.lines, contents.positions, self.options, like, names).read(
-            candidate
-        )
+        name, lines, positions = self.contents.table.name, self.contents.lines, self.contents.positions
+        return LabelReader(name, lines, positions, self.options, like, names).read(candidate)
 
     def _examples(self) -> list[Example]:
         contents, parsed = self.contents, self.parsed
@@ -69,14 +69,10 @@ class ExampleReader:
         examples = []
         for at, (position, line) in enumerate(zip(contents.positions, contents.lines, strict=True)):
             cells = {column.heading: column.cells[at] for column in others}
-            unknown = parsed.unknown[at].union(
-                self._absent_from(line), filter(None, cells.get(UNKNOWN_COLUMN, "").split("|"))
-            )
-            unknown = unknown | missing if unknown else missing
-            origin = origin_in(cells) or Origin.PERSON
-            examples.append(
-                Example(contents.text.cells[at], parsed.labels[at], unknown, position, line, cells, origin=origin)
-            )
+            stated = [*self._absent_from(line), *filter(None, cells.get(UNKNOWN_COLUMN, "").split("|"))]
+            unknown = missing.union(parsed.unknown[at], stated) if stated or parsed.unknown[at] else missing
+            text, origin = str(contents.text.cells[at]), origin_in(cells) or Origin.PERSON
+            examples.append(Example(text, parsed.labels[at], unknown, position, line, cells, origin=origin))
         if not contents.export and (marked := list(compress(examples, parsed.unknown))):
             message = 'In {rows}, {mark} says that nobody has answered. If it means "does not apply", add {fix}.'
             mark = min(parsed.unknown_marks)
@@ -126,7 +122,7 @@ class ExampleReader:
                 self.findings.append(rows_finding("rejected-annotations", message, left_out, tool=export.tool))
         # An export from the workspace.
         stated = {example.row for example in examples if example.columns.get(SPLIT_COLUMN) == "unlabelled"}
-        if not any(heading.startswith(PREDICTED) for heading in headings):
+        if not self._reads_predictions:
             stated &= blank
         if stated and self.options.blank_rows != "keep":
             sure |= stated
@@ -137,17 +133,14 @@ class ExampleReader:
     def _take_marked_predictions(self, examples: list[Example], blank: set[int], unlabelled: set[int]) -> None:
         """Rows from `pick` or `label` have their labels in the predicted: columns, beside other rows' own columns."""
         columns = [column for column in self.contents.columns if column.heading.startswith(PREDICTED)]
-        if not columns or not self.candidate.columns or set(columns) & set(self.candidate.columns):
+        if not columns or not self.candidate.columns or self._reads_predictions:
             return
         places = [at for at, example in enumerate(examples) if example.row in blank]
         places = [at for at in places if examples[at].columns.get(SPLIT_COLUMN) != "unlabelled"]
         marked = [at for at in places if origin_in(examples[at].columns)]
-        guessed = [
-            examples[at]
-            for at in sorted(set(places).difference(marked))
-            if any(one.cells[at].strip() for one in columns)
-        ]
-        if guessed:
+        unmarked = sorted(set(places).difference(marked))
+        guessed = [examples[at] for at in unmarked if any(column.cells[at].strip() for column in columns)]
+        if guessed and self.options.blank_rows != "keep":
             message = (
                 "In {rows}, the only labels are in the predicted: columns, so they are not learnt. "
                 'If a person has checked them, write "picked" in a column called sayso:origin.'
@@ -173,11 +166,7 @@ class ExampleReader:
         """The rows with no label that are left out."""
         task, choice = self.parsed.task, self.options.blank_rows
         doubtful = [example for example in examples if example.row in blank and not example.labels]
-        if (
-            task is not Task.MULTI_CLASS
-            and self.candidate.columns
-            and self.candidate.columns[0].heading.startswith(PREDICTED)
-        ):
+        if task is not Task.MULTI_CLASS and self._reads_predictions:
             doubtful = [example for example in doubtful if not origin_in(example.columns)]
         if len(doubtful) == len(examples) and not (self.like and choice == "keep"):
             return {example.row for example in doubtful}

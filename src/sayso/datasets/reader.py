@@ -53,9 +53,8 @@ def read_dataset(
     `read_categories` takes, there may be few labels or none. `keep_all` leaves out no row for want of a text or
     a label. `name` is what messages call the source.
     """
-    named = (
-        () if categories is None or (isinstance(categories, tuple) and not categories) else read_categories(categories)
-    )
+    is_given = categories is not None and not (isinstance(categories, tuple) and not categories)
+    named = read_categories(categories) if is_given else ()
     names = tuple(category.name for category in named)
     # A record's key may first appear in the last record.
     source = list(source) if isinstance(source, Iterator) else source

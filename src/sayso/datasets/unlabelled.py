@@ -1,20 +1,11 @@
-"""Rows with no text or no label: which become examples, and what the user is told."""
+"""Rows with no label: whether they become examples, and what the user is told."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from sayso.errors import Message, SaysoError
+from sayso.datasets.findings import rows_finding
+from sayso.errors import SaysoError
 from sayso.schema import Example, Finding, Task
-from sayso.text.wording import counted, name_rows
-
-
-def rows_finding(
-    code: str, template: str, examples: Sequence[Example], *, warn: bool = False, **values: Any
-) -> Finding:
-    """A finding whose message has "{rows}" filled in with "2 rows (rows 5, 9)"."""
-    rows = f"{counted(len(examples), 'row')} ({name_rows(example.line for example in examples)})"
-    positions = tuple(example.row for example in examples)
-    return Finding(code, "warning" if warn else "notice", Message(template, rows=rows, **values), positions)
+from sayso.text.wording import name_rows
 
 
 def judge_blank_rows(

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +20,7 @@ from sayso.predictions.writer import (
     EVIDENCE,
     NEEDS_REVIEW,
     NOVELTY,
+    SCORE,
 )
 from sayso.schema import Answer, Evidence, Example, Prediction, Schema, Task, text_key
 from sayso.tables.column_roles import FILE_COLUMN, PREDICTED, is_output
@@ -122,7 +123,19 @@ def _from_row(example: Example, task: Task, names: dict[str, str], file_name: st
     novelty = _confidence(cells[NOVELTY], where) if cells.get(NOVELTY, "").strip() else None
     calibrated = cells.get(CALIBRATED, "").casefold() != "no"
     columns = {column: cell for column, cell in cells.items() if column == ORIGIN_COLUMN or not is_output(column)}
-    return Prediction(example.row, example.text, tuple(answers), None, needs_review, columns, novelty, calibrated)
+    scores = _scores(cells, task, names, where)
+    return Prediction(example.row, example.text, tuple(answers), scores, needs_review, columns, novelty, calibrated)
+
+
+def _scores(cells: Mapping[str, str], task: Task, names: dict[str, str], where: str) -> dict[str, Any] | None:
+    filled = {column: cell for column, cell in cells.items() if column.startswith(SCORE) and cell.strip()}
+    scores = {column.removeprefix(SCORE): _confidence(cell, where) for column, cell in filled.items()}
+    if task is not Task.REVIEW or not scores:
+        return scores or None
+    return {
+        name: {key.removeprefix(f"{name}:"): score for key, score in scores.items() if key.startswith(f"{name}:")}
+        for name in names.values()
+    }
 
 
 def _part(parts: list[str], place: int, labels: int) -> str:

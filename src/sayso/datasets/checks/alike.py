@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from sayso.datasets.unlabelled import rows_finding
+from sayso.datasets.findings import rows_finding
 from sayso.schema import Example, Finding, Schema, Task, text_key
 from sayso.text.wording import quoted
 

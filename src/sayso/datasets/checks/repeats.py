@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sayso.datasets.unlabelled import rows_finding
+from sayso.datasets.findings import rows_finding
 from sayso.errors import Message
 from sayso.schema import Example, Finding, Labels, text_key
 from sayso.text.wording import counted, listed, name_rows, quoted

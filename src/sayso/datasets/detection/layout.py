@@ -1,38 +1,28 @@
 """Which columns are the labels: those that options name, those that a model expects, or the likeliest ones."""
 
-import re
-import string
 from collections.abc import Sequence
 from dataclasses import replace
 
 from sayso.datasets.contents import Contents
 from sayso.datasets.detection.candidates import Candidate, Shape, Strength, changes_within_a_text, find_candidates
-from sayso.datasets.detection.columns import LABEL_ROLES, Column, value_key
+from sayso.datasets.detection.columns import LABEL_ROLES, Column
+from sayso.datasets.detection.expected import matching_names, matching_schema
+from sayso.datasets.detection.refusals import ambiguity_error, check_headings, no_labels_error
 from sayso.datasets.detection.terms import term_columns, terms_error
 from sayso.datasets.origin import ORIGIN_COLUMN
-from sayso.datasets.spellings import spelling_key
-from sayso.errors import Message, Option, SaysoError
+from sayso.errors import Message, SaysoError
 from sayso.schema import Finding, Schema, Task, text_key
 from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output, names_a_rating, names_a_variant
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table
-from sayso.text.wording import choices, listed, quoted
+from sayso.text.wording import listed, quoted
 
 _SHAPES = {
     Task.MULTI_CLASS: (Shape.LABELS,),
     Task.MULTI_LABEL: (Shape.LABELS, Shape.FLAGS),
     Task.REVIEW: (Shape.CATEGORIES, Shape.MENTION_ROWS, Shape.MENTION_LISTS),
 }
-_DESCRIPTIONS = {
-    Shape.LABELS: ("one column of labels", None),
-    Shape.FLAGS: ("a 0/1 column per label", Task.MULTI_LABEL),
-    Shape.CATEGORIES: ("reviews with a column per category", Task.REVIEW),
-    Shape.MENTION_ROWS: ("reviews with a row per mention", Task.REVIEW),
-    Shape.MENTION_LISTS: ("reviews with a list of mentions", Task.REVIEW),
-}
-_LONGEST_OWN_SCALE = 7
 NO_LABELS = Candidate(Shape.LABELS, ())
-_BETWEEN_NAMES = re.compile(r"""[][|#;,\n"']""")
 
 
 def choose_labels(
@@ -56,10 +46,10 @@ def choose_labels(
         message = "Took {column} for the labels, since it is the only column beside the texts."
         table.findings.append(Finding("only-column", "notice", Message(message, column=quoted(only.heading))))
     if not candidates:
-        raise _no_labels(table, text, given, task)
+        raise no_labels_error(table, text, given, task)
     if len(candidates) > 1:
-        raise _several_candidates(table, candidates, task)
-    _check_headings(table, candidates[0])
+        raise ambiguity_error(table, candidates, task)
+    check_headings(table, candidates[0])
     return candidates[0] if like else _with_unused_categories(candidates[0], contents.columns, keep_empty)
 
 
@@ -86,7 +76,7 @@ def _likeliest(
         given = [one for one in given if one.is_empty or any(one.cells[at].strip() for at in unmarked)]
     candidates = _candidates(text, given, task, like)
     if names:
-        candidates = _about_names(text, given, candidates, task, names)
+        candidates = matching_names(text, given, candidates, task, names)
     elif task is None:
         candidates = _without_variants(candidates, given)
     candidates = _strongest(candidates)
@@ -102,41 +92,6 @@ def _named_columns(contents: Contents, wanted: Sequence[str]) -> list[Column]:
         message = "{column} cannot be both the text and a label. Check {@label_columns}."
         raise SaysoError("bad-option", message, column=quoted(min(both)))
     return [contents.columns[table.header.index(heading)] for heading in headings]
-
-
-def _about_names(
-    text: Column, columns: Sequence[Column], candidates: Sequence[Candidate], task: Task | None, names: Sequence[str]
-) -> list[Candidate]:
-    """Beside a categories file, a column is labels if it has one of its names, holds them, or leaves no doubt."""
-    keys = set(map(spelling_key, names))
-    named = [column for column in columns if spelling_key(column.name) in keys and _could_be_answers(column)]
-    if task is not Task.MULTI_CLASS and any(column.distinct for column in named):
-        groups = [each.columns for each in candidates if each.shape in (Shape.CATEGORIES, Shape.FLAGS)]
-        beside = min((group for group in groups if set(group) & set(named)), key=len, default=())
-        chosen = tuple(column for column in columns if column in named or column in beside)
-        are_flags = all(column.holds_flags for column in chosen if column.counts) and len(chosen) > 1
-        return [
-            Candidate(Shape.FLAGS if task is Task.MULTI_LABEL or (are_flags and not task) else Shape.CATEGORIES, chosen)
-        ]
-
-    def holds_names(column: Column) -> bool:
-        return column.share(lambda key: not keys.isdisjoint(map(spelling_key, [key, *_BETWEEN_NAMES.split(key)]))) > 0.5
-
-    if holding := [each for each in candidates if each.shape is not Shape.CATEGORIES and holds_names(each.columns[0])]:
-        return holding
-    if task is not Task.REVIEW and (single := list(filter(holds_names, columns))):
-        return [Candidate(Shape.LABELS, (column,)) for column in single]
-    is_asked = task in (Task.MULTI_CLASS, Task.MULTI_LABEL)
-    clear = [each for each in candidates if each.strength is Strength.CLEAR or (is_asked and each.shape is Shape.FLAGS)]
-    return [each for each in clear if each.shape is not Shape.LABELS or is_asked]
-
-
-def _could_be_answers(column: Column) -> bool:
-    """False for an export's own "price" or "size", beside a category of that name."""
-    if not column.counts or column.holds_sentiments or column.holds_flags:
-        return True
-    is_scale = column.is_on_a_scale if column.is_numeric else len(column.counts) <= _LONGEST_OWN_SCALE
-    return is_scale and column.is_sparse
 
 
 def _without_variants(candidates: list[Candidate], columns: Sequence[Column]) -> list[Candidate]:
@@ -207,7 +162,7 @@ def _as_mention_rows(text: Column, columns: tuple[Column, ...]) -> Candidate | N
 
 def _candidates(text: Column, columns: Sequence[Column], task: Task | None, like: Schema | None) -> list[Candidate]:
     candidates = find_candidates(text, columns)
-    if like and (expected := _expected(columns, candidates, like)):
+    if like and (expected := matching_schema(columns, candidates, like)):
         return [expected]
     if task is None:
         return [_with_empty_categories(candidate, columns) for candidate in candidates]
@@ -228,41 +183,6 @@ def _candidates(text: Column, columns: Sequence[Column], task: Task | None, like
 def _are_zeros_and_ones(candidate: Candidate) -> bool:
     """With -1 for "not scored"."""
     return {key for column in candidate.columns for key in column.counts} == {"-1", "0", "1"}
-
-
-def _expected(columns: Sequence[Column], candidates: Sequence[Candidate], like: Schema) -> Candidate | None:
-    """The columns that have a schema's names or values, with any that go with them."""
-    by_name = {text_key(column.name): column for column in columns}
-    known = {value_key(label) for label in like.labels}
-    if like.task is not Task.REVIEW:
-        if text_key(like.label_column) in by_name and not by_name[text_key(like.label_column)].is_empty:
-            return Candidate(Shape.LABELS, (by_name[text_key(like.label_column)],))
-        singles = [candidate.columns[0] for candidate in candidates if candidate.shape is Shape.LABELS]
-        singles += [column for column in columns if column.role is ColumnRole.DETAIL]
-        fitting = [column for column in singles if column.share(lambda key: key.split("|")[0] in known) > 0.5]
-        if len(fitting) == 1 and not fitting[0].is_numeric:
-            return Candidate(Shape.LABELS, (fitting[0],))
-    if like.task is Task.MULTI_CLASS:
-        return None
-    is_review = like.task is Task.REVIEW
-    named = {by_name[key] for key in map(text_key, like.questions) if key in by_name}
-    named = {column for column in named if _holds_answers(column, known, is_review)}
-    if not any(column.counts for column in named) and any(each.strength >= Strength.LIKELY for each in candidates):
-        return None
-    groups = [set(candidate.columns) for candidate in candidates if candidate.shape in (Shape.CATEGORIES, Shape.FLAGS)]
-    beside = min((group for group in groups if group & named), key=len, default=set())
-    beside = {column for column in beside if _holds_answers(column, known, is_review)}
-    members = tuple(column for column in columns if column in named | beside)
-    return Candidate(Shape.CATEGORIES if is_review else Shape.FLAGS, members) if members else None
-
-
-def _holds_answers(column: Column, known: set[str], is_review: bool) -> bool:
-    """False for a column such as "product" that only shares its name with a category or label."""
-    if not column.counts:
-        return True
-    if not is_review:
-        return column.holds_flags or column.is_numeric
-    return column.share(known.__contains__) > 0 or column.holds_sentiments or not column.is_full
 
 
 def _with_empty_categories(candidate: Candidate, columns: Sequence[Column]) -> Candidate:
@@ -291,52 +211,3 @@ def _beside_predictions(
     if marks:  # a file from `pick` or `label`, alone or below rows with labels of their own
         return [predicted] if marks.distinct.total() == len(marks.cells) else candidates
     return candidates if candidates[0].strength is Strength.CLEAR else [*candidates, predicted]
-
-
-def _check_headings(table: Table, candidate: Candidate) -> None:
-    for column in candidate.columns:
-        if column.heading in table.repeated:
-            message = "{name} has two columns with the heading of {column}, and one holds labels. Rename the other."
-            raise SaysoError("repeated-heading", message, name=table.name, column=quoted(column.heading))
-        if column.unheaded and candidate.shape in (Shape.FLAGS, Shape.CATEGORIES):
-            message = "In {name}, {column} holds labels but has no heading. Give it one."
-            raise SaysoError("missing-heading", message, name=table.name, column=column.heading)
-
-
-def _no_labels(table: Table, text: Column, columns: Sequence[Column], task: Task | None) -> SaysoError:
-    wanted = f"labels for a {task.value} task" if task else "labels"
-    usable = [column.heading for column in columns if column.could_be_labels]
-    if not columns:
-        advice = "there is no other column. Add one, with a comma, semicolon or tab before it."
-    elif usable:
-        advice = "the other columns are {others}. Stars, products and the like are learnt only if you ask:{usable}"
-    else:
-        advice = "the other columns are {others}. Fill in the labels, or name their column with {@label_columns}."
-    others = listed((quoted(column.heading) for column in columns), 40)
-    rest = Message(advice, others=others, usable=choices("label_columns", usable[:10]))
-    road = Message(
-        "With no labels, start from `sayso insights`, or from `sayso discover` and train with {@categories}."
-    )
-    message = "Found no {wanted} in {name}. The texts are in {text}, and {rest}\n{road}"
-    return SaysoError(
-        "no-labels", message, wanted=wanted, name=table.name, text=quoted(text.heading), rest=rest, road=road
-    )
-
-
-def _several_candidates(table: Table, candidates: Sequence[Candidate], task: Task | None) -> SaysoError:
-    ways = [_way(*_DESCRIPTIONS[candidate.shape], candidate.columns) for candidate in candidates[:8]]
-    columns = tuple(column for candidate in candidates for column in candidate.columns)
-    are_numbered = len({column.heading.rstrip(string.digits) for column in columns}) == 1
-    are_single = all(each.shape is Shape.LABELS for each in candidates)
-    if are_single and are_numbered and task in (None, Task.MULTI_LABEL):
-        ways.append(_way("a text's labels spread over several columns", Task.MULTI_LABEL, columns))
-    elif are_single and task is None and all(column.counts.keys() & columns[0].counts.keys() for column in columns):
-        ways.append(_way(*_DESCRIPTIONS[Shape.CATEGORIES], columns))
-    message = "The labels of {name} can be read in more than one way. Choose one:{ways}"
-    return SaysoError("ambiguous-labels", message, name=table.name, ways=Message.joining("", ways))
-
-
-def _way(description: str, task: Task | None, columns: Sequence[Column]) -> Message:
-    options = [Option("task", task.value)] if task else []
-    options += [Option("label_columns", column.heading) for column in columns]
-    return Message("\n  {description}:\n    {options}", description=description, options=Message.joining(" ", options))
