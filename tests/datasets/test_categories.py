@@ -72,6 +72,13 @@ def test_a_few_labels_set_the_scale_and_leave_a_new_category_unknown():
     assert dataset.examples[0].unknown == {"colour"}
 
 
+def test_first_labels_that_all_complain_leave_room_for_praise():
+    assert read_dataset(records(table(fit=["negative"] * 6)), categories=["fit"]).schema.labels == (
+        "negative",
+        "positive",
+    )
+
+
 def test_labelled_categories_that_the_file_does_not_name_stay():
     dataset = read_dataset(records(table(fit=FIT, price=PRICE)), categories=["colour"])
     assert (dataset.schema.categories, len(dataset.examples)) == (("colour", "fit", "price"), 6)
@@ -90,6 +97,8 @@ def test_a_class_with_no_example_is_in_the_schema():
         (table(), True),
         (table(2, stars="152435"), True),
         (table(2, id="123456", Farbe=["rot", "blau"] * 3), True),
+        (table(2, stars="152435", room_type=["twin", "suite"] * 3), True),
+        (table(2, stars="152435", issue_type=CLASSES), False),
         (table(2, bucket=CLASSES), False),
         (table(fit=FIT, price=PRICE), False),
         (table(**{"predicted:fit": FIT}), False),

@@ -46,6 +46,12 @@ def test_a_forms_option_keeps_its_commas(option):
     assert sets_in(read(MULTI_LABEL, topics=map(", ".join, ticked))) == list(map(set, ticked))
 
 
+@pytest.mark.parametrize("sign", "# ")
+def test_labels_are_split_where_most_are_rare(sign):
+    cells = [cell.replace("|", sign) for cell in ("a", "b", "a|b", "c|d", "e|a", "f|g")]
+    assert read(MULTI_LABEL, label=cells).schema.labels == tuple("abcdefg")
+
+
 def test_a_full_stop_makes_no_new_label():
     dataset = read(label=["billing.", "billing", "outage", "Outage!", "C#", "C"])
     assert dataset.schema.labels == ("C", "C#", "billing", "outage")

@@ -77,8 +77,8 @@ def survey(*headers, answers):
 
 
 QUALTRICS = [
-    ["ResponseId", "Q0", "StartDate", "Q1", "Q2"],
-    ["Response ID", "Panel", "Start Date", "Your view?", "Area?"],
+    ["ResponseId", "Status", "StartDate", "Q1", "Q2"],
+    ["Response ID", "Status", "Start Date", "Feedback", "Area?"],
 ]
 
 

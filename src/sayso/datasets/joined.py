@@ -32,6 +32,9 @@ def find_delimiter(cells: Collection[str], *, is_multi_label: bool) -> str | Non
         are_combinations = len(counts) < len(split) / 2 and len(set(map(len, split))) > 1
         if is_multi_label and delimiter in _SEPARATORS and (recurring > 0 or delimiter not in _COMMAS):
             return delimiter
+        # Where most labels are rare, few parts recur. One cell made wholly of other cells then settles it.
+        if standing_alone >= 0.3 and any(len(parts) > 1 and parts <= alone for parts in split):
+            return delimiter
         if recurring >= 0.6 and (standing_alone >= 0.4 or (is_multi_label and are_combinations)):
             return delimiter
     return None

@@ -83,14 +83,24 @@ def _schema(
     task, candidate = reader.parsed.task, reader.candidate
     names = [category.name for category in named]
     if task is Task.REVIEW:
-        has_scale = (like and like.labels) or any(example.labels for example in examples)
-        categories, labels = [*names, *reader.parsed.categories], [*(DEFAULT_SCALE if named and not has_scale else ())]
+        categories, labels = (
+            [*names, *reader.parsed.categories],
+            _starting_scale(examples) if named and not (like and like.labels) else [],
+        )
     else:
         categories, labels = [], [*names, *(reader.parsed.categories if candidate.shape is Shape.FLAGS else ())]
     label_column = _label_column(candidate)
     return build_dataset(
         task, examples, categories=categories, labels=labels, label_column=label_column, like=like
     ).schema
+
+
+def _starting_scale(examples: Sequence[Example]) -> list[str]:
+    """The user's first few labels may all be complaints, and the model must still be able to praise."""
+    used = {label for example in examples for _, label in example.labels}
+    if not used:
+        return list(DEFAULT_SCALE)
+    return [DEFAULT_SCALE[0], DEFAULT_SCALE[-1]] if used <= set(DEFAULT_SCALE) else []
 
 
 def _label_column(candidate: Candidate) -> str:

@@ -22,6 +22,9 @@ def find_start(rows: Sequence[TableRow], text_column: str | None) -> int:
     """The position of the table's first row, below any titles. `rows` has no empty ones."""
     if text_key(rows[0].cells[0]) in _SURVEYMONKEY_START:
         return 0  # its header can be mostly gaps
+    for position, row in enumerate(rows[2:HEADER_WITHIN]):
+        if any(map(_QUALTRICS_ID.match, row.cells)):
+            return position
     filled = Counter(place for row in rows for place, cell in enumerate(row.cells) if cell.strip())
     used = {place for place, count in filled.items() if count > 1}
 
@@ -55,6 +58,8 @@ def is_header(row: TableRow, below: Sequence[TableRow], text_column: str | None)
     """Whether a table's first row names the columns, or is data like the rest."""
     cells = [cell.strip() for cell in row.cells if cell.strip()]
     if text_column and text_key(text_column) in map(text_key, cells):
+        return True
+    if count_subheadings(below) and not _holds_values(row):
         return True
     if len(cells) == 1:
         return not is_sentence(cells[0]) and (role_of(cells[0]) is ColumnRole.TEXT or " " not in cells[0])

@@ -30,9 +30,9 @@ def joined_labels(schema: Schema, examples: Sequence[Example]) -> Iterator[Findi
     if schema.task is Task.REVIEW:
         return
     alone = set(map(text_key, schema.labels))
-    for delimiter in ";,；，、+/ ":
+    for delimiter in ";,；，、\n#+/ ":
         parts = {name: list(map(text_key, name.split(delimiter))) for name in schema.labels if delimiter in name}
-        needed = any if delimiter in ";," else all
+        needed = any if delimiter in ";,；，、\n" else all
         shared = Counter(key for keys in parts.values() for key in set(keys))
         known = alone | {key for key in shared if shared[key] > 1 and delimiter == ";"}
         if delimiter == " " and find_delimiter(schema.labels, is_multi_label=False) != " ":

@@ -69,6 +69,8 @@ def _strength_alone(column: Column) -> Strength | None:
             return Strength.CLEAR
         if column.is_named_exactly or column.could_be_labels:
             return Strength.LIKELY if len(column.distinct) > 1 else Strength.LAST_RESORT
+    if column.role is ColumnRole.DETAIL and not column.could_be_labels:
+        return None  # many a review's title is "Great"
     if column.holds_sentiment_words or (column.is_signed and column.role is not ColumnRole.NUMBER):
         return Strength.LIKELY
     if column.role is not None or not column.could_be_labels:

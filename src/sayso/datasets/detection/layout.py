@@ -12,7 +12,7 @@ from sayso.datasets.detection.terms import term_columns, terms_error
 from sayso.datasets.origin import ORIGIN_COLUMN
 from sayso.errors import Message, SaysoError
 from sayso.schema import Finding, Schema, Task, text_key
-from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output, names_a_rating, names_a_variant
+from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output, names_a_rating, names_a_variant, role_of
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table
 from sayso.text.wording import listed, quoted
@@ -54,12 +54,23 @@ def choose_labels(
 
 
 def holds_labels(contents: Contents, options: ReadOptions) -> bool:
-    """Several columns that could only just be labels are a raw export's details."""
+    """Columns that could only just be labels, such as a "Trip type" beside stars, are a raw export's details."""
     if options.label_columns:
         return True
     given = [column for column in contents.beside_text if not is_output(column.heading)]
     candidates = _likeliest(contents, given, options.task, None, ())
-    return any(each.strength > Strength.POSSIBLE or (len(candidates) == 1 and each.strength) for each in candidates)
+    strength = max((each.strength for each in candidates), default=Strength.LAST_RESORT)
+    if strength is Strength.CLEAR:
+        return True
+    if len(candidates) != 1:
+        return strength is Strength.LIKELY and not _has_ratings(given)
+    first, *others = candidates[0].columns
+    is_a_kind_of_thing = first.role is ColumnRole.TOPIC and role_of(first.heading.replace("_", " ").split()[0]) is None
+    return bool(strength) and not (is_a_kind_of_thing and not others and _has_ratings(given))
+
+
+def _has_ratings(columns: Sequence[Column]) -> bool:
+    return any(names_a_rating(column.heading) and column.is_full for column in columns)
 
 
 def _likeliest(
@@ -98,8 +109,8 @@ def _without_variants(candidates: list[Candidate], columns: Sequence[Column]) ->
     """Nothing says that a shop's colours or models are labels but that they recur."""
     weak = [each for each in candidates if each.shape is Shape.LABELS and each.strength <= Strength.POSSIBLE]
     variants = [each for each in weak if len(columns) > 1 and names_a_variant(each.columns[0].heading)]
-    has_ratings = any(names_a_rating(column.heading) and column.is_full for column in columns)
-    if has_ratings and any(column.holds_dates for column in columns) and all(each.columns[0].is_full for each in weak):
+    is_a_shops = _has_ratings(columns) and any(column.holds_dates for column in columns)
+    if is_a_shops and all(each.columns[0].is_full for each in weak):
         variants = weak
     return [each for each in candidates if each not in variants]
 
