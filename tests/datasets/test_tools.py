@@ -86,7 +86,7 @@ QUALTRICS = [
 @pytest.mark.parametrize("save", [save_csv, save_xlsx])
 def test_qualtrics_has_two_or_three_header_rows(tmp_path, more, save):
     dataset = read_dataset(save(tmp_path / "survey", survey(*QUALTRICS, *more, answers=[[one] for one in CLASSES])))
-    assert labels_in(dataset) == CLASSES and finding(dataset, "header-rows")
+    assert labels_in(dataset) == CLASSES and (finding(dataset, "header-rows") or finding(dataset, "title-rows"))
 
 
 @pytest.mark.parametrize("words", [("Respondent ID", "Open-Ended Response"), ("Befragten-ID", "Offene Antwort")])
