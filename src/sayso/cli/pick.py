@@ -23,19 +23,15 @@ def pick(
 
     Example: sayso pick model unlabelled.csv --count 200 --out to-label.xlsx
     """
-    from sayso.batch.files import Files
-    from sayso.batch.predicting import _check_out
     from sayso.datasets.texts import open_texts
     from sayso.labelling import pick as picking
     from sayso.model.model import load_model
     from sayso.predictions.writer import SUFFIXES, json_lines, write_predictions
-    from sayso.tables.export import checked_suffix
     from sayso.text.wording import counted
 
     reading = options.read_options(context)
     if out is not None:
-        checked_suffix(out, SUFFIXES)
-        _check_out(out, Files.at(data, reading), force=force, resume=False)
+        options.check_out(out, SUFFIXES, data, force)
     loaded = load_model(model)
     with open_texts(data, reading) as texts:
         chosen = picking.pick(loaded, texts, count)
