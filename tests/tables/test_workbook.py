@@ -8,6 +8,7 @@ import xlsxwriter
 
 from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
+from sayso.tables import workbook_xml
 from sayso.tables.options import ReadOptions
 from sayso.tables.workbook_xml import prepare
 from tests.datasets.tables import CLASSES, FIT, TEXTS, cells_of, finding, labels_in, save_xlsx, table
@@ -101,3 +102,12 @@ def test_empty_cells_at_the_far_edge_are_gone_before_rows_are_padded_to_them(tmp
     with path.open("rb") as file:
         prepare(file, copy := io.BytesIO(), "b.xlsx")
     assert b"XFD" not in copy.getvalue() and cells_of(path) == table()
+
+
+def test_many_formulas_and_many_empty_rows_are_not_one_endless_row(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook_xml, "_MOST_TAGS_IN_A_ROW", 100)
+    empty_rows = "".join(f'<row r="{number}"/>' for number in range(9, 300))
+    path = edited(tmp_path / "b.xlsx", table(), ("</sheetData>", f"{empty_rows}</sheetData>"))
+    with zipfile.ZipFile(path, "a") as book:
+        book.writestr("xl/calcChain.xml", "<calcChain>" + '<c r="A1" i="1"/>' * 300 + "</calcChain>")
+    assert cells_of(path) == table()

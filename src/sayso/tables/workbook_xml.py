@@ -24,12 +24,12 @@ _STRICT = {
         b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     ),
 }
-_END_OF_ROW = re.compile(rb"</(?:\w{1,9}:)?(?:row|si)>")
+_START_OF_ROW = re.compile(rb"<(?:\w{1,9}:)?(?:row|si)[ />]")
 _CELL = re.compile(rb"<(?:\w{1,9}:)?c[ />]")
 _EMPTY_CELL = re.compile(rb'<c r="[A-Z]{1,3}[0-9]+"[^<>]{0,60}?(?:/>|></c>)')
 _FORMULA_CELL = re.compile(
-    rb"(<(?:\w{1,9}:)?)c( [^<>]*)?><(?:\w{1,9}:)?f\b[^<>]*?(?:/>|>([^<]*)</[\w:]+>)"
-    rb"(<(?:\w{1,9}:)?v\b[^<>]*?(?:/>|>(0?)</[\w:]+>))?</(?:\w{1,9}:)?c>"
+    rb"(<(?:\w{1,9}:)?)c( [^<>]*)?>\s*<(?:\w{1,9}:)?f\b[^<>]*?(?:/>|>([^<]*)</[\w:]+>)\s*"
+    rb"(<(?:\w{1,9}:)?v\b[^<>]*?(?:/>|>(0?)</[\w:]+>)\s*)?</(?:\w{1,9}:)?c>"
 )
 _TYPE = re.compile(rb' t="\w+"')
 _MERGED = re.compile(rb'<(?:\w{1,9}:)?mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
@@ -67,16 +67,17 @@ def _whole_rows(source: IO[bytes], name: str) -> Iterator[bytes]:
     """Pieces of XML that end where a row does, so that no cell is cut in two."""
     waiting: list[bytes] = []
     tags = cells = 0
+    is_sheet = False
     while chunk := source.read(_CHUNK):
-        end = max((found.end() for found in _END_OF_ROW.finditer(chunk)), default=0)
+        end = max((found.start() for found in _START_OF_ROW.finditer(chunk)), default=0)
         if end:
             yield b"".join([*waiting, chunk[:end]])
             waiting, tags = [], 0
         waiting.append(chunk[end:])
-        in_chunk = len(_CELL.findall(chunk))
-        tags += chunk.count(b"<", end) if in_chunk else 0
-        cells += in_chunk
-        if tags > _MOST_TAGS_IN_A_ROW or cells > MAX_CELLS:
+        is_sheet = is_sheet or b"sheetData" in chunk
+        tags += chunk.count(b"<", end)
+        cells += len(_CELL.findall(chunk))
+        if is_sheet and (tags > _MOST_TAGS_IN_A_ROW or cells > MAX_CELLS):
             message = (
                 "{name} has a row wider than a sheet, or over {limit:,} cells, empty ones included. "
                 "Copy the data to a new workbook, or save it as CSV."
