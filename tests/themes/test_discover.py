@@ -122,7 +122,7 @@ def test_a_large_file_learns_from_a_sample_and_sorts_the_rest(sample_texts, samp
     found = discover(sample_texts, progress=lambda now: stages.append(now.stage), embedder=english)
     sampled = discover(sample_texts, embedder=english, sample_only=True)
     assert "Sorting the other texts" in stages
-    assert sampled.text_count < 250 and found.text_count == 500
+    assert sampled.text_count < 250 and found.text_count == len(sample_texts)
     streamed = set(by_name(found)["price"].rows) - set(by_name(sampled)["price"].rows)
     assert sum(bool(sample_rows[row]["price"]) for row in streamed) > max(40, 0.85 * len(streamed))
 

@@ -31,7 +31,7 @@ def test_texts_after_the_period_do_not_count(english):
 
 
 def test_a_new_remark_is_found_inside_long_reviews(english, sample_rows):
-    texts = [" ".join(row["text"] for row in sample_rows[start : start + 2]) for start in range(0, 500, 2)]
+    texts = [" ".join(row["text"] for row in sample_rows[start : start + 2]) for start in range(0, len(sample_rows), 2)]
     remarks = ["It smells of petrol.", "There is a strong chemical smell.", "The smell is awful.", "It stinks of fuel."]
     for row in range(12):
         texts[row] += f" {remarks[row % 4]}"

@@ -12,11 +12,11 @@ from sayso.errors import SaysoError
 from sayso.model.progress import ProgressTracker
 from sayso.schema import MAX_CATEGORIES, Category, Progress, Task, text_key
 from sayso.themes import aspects, clusters
+from sayso.themes.embedding import CachedEmbedder
 from sayso.themes.naming import Describer
 from sayso.themes.pieces import has_words, phrases_of, sample_pieces, stream_pieces, whole
 from sayso.themes.theme import Description, Theme, members_of, themes_of
 from sayso.themes.tone import read_as_reviews
-from sayso.themes.vectors import embed_once
 from sayso.themes.vocabulary import Vocabulary
 
 FEWEST_TEXTS = 10
@@ -62,7 +62,7 @@ def discover(
     """At most `count` themes. They are learnt from a sample, and then, unless `sample_only`, get the other texts."""
     rows = [row for row, text in enumerate(texts) if has_words(text)]
     _check([texts[row] for row in rows], count)
-    embedder = embedder or Embedder.for_texts(texts)
+    embedder = embedder or CachedEmbedder.for_texts(texts)
     task = task or (Task.REVIEW if read_as_reviews(texts, embedder) else Task.MULTI_CLASS)
     by_phrase = task is not Task.MULTI_CLASS
     cut, most = (phrases_of, aspects.MOST_PHRASES) if by_phrase else (whole, clusters.MOST_TEXTS)
@@ -71,7 +71,7 @@ def discover(
     others = [] if sample_only else others
 
     tracker = ProgressTracker(1.2 * sampled + len(others), progress)
-    vectors = embed_once(embedder, sample.strings, tracker.step("Reading the texts", sampled))
+    vectors = embedder.embed(sample.strings, tracker.step("Reading the texts", sampled))
     tracker.step("Finding themes", 0.2 * sampled)
     vocabulary = Vocabulary(sample.strings)
     groups = _aspects(vocabulary, vectors, count, embedder) if by_phrase else None
@@ -81,7 +81,7 @@ def discover(
     if others:
         report = tracker.step("Sorting the other texts", len(others))
         for pieces, done in stream_pieces(texts, others, cut):
-            members.append(members_of(pieces, groups.match(embed_once(embedder, pieces.strings))))
+            members.append(members_of(pieces, groups.match(embedder.embed(pieces.strings))))
             report(done)
     themes = themes_of(groups.descriptions, members)
     text_count = sampled + len(others)

@@ -9,12 +9,13 @@ from sayso.engines.interface import Floats
 from sayso.engines.pretrained.embedder import Embedder
 from sayso.model.progress import ProgressTracker
 from sayso.schema import Progress, text_key
+from sayso.themes.embedding import CachedEmbedder
 from sayso.themes.naming import Describer
 from sayso.themes.pieces import phrases_of, sample_pieces, stream_pieces, whole
 from sayso.themes.surges import FEWEST_TEXTS, find_surges
 from sayso.themes.theme import Theme, members_of, themes_of
 from sayso.themes.tone import read_as_reviews
-from sayso.themes.vectors import Space, embed_once
+from sayso.themes.vectors import Space
 from sayso.themes.vocabulary import Vocabulary
 
 _FEWEST_EARLIER = 30
@@ -44,7 +45,7 @@ def find_emerging(
     """Strongest first. `recent` and `earlier` are positions in `texts`: of the period's texts, and of those before."""
     if len(recent) < FEWEST_TEXTS or len(earlier) < _FEWEST_EARLIER:
         return ()
-    embedder = embedder or Embedder.for_texts(texts)
+    embedder = embedder or CachedEmbedder.for_texts(texts)
     cut = phrases_of if read_as_reviews(texts, embedder) else _ticket_pieces
     new, unsampled = sample_pieces(texts, _without_copies(texts, recent), cut, _MOST_PIECES // 2)
     old, _ = sample_pieces(texts, _without_copies(texts, earlier), cut, _MOST_PIECES - len(new))
@@ -52,7 +53,7 @@ def find_emerging(
         return ()
 
     report = ProgressTracker(1, progress).step("Looking for what is new", 1)
-    vectors = embed_once(embedder, new.strings + old.strings, report)
+    vectors = embedder.embed(new.strings + old.strings, report)
     space = Space.of(vectors)
     placed = space.place(vectors)
     rows, owners = np.unique(np.concatenate([new.rows, old.rows]), return_inverse=True)
@@ -69,7 +70,7 @@ def find_emerging(
     descriptions = Describer(groups, Vocabulary(new.strings + old.strings), placed, space, embedder).describe()
     members = [members_of(new, new_match)]
     for pieces, _ in stream_pieces(texts, unsampled, cut):
-        members.append(members_of(pieces, match(space.place(embed_once(embedder, pieces.strings)))))
+        members.append(members_of(pieces, match(space.place(embedder.embed(pieces.strings)))))
     themes = {theme.name: theme for theme in themes_of(descriptions, members)}
     return tuple(
         EmergingTheme(

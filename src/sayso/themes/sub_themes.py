@@ -10,11 +10,11 @@ from sayso.engines.pretrained.embedder import Embedder
 from sayso.text.tokens import keys
 from sayso.themes.candidates import things_reviewed, vague_nouns
 from sayso.themes.clusters import MOST_TEXTS, find_clusters
+from sayso.themes.embedding import CachedEmbedder
 from sayso.themes.naming import Describer, stems_of
 from sayso.themes.pieces import sample_pieces, stream_pieces, whole
 from sayso.themes.theme import Description, Theme, members_of, themes_of
 from sayso.themes.tone import tone_directions
-from sayso.themes.vectors import embed_once
 from sayso.themes.vocabulary import Vocabulary
 
 _FEWEST_PHRASES = 8
@@ -30,8 +30,8 @@ def sub_themes(
     sample, others = sample_pieces(phrases, range(len(phrases)), whole, MOST_TEXTS)
     if len(sample) < _FEWEST_PHRASES:
         return ()
-    embedder = embedder or Embedder.for_texts(phrases)
-    vectors = embed_once(embedder, sample.strings)
+    embedder = embedder or CachedEmbedder.for_texts(phrases)
+    vectors = embedder.embed(sample.strings)
     vocabulary = Vocabulary(sample.strings)
     # Every phrase is about these, so they can neither part the groups nor name them.
     subjects = things_reviewed(vocabulary, vocabulary.recurring(range(len(sample)), 2)) + re.findall(r"[^\W_]+", topic)
@@ -58,7 +58,7 @@ def sub_themes(
 
     members = [members_of(sample, merging(found.own_match))]
     for pieces, _ in stream_pieces(phrases, others, whole):
-        members.append(members_of(pieces, merging(found.match(embed_once(embedder, pieces.strings)))))
+        members.append(members_of(pieces, merging(found.match(embedder.embed(pieces.strings)))))
     themes = themes_of([named[places[0]] for places in merged], members)
     return tuple(theme for theme in themes[:most] if theme.size >= _SMALLEST_THEME)
 

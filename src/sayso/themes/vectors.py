@@ -1,14 +1,12 @@
 """Arithmetic on the vectors of texts."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sayso.engines.interface import Floats, ProgressCallback
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.engines.interface import Floats
 
 Positions = NDArray[np.intp]
 
@@ -39,12 +37,6 @@ def unit(vectors: Floats) -> Floats:
 
 def centre_of(vectors: Floats) -> Floats:
     return unit(vectors.sum(axis=0))
-
-
-def embed_once(embedder: Embedder, texts: Sequence[str], report: ProgressCallback | None = None) -> Floats:
-    """A vector for each text. A repeated text is read only once."""
-    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-    return embedder.embed(list(places), report)[[places[text] for text in texts]]
 
 
 def nearest(queries: Floats, vectors: Floats, count: int) -> Positions:

@@ -1,0 +1,12 @@
+import numpy as np
+
+from sayso.engines.pretrained.embedder import Embedder
+from sayso.themes import embedding
+from sayso.themes.embedding import CachedEmbedder
+
+
+def test_vectors_are_the_same_whether_kept_or_not(monkeypatch):
+    monkeypatch.setattr(embedding, "_MOST_KEPT", 2)
+    cached, plain = CachedEmbedder.for_texts(["it is"]), Embedder.for_texts(["it is"])
+    for texts in (["one", "two", "one"], ["three", "one"], ["two", "three", "three"], []):
+        assert np.array_equal(cached.embed(texts), plain.embed(texts))
