@@ -66,6 +66,10 @@ def test_a_count_keeps_the_main_themes(sample_texts, english):
     assert set(by_name(discover(sample_texts, 3, embedder=english))) == {"fit", "price", "delivery"}
 
 
+def test_a_handful_of_reviews_is_enough(sample_texts, english):
+    assert {"fit", "price"} <= set(by_name(discover(sample_texts[:12], embedder=english)))
+
+
 def test_an_aspect_that_no_list_has_is_named_by_the_texts_own_noun(english):
     texts, rows = reviews(
         {

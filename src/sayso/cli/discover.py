@@ -72,4 +72,4 @@ def _show(found: "Discovery") -> None:
     if found.task is Task.MULTI_CLASS:
         terminal.print("Each text is in one theme at most. If these are reviews, add --task review.")
     else:
-        terminal.print("A text can be in several themes. If each is about one thing, add --task multi-class.")
+        terminal.print("A text can be in several themes. For one each, add --task multi-class.")

@@ -13,6 +13,7 @@ from sayso.themes.vectors import Space, centre_of
 from sayso.themes.vocabulary import Vocabulary
 
 MOST_PHRASES = 10_000
+_HANDFUL = 50  # phrases
 
 # Without a count: at most this many aspects, each of which must add this share of the phrases.
 _MOST_ASPECTS = 15
@@ -48,6 +49,8 @@ def find_aspects(vocabulary: Vocabulary, vectors: Floats, count: int | None, emb
     """`vectors` are those of the vocabulary's phrases."""
     fewest = max(2, len(vectors) // 800)
     counts = vocabulary.recurring(range(len(vectors)), fewest)
+    # In a handful of reviews nothing may recur, and a common aspect is worth proposing from one mention.
+    fewest = 1 if len(vectors) < _HANDFUL else fewest
     ignored = np.concatenate([tone_directions(embedder), embedder.embed(things_reviewed(vocabulary, counts))])
     space = Space.of(vectors, ignored)
     placed, general = space.place(vectors), space.place(embedder.embed(GENERAL_REMARKS))
@@ -75,17 +78,20 @@ def _floor(placed: Floats, general_remarks: Floats) -> Floats:
 def _choose(candidates: Sequence[Aspect], centres: Floats, cover: Floats, count: int | None) -> list[int]:
     """Take in turn the candidate that adds most phrases. `cover` says, from 0 to 1, how far each covers each."""
     is_common = np.array([aspect.is_common for aspect in candidates])
+    limits = np.where(is_common, _COMMON_NEAR_DUPLICATE, _NEAR_DUPLICATE)
     # A name that few of the phrases it covers use is probably the wrong name for them.
     in_use = np.array([len(aspect.holders) for aspect in candidates]) / np.maximum(cover.sum(axis=1), 1)
     weights = np.where(is_common, 1, _NOUN_WEIGHT) * np.minimum(1, in_use / 0.3) ** np.where(is_common, 1, 2)
-    least_gain = 0.5 if count else max(1, _LEAST_GAIN * cover.shape[1])
+    least_gain = max(0.5, 0 if count else _LEAST_GAIN * cover.shape[1])
     chosen: list[int] = []
     while len(chosen) < (count or _MOST_ASPECTS):
         gains = weights * np.maximum(cover - cover[chosen].max(axis=0, initial=0), 0).sum(axis=1)
         best = int(gains.argmax())
         if gains[best] < least_gain:
             break
+        # Of two names for the same phrases, such as "size" and "portions", take the one that those phrases use more.
+        rivals = np.flatnonzero((centres @ centres[best] >= _NEAR_DUPLICATE) & (gains >= 0.7 * gains[best]))
+        best = int(rivals[np.argmax([cover[best, candidates[rival].holders].sum() for rival in rivals])])
         chosen.append(best)
-        limits = np.where(is_common, _COMMON_NEAR_DUPLICATE, _NEAR_DUPLICATE)
         weights[centres @ centres[best] >= limits] = 0
     return chosen

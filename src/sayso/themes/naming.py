@@ -69,7 +69,8 @@ class Describer:
     def describe_as(self, place: int, name: str, words: Collection[Gram]) -> Description:
         """For a group that has its name, and words that are known to belong to it."""
         group = self._groups[place]
-        counts = self._vocabulary.recurring(group.tolist(), fewest=2)
+        members = set(group.tolist())
+        counts = {word: len(members.intersection(self._vocabulary.holders.get(word, ()))) for word in words}
         known = sorted((word for word in words if counts[word]), key=lambda word: -counts[word])
         terms = [*map(self._term, known[: _KEYWORDS - 2]), *_ranked(self._merits(self._terms(group), place))]
         return Description(name, _keywords(terms, may_overlap=False), self._quotes(group))
