@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -8,12 +9,15 @@ from sayso.report import verdicts
 from tests.metrics.made_up import CLASSES, examples, predictions
 
 
-def confidence_verdict(answers, bias, seed=0):
+def simulated(answers, bias, seed=0):
     random = Random(seed)
     given = [random.uniform(0.3, 0.8) for _ in range(answers)]
     said = [("a" if random.random() < confidence + bias else "b", confidence) for confidence in given]
-    evaluation = evaluate_predictions(CLASSES, examples(*["a"] * answers), predictions(*said))
-    return verdicts.confidence(evaluation.reliability)
+    return evaluate_predictions(CLASSES, examples(*["a"] * answers), predictions(*said))
+
+
+def confidence_verdict(answers, bias, seed=0):
+    return verdicts.confidence(simulated(answers, bias, seed).reliability)
 
 
 @pytest.mark.parametrize(
@@ -54,3 +58,24 @@ def test_an_automation_level_is_held_against_the_test_rows(right, look):
     tuning = examples(*"a" * 100), predictions(*"a" * 100)
     test = examples(*"a" * 100), predictions(*"a" * right, *"b" * (100 - right))
     assert verdicts.automation(automation_levels(tuning, test)[0])[1] == look
+
+
+@pytest.mark.parametrize("answers", [40, 400])
+@pytest.mark.parametrize("bias", [0, -0.15])
+def test_the_interval_of_the_calibration_error_holds_the_true_error(answers, bias):
+    intervals = [simulated(answers, bias, seed).reliability.ece_interval for seed in range(100)]
+    assert sum(low <= abs(bias) <= high for low, high in intervals) >= 95
+
+
+def test_more_answers_make_the_check_of_confidence_surer():
+    few, many = simulated(100, -0.15), simulated(5000, -0.15)
+    assert few.reliability.ece_interval[0] < 0.05 < 0.1 < many.reliability.ece_interval[0]
+    assert many.reliability.ece_interval[1] < 0.2
+    assert "rests on 5,000 answers" in verdicts.calibration_certainty(many)
+    assert "same rows" in verdicts.calibration_certainty(replace(many, source="validation"))
+
+
+def test_a_small_error_on_few_answers_is_no_plain_yes():
+    said = predictions(*"a" * 32, *"b" * 8, confidence=0.8)
+    verdict = verdicts.confidence(evaluate_predictions(CLASSES, examples(*"a" * 40), said).reliability)
+    assert verdict.startswith("As far as so few")

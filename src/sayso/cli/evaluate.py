@@ -38,6 +38,8 @@ def evaluate(
     dataset = read_dataset(data, options.read_options(context), like=loaded.schema)
     show_findings(dataset.findings)
     evaluation = loaded.evaluate(dataset)
+    if any(finding.code == "predicted-labels" for finding in dataset.findings):
+        notice("Warning: These labels began as a model's guesses. Unless a person checked each, this is no accuracy.")
     for warning in verdicts.warnings(evaluation):
         notice(f"Warning: {warning}")
 

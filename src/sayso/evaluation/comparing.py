@@ -7,6 +7,7 @@ from typing import Any
 from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
 from sayso.metrics.comparison import Comparison, compare_predictions
+from sayso.metrics.evaluation import labelled_by_people
 from sayso.model.model import Model
 from sayso.schema import Prediction, text_key
 from sayso.tables.options import ReadOptions
@@ -30,15 +31,16 @@ def compare_models(a: Model, b: Model, data: Any, options: ReadOptions, *, notif
     for finding in dataset.findings:
         notify(finding.message)
 
-    unseen = [example for example in dataset.examples if not (a.has_seen(example.text) or b.has_seen(example.text))]
+    examples = labelled_by_people(dataset.examples)
+    unseen = [example for example in examples if not (a.has_seen(example.text) or b.has_seen(example.text))]
     if not unseen:
         raise SaysoError(
             "all-texts-seen",
             "One model or the other learnt from every labelled text, so these cannot judge them. "
             "Give texts that neither was trained on.",
         )
-    if left_out := len(dataset.examples) - len(unseen):
-        notify(f"Left out {left_out:,} of {len(dataset.examples):,} rows, because a model learnt from their texts.")
+    if left_out := len(examples) - len(unseen):
+        notify(f"Left out {left_out:,} of {len(examples):,} rows, because a model learnt from their texts.")
 
     labels, categories = _spellings(b.schema.labels, both.labels), _spellings(b.schema.categories, both.categories)
     texts = [example.text for example in unseen]

@@ -10,7 +10,7 @@ from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
 from sayso.metrics.scores import Metrics, score_labels
 from sayso.predictions.reader import read_predictions
-from sayso.schema import Prediction, Task, labels_of, text_key
+from sayso.schema import Origin, Prediction, Task, labels_of, text_key
 from sayso.tables.options import ReadOptions
 
 
@@ -47,6 +47,8 @@ def _doubts(truth: Dataset, predictions: Sequence[Prediction]) -> Iterator[str]:
             f"The two files have different texts in {len(unlike):,} of {len(predictions):,} rows, first in row "
             f"{unlike[0].line}. Rows are paired in order: if one file was sorted, the scores mean nothing."
         )
+    if guessed := sum(example.origin is Origin.MODEL for example in truth.examples):
+        yield f"A language model labelled {guessed:,} rows of the truth. Agreeing with it is not the same as being right."
     said = {answer.label for prediction in predictions for answer in prediction.labels}
     if said and said.isdisjoint(truth.schema.labels):
         yield f"No predicted label, such as {min(said)!r}, occurs in the truth. Check that both files name them alike."

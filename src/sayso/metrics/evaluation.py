@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 
+from sayso.errors import SaysoError
 from sayso.metrics.baseline import Baseline, trivial_baseline
 from sayso.metrics.reliability import ReliabilityDiagram, confidences, judged, reliability
 from sayso.metrics.scores import Metrics, score_labels
-from sayso.schema import Answer, Example, Label, Prediction, Schema, labels_of
+from sayso.schema import Answer, Example, Label, Origin, Prediction, Schema, labels_of
 
 MISTAKES_KEPT = 10
 
@@ -38,6 +39,18 @@ class Evaluation(Metrics):
     def metrics(self) -> Metrics:
         """The scores alone, as `sayso.score` gives them."""
         return Metrics(**{each.name: getattr(self, each.name) for each in fields(Metrics)})
+
+
+def labelled_by_people(examples: Sequence[Example]) -> list[Example]:
+    """The rows that can judge a model. Agreeing with a language model is not the same as being right."""
+    kept = [example for example in examples if example.origin is not Origin.MODEL]
+    if examples and not kept:
+        raise SaysoError(
+            "only-model-labels",
+            "Every row was labelled by a language model, so none can show whether a model is right. "
+            "Give texts that a person has labelled or checked.",
+        )
+    return kept
 
 
 def evaluate_predictions(

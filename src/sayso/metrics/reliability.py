@@ -1,5 +1,6 @@
 """Whether confidences mean what they say."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -29,6 +30,24 @@ class ReliabilityDiagram(JsonMapping):
     answers: int
     ece: float  # expected calibration error: the mean gap between the two
     bins: tuple[ConfidenceBin, ...]
+
+    @property
+    def chance_error(self) -> float:
+        """The calibration error that exact confidences would seldom exceed on this many answers."""
+        return self._noise([each.confidence for each in self.bins])
+
+    @property
+    def ece_interval(self) -> Interval:
+        """Where the error would probably lie on many more answers. It errs on the wide side."""
+        # Luck moves the error by no more than it moves the bins' accuracies, most of all those near a half.
+        reach = self._noise([min(each.interval[1], max(each.interval[0], 0.5)) for each in self.bins])
+        return max(0.0, self.ece - reach), min(1.0, self.ece + reach)
+
+    def _noise(self, accuracies: Sequence[float]) -> float:
+        """The mean distance that luck would seldom put between these true accuracies and the measured ones."""
+        variances = [each.answers * right * (1 - right) for each, right in zip(self.bins, accuracies, strict=True)]
+        # The size of a normal error has a mean of 0.8 and a spread of 0.6 of its standard deviation.
+        return share(0.8 * sum(map(math.sqrt, variances)) + 2 * 0.6 * math.sqrt(sum(variances)), self.answers)
 
 
 def judged(truth: Sequence[Example], predictions: Sequence[Prediction]) -> Iterator[tuple[Example, Answer, bool]]:

@@ -85,6 +85,12 @@ def learning_curve_chart(curve: Sequence[Sequence[float]], name: str) -> Markup:
     return line_chart([series], title="Learning curve", x_title=x_title, y_title=sentence(name), height=260)
 
 
+def not_measured(labels_to_measure: int) -> Markup:
+    """Stands wherever a model's figures would, until it has some."""
+    words = verdicts.not_measured(labels_to_measure)
+    return Markup('<p class="callout"><strong>Not yet measured.</strong> {}</p>').format(words)
+
+
 def findings_list(findings: Iterable[Finding | Mapping[str, Any]]) -> Markup:
     return render("fragments/findings.html", findings=list(findings))
 

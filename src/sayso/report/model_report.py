@@ -15,7 +15,7 @@ _QUOTES_END = "<!-- /quotes -->"
 
 def model_report(summary: ModelSummary) -> str:
     page = render(
-        "model_report.html",
+        "model_report.html" if summary.evaluation else "unmeasured_report.html",
         summary=summary,
         metrics=summary.evaluation,
         crossed=summary.cross_validated,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sayso.metrics.automation import AutomationLevel
 from sayso.metrics.comparison import Comparison
 from sayso.metrics.evaluation import Evaluation
-from sayso.metrics.reliability import ConfidenceBin, ReliabilityDiagram
+from sayso.metrics.reliability import ReliabilityDiagram
 from sayso.report.rendering import counted, number, percent
 from sayso.report.wording import baseline_words, row_noun
 from sayso.schema import Task
@@ -14,6 +14,7 @@ from sayso.schema import Task
 _WIDE_INTERVAL = 0.2
 _FEW_ANSWERS = 30
 _CLOSE_CONFIDENCE = 0.05
+_WIDE_CONFIDENCE = 0.1
 _FLAT_CURVE = 0.01  # gain per doubling of the rows
 
 
@@ -58,20 +59,35 @@ def confidence(reliability: ReliabilityDiagram) -> str:
     given = sum(each.confidence * each.answers for each in bins) / answers
     right = sum(each.accuracy * each.answers for each in bins) / answers
     facts = f"Its answers have a mean confidence of {given:.2f}, and {right:.0%} of them are right."
-    if reliability.ece <= _CLOSE_CONFIDENCE:
+    if reliability.ece <= _CLOSE_CONFIDENCE and reliability.ece_interval[1] <= _WIDE_CONFIDENCE:
         return f"Yes. {facts}"
-    if reliability.ece <= _gap_by_chance(bins, answers):
+    if reliability.ece <= max(reliability.chance_error, _CLOSE_CONFIDENCE):
         return f"As far as so few answers can show, yes. {facts}"
     if abs(given - right) <= _CLOSE_CONFIDENCE:
         return f"On average, but not at every level. {facts}"
     return f"The model is {'too sure of itself' if given > right else 'more often right than it claims'}. {facts}"
 
 
-def _gap_by_chance(bins: Sequence[ConfidenceBin], answers: int) -> float:
-    """The calibration error that exact confidences would seldom exceed on this many answers."""
-    variances = [each.answers * each.confidence * (1 - each.confidence) for each in bins]
-    # The size of a normal error has a mean of 0.8 and a spread of 0.6 of its standard deviation.
-    return (0.8 * sum(map(math.sqrt, variances)) + 2 * 0.6 * math.sqrt(sum(variances))) / answers
+def calibration_certainty(metrics: Evaluation) -> str:
+    """How far the check of the confidences can itself be trusted."""
+    reliability = metrics.reliability
+    low, high = reliability.ece_interval
+    words = (
+        f"This check rests on {counted(reliability.answers, 'answer')}. Confidence was off by {reliability.ece:.2f} on "
+        f"average, and on many more texts that would probably be between {low:.2f} and {high:.2f}. By luck alone, "
+        f"exact confidences could look off by up to {reliability.chance_error:.2f}."
+    )
+    if metrics.source in ("validation", "cross-validation"):
+        return f"{words} The same rows set the confidences, so check them on new labelled texts too."
+    return words
+
+
+def not_measured(labels_to_measure: int) -> str:
+    """What stands in place of the figures of a model that has none."""
+    return (
+        "Too few texts were labelled by a person to tell how often this model is right, so its confidences are "
+        f"uncalibrated guesses. Label {counted(labels_to_measure, 'more text')} and train again to measure it."
+    )
 
 
 def learning(curve: Sequence[Sequence[float]], name: str) -> str:
