@@ -12,6 +12,7 @@ from sayso.cli.demo import demo
 from sayso.cli.evaluate import evaluate
 from sayso.cli.insights import insights
 from sayso.cli.key import key
+from sayso.cli.label import label
 from sayso.cli.pick import pick
 from sayso.cli.predict import predict
 from sayso.cli.restore import restore
@@ -28,7 +29,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (demo, check, train, predict, evaluate, score, compare, pick, insights, serve, backup, restore):
+_LIBRARY = (demo, check, train, predict, evaluate, score, compare, pick, label, insights)
+for command in (*_LIBRARY, serve, backup, restore):
     app.command()(command)
 app.add_typer(key, name="key")
 

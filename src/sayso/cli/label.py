@@ -1,0 +1,62 @@
+"""`sayso label`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sayso.cli import options
+from sayso.cli.terminal import notice, show_findings
+from sayso.errors import SaysoError
+from sayso.schema import Task
+
+
+@options.reads_data
+def label(
+    context: typer.Context,
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="Texts with no labels yet.")],
+    categories: Annotated[Path, typer.Option(metavar="FILE", help="The categories or labels, with descriptions.")],
+    llm: Annotated[str, typer.Option(metavar="URL", help="An OpenAI-compatible server. The texts are sent to it.")],
+    llm_model: Annotated[str, typer.Option(metavar="NAME", help="The model to ask, as that server names it.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Write a .csv, .xlsx or .jsonl file.")],
+    count: Annotated[int, typer.Option(metavar="N", help="How many texts to label. Varied ones are chosen.")] = 200,
+    scale: Annotated[
+        str, typer.Option(metavar="LABELS", help="A review's sentiments from worst to best, with commas between.")
+    ] = "negative,neutral,positive",
+    force: Annotated[bool, typer.Option("--force", help="Replace --out, or an unfinished run.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue an unfinished run even with --force.")] = False,
+) -> None:
+    """Have a language model of your choice label some texts, to train on.
+
+    A key is read from OPENAI_API_KEY. If the run stops, the same command goes on where it was.
+
+    Example: sayso label reviews.csv --categories categories.csv --llm URL --llm-model NAME --out labelled.csv
+    """
+    from sayso.batch.partial import can_resume
+    from sayso.cli.pick import check_out
+    from sayso.cli.progress import progress_bar
+    from sayso.datasets.categories import read_categories
+    from sayso.datasets.sources import open_texts
+    from sayso.labelling.llm.client import LanguageModel
+    from sayso.labelling.llm.prompt import Prompt
+    from sayso.labelling.llm.run import label_texts
+    from sayso.text.wording import counted
+
+    for source in (data, categories):
+        check_out(out, source, force)
+    reading = options.read_options(context)
+    sentiments = [sentiment.strip() for sentiment in scale.split(",")]
+    prompt = Prompt(reading.task or Task.REVIEW, read_categories(categories), sentiments)
+    model, restart = LanguageModel(llm, llm_model), force and not resume
+    try:
+        with open_texts(data, reading) as texts, progress_bar() as progress:
+            result = label_texts(texts, prompt, model, out, count=count, restart=restart, progress=progress, notify=notice)
+    except (SaysoError, KeyboardInterrupt) as error:
+        if can_resume(out) and getattr(error, "code", None) != "cannot-resume":
+            notice(f"The answers so far are kept. To go on, run the same command{' with --resume' if force else ''}.")
+        raise
+    show_findings(result.findings)
+    notice(
+        f"Wrote {counted(result.labelled, 'text')} to {out}, marked as model-labelled. They can train a model, but "
+        "only labels from a person can measure one. Read some before you train."
+    )

@@ -1,0 +1,130 @@
+"""Have a language model label texts and write them to a file, without ever paying twice for an answer."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from sayso.batch.partial import PartialOutput, partial_output
+from sayso.datasets.origin import marked
+from sayso.datasets.texts import TextRows
+from sayso.errors import Message, SaysoError
+from sayso.labelling.llm.client import LanguageModel
+from sayso.labelling.llm.prompt import Prompt, RefusedReply
+from sayso.labelling.pick import varied
+from sayso.predictions.writer import json_lines, write_predictions
+from sayso.schema import Example, Finding, Origin, Prediction, Progress
+from sayso.text.wording import counted, name_rows
+
+LONGEST_TEXT = 20_000
+# A model that cannot do the job should not be paid to fail on every text.
+_REFUSALS_AT_START = 10
+
+# A line of the unfinished output: a prediction as JSON, or {"refused": the reason why there is none}.
+_Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class LabellingResult:
+    labelled: int
+    findings: tuple[Finding, ...]
+
+
+def label_texts(
+    texts: TextRows,
+    prompt: Prompt,
+    model: LanguageModel,
+    out: Path,
+    *,
+    count: int,
+    restart: bool = False,
+    progress: Callable[[Progress], None] | None = None,
+    notify: Callable[[str], None],
+) -> LabellingResult:
+    """Labels `count` varied texts, and goes on with an unfinished run to `out` unless told to `restart`."""
+    chosen = sorted(varied(texts, count), key=lambda example: example.row)
+    if not chosen:
+        raise SaysoError("no-texts", "There is no text to label. Check the file, and {@text_column}.")
+    run = {
+        "language model": model.name,
+        "task, scale or list of categories": _digest([prompt.instructions]),
+        "choice of texts": _digest(example.text for example in chosen),
+    }
+    with partial_output(out, run, force=restart, resume=not restart) as partial:
+        records = [json.loads(line) for line in partial.path.read_bytes().splitlines()]
+        if records:
+            notify(f"Going on after the {counted(len(records), 'text')} of an unfinished run.")
+        notify(_destination(model, len(chosen) - len(records)))
+        try:
+            _ask_the_rest(chosen, records, prompt, model, partial, progress)
+        finally:
+            partial.finish()
+        asked = list(zip(chosen, records, strict=False))
+        answered = [(example, record) for example, record in asked if "refused" not in record]
+        refused = [(example, record["refused"]) for example, record in asked if "refused" in record]
+        findings = []
+        if answered:
+            predictions = [_marked(Prediction.from_dict(record), example) for example, record in answered]
+            header = [*texts.header, *(column for prediction in predictions for column in prediction.columns)]
+            findings = write_predictions(predictions, prompt.schema, out, header=header, text_column=texts.text_column)
+    if not answered:
+        template = "No reply could be used, after {texts}: {reason}. Check {@llm_model}, or try a more capable model."
+        raise SaysoError("llm-unusable", template, texts=counted(len(refused), "text"), reason=refused[0][1])
+    return LabellingResult(len(answered), (*findings, *([_refusals_finding(refused)] if refused else [])))
+
+
+def _ask_the_rest(
+    chosen: Sequence[Example],
+    records: list[_Record],
+    prompt: Prompt,
+    model: LanguageModel,
+    partial: PartialOutput,
+    progress: Callable[[Progress], None] | None,
+) -> None:
+    started, rest = time.monotonic(), chosen[len(records) :]
+    for asked, example in enumerate(rest, 1):
+        if len(records) == _REFUSALS_AT_START and all("refused" in record for record in records):
+            return
+        records.append(_record(example, prompt, model))
+        partial.append(json_lines(records[-1:]), 1)
+        if progress:
+            seconds_left = (time.monotonic() - started) / asked * (len(rest) - asked)
+            progress(Progress("Labelling", len(records) / len(chosen), seconds_left))
+
+
+def _record(example: Example, prompt: Prompt, model: LanguageModel) -> _Record:
+    if len(example.text) > LONGEST_TEXT:
+        return {"refused": f"the text has over {LONGEST_TEXT:,} characters, and was not sent"}
+    try:
+        answers = prompt.read_reply(model.reply(prompt, example.text), example.text)
+    except RefusedReply as refusal:
+        return {"refused": str(refusal)}
+    return Prediction(example.row, example.text, answers).to_dict()
+
+
+def _marked(prediction: Prediction, example: Example) -> Prediction:
+    return marked(replace(prediction, row=example.row, columns=example.columns), Origin.MODEL)
+
+
+def _destination(model: LanguageModel, count: int) -> str:
+    sending = f"Sending {counted(count, 'text')} and your categories to {model.url}."
+    if model.is_local:
+        return f"{sending} That server is on this machine, but the texts leave the machine if it passes them on."
+    return f"{sending} The texts leave this machine{'' if model.url.lower().startswith('https') else ', unencrypted'}."
+
+
+def _refusals_finding(refused: Sequence[tuple[Example, str]]) -> Finding:
+    message = Message(
+        "Left out {texts} ({rows}) for want of a usable reply. With the first, {reason}. Label them yourself.",
+        texts=counted(len(refused), "text"),
+        rows=name_rows(example.line for example, _ in refused),
+        reason=refused[0][1],
+    )
+    return Finding("llm-refused", "warning", message, tuple(example.row for example, _ in refused))
+
+
+def _digest(parts: Iterable[str]) -> str:
+    return hashlib.sha256(json.dumps(list(parts)).encode()).hexdigest()

@@ -1,0 +1,147 @@
+import json
+import socket
+
+import pytest
+
+import sayso
+from sayso.datasets.reader import read_dataset
+from sayso.datasets.sources import open_texts
+from sayso.labelling.llm.client import LanguageModel
+from sayso.labelling.llm.prompt import Prompt
+from sayso.labelling.llm.run import LONGEST_TEXT, label_texts
+from sayso.schema import Category, Origin, Task
+
+CATEGORIES = [Category("fit"), Category("price")]
+TEXTS = [f"Order {number}: {['too tight', 'a fair price', 'came on Monday'][number % 3]}" for number in range(15)]
+
+
+def sensible(text, request=None):
+    if "tight" in text:
+        return [{"category": "fit", "label": "negative", "evidence": "too tight"}]
+    return [{"category": "price", "label": "positive", "evidence": "fair price"}] if "price" in text else []
+
+
+def label(url, out, texts=TEXTS, task=Task.REVIEW, name="small", count=100, **options):
+    records = [{"text": text, "shop": "north" if row % 2 else "south"} for row, text in enumerate(texts)]
+    with open_texts(records) as rows:
+        return label_texts(
+            rows, Prompt(task, CATEGORIES), LanguageModel(url, name), out, count=count, notify=print, **options
+        )
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl"])
+def test_the_file_is_read_back_as_model_labelled_training_rows(server, tmp_path, suffix):
+    server.answer, out = sensible, tmp_path / f"out.{suffix}"
+    assert label(server.url, out).labelled == 15
+    examples = read_dataset(out).examples
+    assert [example.text for example in examples] == TEXTS
+    assert [set(one.labels) for one in examples[:3]] == [{("fit", "negative")}, {("price", "positive")}, set()]
+    assert {example.origin for example in examples} == {Origin.MODEL}
+    assert [path.name for path in tmp_path.iterdir()] == [out.name]
+
+
+@pytest.mark.parametrize("task", [Task.MULTI_CLASS, Task.MULTI_LABEL])
+def test_a_classifier_gets_its_labels(server, tmp_path, task):
+    server.answer = lambda text, _: [{"label": "fit" if "tight" in text else "price", "evidence": ""}]
+    label(server.url, tmp_path / "out.csv", task=task)
+    assert read_dataset(tmp_path / "out.csv").examples[0].labels == {(None, "fit")}
+
+
+def test_its_labels_measure_no_model(server, tmp_path, review_model):
+    server.answer, model = sensible, sayso.load(review_model)
+    label(server.url, tmp_path / "out.csv")
+    for measure in (model.evaluate, lambda data: sayso.compare(model, model, data)):
+        with pytest.raises(sayso.SaysoError) as refusal:
+            measure(tmp_path / "out.csv")
+        assert refusal.value.code == "only-model-labels"
+
+
+def test_only_so_many_different_texts_are_sent_and_no_other_column(server, tmp_path):
+    server.answer = sensible
+    label(server.url, tmp_path / "out.csv", texts=[*TEXTS, *TEXTS, ""], count=4)
+    assert len({request["text"] for request in server.requests}) == len(server.requests) == 4
+    assert "north" not in json.dumps(server.requests)
+
+
+def test_texts_without_a_usable_reply_are_left_out_and_named(server, tmp_path):
+    faults = {TEXTS[1]: [{"category": "fit", "label": "hacked"}], TEXTS[2]: (400, {"error": {"message": "Too long"}})}
+    server.answer = lambda text, _: faults.get(text) or sensible(text)
+    result = label(server.url, tmp_path / "out.csv", texts=[*TEXTS, "a " * LONGEST_TEXT])
+    assert [(finding.code, finding.rows) for finding in result.findings] == [("llm-refused", (1, 2, 15))]
+    assert len(read_dataset(tmp_path / "out.csv").examples) == result.labelled == 13
+    assert "response_format" in server.requests[-1]
+    assert {request["text"] for request in server.requests} == set(TEXTS)
+
+
+def test_a_model_that_cannot_do_it_is_not_asked_about_every_text(server, tmp_path):
+    server.answer = lambda *_: "I like turtles."
+    with pytest.raises(sayso.SaysoError, match="after 10 texts"):
+        label(server.url, tmp_path / "out.csv")
+    assert len(server.requests) == 10
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_server_without_schemas_is_asked_plainly(server, tmp_path):
+    server.answer = lambda text, request: (400, {}) if "response_format" in request else sensible(text)
+    assert label(server.url, tmp_path / "out.csv").labelled == 15
+    assert len(server.requests) == 16
+
+
+def test_a_stopped_run_goes_on_without_asking_again(server, tmp_path):
+    out = tmp_path / "out.csv"
+    server.answer = lambda text, _: (429, {}) if text == TEXTS[7] else sensible(text)
+    with pytest.raises(sayso.SaysoError, match="429"):
+        label(server.url, out)
+    assert not out.exists()
+    with pytest.raises(sayso.SaysoError, match="different language model"):
+        label(server.url, out, name="other")
+
+    server.answer, server.requests = sensible, []
+    label(server.url, out)
+    assert [request["text"] for request in server.requests] == TEXTS[7:]
+    label(server.url, tmp_path / "whole.csv")
+    assert out.read_bytes() == (tmp_path / "whole.csv").read_bytes()
+
+
+def test_the_key_comes_from_the_environment_and_is_never_shown(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "made-up-key")
+    server.answer = lambda *_: (401, {"error": {"message": "made-up-key is wrong"}})
+    with pytest.raises(sayso.SaysoError, match="OPENAI_API_KEY") as refusal:
+        label(server.url, tmp_path / "out.csv")
+    assert [request["key"] for request in server.requests] == ["Bearer made-up-key"]
+    assert "made-up-key" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("reply", [(307, {}), (404, {}), (200, {"choices": []}), (200, "a page"), (200, {})])
+def test_a_wrong_address_stops_the_run_and_no_redirect_is_followed(server, tmp_path, reply):
+    server.answer = lambda *_: reply
+    with pytest.raises(sayso.SaysoError, match="/v1"):
+        label(server.url, tmp_path / "out.csv")
+    assert [request["path"] for request in server.requests] == ["/v1/chat/completions"]
+
+
+def test_a_server_that_is_not_running_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("sayso.labelling.llm.client._RETRIES", 0)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(sayso.SaysoError, match="server is running"):
+            label(f"http://127.0.0.1:{closed.getsockname()[1]}/v1", tmp_path / "out.csv")
+
+
+@pytest.mark.parametrize("url", ["", "localhost:8080", "ftp://localhost", "http://me:secret@localhost", "http://a:b"])
+def test_an_address_is_checked_before_it_is_used(url):
+    with pytest.raises(sayso.SaysoError, match="must be an address") as refusal:
+        LanguageModel(url, "small")
+    assert "secret" not in str(refusal.value)
+
+
+def test_the_command_says_where_the_texts_go(server, tmp_path, cli):
+    server.answer = sensible
+    (tmp_path / "texts.csv").write_text("\n".join(["text", *TEXTS]))
+    (tmp_path / "names.csv").write_text("name\nfit\nprice\n")
+    flags = ["--categories", "names.csv", "--llm", server.url, "--llm-model", "small", "--out", "out.jsonl"]
+    said = cli("label", "texts.csv", *flags, "--count", 6, cwd=tmp_path).stderr
+    assert f"Sending 6 texts and your categories to {server.url}" in said
+    assert "model-labelled" in said
+    assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 6
+    assert {request["model"] for request in server.requests} == {"small"}
