@@ -1,24 +1,39 @@
-"""Review analysis and text classification from a spreadsheet of labelled texts."""
+"""Review analysis and text classification from a spreadsheet of texts."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from sayso.errors import SaysoError
 from sayso.schema import Answer, Evidence, Prediction
 from sayso.version import __version__ as __version__
 
+__all__ = [
+    "Answer",
+    "Evidence",
+    "Model",
+    "Prediction",
+    "SaysoError",
+    "check",
+    "compare",
+    "discover",
+    "load",
+    "pick",
+    "score",
+    "train",
+]
+
 if TYPE_CHECKING:
-    from sayso.api import Model, check, load, score, train
-
-__all__ = ["Answer", "Evidence", "Model", "Prediction", "SaysoError", "check", "load", "score", "train"]
-
-
-def __getattr__(name: str) -> Any:
-    # These functions need NumPy and SciPy, and `sayso --help` should not wait for those.
-    if name in __all__:
-        from sayso import api
-
-        return getattr(api, name)
-    raise AttributeError(f"module 'sayso' has no attribute {name!r}")
+    from sayso import sklearn as sklearn
+    from sayso.api import Model, check, compare, discover, load, pick, score, train
+else:
+    # These need NumPy and SciPy, and `sayso --help` should not wait for those. A type checker must not see this
+    # function, or it would accept any name.
+    def __getattr__(name: str) -> Any:
+        if name == "sklearn":
+            return import_module("sayso.sklearn")
+        if name in __all__:
+            return getattr(import_module("sayso.api"), name)
+        raise AttributeError(f"module 'sayso' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

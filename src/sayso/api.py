@@ -2,18 +2,23 @@
 
 import logging
 import os
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from sayso.model.keywords import one_of, read_options
+from sayso.errors import SaysoError
+from sayso.model.keywords import PresetName, ReadingKeywords, one_of, read_options
 from sayso.model.model import Model, load_model
 from sayso.model.options import TrainOptions
-from sayso.schema import Preset
+from sayso.predictions.frames import PredictionList
+from sayso.schema import Preset, Progress
+from sayso.tables.options import ReadOptions
 
 if TYPE_CHECKING:
-    from sayso.datasets.checks.check import CheckResult
     from sayso.datasets.dataset import Dataset
+    from sayso.metrics.comparison import Comparison
     from sayso.metrics.scores import Metrics
+    from sayso.results import CheckReport, Themes
 
 _warn = logging.getLogger("sayso").warning
 
@@ -21,7 +26,7 @@ _warn = logging.getLogger("sayso").warning
 def train(
     data: Any,
     *,
-    preset: str | None = None,
+    preset: PresetName | None = None,
     encoder: str | os.PathLike[str] | None = None,
     test: Any = None,
     test_size: float = 0.1,
@@ -29,24 +34,33 @@ def train(
     seed: int = 0,
     max_skew: float | None = None,
     time_limit: float | None = None,
-    **reading: Any,
+    categories: Any = None,
+    unlabelled: Any = None,
+    progress: Callable[[Progress], None] | None = None,
+    **reading: Unpack[ReadingKeywords],
 ) -> Model:
     """Learn from labelled texts. The arguments are the flags of `sayso train`, and the keywords those of `check`.
 
+    With `categories`, `data` may have few labels or none. They are a categories file, a list of names, a dict of
+    names and descriptions, or what `discover` returned. `unlabelled` holds more texts to learn from.
+
     Findings about the data go to the logger `sayso`.
     """
-    from sayso.datasets.reader import read_dataset
+    from sayso.datasets.reader import read_dataset, read_texts
 
     options = TrainOptions(
         one_of(Preset, preset), os.fspath(encoder) if encoder else None, seed, test_size, max_skew, time_limit
     )
-    how = read_options(reading)
-    dataset = read_dataset(data, how)
+    categories, how = _with_themes(categories, read_options(reading))
+    dataset = read_dataset(data, how, categories=categories)
     test, validation = (
         None if source is None else read_dataset(source, how, like=dataset.schema).examples
         for source in (test, validation)
     )
-    return train_model(dataset, options, test=test, validation=validation, notify=_warn)
+    if unlabelled is not None:
+        more = (example for example in read_texts(unlabelled, how, like=dataset.schema) if example.text.strip())
+        dataset = replace(dataset, unlabelled=(*dataset.unlabelled, *more))
+    return train_model(dataset, options, test=test, validation=validation, progress=progress, notify=_warn)
 
 
 def train_model(dataset: "Dataset", options: TrainOptions, **arguments: Any) -> Model:
@@ -63,16 +77,17 @@ def load(path: str | os.PathLike[str]) -> Model:
     return load_model(path)
 
 
-def check(data: Any, *, mistakes: bool = False, **reading: Any) -> "CheckResult":
+def check(data: Any, *, mistakes: bool = False, **reading: Unpack[ReadingKeywords]) -> "CheckReport":
     """Say what was understood of the data, and how to improve it. `mistakes` also looks for wrong labels.
 
     Keywords: task, text_column, label_columns, none_label, blank_rows, label_delimiter, encoding, sheet.
     """
     from sayso.datasets.checks.check import check_dataset
     from sayso.datasets.reader import read_dataset
+    from sayso.results import CheckReport
 
     dataset = read_dataset(data, read_options(reading))
-    result = check_dataset(dataset)
+    result = CheckReport(**vars(check_dataset(dataset)))
     if mistakes:
         from sayso.labelling.mistakes import likely_mistakes, mistakes_finding
 
@@ -81,8 +96,67 @@ def check(data: Any, *, mistakes: bool = False, **reading: Any) -> "CheckResult"
     return result
 
 
-def score(truth: Any, predicted: Any, **reading: Any) -> "Metrics":
+def score(truth: Any, predicted: Any, **reading: Unpack[ReadingKeywords]) -> "Metrics":
     """Metrics for anyone's predictions, with the rows paired in order. Keywords are those of `check`."""
     from sayso.evaluation.scoring import score_files
 
     return score_files(truth, predicted, read_options(reading), notify=_warn)
+
+
+def compare(
+    a: Model | str | os.PathLike[str], b: Model | str | os.PathLike[str], data: Any, **reading: Unpack[ReadingKeywords]
+) -> "Comparison":
+    """Say which of two models, or model folders, is better on the labelled texts that neither learnt from."""
+    from sayso.evaluation.comparing import compare_models
+
+    return compare_models(_loaded(a), _loaded(b), data, read_options(reading), notify=_warn)
+
+
+def pick(
+    model: Model | str | os.PathLike[str],
+    data: Any,
+    count: int = 100,
+    **reading: Unpack[ReadingKeywords],
+) -> PredictionList:
+    """The texts most worth labelling next, best first, with the model's guesses. `row` is the place in `data`."""
+    from sayso.datasets.texts import open_texts
+    from sayso.labelling import pick as picking
+
+    model = _loaded(model)
+    with open_texts(data, read_options(reading), like=model.schema) as texts:
+        chosen = picking.pick(model, texts, count)
+    return PredictionList(chosen, model.schema, texts.text_column)
+
+
+def discover(
+    data: Any,
+    count: int | None = None,
+    *,
+    progress: Callable[[Progress], None] | None = None,
+    **reading: Unpack[ReadingKeywords],
+) -> "Themes":
+    """Find what texts are about, with no labels: at most `count` themes, or as many as fit."""
+    from sayso.datasets.reader import read_texts
+    from sayso.results import Themes
+    from sayso.themes import discover as discovering
+
+    how = read_options(reading)
+    texts = [example.text for example in read_texts(data, how)]
+    return Themes(**vars(discovering.discover(texts, count, progress, task=how.task)))
+
+
+def _loaded(model: Model | str | os.PathLike[str]) -> Model:
+    if not isinstance(model, Model | str | os.PathLike):
+        raise SaysoError("not-a-model", "Expected a model or its folder; found a {kind}.", kind=type(model).__name__)
+    return model if isinstance(model, Model) else load_model(model)
+
+
+def _with_themes(categories: Any, how: ReadOptions) -> tuple[Any, ReadOptions]:
+    """What `discover` returned stands for its categories, and knows whether they are a review's or classes."""
+    if categories is None:
+        return None, how
+    from sayso.themes.discover import Discovery
+
+    if isinstance(categories, Discovery):
+        return categories.categories(), replace(how, task=how.task or categories.task)
+    return categories, how

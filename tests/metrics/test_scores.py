@@ -75,3 +75,9 @@ def test_only_a_numeric_scale_has_a_mean_absolute_error():
 def test_nothing_to_score_gives_plain_json(schema, rows):
     result = score(schema, examples(*rows), *rows)
     assert json.loads(json.dumps(result, allow_nan=False))["rows"] == len(rows)
+
+
+def test_a_row_with_no_confirmed_cell_is_no_exact_match():
+    truth = [*examples("a", "b"), *examples("", unknown=TAGS.labels)]
+    metrics = score_labels(TAGS, truth, [labels("a")] * 3)
+    assert (metrics.rows, metrics.accuracy) == (2, 0.5)

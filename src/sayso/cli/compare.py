@@ -14,7 +14,7 @@ def compare(
     context: typer.Context,
     model_a: Annotated[Path, typer.Argument(metavar="MODEL_A", help="A model folder, usually the older one.")],
     model_b: Annotated[Path, typer.Argument(metavar="MODEL_B", help="The model folder to compare it with.")],
-    data: options.DataArgument,
+    data: options.DataFiles,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Say which of two models is better, on labelled texts that neither learnt from.

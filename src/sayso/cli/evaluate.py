@@ -14,7 +14,7 @@ from sayso.errors import SaysoError
 def evaluate(
     context: typer.Context,
     model: options.ModelArgument,
-    data: options.DataArgument,
+    data: options.DataFiles,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write the figures as a page.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the report if it exists.")] = False,
     as_json: options.JsonFlag = False,
@@ -29,6 +29,7 @@ def evaluate(
     from sayso.report import verdicts
     from sayso.report.model_report import ModelSummary, model_report
     from sayso.tables.export import whole_file
+    from sayso.text.wording import listed
 
     if report and report.exists() and not force:
         raise SaysoError(
@@ -44,7 +45,11 @@ def evaluate(
         notice(f"Warning: {warning}")
 
     if report:
-        facts = {"Model": model.resolve().name, "Preset": loaded.info["preset"], "Evaluated on": data.name}
+        facts = {
+            "Model": model.resolve().name,
+            "Preset": loaded.info["preset"],
+            "Evaluated on": listed(path.name for path in data),
+        }
         page = model_report(ModelSummary(dataset.schema, evaluation, findings=dataset.findings, facts=facts))
         with whole_file(report) as partial:
             partial.write_text(page, encoding="utf-8")

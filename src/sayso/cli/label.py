@@ -14,7 +14,7 @@ from sayso.schema import Task
 @options.reads_data
 def label(
     context: typer.Context,
-    data: Annotated[Path, typer.Argument(metavar="DATA", help="Texts with no labels yet.")],
+    data: options.DataFiles,
     categories: Annotated[Path, typer.Option(metavar="FILE", help="The categories or labels, with descriptions.")],
     llm: Annotated[str, typer.Option(metavar="URL", help="An OpenAI-compatible server. The texts are sent to it.")],
     llm_model: Annotated[str, typer.Option(metavar="NAME", help="The model to ask, as that server names it.")],
@@ -33,24 +33,25 @@ def label(
     Example: sayso label reviews.csv --categories categories.csv --llm URL --llm-model NAME --out labelled.csv
     """
     from sayso.batch.partial import can_resume
-    from sayso.cli.pick import check_out
     from sayso.cli.progress import progress_bar
     from sayso.datasets.categories import read_categories
-    from sayso.datasets.sources import open_texts
+    from sayso.datasets.texts import open_texts
     from sayso.labelling.llm.client import LanguageModel
     from sayso.labelling.llm.prompt import Prompt
     from sayso.labelling.llm.run import label_texts
+    from sayso.predictions.writer import SUFFIXES
     from sayso.text.wording import counted
 
-    for source in (data, categories):
-        check_out(out, source, force)
+    options.check_out(out, SUFFIXES, [*data, categories], force)
     reading = options.read_options(context)
     sentiments = [sentiment.strip() for sentiment in scale.split(",")]
     prompt = Prompt(reading.task or Task.REVIEW, read_categories(categories), sentiments)
     model, restart = LanguageModel(llm, llm_model), force and not resume
     try:
         with open_texts(data, reading) as texts, progress_bar() as progress:
-            result = label_texts(texts, prompt, model, out, count=count, restart=restart, progress=progress, notify=notice)
+            result = label_texts(
+                texts, prompt, model, out, count=count, restart=restart, progress=progress, notify=notice
+            )
     except (SaysoError, KeyboardInterrupt) as error:
         if can_resume(out) and getattr(error, "code", None) != "cannot-resume":
             notice(f"The answers so far are kept. To go on, run the same command{' with --resume' if force else ''}.")

@@ -9,6 +9,7 @@ from sayso.cli.backup import backup
 from sayso.cli.check import check
 from sayso.cli.compare import compare
 from sayso.cli.demo import demo
+from sayso.cli.discover import discover
 from sayso.cli.evaluate import evaluate
 from sayso.cli.insights import insights
 from sayso.cli.key import key
@@ -24,15 +25,20 @@ from sayso.errors import SaysoError
 from sayso.version import __version__
 
 app = typer.Typer(
-    help="Learn from a spreadsheet of labelled texts, say how good the result is, and label new texts.",
+    help="Find out what a spreadsheet of reviews or tickets says, train a model on it, and see how good that is.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-_LIBRARY = (demo, check, train, predict, evaluate, score, compare, pick, label, insights)
-for command in (*_LIBRARY, serve, backup, restore):
-    app.command()(command)
-app.add_typer(key, name="key")
+for panel, commands in {
+    "Understand your texts": (demo, insights, discover),
+    "Train a model and use it": (check, train, predict, pick, label),
+    "Measure a model": (evaluate, score, compare),
+    "Run a server": (serve, backup, restore),
+}.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(key, name="key", rich_help_panel="Run a server")
 
 
 @app.callback(invoke_without_command=True)

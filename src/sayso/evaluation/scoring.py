@@ -47,8 +47,9 @@ def _doubts(truth: Dataset, predictions: Sequence[Prediction]) -> Iterator[str]:
             f"The two files have different texts in {len(unlike):,} of {len(predictions):,} rows, first in row "
             f"{unlike[0].line}. Rows are paired in order: if one file was sorted, the scores mean nothing."
         )
+    yield from (one.message for one in truth.findings if one.code in ("unanswered-cells", "no-empty-cells"))
     if guessed := sum(example.origin is Origin.MODEL for example in truth.examples):
-        yield f"A language model labelled {guessed:,} rows of the truth. Agreeing with it is not the same as being right."
+        yield f"A language model labelled {guessed:,} rows of the truth. To agree with it is not to be right."
     said = {answer.label for prediction in predictions for answer in prediction.labels}
     if said and said.isdisjoint(truth.schema.labels):
         yield f"No predicted label, such as {min(said)!r}, occurs in the truth. Check that both files name them alike."

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from sayso.display import Tabular
 from sayso.metrics.intervals import Difference, Interval, paired_difference
 from sayso.metrics.outcomes import Headline, NamedLabel, Outcome, headline_of, headline_ratio, outcomes_of
 from sayso.metrics.topics import Topic, by_topic
 from sayso.schema import Example, Prediction, Schema, Task, labels_of
 from sayso.serialization import to_json
+from sayso.text.wording import counted
 
 _SIGNIFICANCE = 0.05
 
@@ -42,7 +44,7 @@ class Flip:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Tabular):
     """Two models on the same rows. `better` is "a", "b", or None if the difference could be chance."""
 
     task: Task
@@ -57,7 +59,19 @@ class Comparison:
     flipped: list[Flip] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
+        """Everything that `sayso compare --json` prints."""
         return to_json(self)
+
+    def _table(self) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
+        rows = [
+            (one.name, one.support, one.a, one.b, one.difference, *one.interval, one.better) for one in self.breakdown
+        ]
+        topic = "category" if self.task is Task.REVIEW else "label"
+        return (topic, "support", "f1_a", "f1_b", "difference", "low", "high", "better"), rows
+
+    def _summary(self) -> Sequence[str]:
+        verdict = f"{self.better.upper()} is better" if self.better else "Any difference could be chance"
+        return [f"{verdict}, on {counted(self.rows, 'row')}.", f"A: {self.a}.", f"B: {self.b}."]
 
 
 def compare_predictions(

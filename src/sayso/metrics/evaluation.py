@@ -40,6 +40,12 @@ class Evaluation(Metrics):
         """The scores alone, as `sayso.score` gives them."""
         return Metrics(**{each.name: getattr(self, each.name) for each in fields(Metrics)})
 
+    def _summary(self) -> Sequence[str]:
+        lines = [*super()._summary(), f"Giving every text the same answer would score {self.baseline.value:.1%}."]
+        if self.overlap:
+            lines.append(f"The model learnt from {self.overlap:,} of these texts, so the figures flatter it.")
+        return lines
+
 
 def labelled_by_people(examples: Sequence[Example]) -> list[Example]:
     """The rows that can judge a model. Agreeing with a language model is not the same as being right."""

@@ -26,6 +26,9 @@ class Headline:
     value: float
     interval: Interval
 
+    def __str__(self) -> str:
+        return f"{self.name} {self.value:.1%} (95% interval {100 * self.interval[0]:.1f}–{self.interval[1]:.1%})"
+
     def to_dict(self) -> dict[str, Any]:
         return to_json(self)
 

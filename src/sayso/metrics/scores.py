@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 from pydantic import model_serializer
 
+from sayso.display import Tabular
 from sayso.metrics.counts import (
     Confusion,
     Count,
@@ -22,6 +24,7 @@ from sayso.metrics.outcomes import Headline, Outcome, headline_of, outcomes_of
 from sayso.metrics.topics import Topic, by_topic
 from sayso.schema import NONE, Example, Labels, Schema, Task
 from sayso.serialization import to_json
+from sayso.text.wording import counted
 
 # In a multi-class confusion matrix, the place of rows that were given no class.
 BLANK = ""
@@ -66,7 +69,7 @@ class CategoryScores(_Scores):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Metrics(_Scores):
+class Metrics(_Scores, Tabular):
     """How well predictions match the truth, as shares from 0 to 1. A figure that the task lacks is None."""
 
     task: Task
@@ -91,11 +94,24 @@ class Metrics(_Scores):
         return f"<sayso.{type(self).__name__}: {self.headline.name} {self.headline.value:.1%} on {self.rows:,} rows>"
 
     def to_dict(self) -> dict[str, Any]:
+        """Every figure, as `--json` prints them."""
         return to_json(self)
+
+    def _table(self) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
+        mentions = {name: scores.mentions for name, scores in (self.categories or {}).items()}
+        topic, scored = ("category", mentions) if self.task is Task.REVIEW else ("label", self.labels)
+        rows = [(name, each.precision, each.recall, each.f1, each.support) for name, each in scored.items()]
+        return (topic, "precision", "recall", "f1", "support"), rows
+
+    def _summary(self) -> Sequence[str]:
+        return [f"On {counted(self.rows, 'row')}: {self.headline}."]
 
 
 def score_labels(schema: Schema, truth: Sequence[Example], predicted: Sequence[Labels]) -> Metrics:
     """Score rows paired in order. Labels and categories that the schema lacks count like any other."""
+    # A row with no confirmed cell would otherwise be an exact match.
+    kept = [not (example.unknown and example.unknown.issuperset(schema.questions)) for example in truth]
+    truth, predicted = list(compress(truth, kept)), list(compress(predicted, kept))
     outcomes = outcomes_of(truth, predicted)
     unknown = Counter(topic for example in truth for topic in example.unknown)
     headline = headline_of(schema.task, outcomes)

@@ -1,15 +1,29 @@
 """The keyword arguments of the Python interface, checked as the command line checks its flags."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar
 
 from sayso.errors import SaysoError
 from sayso.schema import Task
 from sayso.tables.options import ReadOptions
 
 Choice = TypeVar("Choice", bound=StrEnum)
+PresetName = Literal["fast", "compact", "balanced", "best"] | str  # the names are offered, and any string is checked
+
+
+class ReadingKeywords(TypedDict, total=False):
+    """The fields of ReadOptions as a caller gives them, so that an editor can complete them."""
+
+    task: Literal["multi-class", "multi-label", "review"] | Task | None
+    text_column: str | Sequence[str] | None
+    label_columns: str | Sequence[str] | None
+    none_label: str | int | None
+    blank_rows: Literal["skip", "keep"] | None
+    label_delimiter: str | None
+    encoding: str | None
+    sheet: str | None
 
 
 def one_of(choices: type[Choice], given: str | None) -> Choice | None:

@@ -1,23 +1,29 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from sayso.display import framed_page
 from sayso.engines.arrays import read_array
 from sayso.engines.registry import load_engine
 from sayso.errors import SaysoError
-from sayso.metrics.evaluation import Evaluation, evaluate_predictions
+from sayso.metrics.evaluation import Evaluation, evaluate_predictions, labelled_by_people
 from sayso.model.folder import REPORT, SEEN_TEXTS, damaged, read_folder, write_folder
+from sayso.model.keywords import ReadingKeywords, read_options
 from sayso.model.manifest import Manifest
 from sayso.model.predictor import Predictor
 from sayso.model.seen import SeenTexts
-from sayso.schema import MAX_TEXT_LENGTH, Prediction
+from sayso.predictions.frames import PredictionList
+from sayso.schema import MAX_TEXT_LENGTH
 from sayso.serialization import from_json, to_json
 from sayso.text.scripts import script_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Model:
@@ -32,6 +38,10 @@ class Model:
     def __repr__(self) -> str:
         return f"<sayso.Model: {self.schema.task}, {self.manifest.preset}>"
 
+    def _repr_html_(self) -> str | None:
+        report = self._files.get(REPORT)
+        return framed_page(report.decode(errors="replace"), "Model report") if report else None
+
     @cached_property
     def info(self) -> dict[str, Any]:
         """The manifest, as model.json has it."""
@@ -44,26 +54,41 @@ class Model:
 
     def predict(
         self, texts: Iterable[str], *, scores: bool = False, review_below: float | None = None
-    ) -> list[Prediction]:
+    ) -> PredictionList:
         """One prediction for each text, in order.
 
         `scores` adds every label's probability. `review_below` marks the texts with an answer less sure than that.
         """
         if review_below is not None and not 0 <= review_below <= 1:
             raise SaysoError("bad-option", "{@review_below} is {given}. Give 0 to 1, such as 0.8.", given=review_below)
-        return self._predictor.predict(_checked_texts(texts), scores, review_below)
+        return PredictionList(self._predictor.predict(_checked_texts(texts), scores, review_below), self.schema)
 
-    def evaluate(self, data: Any, **reading: Any) -> Evaluation:
+    def predict_frame(
+        self,
+        frame: "DataFrame",
+        text_column: str | Sequence[str] | None = None,
+        *,
+        scores: bool = False,
+        review_below: float | None = None,
+    ) -> "DataFrame":
+        """A copy of the frame, with its index, and with `predicted:`, `confidence:` and `evidence:` columns added."""
+        from sayso.model.frames import with_predictions
+
+        predict = partial(self.predict, scores=scores, review_below=review_below)
+        marks = review_below is not None
+        return with_predictions(frame, self.schema, predict, text_column, scores=scores, needs_review=marks)
+
+    def evaluate(self, data: Any, **reading: Unpack[ReadingKeywords]) -> Evaluation:
         """Score the model on labelled texts: a path, a DataFrame or records. Keywords are those of `sayso.check`."""
         from sayso.datasets.dataset import Dataset
         from sayso.datasets.reader import read_dataset
-        from sayso.model.keywords import read_options
 
         dataset = data if isinstance(data, Dataset) else read_dataset(data, read_options(reading), like=self.schema)
-        texts = [example.text for example in dataset.examples]
+        examples = labelled_by_people(dataset.examples)
+        texts = [example.text for example in examples]
         return evaluate_predictions(
             self.schema,
-            dataset.examples,
+            examples,
             self.predict(texts),
             source="test",
             overlap=sum(map(self.has_seen, texts)),

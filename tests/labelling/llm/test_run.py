@@ -5,7 +5,7 @@ import pytest
 
 import sayso
 from sayso.datasets.reader import read_dataset
-from sayso.datasets.sources import open_texts
+from sayso.datasets.texts import open_texts
 from sayso.labelling.llm.client import LanguageModel
 from sayso.labelling.llm.prompt import Prompt
 from sayso.labelling.llm.run import LONGEST_TEXT, label_texts

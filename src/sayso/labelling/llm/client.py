@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -27,7 +28,9 @@ class LanguageModel:
 
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
-            raise SaysoError("llm-key", "{variable} holds letters that no key has. Set it again.", variable=KEY_VARIABLE)
+            raise SaysoError(
+                "llm-key", "{variable} holds letters that no key has. Set it again.", variable=KEY_VARIABLE
+            )
         # A redirect or a proxy would take the texts to a place that the user was not told of.
         http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=not self.is_local)
         # The client insists on a key, but a local server needs none.
@@ -46,11 +49,12 @@ class LanguageModel:
     def reply(self, prompt: Prompt, text: str) -> str:
         """Raises RefusedReply if the fault lies with this one text, and SaysoError if it lies with the server."""
         if self._takes_options:
-            form = {"name": "labels", "strict": True, "schema": prompt.reply_format}
-            try:
-                return self._ask(prompt, text, temperature=0, response_format={"type": "json_schema", "json_schema": form})
-            except RefusedReply:
-                pass
+            form = {
+                "type": "json_schema",
+                "json_schema": {"name": "labels", "strict": True, "schema": prompt.reply_format},
+            }
+            with suppress(RefusedReply):
+                return self._ask(prompt, text, temperature=0, response_format=form)
         # Some servers know no schemas, and some models take no temperature. Their replies are checked all the same.
         reply = self._ask(prompt, text)
         self._takes_options = False
@@ -60,7 +64,9 @@ class LanguageModel:
         import openai
 
         try:
-            completion = self._client.chat.completions.create(model=self.name, messages=prompt.messages(text), **options)
+            completion = self._client.chat.completions.create(
+                model=self.name, messages=prompt.messages(text), **options
+            )
             return str(completion.choices[0].message.content or "")
         except openai.APIStatusError as error:
             if error.status_code in (400, 413, 422):
@@ -90,13 +96,11 @@ class LanguageModel:
 
 
 def _host_of(url: str) -> str:
-    try:
+    with suppress(ValueError):
         parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable():
-            if not (parts.username or parts.password or parts.query):
-                return parts.hostname
-    except ValueError:
-        pass
+        is_plain = url.isprintable() and not (parts.username or parts.password or parts.query)
+        if is_plain and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.hostname
     # The address is not repeated, since it may hold a password.
-    template = "{@llm} must be an address such as http://localhost:8080/v1, with no key in it. A key goes in {variable}."
+    template = "{@llm} must be an address such as http://localhost:8080/v1, and a key must be in {variable}."
     raise SaysoError("bad-option", template, variable=KEY_VARIABLE)

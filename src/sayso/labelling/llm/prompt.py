@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from sayso.datasets.reader import DEFAULT_SCALE
 from sayso.errors import SaysoError
+from sayso.predictions.writer import NO_CONFIDENCE
 from sayso.schema import NONE, Answer, Category, Evidence, Schema, Task, text_key
 from sayso.text.wording import quoted
-
-DEFAULT_SCALE = ("negative", "neutral", "positive")
 
 _TASKS = {
     Task.REVIEW: (
@@ -87,7 +87,7 @@ class Prompt:
             label = _one_of(self.schema.labels, given.get("label"), "labels")
             is_review = self.task is Task.REVIEW
             category = _one_of(self.schema.categories, given.get("category"), "categories") if is_review else None
-            answer = Answer(category, label, 1.0, _located(given.get("evidence"), text))
+            answer = Answer(category, label, NO_CONFIDENCE, _located(given.get("evidence"), text))
             if answers.setdefault(category or label, answer).label != label:
                 raise RefusedReply(f"it gave {quoted(category or label)} two sentiments")
         if self.task is Task.MULTI_CLASS and len(answers) != 1:

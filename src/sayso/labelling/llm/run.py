@@ -10,6 +10,7 @@ from typing import Any
 
 from sayso.batch.partial import PartialOutput, partial_output
 from sayso.datasets.origin import marked
+from sayso.datasets.text_parts import with_evidence_columns
 from sayso.datasets.texts import TextRows
 from sayso.errors import Message, SaysoError
 from sayso.labelling.llm.client import LanguageModel
@@ -67,7 +68,7 @@ def label_texts(
         refused = [(example, record["refused"]) for example, record in asked if "refused" in record]
         findings = []
         if answered:
-            predictions = [_marked(Prediction.from_dict(record), example) for example, record in answered]
+            predictions = [_marked(Prediction.from_dict(record), example, texts) for example, record in answered]
             header = [*texts.header, *(column for prediction in predictions for column in prediction.columns)]
             findings = write_predictions(predictions, prompt.schema, out, header=header, text_column=texts.text_column)
     if not answered:
@@ -105,8 +106,9 @@ def _record(example: Example, prompt: Prompt, model: LanguageModel) -> _Record:
     return Prediction(example.row, example.text, answers).to_dict()
 
 
-def _marked(prediction: Prediction, example: Example) -> Prediction:
-    return marked(replace(prediction, row=example.row, columns=example.columns), Origin.MODEL)
+def _marked(prediction: Prediction, example: Example, texts: TextRows) -> Prediction:
+    prediction = replace(prediction, row=example.row, columns=example.columns)
+    return marked(with_evidence_columns(prediction, texts.joined_from), Origin.MODEL)
 
 
 def _destination(model: LanguageModel, count: int) -> str:
