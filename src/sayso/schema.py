@@ -72,6 +72,11 @@ class Schema:
         return self.categories if self.task is Task.REVIEW else self.labels
 
     @property
+    def topics(self) -> tuple[str, ...]:
+        """What a text can be about: a review's categories, or a classifier's labels."""
+        return self.categories if self.task is Task.REVIEW else self.labels
+
+    @property
     def answers(self) -> tuple[str, ...]:
         """The answers to every question. Where a question may not apply, that answer is first."""
         if self.task is Task.MULTI_CLASS:

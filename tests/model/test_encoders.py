@@ -48,7 +48,7 @@ def test_a_useless_encoder_is_left_out(sample, tiny_encoder, monkeypatch, caplog
 
     # With a prior that insists on both engines, the noise is certain to spoil the blend.
     monkeypatch.setattr(EncoderEngine, "_token_logits", noise)
-    monkeypatch.setattr("sayso.model.fit_calibration._most_probable", lambda loss, prior, *_, **__: prior)
+    monkeypatch.setattr("sayso.model.fit_calibration.most_probable", lambda loss, prior, *_, **__: prior)
     rows = list(csv.DictReader(sample.read_text(encoding="utf-8").splitlines()))
     data = {"data": rows[:300], "validation": rows[300:], "test_size": 0}
     tuned, fast = sayso.train(**data, encoder=tiny_encoder, time_limit=0.01), sayso.train(**data, preset="fast")

@@ -4,6 +4,7 @@ Each question is answered in two steps: does it apply (presence), and if so with
 (choice). A multi-class question always applies, and a multi-label question has one choice.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -62,19 +63,25 @@ class Engine(LogitSource, Protocol):
 ProgressCallback = Callable[[float], None]
 
 
-class Trainer(Protocol):
+class Trainer(ABC):
     """Made from all the rows that a model may learn from."""
 
     name: str  # in the registry
     description: str  # for the report
     libraries: tuple[str, ...]  # whose versions the manifest records
-    # Rough seconds for each of the two methods, to share out a progress bar.
+    # Rough seconds for each of the three methods, to share out a progress bar.
+    prepare_work = 0.0
     fit_work: float
     refit_work: float
 
-    def fit(self, rows: Ints, report: ProgressCallback) -> LogitSource:
-        """Learn from these rows only, so that the others can show how well it went."""
+    def prepare(self, report: ProgressCallback) -> None:  # noqa: B027
+        """Do once what every fit needs."""
 
+    @abstractmethod
+    def fit(self, rows: Ints, report: ProgressCallback) -> LogitSource:
+        """Learn from the labels of these rows only, so that the others can show how well it went."""
+
+    @abstractmethod
     def refit(self, report: ProgressCallback) -> Engine:
         """Learn from every row."""
 

@@ -32,3 +32,8 @@ def grouped_softmax(logits: Floats, bounds: Ints) -> Floats:
 def log_odds(probability: Floats) -> Floats:
     probability = np.clip(probability, 1e-6, 1 - 1e-6)
     return np.log(probability / (1 - probability))
+
+
+def grouped_log_sum(logits: Floats, bounds: Ints) -> Floats:
+    """The log-odds that any row of a group applies."""
+    return np.logaddexp.reduceat(logits, bounds[:-1])

@@ -11,11 +11,11 @@ from scipy.optimize import minimize
 
 from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits, choice_count
 from sayso.engines.logmath import log_sigmoid, log_softmax, sigmoid
+from sayso.engines.optimise import most_probable
 from sayso.model.calibration import Blend, Calibration, Probabilities
 from sayso.schema import Schema, Task
 
 _MOST_VALUES = 400_000  # logits per engine that the weights of the choice step are fitted on
-_Loss = Callable[[Floats], tuple[float, Floats]]
 
 
 def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints) -> Calibration:
@@ -52,7 +52,7 @@ def _fit_presence(logits: Floats, targets: Ints) -> tuple[Floats, Floats]:
 
     prior = np.r_[np.full(engines, 1 / engines), np.zeros(1 + questions)]
     spread = np.r_[np.full(engines, 0.4), 1.0, np.full(questions, 0.5)]
-    fitted = _most_probable(loss, prior, spread, positive=engines)
+    fitted = most_probable(loss, prior, spread, positive=engines)
     return fitted[:engines], fitted[engines] + fitted[engines + 1 :]
 
 
@@ -68,7 +68,7 @@ def _fit_choice(logits: Floats, chosen: Ints) -> Floats:
         errors[rows, chosen] -= 1
         return -log_probabilities[rows, chosen].sum(), np.tensordot(errors, logits, 2)
 
-    return _most_probable(loss, np.full(engines, 1 / engines), np.full(engines, 0.4), positive=engines)
+    return most_probable(loss, np.full(engines, 1 / engines), np.full(engines, 0.4), positive=engines)
 
 
 def _thresholds(probabilities: Probabilities, targets: Ints) -> Floats:
@@ -95,16 +95,4 @@ def _fit_confidence(confidence_features: Floats, right: NDArray[np.bool_]) -> Fl
         logits = inputs @ weights
         return -log_sigmoid(np.where(right, logits, -logits)).sum(), (sigmoid(logits) - right) @ inputs
 
-    return _most_probable(loss, np.array([1.0, 0.0, 0.0]), np.array([0.25, 0.25, 0.3]), positive=2)
-
-
-def _most_probable(loss: _Loss, prior: Floats, spread: Floats, positive: int) -> Floats:
-    """Minimise a loss under a normal prior. The first `positive` parameters may not go below zero."""
-
-    def with_prior(parameters: Floats) -> tuple[float, Floats]:
-        value, gradient = loss(parameters)
-        distance = (parameters - prior) / spread
-        return value + float(distance @ distance) / 2, gradient + distance / spread
-
-    bounds = [(0 if index < positive else None, None) for index in range(len(prior))]
-    return minimize(with_prior, prior, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x
+    return most_probable(loss, np.array([1.0, 0.0, 0.0]), np.array([0.25, 0.25, 0.3]), positive=2)

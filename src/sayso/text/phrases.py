@@ -67,6 +67,10 @@ class Phrases:
         rows = range(len(self.texts))
         return (self.take(rows[start : start + size]) for start in rows[::size])
 
+    def trimmed_strings(self) -> list[str]:
+        owned = zip(self.owners.tolist(), self.spans, strict=True)
+        return [self.texts[owner][slice(*trimmed(self.texts[owner], *span))] for owner, span in owned]
+
     def strings(self) -> list[str]:
         owned = zip(self.owners.tolist(), self.spans, strict=True)
         return [self.texts[owner][start:end] for owner, (start, end) in owned]
@@ -94,6 +98,11 @@ def trimmed(text: str, start: int, end: int) -> Span:
     if text[start - 1 : start] in ("-", ".") and core[:1].isdigit():
         return start - 1, start + len(core)
     return start, start + len(core)
+
+
+def name_in_words(name: str) -> str:
+    """`card_arrival`, `CardArrival` and `CARD#ARRIVAL` as "card arrival"."""
+    return " ".join(re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower().split())
 
 
 def _is_abbreviation(text: str, cut: re.Match[str]) -> bool:

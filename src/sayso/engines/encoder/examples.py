@@ -9,6 +9,7 @@ import numpy as np
 from sayso.engines.interface import ABSENT, Ints
 from sayso.engines.transformer.tokenizer import WINDOW, WindowTokenizer
 from sayso.schema import Schema, Task
+from sayso.text.phrases import name_in_words
 
 # A target beside those in `interface`: the question applies, but no one choice is right.
 PRESENT = -3
@@ -37,7 +38,7 @@ def name_examples(tokenizer: WindowTokenizer, schema: Schema) -> list[TrainingEx
     is_multi_class = schema.task is Task.MULTI_CLASS
     examples = []
     for index, name in enumerate(schema.labels if is_multi_class else schema.questions):
-        words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+        words = name_in_words(name)
         if re.search(r"[^\W\d]{2}", words):
             targets = np.full(len(schema.questions), index if is_multi_class else ABSENT)
             if not is_multi_class:

@@ -13,7 +13,7 @@ from sayso.engines.encoder.export import export
 from sayso.engines.encoder.head import Head
 from sayso.engines.encoder.plan import EncoderRequest, choose_encoder, make_plan
 from sayso.engines.encoder.tuning import Tuner, layers_of, unfreeze
-from sayso.engines.interface import Ints, ProgressCallback
+from sayso.engines.interface import Trainer, Ints, ProgressCallback
 from sayso.engines.transformer.graph import is_bert_like
 from sayso.schema import Schema
 
@@ -26,9 +26,9 @@ _LAST_STRENGTH = 0.3
 _SHARE_OF_TIME = 0.75
 
 
-class EncoderTrainer:
+class EncoderTrainer(Trainer):
     name = "encoder"
-    libraries: tuple[str, ...] = ("torch", "transformers", "onnxruntime")
+    libraries = ("torch", "transformers", "onnxruntime")
 
     def __init__(self, schema: Schema, texts: Sequence[str], targets: Ints, request: EncoderRequest) -> None:
         seed, seconds = request.seed, request.seconds

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
-from sayso.engines.interface import UNKNOWN, Floats, Ints, ProgressCallback, choice_count
+from sayso.engines.interface import Trainer, UNKNOWN, Floats, Ints, ProgressCallback, choice_count
 from sayso.engines.ngram.engine import FOCUS_SHARE, NgramEngine, focus_of
 from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams
 from sayso.engines.ngram.svm import fit_choices, fit_presence, fit_steps
@@ -15,9 +15,9 @@ _TEXTS_AT_ONCE = 2_000
 _OWN_SHARE = 0.6
 
 
-class NgramTrainer:
+class NgramTrainer(Trainer):
     name, description = "ngram", "n-grams"
-    libraries: tuple[str, ...] = ("numpy", "scikit-learn")
+    libraries = ("numpy", "scikit-learn")
 
     def __init__(self, schema: Schema, phrases: Phrases, targets: Ints) -> None:
         self._schema, self._targets = schema, targets

@@ -13,16 +13,17 @@ from sayso.engines.transformer.frozen import FrozenTransformer
 from sayso.engines.transformer.graph import bert_graph
 from sayso.errors import SaysoError
 
+# Finding themes, training and predicting read the same phrases one after the other.
+_CACHE_BYTES = 150_000_000
 
-def load_checkpoint(model: HubModel, *extra_weights: str) -> tuple[FrozenTransformer, list[Floats]]:
-    """The transformer, and the arrays of its head that are asked for by name."""
+
+def load_checkpoint(model: HubModel) -> FrozenTransformer:
     folder = model.folder()
     try:
         config = json.loads((folder / "config.json").read_bytes())
         graph = bert_graph(config, lambda name: _weight(folder, name))
-        transformer = FrozenTransformer(graph, _tokenizer_json(folder / model.vocabulary_file))
-        return transformer, [_weight(folder, name) for name in extra_weights]
-    except (OSError, ValueError, KeyError, SafetensorError) as error:
+        return FrozenTransformer(graph, (folder / "tokenizer.json").read_text("utf-8"), cache_bytes=_CACHE_BYTES)
+    except Exception as error:  # tokenizers raises nothing more exact
         raise SaysoError(
             "pretrained-damaged",
             "The pretrained model in {folder} is damaged ({reason}). Delete that folder, and get the model again.",
@@ -34,9 +35,4 @@ def load_checkpoint(model: HubModel, *extra_weights: str) -> tuple[FrozenTransfo
 def _weight(folder: Path, name: str) -> Any:
     # Opened for each array, so that the whole file is never in memory at once.
     with safe_open(folder / "model.safetensors", "numpy") as file:
-        stored = file.keys()
-        return file.get_tensor(name if name in stored else f"bert.{name}")
-
-
-def _tokenizer_json(path: Path) -> str:
-    return path.read_text("utf-8") if path.suffix == ".json" else BertWordPieceTokenizer(str(path)).to_str()
+        return file.get_tensor(name)

@@ -7,17 +7,13 @@ from pathlib import Path
 from sayso.errors import SaysoError
 
 FOLDER_VARIABLE = "SAYSO_PRETRAINED"
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 @dataclass(frozen=True)
 class HubModel:
     name: str
     revision: str
-    vocabulary_file: str = "tokenizer.json"
-
-    @property
-    def file_names(self) -> tuple[str, ...]:
-        return "config.json", self.vocabulary_file, "model.safetensors"
 
     def folder(self) -> Path:
         """Downloads the files the first time. After that it uses no network."""
@@ -27,7 +23,7 @@ class HubModel:
         from huggingface_hub import hf_hub_download
 
         try:
-            paths = [hf_hub_download(self.name, name, revision=self.revision) for name in self.file_names]
+            paths = [hf_hub_download(self.name, name, revision=self.revision) for name in _FILES]
         except Exception as error:  # the hub and its HTTP client have errors of their own
             raise SaysoError(
                 "download-failed",
@@ -36,13 +32,13 @@ class HubModel:
                 "With labelled texts, {@preset=fast} needs no download.",
                 name=self.name,
                 reason=getattr(error, "strerror", None) or type(error).__name__,
-                files=", ".join(self.file_names),
+                files=", ".join(_FILES),
                 variable=FOLDER_VARIABLE,
             ) from error
         return Path(paths[0]).parent
 
     def _in_folder(self, folder: Path) -> Path:
-        if missing := [name for name in self.file_names if not (folder / name).is_file()]:
+        if missing := [name for name in _FILES if not (folder / name).is_file()]:
             raise SaysoError(
                 "pretrained-missing",
                 "{variable} is set, but {folder} lacks {files}. Copy them there from {name} on Hugging Face.",

@@ -12,6 +12,8 @@ from sayso.engines.transformer.frozen import FrozenTransformer
 from sayso.text.scripts import is_english
 
 ENGLISH = HubModel("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
+# The first is better at what a phrase is about, and this one at its tone.
+ENGLISH_TONE = HubModel("intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52")
 MULTILINGUAL = HubModel(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 )
@@ -22,20 +24,27 @@ class Embedder:
         self.transformer = transformer
 
     @classmethod
+    def of(cls, model: HubModel) -> Self:
+        return cls(_loaded(model))
+
+    @classmethod
     def for_texts(cls, texts: Sequence[str]) -> Self:
         """The English model, or the multilingual one if the texts need it."""
-        return cls(_loaded(ENGLISH if is_english(texts) else MULTILINGUAL))
+        return cls.of(ENGLISH if is_english(texts) else MULTILINGUAL)
 
     def embed(self, texts: Sequence[str], report: ProgressCallback | None = None) -> Floats:
         """A row of length 1 for each text. Only a text's first hundred words or so are read."""
         if not len(texts):
             return self.embed([""])[:0]
-        vectors = np.stack(self.transformer.pooled(texts, lambda tokens: tokens.mean(axis=0), report))
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return unit(np.stack([tokens.mean(axis=0) for tokens in self.transformer.token_vectors(texts, report)]))
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
 @cache
 def _loaded(model: HubModel) -> FrozenTransformer:
     from sayso.engines.pretrained.checkpoint import load_checkpoint
 
-    return load_checkpoint(model)[0]
+    return load_checkpoint(model)
