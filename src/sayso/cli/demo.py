@@ -27,7 +27,7 @@ def demo(
     from sayso.api import train_model
     from sayso.cli.check import show_understood
     from sayso.cli.progress import progress_bar
-    from sayso.cli.tables import show_metrics
+    from sayso.cli.tables import show_figures
     from sayso.datasets.reader import read_dataset
     from sayso.model.folder import REPORT, check_destination
     from sayso.model.options import TrainOptions
@@ -42,7 +42,7 @@ def demo(
     model.save(folder, force=True)
 
     print()
-    show_metrics(model.manifest.metrics, model.manifest.cross_validated)
+    show_figures(model.manifest)
     for prediction in model.predict(_NEW_REVIEWS):
         _show(prediction)
     copy = out / _SAMPLE.name

@@ -14,8 +14,12 @@ from sayso.cli.terminal import notice
 def pick(
     context: typer.Context,
     model: options.ModelArgument,
-    data: Annotated[Path, typer.Argument(metavar="DATA", help="Texts with no labels yet.")],
+    data: options.DataFiles,
     count: Annotated[int, typer.Option(metavar="N", help="How many texts to choose.")] = 100,
+    random: Annotated[
+        bool, typer.Option("--random", help="Draw a fair sample instead, to measure the model and correct its shares.")
+    ] = False,
+    seed: Annotated[int, typer.Option(help="Another number draws another sample.")] = 0,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .csv, .xlsx or .jsonl file.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace --out.")] = False,
 ) -> None:
@@ -23,24 +27,26 @@ def pick(
 
     Example: sayso pick model unlabelled.csv --count 200 --out to-label.xlsx
     """
+    from sayso.datasets.text_parts import with_evidence_columns
     from sayso.datasets.texts import open_texts
     from sayso.labelling import pick as picking
     from sayso.model.model import load_model
-    from sayso.predictions.writer import SUFFIXES, json_lines, write_predictions
+    from sayso.predictions.writer import SUFFIXES, as_record, json_lines, write_predictions
     from sayso.text.wording import counted
 
     reading = options.read_options(context)
     if out is not None:
         options.check_out(out, SUFFIXES, data, force)
     loaded = load_model(model)
-    with open_texts(data, reading) as texts:
-        chosen = picking.pick(loaded, texts, count)
+    with open_texts(data, reading, like=loaded.schema) as texts:
+        chosen = picking.pick_at_random(loaded, texts, count, seed) if random else picking.pick(loaded, texts, count)
+    chosen = [with_evidence_columns(prediction, texts.joined_from) for prediction in chosen]
     if len(chosen) < count:
-        notice(f"{data} has only {counted(len(chosen), 'different text')} that the model has not learnt from.")
+        notice(f"The data has only {counted(len(chosen), 'text')} to choose from.")
     if out is None:
-        sys.stdout.buffer.write(json_lines(prediction.to_dict() for prediction in chosen))
+        sys.stdout.buffer.write(json_lines(map(as_record, chosen)))
         return
     header = list(dict.fromkeys([*texts.header, *(column for prediction in chosen for column in prediction.columns)]))
     for finding in write_predictions(chosen, loaded.schema, out, header=header, text_column=texts.text_column):
         notice(finding.message)
-    notice(f"Wrote {counted(len(chosen), 'text')} to {out}. Correct the guesses, add the rows to your data and train.")
+    notice(f"Wrote {counted(len(chosen), 'text')} to {out}. Correct the guesses, then train on it with your data.")

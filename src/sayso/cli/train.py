@@ -12,8 +12,15 @@ from sayso.schema import Preset
 @options.reads_data
 def train(
     context: typer.Context,
-    data: options.DataArgument,
+    data: options.DataFiles,
     out: Annotated[Path, typer.Option(metavar="MODEL", help="The folder to write the model to.")],
+    categories: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A table of names to start from. DATA then needs few labels, or none."),
+    ] = None,
+    unlabelled: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="More texts to learn from, which need no labels.")
+    ] = None,
     preset: Annotated[
         Preset | None,
         typer.Option(help="fast: seconds. balanced (default): minutes, and more accurate. best: a GPU, or patience."),
@@ -36,24 +43,25 @@ def train(
     force: Annotated[bool, typer.Option("--force", help="Replace a model that is already there.")] = False,
     as_json: options.JsonFlag = False,
 ) -> None:
-    """Learn a model from labelled texts, and report how good it is.
+    """Learn a model from labelled texts or from the names of categories, and report how good it is.
 
     Example: sayso train reviews.csv --out model
     """
     from sayso.cli.check import show_understood
     from sayso.cli.progress import progress_bar
-    from sayso.cli.tables import show_metrics
+    from sayso.cli.tables import show_figures
     from sayso.datasets.reader import read_dataset
     from sayso.model.folder import REPORT, check_destination
     from sayso.model.options import TrainOptions
-    from sayso.report.verdicts import warnings
+    from sayso.model.sources import read_training_data
+    from sayso.report.verdicts import not_measured, warnings
 
     if test and test_size:
         raise SaysoError("bad-option", "{@test} and {@test_size} both choose the test rows. Give one of them.")
     plan = TrainOptions(preset, encoder, seed, 0.1 if test_size is None else test_size, max_skew, time_limit)
     check_destination(out, force)
     reading = options.read_options(context)
-    dataset = read_dataset(data, reading)
+    dataset = read_training_data(data, reading, categories, unlabelled)
     show_understood(dataset)
     held_out = {}
     for role, path in (("test", test), ("validation", validation)):
@@ -70,8 +78,9 @@ def train(
     model.save(out, force=force)
     if as_json:
         print_json(model.metrics)
+        figures = model.manifest.metrics
+        for doubt in warnings(figures) if figures else [not_measured(model.manifest.labels_to_measure)]:
+            notice(doubt, "Note: ")
     else:
-        show_metrics(model.manifest.metrics, model.manifest.cross_validated)
-    for warning in warnings(model.manifest.metrics):
-        notice(f"Note: {warning}")
+        show_figures(model.manifest)
     notice(f"Saved the {model.manifest.preset} model in {out}. Its report is {out / REPORT}")

@@ -73,6 +73,7 @@ class Trainer(ABC):
     prepare_work = 0.0
     fit_work: float
     refit_work: float
+    was_hurried = False  # whether a time limit made it do less than it would have
 
     def prepare(self, report: ProgressCallback) -> None:  # noqa: B027
         """Do once what every fit needs."""

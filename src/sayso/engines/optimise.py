@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from scipy.optimize import minimize
 
 from sayso.engines.interface import Floats

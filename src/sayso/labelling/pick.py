@@ -2,20 +2,25 @@
 
 import hashlib
 import heapq
+import random
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
+from sayso.datasets.origin import marked
 from sayso.engines.interface import Floats, choice_count, label_at
 from sayso.errors import SaysoError
 from sayso.labelling.variety import covering
+from sayso.model.held_out import probabilities_of
 from sayso.model.model import Model
-from sayso.schema import Example, Prediction, Task, text_key
+from sayso.schema import Example, Origin, Prediction, Task, text_key
 
 MOST_PICKS = 10_000
 _BATCH_ROWS = 512
+_SPARE = 8
 
 
 def pick(model: Model, texts: Iterable[Example], count: int) -> list[Prediction]:
@@ -23,24 +28,52 @@ def pick(model: Model, texts: Iterable[Example], count: int) -> list[Prediction]
 
     Empty texts, repeats and texts that the model learnt from are passed over. `texts` is read once, as a stream.
     """
+    _check_count(count)
     unseen = (example for example in texts if not model.has_seen(example.text))
-    chosen = _choose(unseen, count, lambda batch: _worth(model, batch))
-    guesses = model.predict([example.text for example in chosen])
-    return [
-        replace(guess, row=example.row, columns=example.columns) for example, guess in zip(chosen, guesses, strict=True)
-    ]
+    # While some categories are known by name alone, each of them needs examples more than any needs many.
+    spare = _SPARE if model.manifest.untaught else 1
+    guesses = _guesses(model, _choose(unseen, spare * count, lambda batch: _worth(model, batch)), Origin.PICKED)
+    return _spread(guesses, count) if spare > 1 else guesses
+
+
+def pick_at_random(model: Model, texts: Iterable[Example], count: int, seed: int = 0) -> list[Prediction]:
+    """The model's guesses for a fair sample of the texts. Once checked, these can measure it and correct its shares."""
+    _check_count(count)
+    chance = random.Random(seed)
+    sample = heapq.nsmallest(count, (example for example in texts if example.text.strip()), lambda _: chance.random())
+    return _guesses(model, sample, Origin.PERSON)
 
 
 def varied(texts: Iterable[Example], count: int) -> list[Example]:
     """Typical texts that differ from each other, best first: where to start with no model."""
+    _check_count(count)
     # A hash is an even sample of a long file, whatever its order.
     return _choose(texts, count, lambda batch: np.array([1 + _hash(text) / 1000 for text in batch]))
 
 
-def _choose(examples: Iterable[Example], count: int, worth_of: Callable[[list[str]], Floats]) -> list[Example]:
+def _check_count(count: int) -> None:
     if not 1 <= count <= MOST_PICKS:
         template = "Cannot pick {count:,} texts. Ask for 1 to {most:,}, label them, train and pick again."
         raise SaysoError("bad-option", template, count=count, most=MOST_PICKS)
+
+
+def _guesses(model: Model, chosen: list[Example], origin: Origin) -> list[Prediction]:
+    guesses = zip(chosen, model.predict([example.text for example in chosen]), strict=True)
+    return [marked(replace(guess, row=example.row, columns=example.columns), origin) for example, guess in guesses]
+
+
+def _spread(guesses: list[Prediction], count: int) -> list[Prediction]:
+    """The best guess for each category, then the second best for each, and so on."""
+    taken: Counter[str] = Counter()
+    rounds = []
+    for guess in guesses:
+        rarest = min((answer.category or answer.label for answer in guess.labels), key=taken.__getitem__, default="")
+        rounds.append(taken[rarest])
+        taken[rarest] += 1
+    return [guesses[position] for position in np.argsort(rounds, kind="stable")[:count]]
+
+
+def _choose(examples: Iterable[Example], count: int, worth_of: Callable[[list[str]], Floats]) -> list[Example]:
     size = int(np.clip(20 * count, 2_000, 2 * MOST_PICKS))
     shortlist: list[tuple[float, str, Example]] = []
     listed: set[str] = set()
@@ -62,7 +95,7 @@ def _hash(text: str) -> float:
 
 
 def _worth(model: Model, texts: list[str]) -> Floats:
-    probabilities = _probabilities(model, texts)
+    probabilities = probabilities_of(model.schema, model.predict(texts, scores=True))
     second, best = np.moveaxis(np.sort(probabilities, axis=2)[:, :, -2:], 2, 0)
     return ((1 - best + second) ** 2 * (probabilities * _rarity(model)).sum(axis=2)).max(axis=1)
 
@@ -75,12 +108,3 @@ def _rarity(model: Model) -> Floats:
     if schema.task is not Task.MULTI_CLASS:
         counts = np.c_[model.manifest.rows.learnt - counts.sum(axis=1), counts]
     return 1 / (counts + 3)
-
-
-def _probabilities(model: Model, texts: list[str]) -> Floats:
-    """By text, question and answer."""
-    tables = [list((prediction.scores or {}).values()) for prediction in model.predict(texts, scores=True)]
-    if model.schema.task is Task.REVIEW:
-        return np.array([[list(scores.values()) for scores in table] for table in tables])
-    scores = np.array(tables)
-    return scores[:, None] if model.schema.task is Task.MULTI_CLASS else np.stack([1 - scores, scores], axis=2)

@@ -66,6 +66,11 @@ class Calibration(Blend):
     confidence_weights: Floats  # one for each of Probabilities.confidence_features, and a bias
     held_out: Floats | Ints  # examples of each question, or of each class
 
+    @property
+    def is_checked(self) -> bool:
+        """False if no labelled row has shown how often the answers are right."""
+        return bool(self.held_out.any())
+
     def answered(self, probabilities: Probabilities) -> NDArray[np.bool_]:
         return probabilities.strength >= self.thresholds
 

@@ -3,31 +3,30 @@
 Every fit has a prior that leaves the logits as they are, so a handful of rows changes little.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 
-from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits, choice_count
+from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits
 from sayso.engines.logmath import log_sigmoid, log_softmax, sigmoid
 from sayso.engines.optimise import most_probable
 from sayso.model.calibration import Blend, Calibration, Probabilities
+from sayso.model.untaught import examples_of_topics
 from sayso.schema import Schema, Task
 
 _MOST_VALUES = 400_000  # logits per engine that the weights of the choice step are fitted on
 
 
-def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints) -> Calibration:
-    engines, questions = len(logits), targets.shape[1]
+def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints, trust: Sequence[float] = ()) -> Calibration:
+    """`trust` is each engine's weight before the rows are seen. By default they are equal."""
+    prior = np.array(trust) if trust else np.full(len(logits), 1 / len(logits))
     if schema.task is Task.MULTI_CLASS:
-        presence: tuple[Floats, Floats] = np.zeros(engines), np.zeros(questions)
-        held_out = np.bincount(targets[targets >= 0], minlength=choice_count(schema))
+        presence: tuple[Floats, Floats] = np.zeros(len(logits)), np.zeros(targets.shape[1])
     else:
-        presence = _fit_presence(np.stack([one.presence for one in logits], axis=2), targets)
-        held_out = (targets >= 0).sum(axis=0)
+        presence = _fit_presence(np.stack([one.presence for one in logits], axis=2), targets, prior)
     mentions = np.stack([one.choice[targets >= 0] for one in logits], axis=2)
-    blend = Blend(*presence, _fit_choice(mentions, targets[targets >= 0]))
+    blend = Blend(*presence, _fit_choice(mentions, targets[targets >= 0], prior))
 
     probabilities = blend.probabilities(schema.task, logits)
     thresholds = np.zeros(1) if schema.task is Task.MULTI_CLASS else _thresholds(probabilities, targets)
@@ -35,10 +34,12 @@ def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints) -> Calibr
     confidence_weights = _fit_confidence(
         probabilities.confidence_features[answered], (probabilities.best == targets)[answered]
     )
-    return Calibration(*presence, blend.choice_weights, thresholds, confidence_weights, held_out)
+    return Calibration(
+        *presence, blend.choice_weights, thresholds, confidence_weights, examples_of_topics(schema, targets)
+    )
 
 
-def _fit_presence(logits: Floats, targets: Ints) -> tuple[Floats, Floats]:
+def _fit_presence(logits: Floats, targets: Ints, trust: Floats) -> tuple[Floats, Floats]:
     """Engine weights, and a bias for each question that stays near the bias common to all."""
     _, questions, engines = logits.shape
     known, present = targets != UNKNOWN, targets >= 0
@@ -50,13 +51,13 @@ def _fit_presence(logits: Floats, targets: Ints) -> tuple[Floats, Floats]:
         gradient = np.r_[np.tensordot(errors, logits, 2), errors.sum(), errors.sum(axis=0)]
         return -log_sigmoid(np.where(present, blended, -blended))[known].sum(), gradient
 
-    prior = np.r_[np.full(engines, 1 / engines), np.zeros(1 + questions)]
+    prior = np.r_[trust, np.zeros(1 + questions)]
     spread = np.r_[np.full(engines, 0.4), 1.0, np.full(questions, 0.5)]
     fitted = most_probable(loss, prior, spread, positive=engines)
     return fitted[:engines], fitted[engines] + fitted[engines + 1 :]
 
 
-def _fit_choice(logits: Floats, chosen: Ints) -> Floats:
+def _fit_choice(logits: Floats, chosen: Ints, trust: Floats) -> Floats:
     mentions, choices, engines = logits.shape
     step = 1 + mentions * choices // max(_MOST_VALUES, 1000 * choices)
     logits, chosen = logits[::step].astype(float), chosen[::step]
@@ -68,7 +69,7 @@ def _fit_choice(logits: Floats, chosen: Ints) -> Floats:
         errors[rows, chosen] -= 1
         return -log_probabilities[rows, chosen].sum(), np.tensordot(errors, logits, 2)
 
-    return most_probable(loss, np.full(engines, 1 / engines), np.full(engines, 0.4), positive=engines)
+    return most_probable(loss, trust, np.full(engines, 0.4), positive=engines)
 
 
 def _thresholds(probabilities: Probabilities, targets: Ints) -> Floats:

@@ -1,20 +1,22 @@
 """Fit the engines, and calibrate them on rows that they did not see."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from sayso.engines.interface import Engine, EngineOutput, Ints, Logits, Trainer
+from sayso.engines.interface import Engine, EngineOutput, Ints, Logits, Trainer, choice_count
 from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.engines.passages import Passages
+from sayso.model.calibration import Calibration
 from sayso.model.curve import learning_curve
 from sayso.model.fit_calibration import calibrate
 from sayso.model.partition import Partition
 from sayso.model.predictor import Predictor, decide
 from sayso.model.progress import ProgressTracker
 from sayso.model.recipe import Recipe
-from sayso.schema import Example, Prediction, Progress
+from sayso.model.untaught import deferring, untaught_topics
+from sayso.schema import Example, Prediction, Progress, Schema
 from sayso.text.phrases import Phrases
 
 
@@ -23,7 +25,7 @@ class Fitted:
     trainers: list[Trainer]  # those that the model keeps
     engines: list[Engine]
     predictor: Predictor
-    held_out: list[Example]
+    held_out: list[Example]  # empty if there are too few labels to measure with
     held_out_predictions: list[Prediction]  # each made without its row
     learning_curve: list[tuple[int, float]]
 
@@ -36,34 +38,50 @@ def fit(
     seed: int,
     progress: Callable[[Progress], None] | None,
 ) -> Fitted:
-    schema, examples = rows.schema, rows.learning
+    schema, examples, trainers = rows.schema, rows.learning, list(recipe.trainers)
     held_sets = rows.held_out(recipe.fold_count, seed)
-    passages = Passages.suiting(phrases.texts)
-    linear = NgramTrainer(schema, phrases, targets)
-    trainers: list[Trainer] = [linear, *recipe.trainers]
-    tracker = ProgressTracker(sum(len(held_sets) * one.fit_work + one.refit_work for one in trainers), progress)
+    passages = Passages.suiting([*phrases.texts, *rows.unlabelled])
+    untaught = untaught_topics(schema, targets) if recipe.starts_from_names else ()
+    work = sum(one.prepare_work + len(held_sets) * one.fit_work + one.refit_work for one in trainers)
+    tracker = ProgressTracker(work, progress)
+    for trainer in trainers:
+        if trainer.prepare_work:
+            trainer.prepare(tracker.step("Reading the texts", trainer.prepare_work))
 
-    outputs: list[tuple[Phrases, list[EngineOutput]]] = []
+    folds: list[Sequence[EngineOutput]] = []
     for number, held in enumerate(held_sets, 1):
         stage = f"Training, fold {number} of {len(held_sets)}" if len(held_sets) > 1 else "Training"
         kept, unseen = np.setdiff1d(np.arange(len(examples)), held), phrases.take(held)
         sources = (trainer.fit(kept, tracker.step(stage, trainer.fit_work)) for trainer in trainers)
-        outputs.append((unseen, [passages.predict_logits(engine, unseen) for engine in sources]))
-    held = np.concatenate(held_sets)
-    logits = [Logits.joined([own[index].logits for _, own in outputs]) for index in range(len(trainers))]
-    calibration = calibrate(schema, logits, targets[held])
-    if recipe.trainers:
-        alone = calibrate(schema, logits[:1], targets[held])
-        if alone.f1(schema.task, logits[:1], targets[held]) > calibration.f1(schema.task, logits, targets[held]):
-            trainers, calibration = trainers[:1], alone
-            outputs = [(unseen, own[:1]) for unseen, own in outputs]
-    predictions = [
-        prediction
-        for positions, (unseen, own) in zip(held_sets, outputs, strict=True)
-        for prediction in decide(schema, calibration, unseen, own, positions.tolist())
-    ]
-    curve = learning_curve(schema, linear, targets, held_sets[0], outputs[0][1][0].logits)
+        folds.append(deferring(schema.task, [passages.predict_logits(one, unseen) for one in sources], untaught))
+    held = np.concatenate([np.zeros(0, dtype=int), *held_sets])
+    chosen, calibration = _best_blend(schema, recipe, folds, targets[held], len(examples))
+    predictions = []
+    for positions, outputs in zip(held_sets, folds, strict=True):
+        own = [outputs[engine] for engine in chosen]
+        predictions += decide(schema, calibration, phrases.take(positions), own, positions.tolist(), scores=True)
+    curve = []
+    # The curve is that of the n-grams, which says nothing of a model that leans on the names.
+    if folds and isinstance(trainers[0], NgramTrainer) and not recipe.starts_from_names:
+        curve = learning_curve(schema, trainers[0], targets, held_sets[0], folds[0][0].logits)
 
+    trainers = [trainers[engine] for engine in chosen]
     engines = [one.refit(tracker.step("Training on every row", one.refit_work)) for one in trainers]
-    predictor = Predictor(schema, engines, passages, calibration)
+    predictor = Predictor(schema, engines, passages, calibration, untaught)
     return Fitted(trainers, engines, predictor, [examples[row] for row in held], predictions, curve)
+
+
+def _best_blend(
+    schema: Schema, recipe: Recipe, folds: Sequence[Sequence[EngineOutput]], targets: Ints, rows: int
+) -> tuple[list[int], Calibration]:
+    """Which engines to keep, and their calibration. The encoder is large and slow, so it must earn its place."""
+    questions, everything = len(schema.questions), list(range(len(recipe.trainers)))
+    no_rows = Logits(np.zeros((0, questions)), np.zeros((0, questions, choice_count(schema))))
+    logits = [Logits.joined([fold[engine].logits for fold in folds] or [no_rows]) for engine in everything]
+    cheaper = [engine for engine in everything if recipe.trainers[engine].name != "encoder"]
+    blends = []
+    for chosen in [everything] if cheaper == everything else [everything, cheaper]:
+        own = [logits[engine] for engine in chosen]
+        calibration = calibrate(schema, own, targets, recipe.trust(len(chosen), rows))
+        blends.append((calibration.f1(schema.task, own, targets), chosen, calibration))
+    return max(blends, key=lambda blend: blend[0])[1:]

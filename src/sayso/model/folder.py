@@ -13,10 +13,11 @@ from typing import Any
 from sayso.engines.registry import is_engine_file
 from sayso.errors import SaysoError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "model.json"
 REPORT = "report.html"
 SEEN_TEXTS = "seen-texts.npy"
+HELD_OUT = "held-out.safetensors"
 
 
 def check_destination(folder: Path, force: bool) -> None:
@@ -37,7 +38,9 @@ def check_destination(folder: Path, force: bool) -> None:
         raise refusal("The model needs a folder of its own, not the current one. Give it a name, such as model.")
     if present and not force:
         raise refusal("{folder} already exists. Choose another name, or replace it with {@force}.")
-    if others := sorted(name for name in present - {MANIFEST, REPORT, SEEN_TEXTS} if not is_engine_file(name)):
+    if others := sorted(
+        name for name in present - {MANIFEST, REPORT, SEEN_TEXTS, HELD_OUT} if not is_engine_file(name)
+    ):
         raise refusal(
             "{folder} holds {file}, which is no part of a model, so {@force} will not replace the folder. "
             "Move that away, or choose another name.",

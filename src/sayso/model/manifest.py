@@ -19,6 +19,7 @@ class RowCounts:
     train: int
     validation: int
     test: int
+    unlabelled: int = 0
 
     @property
     def learnt(self) -> int:
@@ -44,11 +45,14 @@ class Manifest:
     findings: tuple[Annotated[Finding, PlainValidator(Finding.from_dict), _AS_DICT], ...]
     automation: tuple[AutomationLevel, ...]
     learning_curve: tuple[tuple[int, float], ...]  # training rows and the headline figure
-    metrics: Evaluation
+    metrics: Evaluation | None  # None until the model is measured
     cross_validated: Evaluation | None
+    # Format 1 has none of these.
+    labels_to_measure: int = 0  # how many more labelled texts would measure it
+    untaught: tuple[int, ...] = ()  # positions in `schema.topics` of those that are known by name alone
 
     def __post_init__(self) -> None:
         if not all(0 < count <= self.rows.learnt for _, _, count in self.label_counts):
             raise ValueError("the counts of its labels do not fit its rows")
-        if self.metrics.task != self.schema.task or not 0 <= self.metrics.headline.value <= 1:
+        if self.metrics and (self.metrics.task != self.schema.task or not 0 <= self.metrics.headline.value <= 1):
             raise ValueError("the figures are not those of its task")

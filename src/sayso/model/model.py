@@ -12,7 +12,8 @@ from sayso.engines.arrays import read_array
 from sayso.engines.registry import load_engine
 from sayso.errors import SaysoError
 from sayso.metrics.evaluation import Evaluation, evaluate_predictions, labelled_by_people
-from sayso.model.folder import REPORT, SEEN_TEXTS, damaged, read_folder, write_folder
+from sayso.model.folder import HELD_OUT, REPORT, SEEN_TEXTS, damaged, read_folder, write_folder
+from sayso.model.held_out import HeldOut
 from sayso.model.keywords import ReadingKeywords, read_options
 from sayso.model.manifest import Manifest
 from sayso.model.predictor import Predictor
@@ -34,6 +35,7 @@ class Model:
         self.label_counts = {(category, label): count for category, label, count in manifest.label_counts}
         self._files, self._predictor = files, predictor
         self._seen = SeenTexts(read_array(files[SEEN_TEXTS], np.int64))
+        self.held_out = HeldOut.from_bytes(self.schema, files[HELD_OUT]) if HELD_OUT in files else None
 
     def __repr__(self) -> str:
         return f"<sayso.Model: {self.schema.task}, {self.manifest.preset}>"
@@ -48,8 +50,8 @@ class Model:
         return to_json(self.manifest)
 
     @property
-    def metrics(self) -> dict[str, Any]:
-        """The figures measured in training, as `sayso evaluate --json` prints them."""
+    def metrics(self) -> Any:
+        """The figures measured in training, as `sayso evaluate --json` prints them. None if not yet measured."""
         return self.info["metrics"]
 
     def predict(
@@ -123,7 +125,8 @@ def load_model(path: str | os.PathLike[str], *, threads: int | None = None) -> M
         info, files = read_folder(folder)
         manifest = from_json(Manifest, info)
         engines = [load_engine(name, manifest.schema, files, threads) for name in manifest.engines]
-        model = Model(manifest, files, Predictor(manifest.schema, engines, manifest.passages, manifest.calibration))
+        predictor = Predictor(manifest.schema, engines, manifest.passages, manifest.calibration, manifest.untaught)
+        model = Model(manifest, files, predictor)
         # One prediction, so that a fault shows now and not in the middle of a job.
         json.dumps([model.predict(["a"], scores=True)[0].to_dict(), model.info], allow_nan=False)
     except SaysoError:

@@ -11,9 +11,11 @@ from sayso.datasets.split import folds, split
 from sayso.engines.interface import Ints
 from sayso.errors import Message, SaysoError
 from sayso.model.options import TrainOptions
-from sayso.schema import Example, Finding, Schema, Task, text_key
+from sayso.schema import Category, Example, Finding, Origin, Schema, Task, text_key
 
 FEWEST_TEXTS = 5
+# A model that needs no labels from people counts as measured once it has this many.
+LABELS_TO_MEASURE = 30
 _VALIDATION_ROWS = (250, 3000)  # fewer calibrate badly, and more add nothing
 
 
@@ -24,13 +26,19 @@ class Partition:
     validation: list[Example]  # the user's own
     test: list[Example]
     findings: list[Finding]
+    model_labelled: list[Example]  # learnt from, and never held out
+    categories: tuple[Category, ...]  # if the model is to start from their names
+    unlabelled: list[str]
+    labels_to_measure: int  # how many more people must give
 
     @property
     def learning(self) -> list[Example]:
-        return self.train + self.validation
+        return self.train + self.validation + self.model_labelled
 
     def held_out(self, fold_count: int, seed: int) -> list[Ints]:
-        """Sets of positions in `learning` to hold out in turn: folds, or one set of validation rows."""
+        """Sets of positions in `learning` to hold out in turn: folds, one set of validation rows, or none."""
+        if self.labels_to_measure or not (self.validation or len(self.train) >= FEWEST_TEXTS):
+            return []
         if self.validation:
             return [np.arange(len(self.train), len(self.train) + len(self.validation))]
         if fold_count > 1:
@@ -44,13 +52,20 @@ class Partition:
 def partition(
     dataset: Dataset, options: TrainOptions, test: Sequence[Example] | None, validation: Sequence[Example] | None
 ) -> Partition:
-    schema = dataset.schema
-    findings: list[Finding] = []
-    _check_learnable(schema, dataset.examples)
-    train = list(dataset.examples)
+    schema, findings = dataset.schema, list[Finding]()
+    train, test, validation = (_by_people(examples or ()) for examples in (dataset.examples, test, validation))
+    model_labelled = [example for example in dataset.examples if example.origin is Origin.MODEL]
+    needs_people = not (dataset.categories or model_labelled)
+    if dataset.categories:
+        _check_has_texts(dataset)
+    else:
+        _check_learnable(schema, dataset.examples)
+    given = len({text_key(example.text) for example in (*train, *test, *validation)})
+    labels_to_measure = 0 if needs_people else max(LABELS_TO_MEASURE - given, 0)
     if test:
         train = _without_test_texts(train, test, findings)
-    elif options.test_size:
+    # Cross-validation says more of a few labels than a handful of test rows would.
+    elif options.test_size and (needs_people or options.test_size * len(train) >= LABELS_TO_MEASURE):
         train, test = split(schema, train, options.test_size, options.seed)
     if options.max_skew:
         capped = cap_skew(schema, train, options.max_skew, options.seed)
@@ -58,10 +73,28 @@ def partition(
             template = "{count:,} training rows were left out to bring the skew towards {skew:g}:1."
             findings.append(Finding("skew-capped", "notice", Message(template, count=dropped, skew=options.max_skew)))
         train = capped
-    _check_learnable(schema, train, " once rows are set aside. Lower the test size, or")
+    if needs_people:
+        _check_learnable(schema, train, " once rows are set aside. Lower the test size, or")
+    validation = _usable(validation, [*train, *test], findings)
+    # A model's label for a text that people labelled would give the held-out answer away.
+    taken = set() if needs_people else {text_key(example.text) for example in (*train, *validation, *test)}
+    model_labelled = [example for example in model_labelled if text_key(example.text) not in taken]
+    texts = {text_key(example.text): example.text for example in dataset.unlabelled if dataset.categories}
+    unlabelled = [text for key, text in texts.items() if key and key not in taken]
     return Partition(
-        schema, train, _usable(validation or (), [*train, *(test or ())], findings), list(test or ()), findings
+        schema, train, validation, test, findings, model_labelled, dataset.categories, unlabelled, labels_to_measure
     )
+
+
+def _by_people(examples: Sequence[Example]) -> list[Example]:
+    return [example for example in examples if example.origin is not Origin.MODEL]
+
+
+def _check_has_texts(dataset: Dataset) -> None:
+    if dataset.schema.task is Task.MULTI_CLASS and len(dataset.schema.labels) < 2:
+        raise SaysoError("one-class", "There is only one class to choose from. Name at least one other.")
+    if not any(example.text.strip() for example in (*dataset.examples, *dataset.unlabelled)):
+        raise SaysoError("no-texts", "There are no texts to learn from. Give some, with or without labels.")
 
 
 def _check_learnable(schema: Schema, examples: Sequence[Example], remedy: str = ". To train,") -> None:

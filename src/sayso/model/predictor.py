@@ -10,6 +10,7 @@ from sayso.engines.interface import EngineOutput, Floats, LogitSource, choice_co
 from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration, Probabilities
 from sayso.model.evidence import find_evidence
+from sayso.model.untaught import deferring
 from sayso.schema import Answer, Prediction, Schema, Task
 from sayso.text.phrases import Phrases
 
@@ -24,13 +25,15 @@ class Predictor:
     engines: Sequence[LogitSource]
     passages: Passages
     calibration: Calibration
+    untaught: tuple[int, ...] = ()  # topics that the last engine alone answers for
 
     def predict(self, texts: Sequence[str], scores: bool, review_below: float | None) -> list[Prediction]:
         predictions = []
         for rows in self._batches(texts):
             phrases = Phrases.of(texts[rows.start : rows.stop])
             outputs = [self.passages.predict_logits(engine, phrases) for engine in self.engines]
-            predictions += decide(self.schema, self.calibration, phrases, outputs, rows, scores, review_below)
+            blended = deferring(self.schema.task, outputs, self.untaught)
+            predictions += decide(self.schema, self.calibration, phrases, blended, rows, scores, review_below)
         return predictions
 
     def _batches(self, texts: Sequence[str]) -> Iterator[range]:
@@ -73,8 +76,9 @@ def decide(
         # A doubtful NONE may be a missed complaint.
         weakest = np.where(answered, confidence, 1 - probabilities.presence).min(axis=1)
         needs_review = ((weakest < review_below) & has_text).tolist()
+    is_checked = calibration.is_checked
     fields = zip(rows, phrases.texts, map(tuple, answers), shown_scores, needs_review, strict=True)
-    return [Prediction(*values) for values in fields]
+    return [Prediction(*values, calibrated=is_checked) for values in fields]
 
 
 def _scores(schema: Schema, probabilities: Probabilities, has_text: Any) -> list[Any]:

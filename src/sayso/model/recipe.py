@@ -3,38 +3,80 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sayso.engines.encoder.plan import EncoderRequest, require_finetune
+from sayso.engines.encoder.plan import EncoderRequest, can_finetune, require_finetune
 from sayso.engines.interface import Ints, Trainer
+from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.errors import Message, SaysoError
 from sayso.model.options import TrainOptions
-from sayso.model.partition import Partition
+from sayso.model.partition import FEWEST_TEXTS, Partition
 from sayso.schema import Preset
 from sayso.text.phrases import Phrases
 
 _MOST_ROWS_FOR_FOLDS = 2_500
+# With fewer labelled rows, a pretrained encoder does better as it is than fine-tuned, and is far quicker.
+_FEWEST_ROWS_TO_FINE_TUNE = 300
+# Beside the names, the n-grams of this many rows deserve half the say.
+_ROWS_FOR_EQUAL_TRUST = 1_000
 
 
 @dataclass(frozen=True)
 class Recipe:
     preset: Preset
     fold_count: int  # 1 means one set of validation rows
-    trainers: tuple[Trainer, ...] = ()  # beside that of the n-grams, which every model has
+    # The n-grams come first, if there are labels to learn from, and the engine that starts from names comes last.
+    trainers: tuple[Trainer, ...]
+
+    @property
+    def starts_from_names(self) -> bool:
+        return self.trainers[-1].name == "prototype"
+
+    def trust(self, trainers: int, rows: int) -> list[float]:
+        """The say of each engine until held-out rows show better. It adds up to 1."""
+        if not self.starts_from_names or trainers == 1:
+            return [1 / trainers] * trainers
+        learnt = rows / (rows + _ROWS_FOR_EQUAL_TRUST)
+        return [*[learnt / (trainers - 1)] * (trainers - 1), 1 - learnt]
 
 
 def choose_recipe(
     rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions, notify: Callable[[str], None]
 ) -> Recipe:
+    has_labels = len(targets) >= FEWEST_TEXTS and bool((targets >= 0).any())
+    linear = (NgramTrainer(rows.schema, phrases, targets),) if has_labels else ()
+    fold_count = 4 if len(targets) <= _MOST_ROWS_FOR_FOLDS else 1
     if (preset := options.preset or Preset.BALANCED) is not Preset.FAST:
         try:
-            require_finetune()
-            from sayso.engines.encoder.trainer import EncoderTrainer
-
-            seconds = options.time_limit and 60 * options.time_limit
-            request = EncoderRequest(preset, options.encoder, options.seed, seconds, may_fold=not rows.validation)
-            trainer = EncoderTrainer(rows.schema, phrases.texts, targets, request)
-            return Recipe(preset, trainer.plan.fold_count, (trainer,))
+            return _with_pretrained(Recipe(preset, fold_count, linear), rows, targets, options)
         except SaysoError as error:
-            if options.preset or options.encoder:
+            if options.preset or options.encoder or rows.categories:
                 raise
             notify(Message("Using the fast preset. {reason}", reason=error.message))
-    return Recipe(Preset.FAST, 4 if len(targets) <= _MOST_ROWS_FOR_FOLDS else 1)
+    if rows.categories:
+        template = (
+            "The fast preset downloads nothing, so it cannot start from the names of categories. "
+            "Leave out {@preset}, or leave out {@categories} and {@unlabelled} to learn from labels alone."
+        )
+        raise SaysoError("names-need-download", template)
+    return Recipe(Preset.FAST, fold_count, linear)
+
+
+def _with_pretrained(linear: Recipe, rows: Partition, targets: Ints, options: TrainOptions) -> Recipe:
+    trainers, fold_count = linear.trainers, linear.fold_count
+    texts, seconds = [example.text for example in rows.learning], options.time_limit and 60 * options.time_limit
+    insists = bool(options.encoder) or linear.preset is Preset.BEST
+    fine_tunes = bool(trainers) and (insists or len(targets) >= _FEWEST_ROWS_TO_FINE_TUNE)
+    if insists or not (rows.categories or (options.preset and not fine_tunes)):
+        require_finetune()
+    if fine_tunes := fine_tunes and can_finetune():
+        from sayso.engines.encoder.trainer import EncoderTrainer
+
+        request = EncoderRequest(linear.preset, options.encoder, options.seed, seconds, may_fold=not rows.validation)
+        encoder = EncoderTrainer(rows.schema, texts, targets, request)
+        trainers, fold_count = (*trainers, encoder), encoder.plan.fold_count
+    if rows.categories or not fine_tunes:
+        from sayso.engines.prototype.trainer import PrototypeTrainer
+
+        share_of_time = seconds and seconds / (4 if fine_tunes else 2)
+        everything = [*texts, *rows.unlabelled]
+        trainers += (PrototypeTrainer(rows.schema, rows.categories, everything, targets, options.seed, share_of_time),)
+    return Recipe(linear.preset, fold_count, trainers)

@@ -11,10 +11,11 @@ from sayso.schema import Finding, Schema
 @dataclass(frozen=True)
 class ModelSummary:
     schema: Schema
-    evaluation: Evaluation
+    evaluation: Evaluation | None  # None until the model is measured
     cross_validated: Evaluation | None = None
     findings: Sequence[Finding] = ()
     automation: Sequence[AutomationLevel] = ()
     cautious: Sequence[str] = ()  # categories or labels with few held-out examples
     learning_curve: Sequence[tuple[int, float]] = ()  # (training rows, headline figure)
     facts: Mapping[str, str] = field(default_factory=dict)
+    labels_to_measure: int = 0

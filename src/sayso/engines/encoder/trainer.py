@@ -13,7 +13,7 @@ from sayso.engines.encoder.export import export
 from sayso.engines.encoder.head import Head
 from sayso.engines.encoder.plan import EncoderRequest, choose_encoder, make_plan
 from sayso.engines.encoder.tuning import Tuner, layers_of, unfreeze
-from sayso.engines.interface import Trainer, Ints, ProgressCallback
+from sayso.engines.interface import Ints, ProgressCallback, Trainer
 from sayso.engines.transformer.graph import is_bert_like
 from sayso.schema import Schema
 
@@ -35,6 +35,10 @@ class EncoderTrainer(Trainer):
         self._deadline = None if seconds is None else time.monotonic() + _SHARE_OF_TIME * seconds
         self._schema, self._seed = schema, seed
         self.description = request.encoder or choose_encoder(schema, texts, request.preset, seconds)
+        self.was_hurried = self.description not in (
+            request.encoder,
+            choose_encoder(schema, texts, request.preset, None),
+        )
         with torch.random.fork_rng():
             torch.manual_seed(seed)  # for any weights that the encoder's files lack
             self._backbone = load_backbone(self.description)
@@ -129,6 +133,7 @@ class EncoderTrainer(Trainer):
         with torch.random.fork_rng():
             torch.manual_seed(self._seed)
             tuner.run(batches[: math.ceil(len(batches) * epochs / passes)], strength, deadline, report)
+        self.was_hurried |= tuner.was_hurried
         return EncoderEngine(self._schema, export(self._backbone, tuner.head), torch.get_num_threads())
 
     def _deadline_for(self, work: float) -> float | None:

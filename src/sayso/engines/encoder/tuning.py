@@ -31,6 +31,7 @@ def unfreeze(model: torch.nn.Module, frozen_share: float) -> list[torch.nn.Modul
 class Tuner:
     def __init__(self, backbone: Backbone, layers: Sequence[torch.nn.Module], head: Head, rate: float) -> None:
         self._backbone, self._layers, self.head = backbone, layers, head
+        self.was_hurried = False
         shares = torch.linspace(1, _LOWEST_LAYER_SHARE, len(layers)).tolist()[::-1]
         self._rates = [_HEAD_RATE, *(rate * share for share in shares)]
         groups = [{"params": list(part.parameters())} for part in (head, *layers)]
@@ -53,6 +54,7 @@ class Tuner:
             if deadline is not None:
                 done = max(done, (time.monotonic() - started) / max(deadline - started, 1e-9))
                 if time.monotonic() >= deadline:
+                    self.was_hurried = True
                     break
             for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
                 group["lr"] = strength * rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
-from sayso.engines.interface import Trainer, UNKNOWN, Floats, Ints, ProgressCallback, choice_count
+from sayso.engines.interface import UNKNOWN, Floats, Ints, ProgressCallback, Trainer, choice_count
 from sayso.engines.ngram.engine import FOCUS_SHARE, NgramEngine, focus_of
 from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams
 from sayso.engines.ngram.svm import fit_choices, fit_presence, fit_steps

@@ -4,10 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError, safe_open
-from tokenizers import BertWordPieceTokenizer
+from safetensors import safe_open
 
-from sayso.engines.interface import Floats
 from sayso.engines.pretrained.download import HubModel
 from sayso.engines.transformer.frozen import FrozenTransformer
 from sayso.engines.transformer.graph import bert_graph

@@ -13,22 +13,21 @@ from sayso.engines.optimise import most_probable
 from sayso.engines.pretrained.embedder import unit
 from sayso.engines.prototype.engine import linear, text_means
 
-TOPIC_SPREAD = 4.0
-TRUST_SPREAD = 0.25
-TONE_SPREAD = 2.5
-CATEGORY_SPREAD = 0.8
-SHARPNESS = 25.0
-CLASS_SPREAD = 4.0
-VALENCE, CONTEXT, NEUTRALITY, NEUTRAL_BIAS, FACTUAL = 1.5, 1.0, 3.0, -1.4, 8.0
+_TOPIC_SPREAD = 3.5
+_TRUST_SPREAD = 0.25
+_TONE_SPREAD = 1.1
+_CATEGORY_SPREAD = 0.9
+_SHARPNESS = 25.0
+_CLASS_SPREAD = 4.0
 _USUAL_MATCH = -2.0  # trust in a name turns its logits about this value
 _ROUNDS = 4
 
 
 def fit_presence(matches: Floats, vectors: Floats, bounds: Ints, targets: Ints) -> tuple[Floats, Floats]:
-    """The weights on `vectors`, and the trust in `matches`. Labels say that some phrase of a text applies, not which."""
+    """The weights on `vectors`, and the trust in `matches`. A label says that some phrase applies, not which."""
     questions, sizes = matches.shape[1], np.diff(bounds)
     known, present = targets != UNKNOWN, targets >= 0
-    inputs, centred = _with_ones(TOPIC_SPREAD * vectors), TRUST_SPREAD * (matches - _USUAL_MATCH)
+    inputs, centred = _with_ones(_TOPIC_SPREAD * vectors), _TRUST_SPREAD * (matches - _USUAL_MATCH)
 
     def loss(weights: Floats, trust: Floats, shared: Floats) -> tuple[float, list[Floats]]:
         by_phrase = matches + inputs @ weights + centred * (trust + shared[0]) + shared[1] / 2
@@ -39,20 +38,10 @@ def fit_presence(matches: Floats, vectors: Floats, bounds: Ints, targets: Ints) 
         return -log_sigmoid(np.where(present, logits, -logits))[known].sum(), gradients
 
     weights, trust, shared = _fit(loss, [(inputs.shape[1], questions), (questions,), (2,)], known.any())
-    trust = TRUST_SPREAD * (trust + shared[0])
-    weights[:-1] *= TOPIC_SPREAD
+    trust = _TRUST_SPREAD * (trust + shared[0])
+    weights[:-1] *= _TOPIC_SPREAD
     weights[-1] += shared[1] / 2 - trust * _USUAL_MATCH
     return weights, 1 + trust
-
-
-def tone_prior(axes: Floats, places: Floats, neutral: Floats) -> tuple[Floats, Floats]:
-    """The weights on a phrase's tone vector and on its text's, for labels at these places of the scale."""
-    valence, neutrality = axes.T[:, :, None]
-    own = VALENCE * valence * places + NEUTRALITY * neutrality * neutral
-    # Between "good" and "very good", the stronger label needs the stronger words.
-    own[-1] += NEUTRAL_BIAS * neutral - np.log(max(neutral.sum(), 1)) * neutral
-    own[-1] += np.where(places == 0, -1.0 * (1 - neutral), 1 - np.abs(places))
-    return own, CONTEXT * valence * places
 
 
 def fit_tone(
@@ -64,18 +53,21 @@ def fit_tone(
     if not len(texts):
         return prior
     mentions = np.stack(
-        [attention[bounds[t] : bounds[t + 1], q] @ tones[bounds[t] : bounds[t + 1]] for t, q in zip(texts, questions, strict=True)]
+        [
+            attention[bounds[t] : bounds[t + 1], q] @ tones[bounds[t] : bounds[t + 1]]
+            for t, q in zip(texts, questions, strict=True)
+        ]
     )
     contexts, mean = text_means(tones, bounds)[texts], tones.mean(axis=0)
     offsets = linear(mentions, own_prior) + linear(contexts, context_prior) + bias_prior[questions]
-    scale = TONE_SPREAD / max(float(np.sqrt(np.square(tones - mean).sum(axis=1).mean())), 0.2)
+    scale = _TONE_SPREAD / max(float(np.sqrt(np.square(tones - mean).sum(axis=1).mean())), 0.2)
     # The two axes are inputs of their own, so that a scale in unknown words is learnt from a few rows.
     inputs = np.c_[scale * (mentions - mean), linear(mentions, axes), linear(contexts, axes)[:, 0] / 2]
-    inputs = np.c_[_with_ones(inputs), CATEGORY_SPREAD * np.eye(len(bias_prior))[questions]]
+    inputs = np.c_[_with_ones(inputs), _CATEGORY_SPREAD * np.eye(len(bias_prior))[questions]]
     fitted = _fit_softmax(inputs, offsets, targets[texts, questions])
     by_vector, by_axis, by_context, common, by_category = np.split(fitted, np.cumsum([len(mean), 2, 1, 1]))
     own = own_prior + axes @ by_axis + np.vstack([scale * by_vector, common - scale * mean @ by_vector])
-    return own, context_prior + axes[:, :1] @ by_context / 2, bias_prior + CATEGORY_SPREAD * by_category
+    return own, context_prior + axes[:, :1] @ by_context / 2, bias_prior + _CATEGORY_SPREAD * by_category
 
 
 def fit_classes(names: Floats, vectors: Floats, chosen: Ints) -> Floats:
@@ -84,16 +76,20 @@ def fit_classes(names: Floats, vectors: Floats, chosen: Ints) -> Floats:
     given = np.eye(len(names), dtype=np.float32)[chosen[known]]
     start = centres = unit(names + 0.6 * given.T @ vectors[known])
     for _ in range(_ROUNDS):
-        logits = SHARPNESS * vectors @ centres.T
+        logits = _SHARPNESS * vectors @ centres.T
         # A class that is losing its texts to a neighbour gets some of them back.
         shares = softmax(logits - np.log(softmax(logits).mean(axis=0) + 0.1 / len(names)) / 2)
         shares[known] = given
         members = shares.sum(axis=0)[:, None]
         centres = unit(start + 2 * members / (members + 3) * unit(shares.T @ vectors))
-    weights = np.vstack([SHARPNESS * centres.T, np.zeros(len(names))])
+    weights = np.vstack([_SHARPNESS * centres.T, np.zeros(len(names))])
     if known.any():
-        fitted = _fit_softmax(np.c_[CLASS_SPREAD * vectors[known], np.full(known.sum(), 0.5)], linear(vectors[known], weights), chosen[known])
-        weights += np.vstack([CLASS_SPREAD * fitted[:-1], 0.5 * fitted[-1]])
+        fitted = _fit_softmax(
+            np.c_[_CLASS_SPREAD * vectors[known], np.full(known.sum(), 0.5)],
+            linear(vectors[known], weights),
+            chosen[known],
+        )
+        weights += np.vstack([_CLASS_SPREAD * fitted[:-1], 0.5 * fitted[-1]])
     return weights
 
 
@@ -109,7 +105,9 @@ def _fit_softmax(inputs: Floats, offsets: Floats, chosen: Ints) -> Floats:
     return _fit(loss, [(inputs.shape[1], offsets.shape[1])], True)[0]
 
 
-def _fit(loss: Callable[..., tuple[float, list[Floats]]], shapes: list[tuple[int, ...]], has_labels: object) -> list[Floats]:
+def _fit(
+    loss: Callable[..., tuple[float, list[Floats]]], shapes: list[tuple[int, ...]], has_labels: object
+) -> list[Floats]:
     ends = np.cumsum([np.prod(shape) for shape in shapes])
 
     def arrays(flat: Floats) -> list[Floats]:

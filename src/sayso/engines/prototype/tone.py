@@ -32,11 +32,16 @@ _STATEMENTS = """
     they sent an email; we were a group of four; when we arrived; I chose the blue one; it costs about twenty dollars;
     after we paid; my friend had the other one; it is average; I looked at the list
 """
+# Typical of the phrases of reviews.
+_USUAL_VALENCE = 0.3
+_USUAL_STRENGTH = 0.47
 
 
 def anchors(encoders: Encoders) -> list[Vectors]:
     """Complaints, statements and praise."""
-    return [encoders.vectors([one.strip() for one in group.split(";")]) for group in (_COMPLAINTS, _STATEMENTS, _PRAISE)]
+    return [
+        encoders.vectors([one.strip() for one in group.split(";")]) for group in (_COMPLAINTS, _STATEMENTS, _PRAISE)
+    ]
 
 
 def tone_axes(encoders: Encoders) -> Floats:
@@ -49,7 +54,26 @@ def tone_axes(encoders: Encoders) -> Floats:
     return np.vstack([axes, -middle @ axes])
 
 
-def scale_positions(labels: Sequence[str]) -> tuple[Floats, Floats]:
+def tone_prior(labels: Sequence[str], axes: Floats, tones: Floats, mentions: Floats) -> tuple[Floats, Floats, Floats]:
+    """Before any label: weights on a phrase's tone vector, weights on its text's, and a bias for each category.
+
+    `mentions` says how far each phrase speaks of each category.
+    """
+    places, neutral = _scale_positions(labels)
+    valence, neutrality = axes.T[:, :, None]
+    own = 1.5 * valence * places + 3 * neutrality * neutral
+    own[-1] -= (1.4 + np.log(max(neutral.sum(), 1))) * neutral
+    # Between "good" and "very good", the stronger label needs the stronger words. A word of unknown tone starts low.
+    own[-1] += np.where(places == 0, neutral - 1, 1 - np.abs(places))
+
+    # A phrase in a category that people mostly complain of, or just state facts about, leans the same way.
+    valences = tones @ axes[:-1, 0] + axes[-1, 0]
+    leanings = np.stack([valences - _USUAL_VALENCE, _USUAL_STRENGTH - np.abs(valences)])
+    by_category = leanings @ mentions / (mentions.sum(axis=0) + 10)
+    return own, valence * places, by_category.T @ np.stack([2.5 * places, 10 * neutral])
+
+
+def _scale_positions(labels: Sequence[str]) -> tuple[Floats, Floats]:
     """For each label, its place from -1 (worst) to 1 (best), and whether it is neutral. Both are 0 if unknown."""
     tones = scale_tones(labels)
     bad, good = ([label for label, own in tones.items() if own is tone] for tone in (Tone.BAD, Tone.GOOD))

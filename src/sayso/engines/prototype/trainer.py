@@ -10,13 +10,14 @@ from sayso.engines.prototype import fitting
 from sayso.engines.prototype.engine import PrototypeEngine, PrototypeWeights, linear
 from sayso.engines.prototype.names import NameMatcher, category_vectors
 from sayso.engines.prototype.space import TextSpace
-from sayso.engines.prototype.tone import anchors, scale_positions, tone_axes
+from sayso.engines.prototype.tone import anchors, tone_axes, tone_prior
 from sayso.engines.prototype.vectors import Encoders
 from sayso.schema import Category, Schema, Task
 from sayso.text.phrases import Phrases
 
 # More add little, and each takes time and memory.
 _MOST_PHRASES = 10_000
+_FEWEST_PHRASES = 500
 _MOST_CHARACTERS = 600_000
 _SECONDS_A_PHRASE = 0.005
 
@@ -26,13 +27,21 @@ class PrototypeTrainer(Trainer):
     libraries = ("onnxruntime",)
 
     def __init__(
-        self, schema: Schema, categories: Sequence[Category], texts: Sequence[str], targets: Ints, seed: int
+        self,
+        schema: Schema,
+        categories: Sequence[Category],
+        texts: Sequence[str],
+        targets: Ints,
+        seed: int,
+        seconds: float | None = None,
     ) -> None:
         """`texts` are those of `targets`, followed by any that have no labels."""
         self._schema, self._labelled = schema, len(targets)
         described = {category.name: category for category in categories}
         self._categories = [described.get(name, Category(name)) for name in schema.topics]
-        self._rows, self._phrases = _sample(schema, texts, len(targets), seed)
+        most_phrases = int(np.clip((seconds or np.inf) / _SECONDS_A_PHRASE, _FEWEST_PHRASES, _MOST_PHRASES))
+        self._rows, self._phrases = _sample(schema, texts, len(targets), most_phrases, seed)
+        self.was_hurried = most_phrases < _MOST_PHRASES and len(self._rows) < len(texts)
         self._targets = np.full((len(self._rows), targets.shape[1]), UNKNOWN)
         self._targets[self._rows < len(targets)] = targets[self._rows[self._rows < len(targets)]]
         self._encoders = Encoders.for_texts(self._phrases.texts, schema.topics)
@@ -42,7 +51,9 @@ class PrototypeTrainer(Trainer):
 
     def prepare(self, report: ProgressCallback) -> None:
         is_multi_class = self._schema.task is Task.MULTI_CLASS
-        vectors = self._encoders.vectors(self._phrases.texts if is_multi_class else self._phrases.trimmed_strings(), report)
+        vectors = self._encoders.vectors(
+            self._phrases.texts if is_multi_class else self._phrases.trimmed_strings(), report
+        )
         self._space = space = TextSpace.of(vectors, anchors(self._encoders)[1])
         self._smoothed, self._tones = space.smoothed(vectors.sentences), vectors.sentences[:, -1]
         if is_multi_class:
@@ -56,9 +67,10 @@ class PrototypeTrainer(Trainer):
         targets = np.where(np.isin(self._rows, rows)[:, None], self._targets, UNKNOWN)
         questions, choices = targets.shape[1], choice_count(self._schema)
         no_tone = np.zeros((self._tones.shape[1] + 1, choices))
-        tone = no_tone, no_tone, np.zeros((questions, choices))
+        tone: tuple[Floats, ...] = no_tone, no_tone, np.zeros((questions, choices))
+        trust: Floats = np.ones(1)
         if self._matcher is None:
-            topics, trust = fitting.fit_classes(self._names, self._smoothed, targets[:, 0]), np.ones(1)
+            topics = fitting.fit_classes(self._names, self._smoothed, targets[:, 0])
         else:
             labelled = (targets != UNKNOWN).any(axis=1)
             own, bounds = labelled[self._phrases.owners], np.r_[0, np.cumsum(np.diff(self._phrases.bounds)[labelled])]
@@ -72,23 +84,19 @@ class PrototypeTrainer(Trainer):
         return self.fit(np.arange(self._labelled), report)
 
     def _fit_tone(self, presence: Floats, targets: Ints) -> tuple[Floats, Floats, Floats]:
-        places, neutral = scale_positions(self._schema.labels)
-        # A category that people mostly just state facts about is more often neutral, whatever the phrase.
-        mentions, neutrality = sigmoid(presence) ** 2, linear(self._tones, self._axes)[:, 1]
-        factual = (neutrality - 0.45) @ mentions / (mentions.sum(axis=0) + 10)
-        prior = (*fitting.tone_prior(self._axes, places, neutral), fitting.FACTUAL * factual[:, None] * neutral)
+        prior = tone_prior(self._schema.labels, self._axes, self._tones, sigmoid(presence) ** 2)
         attention = grouped_softmax(presence, self._phrases.bounds)
         return fitting.fit_tone(prior, self._axes, self._tones, attention, self._phrases.bounds, targets)
 
 
-def _sample(schema: Schema, texts: Sequence[str], labelled: int, seed: int) -> tuple[Ints, Phrases]:
+def _sample(schema: Schema, texts: Sequence[str], labelled: int, most_phrases: int, seed: int) -> tuple[Ints, Phrases]:
     """As many rows as there is room for, the labelled ones first."""
     random = np.random.default_rng(seed)
-    rows = np.r_[random.permutation(labelled), labelled + random.permutation(len(texts) - labelled)][:_MOST_PHRASES]
+    rows = np.r_[random.permutation(labelled), labelled + random.permutation(len(texts) - labelled)][:most_phrases]
     # An encoder reads only the start of a long text.
     lengths = [min(len(texts[row]), 600 if schema.task is Task.MULTI_CLASS else 5_000) for row in rows]
     rows = rows[np.cumsum(lengths) <= _MOST_CHARACTERS]
     phrases = Phrases.of([texts[row][:50_000] for row in rows])
     if schema.task is not Task.MULTI_CLASS:
-        rows = rows[phrases.bounds[:-1] < _MOST_PHRASES]
+        rows = rows[phrases.bounds[:-1] < most_phrases]
     return rows, phrases.take(range(len(rows)))

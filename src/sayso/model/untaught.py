@@ -1,0 +1,51 @@
+"""Categories with hardly any labelled examples. Only the engine that starts from names can answer for them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sayso.engines.interface import EngineOutput, Floats, Ints, Logits
+from sayso.engines.logmath import log_softmax
+from sayso.schema import Schema, Task
+
+_FEWEST_EXAMPLES = 3
+
+
+def examples_of_topics(schema: Schema, targets: Ints) -> Ints:
+    if schema.task is Task.MULTI_CLASS:
+        return np.bincount(targets[targets >= 0], minlength=len(schema.labels))
+    return (targets >= 0).sum(axis=0)
+
+
+def untaught_topics(schema: Schema, targets: Ints) -> tuple[int, ...]:
+    """Positions in `schema.topics`."""
+    return tuple(np.flatnonzero(examples_of_topics(schema, targets) < _FEWEST_EXAMPLES).tolist())
+
+
+def deferring(task: Task, outputs: Sequence[EngineOutput], untaught: Sequence[int]) -> Sequence[EngineOutput]:
+    """Every engine's output, with that of the last engine in its place for these topics."""
+    if not untaught:
+        return outputs
+
+    def mixed(own: Floats, by_name: Floats) -> Floats:
+        own, topics = own.copy(), list(untaught)
+        if task is not Task.MULTI_CLASS:
+            own[:, topics] = by_name[:, topics]
+        elif own.ndim == 3:
+            # The engine shares out among its own classes only what the names leave to them.
+            by_name, taught = log_softmax(by_name), np.setdiff1d(np.arange(own.shape[2]), topics)
+            if len(taught):
+                left = np.logaddexp.reduce(by_name[:, :, taught], axis=2, keepdims=True)
+                by_name[:, :, taught] = log_softmax(own[:, :, taught]) + left
+            return by_name
+        return own
+
+    last = outputs[-1]
+    return [
+        EngineOutput(
+            Logits(mixed(one.logits.presence, last.logits.presence), mixed(one.logits.choice, last.logits.choice)),
+            mixed(one.phrase_presence, last.phrase_presence),
+            mixed(one.phrase_choice, last.phrase_choice),
+        )
+        for one in outputs
+    ]
