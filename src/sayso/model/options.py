@@ -14,6 +14,7 @@ class TrainOptions:
     test_size: float = 0.1
     max_skew: float | None = None
     time_limit: float | None = None  # minutes
+    distil: bool = True  # False for a first look: no encoder is fine-tuned on unlabelled texts
 
     def __post_init__(self) -> None:
         for name, is_valid, wanted in (
