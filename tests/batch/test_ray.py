@@ -12,6 +12,7 @@ import pytest
 from sayso.batch.cluster import NO_TELEMETRY, check_address
 from sayso.batch.predicting import predict_file
 from sayso.errors import SaysoError
+from sayso.tables.export import guard_finding
 from tests.batch.two_nodes import two_nodes
 
 pytest.importorskip("pyarrow", reason="needs the ray extra")
@@ -61,7 +62,8 @@ def test_a_private_cluster_resumes_a_folder_and_reaches_only_loopback(review_mod
     result = subprocess.run([*strace, *command], env=environment, capture_output=True, text=True, timeout=600)
     # Ray's core prints a dated warning, of no consequence, for each of Ray Data's workers.
     said = [line for line in result.stderr.splitlines() if not line.startswith(("Labelling", "[20"))]
-    assert (result.stdout, said) == ("", ["Resuming after 512 of 702 rows.", f"Wrote 702 rows to {out}."])
+    expected = ["Resuming after 512 of 702 rows.", guard_finding().message, f"Wrote 702 rows to {out}."]
+    assert (result.stdout, said) == ("", expected)
     assert out.read_bytes() == (tmp_path / "local.csv").read_bytes()
 
     if not strace:
