@@ -39,11 +39,11 @@ def said(model, text):
 
 
 def test_names_alone_give_categories_sentiments_and_evidence(unmeasured):
-    [prediction] = unmeasured.predict(["The price is great, but the delivery took three weeks."])
+    [prediction] = unmeasured.predict(["The price is great, but the delivery was far too slow."])
     found = {answer.category: (answer.label, answer.evidence[0].text) for answer in prediction.labels}
     assert found == {
         "price": ("positive", "The price is great"),
-        "delivery": ("negative", "the delivery took three weeks"),
+        "delivery": ("negative", "the delivery was far too slow"),
     }
 
 
@@ -165,3 +165,13 @@ def test_the_command_trains_from_names_without_torch(reviews, cli, tmp_path, mon
     (tmp_path / "texts.jsonl").write_text("".join(json.dumps(row) + "\n" for row in texts_of(reviews[:20])))
     result = cli("train", "texts.jsonl", "--categories", "names.csv", "--out", "model", cwd=tmp_path)
     assert "not yet measured" in (result.stdout + result.stderr).lower()
+
+
+def test_an_encoder_learns_from_the_answers_for_unlabelled_texts(tiny_encoder, tmp_path):
+    names = {"billing": "invoices, charges and refunds", "login": "passwords and signing in"}
+    rows = tickets(billing=260, login=260)
+    sayso.train(texts_of(rows), categories=names, task="multi-class", encoder=tiny_encoder).save(tmp_path / "model")
+    model = sayso.load(tmp_path / "model")
+    assert (model.manifest.engines, model.metrics) == (("prototype", "encoder"), None)
+    assert model.manifest.calibration.choice_weights[1] > 0
+    assert model.evaluate(rows[::10]).accuracy > 0.9

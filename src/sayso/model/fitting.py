@@ -19,6 +19,8 @@ from sayso.model.untaught import deferring, untaught_topics
 from sayso.schema import Example, Prediction, Progress, Schema
 from sayso.text.phrases import Phrases
 
+_STUDENT_SECONDS_A_CHARACTER = 5e-4
+
 
 @dataclass(frozen=True)
 class Fitted:
@@ -43,7 +45,8 @@ def fit(
     passages = Passages.suiting([*phrases.texts, *rows.unlabelled])
     untaught = untaught_topics(schema, targets) if recipe.starts_from_names else ()
     work = sum(one.prepare_work + len(held_sets) * one.fit_work + one.refit_work for one in trainers)
-    tracker = ProgressTracker(work, progress)
+    student_work = _STUDENT_SECONDS_A_CHARACTER * sum(map(len, recipe.student_texts))
+    tracker = ProgressTracker(work + student_work, progress)
     for trainer in trainers:
         if trainer.prepare_work:
             trainer.prepare(tracker.step("Reading the texts", trainer.prepare_work))
@@ -53,7 +56,7 @@ def fit(
         stage = f"Training, fold {number} of {len(held_sets)}" if len(held_sets) > 1 else "Training"
         kept, unseen = np.setdiff1d(np.arange(len(examples)), held), phrases.take(held)
         sources = (trainer.fit(kept, tracker.step(stage, trainer.fit_work)) for trainer in trainers)
-        folds.append(deferring(schema.task, [passages.predict_logits(one, unseen) for one in sources], untaught))
+        folds.append(deferring(schema.task, [passages.predict_logits(one, unseen) for one in sources], untaught, -1))
     held = np.concatenate([np.zeros(0, dtype=int), *held_sets])
     chosen, calibration = _best_blend(schema, recipe, folds, targets[held], len(examples))
     predictions = []
@@ -67,7 +70,15 @@ def fit(
 
     trainers = [trainers[engine] for engine in chosen]
     engines = [one.refit(tracker.step("Training on every row", one.refit_work)) for one in trainers]
-    predictor = Predictor(schema, engines, passages, calibration, untaught)
+    predictor = Predictor(schema, engines, passages, calibration, untaught, len(engines) - 1)
+    if recipe.student:
+        from sayso.model.distillation import distil
+
+        report = tracker.step("Learning from the unlabelled texts", student_work)
+        trainer, engine, predictor = distil(
+            predictor, phrases.texts, targets, recipe.student_texts, recipe.student, report
+        )
+        trainers, engines = [*trainers, trainer], [*engines, engine]
     return Fitted(trainers, engines, predictor, [examples[row] for row in held], predictions, curve)
 
 

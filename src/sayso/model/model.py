@@ -125,7 +125,10 @@ def load_model(path: str | os.PathLike[str], *, threads: int | None = None) -> M
         info, files = read_folder(folder)
         manifest = from_json(Manifest, info)
         engines = [load_engine(name, manifest.schema, files, threads) for name in manifest.engines]
-        predictor = Predictor(manifest.schema, engines, manifest.passages, manifest.calibration, manifest.untaught)
+        by_name = manifest.engines.index("prototype") if manifest.untaught else 0
+        predictor = Predictor(
+            manifest.schema, engines, manifest.passages, manifest.calibration, manifest.untaught, by_name
+        )
         model = Model(manifest, files, predictor)
         # One prediction, so that a fault shows now and not in the middle of a job.
         json.dumps([model.predict(["a"], scores=True)[0].to_dict(), model.info], allow_nan=False)

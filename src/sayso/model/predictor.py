@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sayso.engines.interface import EngineOutput, Floats, LogitSource, choice_count, label_at
+from sayso.engines.interface import EngineOutput, Floats, Logits, LogitSource, choice_count, label_at
 from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration, Probabilities
 from sayso.model.evidence import find_evidence
@@ -25,16 +25,25 @@ class Predictor:
     engines: Sequence[LogitSource]
     passages: Passages
     calibration: Calibration
-    untaught: tuple[int, ...] = ()  # topics that the last engine alone answers for
+    untaught: tuple[int, ...] = ()  # topics that the engines before `by_name` cannot answer for
+    by_name: int = 0  # the position of the engine that starts from names
 
     def predict(self, texts: Sequence[str], scores: bool, review_below: float | None) -> list[Prediction]:
-        predictions = []
+        return [
+            prediction
+            for rows, phrases, outputs in self._outputs(texts)
+            for prediction in decide(self.schema, self.calibration, phrases, outputs, rows, scores, review_below)
+        ]
+
+    def probabilities(self, texts: Sequence[str]) -> Probabilities:
+        by_engine = zip(*([output.logits for output in outputs] for _, _, outputs in self._outputs(texts)), strict=True)
+        return self.calibration.probabilities(self.schema.task, [Logits.joined(parts) for parts in by_engine])
+
+    def _outputs(self, texts: Sequence[str]) -> Iterator[tuple[range, Phrases, Sequence[EngineOutput]]]:
         for rows in self._batches(texts):
             phrases = Phrases.of(texts[rows.start : rows.stop])
             outputs = [self.passages.predict_logits(engine, phrases) for engine in self.engines]
-            blended = deferring(self.schema.task, outputs, self.untaught)
-            predictions += decide(self.schema, self.calibration, phrases, blended, rows, scores, review_below)
-        return predictions
+            yield rows, phrases, deferring(self.schema.task, outputs, self.untaught, self.by_name)
 
     def _batches(self, texts: Sequence[str]) -> Iterator[range]:
         most_texts = max(1, _BATCH_LOGITS // (len(self.schema.questions) * choice_count(self.schema)))

@@ -1,7 +1,7 @@
 """Which engines learn, and how their work is checked."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from sayso.engines.encoder.plan import EncoderRequest, can_finetune, require_finetune
 from sayso.engines.interface import Ints, Trainer
@@ -15,6 +15,7 @@ from sayso.text.phrases import Phrases
 _MOST_ROWS_FOR_FOLDS = 2_500
 # With fewer labelled rows, a pretrained encoder does better as it is than fine-tuned, and is far quicker.
 _FEWEST_ROWS_TO_FINE_TUNE = 300
+_FEWEST_TEXTS_TO_DISTIL = 500
 # Beside the names, the n-grams of this many rows deserve half the say.
 _ROWS_FOR_EQUAL_TRUST = 1_000
 
@@ -25,6 +26,9 @@ class Recipe:
     fold_count: int  # 1 means one set of validation rows
     # The n-grams come first, if there are labels to learn from, and the engine that starts from names comes last.
     trainers: tuple[Trainer, ...]
+    # An encoder to fine-tune afterwards on their answers, and the texts for that.
+    student: EncoderRequest | None = None
+    student_texts: Sequence[str] = ()
 
     @property
     def starts_from_names(self) -> bool:
@@ -64,19 +68,24 @@ def _with_pretrained(linear: Recipe, rows: Partition, targets: Ints, options: Tr
     trainers, fold_count = linear.trainers, linear.fold_count
     texts, seconds = [example.text for example in rows.learning], options.time_limit and 60 * options.time_limit
     insists = bool(options.encoder) or linear.preset is Preset.BEST
-    fine_tunes = bool(trainers) and (insists or len(targets) >= _FEWEST_ROWS_TO_FINE_TUNE)
+    fine_tunes = bool(trainers) and (len(targets) >= _FEWEST_ROWS_TO_FINE_TUNE or (insists and not rows.unlabelled))
     if insists or not (rows.categories or (options.preset and not fine_tunes)):
         require_finetune()
+    request = EncoderRequest(linear.preset, options.encoder, options.seed, seconds, may_fold=not rows.validation)
     if fine_tunes := fine_tunes and can_finetune():
         from sayso.engines.encoder.trainer import EncoderTrainer
 
-        request = EncoderRequest(linear.preset, options.encoder, options.seed, seconds, may_fold=not rows.validation)
         encoder = EncoderTrainer(rows.schema, texts, targets, request)
         trainers, fold_count = (*trainers, encoder), encoder.plan.fold_count
-    if rows.categories or not fine_tunes:
-        from sayso.engines.prototype.trainer import PrototypeTrainer
+        if not rows.categories:
+            return Recipe(linear.preset, fold_count, trainers)
+    from sayso.engines.prototype.trainer import PrototypeTrainer
 
-        share_of_time = seconds and seconds / (4 if fine_tunes else 2)
-        everything = [*texts, *rows.unlabelled]
-        trainers += (PrototypeTrainer(rows.schema, rows.categories, everything, targets, options.seed, share_of_time),)
-    return Recipe(linear.preset, fold_count, trainers)
+    prototype = PrototypeTrainer(
+        rows.schema, rows.categories, [*texts, *rows.unlabelled], targets, options.seed, seconds and seconds / 3
+    )
+    recipe = Recipe(linear.preset, fold_count, (*trainers, prototype))
+    if fine_tunes or not (options.distil and can_finetune()) or len(prototype.unlabelled) < _FEWEST_TEXTS_TO_DISTIL:
+        return recipe
+    student = replace(request, seconds=seconds and seconds / 2, may_fold=False, from_guesses=True)
+    return replace(recipe, student=student, student_texts=prototype.unlabelled)

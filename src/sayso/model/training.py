@@ -61,7 +61,7 @@ def fit_model(
     targets = targets_of(rows.schema, rows.learning)
     recipe = choose_recipe(rows, phrases, targets, options, notify)
     fitted = fit(rows, phrases, targets, recipe, options.seed, progress)
-    for trainer in recipe.trainers:
+    for trainer in dict.fromkeys([*recipe.trainers, *fitted.trainers]):
         _explain_weakness(trainer, kept=trainer in fitted.trainers, notify=notify)
 
     seen = SeenTexts.of(phrases.texts)

@@ -22,8 +22,10 @@ def untaught_topics(schema: Schema, targets: Ints) -> tuple[int, ...]:
     return tuple(np.flatnonzero(examples_of_topics(schema, targets) < _FEWEST_EXAMPLES).tolist())
 
 
-def deferring(task: Task, outputs: Sequence[EngineOutput], untaught: Sequence[int]) -> Sequence[EngineOutput]:
-    """Every engine's output, with that of the last engine in its place for these topics."""
+def deferring(
+    task: Task, outputs: Sequence[EngineOutput], untaught: Sequence[int], source: int
+) -> Sequence[EngineOutput]:
+    """For these topics, the engines before `source` answer as that one does."""
     if not untaught:
         return outputs
 
@@ -40,12 +42,12 @@ def deferring(task: Task, outputs: Sequence[EngineOutput], untaught: Sequence[in
             return by_name
         return own
 
-    last = outputs[-1]
+    named = outputs[source]
     return [
         EngineOutput(
-            Logits(mixed(one.logits.presence, last.logits.presence), mixed(one.logits.choice, last.logits.choice)),
-            mixed(one.phrase_presence, last.phrase_presence),
-            mixed(one.phrase_choice, last.phrase_choice),
+            Logits(mixed(one.logits.presence, named.logits.presence), mixed(one.logits.choice, named.logits.choice)),
+            mixed(one.phrase_presence, named.phrase_presence),
+            mixed(one.phrase_choice, named.phrase_choice),
         )
-        for one in outputs
-    ]
+        for one in outputs[:source]
+    ] + list(outputs[source:])

@@ -18,6 +18,7 @@ BEST_MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 _MANY_CLASSES = 15
 _MOST_ROWS_FOR_FOLDS = 1_000
 _TOKENS_FOR_ONE_EPOCH = 1_000_000
+_TOKENS_OF_GUESSES = 180_000
 _MOST_EPOCHS = 10
 _USUAL_STEPS = 900
 # A time limit is planned with this nominal speed, so that the plan itself does not depend on the clock.
@@ -32,6 +33,7 @@ class EncoderRequest:
     seed: int
     seconds: float | None
     may_fold: bool
+    from_guesses: bool = False  # most targets are another model's answers
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def choose_encoder(schema: Schema, texts: Sequence[str], preset: Preset, seconds
     return SHALLOW_ENGLISH if _is_about_topics(schema) or (seconds and seconds < two_epochs) else ENGLISH
 
 
-def make_plan(schema: Schema, rows: int, tokens: int, weights: int, seconds: float | None, may_fold: bool) -> Plan:
+def make_plan(schema: Schema, rows: int, tokens: int, weights: int, request: EncoderRequest) -> Plan:
     """`tokens` counts those of all the rows, and `weights` those of the encoder's layers."""
     # More data needs fewer passes over it, so ten times the data takes two and a half times as long.
     epochs = min(_MOST_EPOCHS, (_TOKENS_FOR_ONE_EPOCH / tokens) ** 0.6)
@@ -75,16 +77,21 @@ def make_plan(schema: Schema, rows: int, tokens: int, weights: int, seconds: flo
     if _is_about_topics(schema):
         # The frozen encoder is good at these already, and few rows would only lead it astray.
         epochs, rate = min(epochs, 4), rate * min(max(rows / 8000, 0.3), 1)
+    if request.from_guesses:
+        # Longer or harder training would only learn the teacher's mistakes.
+        epochs, rate = min(2, _TOKENS_OF_GUESSES / tokens), 0.6 * rate
     seconds_an_epoch = tokens * weights / _WEIGHT_TOKENS_A_SECOND
-    has_time_for_folds = seconds is None or seconds > 2 * epochs * seconds_an_epoch
+    has_time_for_folds = request.seconds is None or request.seconds > 2 * epochs * seconds_an_epoch
     # Tried and no better on validation rows: tuning every layer, masking tokens, adversarial steps, a deeper MiniLM.
     return Plan(
         epochs=epochs,
-        batch_tokens=int(min(max(epochs * tokens / _USUAL_STEPS, 256), tokens / 8 + 1, 1024)),
+        batch_tokens=int(
+            min(max(epochs * tokens / _USUAL_STEPS, 384 if request.from_guesses else 256), tokens / 8 + 1, 1024)
+        ),
         rate=rate,
         frozen_share=1 / 3,
         join_share=0.0 if schema.task is Task.MULTI_CLASS else 0.5,
-        fold_count=3 if may_fold and rows <= _MOST_ROWS_FOR_FOLDS and has_time_for_folds else 1,
+        fold_count=3 if request.may_fold and rows <= _MOST_ROWS_FOR_FOLDS and has_time_for_folds else 1,
         seconds_an_epoch=seconds_an_epoch,
     )
 

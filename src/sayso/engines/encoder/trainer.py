@@ -35,29 +35,28 @@ class EncoderTrainer(Trainer):
         self._deadline = None if seconds is None else time.monotonic() + _SHARE_OF_TIME * seconds
         self._schema, self._seed = schema, seed
         self.description = request.encoder or choose_encoder(schema, texts, request.preset, seconds)
-        self.was_hurried = self.description not in (
-            request.encoder,
-            choose_encoder(schema, texts, request.preset, None),
-        )
+        unhurried = request.encoder or choose_encoder(schema, texts, request.preset, None)
+        self.was_hurried = self.description != unhurried
         with torch.random.fork_rng():
             torch.manual_seed(seed)  # for any weights that the encoder's files lack
             self._backbone = load_backbone(self.description)
         model, tokenizer = self._backbone.model, self._backbone.tokenizer
-        if not is_bert_like(
-            model.config.to_dict()
-        ):  # so that an export that cannot work fails now, not after the training
+        # An export that cannot work must fail now, not after the training.
+        if not is_bert_like(model.config.to_dict()):
             export(self._backbone, Head(schema, torch.eye(model.config.hidden_size)))
 
         self._rows, self._names = row_examples(tokenizer, texts, targets), name_examples(tokenizer, schema)
         weights = sum(one.numel() for layer in layers_of(model) for one in layer.parameters())
-        self.plan = plan = make_plan(schema, len(texts), token_count(self._rows), weights, seconds, request.may_fold)
+        self.plan = plan = make_plan(schema, len(texts), token_count(self._rows), weights, request)
         self._layers = unfreeze(model, plan.frozen_share)
         self._untuned = [copy.deepcopy(layer.state_dict()) for layer in self._layers] if plan.fold_count > 1 else []
         self._frozen: dict[int, torch.Tensor] = {}
         self._last_fit: tuple[Tuner, Ints] | None = None
 
         whole = plan.epochs * plan.seconds_an_epoch
-        self._probe_share = min(1.0, _MOST_PROBE_TOKENS / token_count(self._rows))
+        self._probe_share = min(
+            1.0, (_MOST_PROBE_TOKENS / (6 if request.from_guesses else 1)) / token_count(self._rows)
+        )
         if plan.fold_count > 1:
             self.fit_work, self.refit_work = whole * (1 - 1 / plan.fold_count), whole
         else:

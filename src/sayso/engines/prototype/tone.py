@@ -1,7 +1,7 @@
 """The tone of a phrase, from where its vector lies among model-written praise, complaints and plain statements.
 
-On reviews this is as accurate as a pretrained sentiment classifier, is better at negation and at statements with no
-opinion, and needs no further model.
+On public reviews this was as accurate as a pretrained sentiment classifier, and better at statements with no
+opinion. It reads negation well, and needs no further model.
 """
 
 from collections.abc import Sequence
@@ -17,14 +17,21 @@ _PRAISE = """
     it arrived quickly; good value for money; I would recommend it; no problems at all; it was not bad at all;
     really comfortable; it looks beautiful; it was delicious; clean and pleasant; easy to use; it has lasted well;
     I am very happy with it; the price is reasonable; nice; better than I expected; we will be back;
-    it never lets me down; just right
+    it never lets me down; just right; it came the next day; they sorted it out within minutes;
+    we were seated at once; it fits perfectly; the battery lasts for days; cheaper than anywhere else;
+    I use it every day and it still looks new; they went out of their way for us; plenty of room; quiet and relaxing;
+    I have already ordered another; nothing was too much trouble; it does not slip; a bargain;
+    fresh and full of flavour; I did not have to wait
 """
 _COMPLAINTS = """
     terrible; I hate it; awful service; very poor quality; it does not work; they were rude and unhelpful;
     it took far too long; not worth the money; I would not recommend it; nothing but problems; it was not good at all;
     really uncomfortable; it looks ugly; it was tasteless; dirty and unpleasant; hard to use; it broke quickly;
     I am very disappointed with it; it is overpriced; mediocre; worse than I expected; we will not be back;
-    it always lets me down; too small
+    it always lets me down; too small; we waited forty minutes; I had to call them four times; nobody ever replied;
+    it fell apart after a month; I am sending it back; it was cold when it came; they got the order wrong;
+    I am still waiting for my money; it keeps crashing; it gave me blisters; cramped and noisy; they charged me extra;
+    it came ten days after the promised date; half of it was missing; a bit pricey; they ignored us
 """
 _STATEMENTS = """
     I ordered it on Monday; we went there in the evening; it comes in a box; I asked them about it;
@@ -62,7 +69,7 @@ def tone_prior(labels: Sequence[str], axes: Floats, tones: Floats, mentions: Flo
     places, neutral = _scale_positions(labels)
     valence, neutrality = axes.T[:, :, None]
     own = 1.5 * valence * places + 3 * neutrality * neutral
-    own[-1] -= (1.4 + np.log(max(neutral.sum(), 1))) * neutral
+    own[-1] -= (0.35 + np.log(max(neutral.sum(), 1))) * neutral + 0.15 * places
     # Between "good" and "very good", the stronger label needs the stronger words. A word of unknown tone starts low.
     own[-1] += np.where(places == 0, neutral - 1, 1 - np.abs(places))
 

@@ -44,6 +44,7 @@ class PrototypeTrainer(Trainer):
         self.was_hurried = most_phrases < _MOST_PHRASES and len(self._rows) < len(texts)
         self._targets = np.full((len(self._rows), targets.shape[1]), UNKNOWN)
         self._targets[self._rows < len(targets)] = targets[self._rows[self._rows < len(targets)]]
+        self.unlabelled = [texts[row] for row in self._rows if row >= len(targets)]  # the sample of them
         self._encoders = Encoders.for_texts(self._phrases.texts, schema.topics)
         self.description = " and ".join(self._encoders.names) + ", starting from the names"
         self.prepare_work = _SECONDS_A_PHRASE * len(self._phrases.spans)
