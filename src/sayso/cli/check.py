@@ -11,6 +11,7 @@ from sayso.cli import options
 from sayso.cli.terminal import as_flag, console, notice, plain, print_json, show_findings
 from sayso.errors import render
 from sayso.schema import Example, Finding, Schema, text_key
+from sayso.tables.column_roles import is_output
 from sayso.text.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -84,7 +85,8 @@ def show_understood(dataset: "Dataset") -> None:
         notice(f"Read as:       {layout.format}")
         notice(f"Text column:   {layout.text_column}")
         notice(f"Label columns: {listed(layout.label_columns, _LABELS_SHOWN) or 'none'}")
-        notice(f"Set aside:     {listed(layout.other_columns, _LABELS_SHOWN) or 'nothing'}")
+        users_own = (column for column in layout.other_columns if not is_output(column))
+        notice(f"Set aside:     {listed(users_own, _LABELS_SHOWN) or 'nothing'}")
 
 
 def _show_counts(schema: Schema, result: "CheckResult") -> None:
