@@ -43,15 +43,19 @@ def filled_project(size, model):
 
     from sayso.server.workspace import seeding
     from sayso.server.workspace.projects import projects
-    from sayso.server.workspace.rows import writing
+    from sayso.server.workspace.rows import log, writing
+    from sayso.server.workspace.rows.cells import Edit
     from sayso.server.workspace.versions import inferences
 
     project = seeding.seed_project(f"rows-{size}", "", SAMPLE, model)
     rows = list(project.rows.order_by("id"))
-    pairs = list(zip(writing.contents_of(rows), inferences.predict_rows(project.deployed, rows), strict=True))
+    cells = log.Log(project).cells([row.pk for row in rows])
+    pairs = list(zip(rows, inferences.predict_rows(project.deployed, rows), strict=True))
     copies = list(islice(cycle(pairs), size - len(rows)))
     with projects.locked(project):
-        ids = writing.insert(project, (replace(row, text=f"{row.text} #{n}") for n, (row, _) in enumerate(copies)))
+        ids = writing.insert(project, ((f"{row.text} #{n}", row.columns) for n, (row, _) in enumerate(copies)))
+        originals = (cells[row.pk] for row, _ in copies)
+        log.record(project, {pk: Edit(one.known, one.labels, one.side) for pk, one in zip(ids, originals, strict=True)})
         answers = [replace(answer, row=row) for row, (_, answer) in zip(ids, copies, strict=True)]
         inferences.store(project, project.deployed, answers)
     project.jobs.all().delete()

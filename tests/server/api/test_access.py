@@ -84,6 +84,7 @@ def test_ids_of_another_project_are_not_found_through_ones_own(call, sample, rev
     ids = {"row_id": theirs.rows.first(), "upload_id": theirs.uploads.get(), "job_id": theirs.jobs.get()}
     ids |= {
         "invitation_id": theirs.invitations.create(expires=theirs.created),
+        "change_id": theirs.actions.first(),
         "key_id": keys.create_key(theirs)[0],
         "item_id": theirs.queue_items.create(row=ids["row_id"], queue="mistakes"),
     }

@@ -155,7 +155,7 @@ def test_settings_keys_files_and_undoing(page, browser, workspace, sample, revie
     page.locator("[type=file]").set_input_files(sample)
     press(page, "Label the file")
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download 500 labelled rows").click()
+        page.get_by_role("link", name="Download 498 labelled rows").click()
     assert download.value.suggested_filename.endswith(".xlsx")
 
     open_tab(page, "Upload")
@@ -163,7 +163,8 @@ def test_settings_keys_files_and_undoing(page, browser, workspace, sample, revie
     open_tab(page, "Settings")
     assert "Added the category" in submit(page, "/names", name="colour")
     assert "Renamed" in submit(page, "/rename", old="colour", new="색")
-    assert "Merged" in submit(page, "/rename", nth=1, old="색", new="quality")
+    assert "Nothing has changed yet" in submit(page, "/names/preview", old="색", new="quality")
+    assert "Merged" in submit(page, "/names/merge")
 
     press(page, "Create a key")
     key = page.locator("#new-key").inner_text().strip()

@@ -11,6 +11,7 @@ from django.core.files.base import ContentFile
 from sayso.server.accounts import access
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.uploads import uploads
+from sayso.server.workspace.uploads.effects import UploadOptions
 from tests.tickets import tickets
 
 MARKUP = "\"'><x-evil>{{7*7}}"
@@ -37,7 +38,9 @@ def test_markup_shows_as_text_on_every_page(task, client, run_jobs, monkeypatch)
     client.force_login(user)
     rows = list(marked_rows(task))
     uploads.add_file(project, ContentFile(json.dumps(rows).encode(), f"{MARKUP}.json"))
-    uploads.add_file(project, ContentFile(f"text\n{MARKUP[1:]} new".encode(), "new.csv"), split="unlabelled")
+    uploads.add_file(
+        project, ContentFile(f"text\n{MARKUP[1:]} new".encode(), "new.csv"), options=UploadOptions("unlabelled")
+    )
     for path, form in [
         ("models/train", {"preset": "fast"}),
         ("models/train", {"preset": "fast"}),

@@ -2,9 +2,14 @@
 
 from typing import TypeAlias
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
+from sayso.server.accounts.models import Invitation
 from sayso.server.errors import Conflict, Forbidden, NotFound
 from sayso.server.workspace.models import ApiKey, Member, Project, Role
 from sayso.server.workspace.projects import projects
@@ -30,7 +35,7 @@ def allows(role: str, needed: str) -> bool:
 
 
 def project_for(caller: Caller, name: str, needed: str = Role.VIEWER) -> Project:
-    """The project, with the caller's `.role` set. To an outsider it does not exist."""
+    """The project, with the caller's `.role` set, and the caller as its `.actor`. To an outsider it does not exist."""
     project = projects.named(name)
     project.role = role_of(caller, project)
     if project.role is None:
@@ -38,6 +43,7 @@ def project_for(caller: Caller, name: str, needed: str = Role.VIEWER) -> Project
     if not allows(project.role, needed):
         message = "This takes the role of {needed}, and yours is {role}. Ask an owner of the project."
         raise Forbidden("role-too-low", message, needed=needed, role=project.role)
+    project.actor = f"the key {caller.name or caller.prefix}" if isinstance(caller, ApiKey) else caller.username
     return project
 
 
@@ -61,13 +67,41 @@ def set_member(project: Project, user: User, role: str) -> Member:
     with projects.locked(project):
         if Role(role) is not Role.OWNER:
             _keep_an_owner(project, user)
-        return Member.objects.update_or_create(project=project, user=user, defaults={"role": role})[0]
+        member, _ = Member.objects.update_or_create(project=project, user=user, defaults={"role": role})
+        limit_keys(user)
+        return member
 
 
 def remove_member(project: Project, user: User) -> None:
     with projects.locked(project):
         _keep_an_owner(project, user)
         project.members.filter(user=user).delete()
+        limit_keys(user)
+
+
+@transaction.atomic
+def set_standing(user: User, *, administrator: bool, blocked: bool) -> None:
+    """Blocking ends her sessions, her links and her keys for good, so that unblocking brings none of them back."""
+    user.is_superuser, user.is_active = administrator and not blocked, not blocked
+    user.save()
+    limit_keys(user)
+    if blocked:
+        Invitation.objects.filter(Q(by=user) | Q(user=user)).delete()
+        for session in Session.objects.iterator():
+            if session.get_decoded().get(SESSION_KEY) == str(user.pk):
+                session.delete()
+
+
+def limit_keys(maker: User) -> None:
+    """A key never outranks its maker. Call it in the transaction that changes what she may do."""
+    maker = User.objects.select_for_update(no_key=True).get(pk=maker.pk)
+    for key in maker.keys.filter(revoked=None):
+        role = role_of(maker, key.project) if key.project else Role.OWNER if maker.is_superuser else None
+        if role is None or not maker.is_active:
+            key.revoked = timezone.now()
+        elif not allows(role, key.role):
+            key.role = role
+        key.save()
 
 
 def _keep_an_owner(project: Project, leaving: User) -> None:

@@ -16,7 +16,7 @@ from sayso.server.accounts import access
 from sayso.server.accounts.keys import hashed
 from sayso.server.accounts.models import Invitation, SignInAttempt
 from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import Member, Project, Role
+from sayso.server.workspace.models import Project, Role
 
 LINK_LIFE = timedelta(days=7)
 THROTTLE_WINDOW = timedelta(minutes=5)
@@ -75,7 +75,9 @@ def accept(invitation: Invitation, user: User) -> None:
     if not deleted:
         raise SaysoError("spent-link", SPENT_LINK)
     if invitation.project:
-        Member.objects.get_or_create(project=invitation.project, user=user, defaults={"role": invitation.role})
+        member = invitation.project.members.filter(user=user).first()
+        if not (member and access.allows(member.role, invitation.role)):  # a link never lowers a role
+            access.set_member(invitation.project, user, invitation.role)
     elif invitation.user:
         Invitation.objects.filter(user=user).delete()
         forget_attempts(user.username)

@@ -3,6 +3,7 @@ from typing import Any, Literal
 
 from django.http import HttpRequest
 from ninja import Query, Router
+from pydantic import Field
 
 from sayso.server.accounts import access, invitations, keys
 from sayso.server.api.auth import OWNER, WORKSPACE
@@ -34,6 +35,7 @@ class KeyRecord(Shape):
     name: str
     role: Role
     prefix: str
+    made_by: str | None = Field(description="Null for a key from before makers were recorded.")
     created: datetime
 
 
@@ -96,7 +98,7 @@ def list_keys(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
 @router.post("/projects/{name}/keys", auth=OWNER, response={201: CreatedKey})
 def create_key(request: HttpRequest, name: str, body: NewKey) -> Any:
     """`key` is shown this once."""
-    record, secret = keys.create_key(request.project, name=body.name, role=body.role)
+    record, secret = keys.create_key(request.project, by=request.auth, name=body.name, role=body.role)
     return {**KeyRecord.model_validate(record).model_dump(), "key": secret}
 
 

@@ -11,8 +11,11 @@ from sayso.server.api.auth import ANY_KEY, EDITOR, OWNER, VIEWER, WORKSPACE
 from sayso.server.api.paging import Listing, Paging, page_of
 from sayso.server.api.shapes import Body, Shape
 from sayso.server.workspace.models import Project
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.rows import search, vocabulary
+from sayso.server.workspace.rows import search, terms
+from sayso.server.workspace.rows.cells import Keep
+from sayso.text.sentiment_words import Tone
 
 router = Router(tags=["projects"])
 
@@ -36,6 +39,11 @@ class Name(Body):
 class Rename(Body):
     old: str
     new: str = Field(description="If there is one of this name, the two are merged.")
+    keep: Keep | None = Field(None, description="In a merge, whose label stays where a text has one under both.")
+
+
+class LabelTone(Name):
+    tone: Tone | None = Field(description="Null goes back to what the label's name suggests.")
 
 
 class ProjectJson(Shape):
@@ -44,6 +52,7 @@ class ProjectJson(Shape):
     task: Task | None
     labels: list[str]
     categories: list[str]
+    tones: dict[str, Tone]
     rows: dict[str, int]
     deployed: int | None
     keep_api_texts: bool
@@ -54,6 +63,7 @@ def _shaped(project: Project) -> dict[str, Any]:
     return {
         **{name: getattr(project, name) for name in ("name", "title", "labels", "categories", "keep_api_texts")},
         "task": project.task or None,
+        "tones": project.vocabulary.tones,
         "rows": search.split_sizes(project),
         "deployed": project.versions.filter(pk=project.deployed_id).values_list("number", flat=True).first(),
         "created": project.created,
@@ -79,7 +89,7 @@ def get_project(request: HttpRequest, name: str) -> Any:
 def change_project(request: HttpRequest, name: str, body: ProjectChange) -> Any:
     with projects.locked(request.project):
         if body.task:
-            vocabulary.set_task(request.project, body.task)
+            terms.set_task(request.project, body.task)
         projects.update_project(request.project, **body.model_dump(exclude={"task"}, exclude_none=True))
     return _shaped(request.project)
 
@@ -92,24 +102,56 @@ def delete_project(request: HttpRequest, name: str) -> None:
 
 @router.post("/projects/{name}/labels", auth=EDITOR, response=ProjectJson)
 def add_label(request: HttpRequest, name: str, body: Name) -> Any:
-    vocabulary.add_label(request.project, body.name)
+    terms.add(request.project, TermKind.LABEL, body.name)
     return _shaped(request.project)
 
 
 @router.post("/projects/{name}/labels/rename", auth=EDITOR, response=ProjectJson)
 def rename_label(request: HttpRequest, name: str, body: Rename) -> Any:
-    vocabulary.rename_label(request.project, body.old, body.new)
+    _rename(request.project, TermKind.LABEL, body)
     return _shaped(request.project)
 
 
 @router.post("/projects/{name}/categories", auth=EDITOR, response=ProjectJson)
 def add_category(request: HttpRequest, name: str, body: Name) -> Any:
     """Rows that are there already are unknown under it."""
-    vocabulary.add_category(request.project, body.name)
+    terms.add(request.project, TermKind.CATEGORY, body.name)
     return _shaped(request.project)
 
 
 @router.post("/projects/{name}/categories/rename", auth=EDITOR, response=ProjectJson)
 def rename_category(request: HttpRequest, name: str, body: Rename) -> Any:
-    vocabulary.rename_category(request.project, body.old, body.new)
+    _rename(request.project, TermKind.CATEGORY, body)
     return _shaped(request.project)
+
+
+@router.post("/projects/{name}/labels/tone", auth=EDITOR, response=ProjectJson)
+def set_tone(request: HttpRequest, name: str, body: LabelTone) -> Any:
+    """Say whether a label is good news, bad news or neither."""
+    terms.update(request.project, TermKind.LABEL, body.name, tone=body.tone)
+    return _shaped(request.project)
+
+
+@router.post("/projects/{name}/labels/delete", auth=EDITOR, response=ProjectJson)
+def delete_label(request: HttpRequest, name: str, body: Name) -> Any:
+    """Cells that had it become unknown. It can be undone."""
+    terms.merge(request.project, TermKind.LABEL, body.name, None)
+    return _shaped(request.project)
+
+
+@router.post("/projects/{name}/categories/delete", auth=EDITOR, response=ProjectJson)
+def delete_category(request: HttpRequest, name: str, body: Name) -> Any:
+    """With the labels under it. It can be undone."""
+    terms.merge(request.project, TermKind.CATEGORY, body.name, None)
+    return _shaped(request.project)
+
+
+def _rename(project: Project, kind: TermKind, body: Rename) -> None:
+    with projects.locked(project):
+        if project.vocabulary.find(kind, body.new.strip(), former=False) in (
+            None,
+            terms.named(project, kind, body.old).key,
+        ):
+            terms.rename(project, kind, body.old, body.new)
+        else:
+            terms.merge(project, kind, body.old, body.new.strip(), body.keep)

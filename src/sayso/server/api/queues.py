@@ -32,7 +32,12 @@ def fill_queue(request: HttpRequest, name: str, queue: Queue) -> Any:
 def list_queue(request: HttpRequest, name: str, queue: Queue, paging: Query[Paging]) -> Any:
     found = queues.waiting(request.project, queue, limit=paging.limit + 1, after=paging.after)
     items = [
-        {"id": item.pk, "row": entry_to_dict(entry), "category": item.category or None, "suggested": item.suggested}
+        {
+            "id": item.pk,
+            "row": entry_to_dict(entry),
+            "category": request.project.vocabulary.categories.get(item.category),
+            "suggested": queues.suggestion(request.project, item),
+        }
         for item, entry in found[: paging.limit]
     ]
     return {"items": items, "next": items[-1]["id"] if len(found) > len(items) else None}

@@ -1,18 +1,21 @@
 from typing import Annotated, Any, Literal
 
 from django.http import FileResponse, HttpRequest
-from ninja import Query, Router
+from ninja import Query, Router, Status
 from pydantic import Field
 
+from sayso.schema import Task
 from sayso.server import limits
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging
 from sayso.server.api.shapes import A_FILE, Body, FileFormat, RowJson, Shape
+from sayso.server.request_size import check_size
+from sayso.server.workspace.models import Project
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import editing, erasing, exporting, search
 from sayso.server.workspace.rows.exporting import entry_to_dict
 from sayso.server.workspace.rows.search import RowFilter
-from sayso.server.workspace.versions import inferences, predicting
+from sayso.server.workspace.versions import inferences
 
 router = Router(tags=["rows"])
 
@@ -37,15 +40,31 @@ class TextsJson(Body):
     texts: list[str]
 
 
-class Correction(Body):
-    categories: dict[str, str | None] = Field({}, description='For reviews: a label, "NONE", or null for unknown.')
+class CellValues(Body):
+    categories: dict[str, str | None] = Field(
+        {}, description='For reviews: a label, "NONE", or null for unknown. Multi-label: "present", "absent" or null.'
+    )
     labels: list[str] | None = Field(None, description="For classifiers: all of the row's labels.")
+
+    def answers(self, project: Project) -> editing.Answers:
+        if self.labels == [] and project.task == Task.MULTI_CLASS and type(self) is CellValues:
+            return {project.label_column: None}
+        return {**({} if self.labels is None else editing.all_labels(project, self.labels)), **self.categories}
+
+
+class Correction(CellValues):
     split: Literal["train", "test"] | None = None
+    saw: CellValues | None = Field(
+        None, description="The cells as they were read. If one has changed, the answer is 409."
+    )
     revision: Revision = None
 
 
 class Confirmation(Body):
     revision: Revision = None
+    version: Id | None = Field(
+        None, description="Whose answers were read. If they are another's now, the answer is 409."
+    )
 
 
 class Ids(Body):
@@ -54,6 +73,10 @@ class Ids(Body):
 
 class CountJson(Shape):
     rows: int
+
+
+class ErasedCount(CountJson):
+    complete: bool = Field(description="False while a reader of the database delays the last step.")
 
 
 @router.get("/projects/{name}/rows", auth=VIEWER, response=Listing[RowJson])
@@ -65,7 +88,7 @@ def list_rows(request: HttpRequest, name: str, only: Query[Filter], paging: Quer
 @router.post("/projects/{name}/rows", auth=EDITOR, response={201: CountJson})
 def add_texts(request: HttpRequest, name: str, body: TextsJson) -> Any:
     """Keep the texts that the project lacks, as unlabelled rows."""
-    predicting.check_size(body.texts)
+    check_size(body.texts)
     return {"rows": inferences.add_texts(request.project, body.texts)}
 
 
@@ -75,10 +98,11 @@ def export_rows(request: HttpRequest, name: str, only: Query[Filter], format: Fi
     return FileResponse(file, as_attachment=True, filename=f"{name}.{format}")
 
 
-@router.post("/projects/{name}/erase", auth=EDITOR, response=CountJson)
+@router.post("/projects/{name}/erase", auth=EDITOR, response={200: CountJson, 202: ErasedCount})
 def erase_rows(request: HttpRequest, name: str, body: Ids) -> Any:
     """Delete rows for good, from every version's snapshot and report too."""
-    return {"rows": erasing.erase_rows(request.project, body.ids)}
+    erased = erasing.erase_rows(request.project, body.ids)
+    return Status(200 if erased.complete else 202, erased)
 
 
 @router.get("/projects/{name}/rows/{row_id}", auth=VIEWER, response=RowJson)
@@ -89,15 +113,20 @@ def get_row(request: HttpRequest, name: str, row_id: Id) -> Any:
 @router.patch("/projects/{name}/rows/{row_id}", auth=EDITOR, response=RowJson)
 def correct_row(request: HttpRequest, name: str, row_id: Id, body: Correction) -> Any:
     """Confirm the cells that are given, and leave the others."""
-    cells = {category: None if label is None else [label] for category, label in body.categories.items()}
-    if body.labels is not None:
-        cells[""] = body.labels
-    with projects.locked(request.project):
-        entry = editing.correct(request.project, row_id, cells, revision=body.revision)
-        return entry_to_dict(editing.move(request.project, row_id, body.split) if body.split else entry)
+    project = request.project
+    with projects.locked(project):
+        editing.require_revision(project, row_id, body.revision)
+        editing.correct(project, row_id, body.answers(project), saw=body.saw.answers(project) if body.saw else None)
+        if body.split:
+            editing.move(project, [row_id], body.split)
+        return entry_to_dict(editing.get_row(project, row_id))
 
 
 @router.post("/projects/{name}/rows/{row_id}/confirm", auth=EDITOR, response=RowJson)
 def confirm_row(request: HttpRequest, name: str, row_id: Id, body: Confirmation | None = None) -> Any:
     """Take the model's answer for every cell that is unknown."""
-    return entry_to_dict(editing.confirm(request.project, row_id, revision=body.revision if body else None))
+    project, body = request.project, body or Confirmation(version=None)
+    with projects.locked(project):
+        editing.require_revision(project, row_id, body.revision)
+        editing.confirm(project, [row_id], version=body.version)
+        return entry_to_dict(editing.get_row(project, row_id))

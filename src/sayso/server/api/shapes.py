@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from sayso.errors import Option, message_from_json, render
-from sayso.schema import Answer, Task
+from sayso.schema import Answer, Origin, Task
 from sayso.tables.options import ReadOptions
 
 FileFormat = Literal["csv", "xlsx", "jsonl"]
@@ -86,6 +86,7 @@ class RowJson(Shape):
     split: Literal["train", "test", "unlabelled"]
     labels: list[Label] = Field(description="Confirmed, without NONE.")
     unknown: list[str] = Field(description="What nobody has confirmed.")
+    origin: Origin = Field(description="`picked`: labelled from Label next. `model`: labelled by a language model.")
     columns: dict[str, str]
     revision: int
     inference: InferenceJson | None

@@ -5,7 +5,7 @@ from django.http import FileResponse, HttpRequest
 from ninja import File, Query, Router, UploadedFile
 from pydantic import Field
 
-from sayso.schema import Answer, Finding, Preset, Task
+from sayso.schema import Answer, Preset, Task
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging, page_of, slice_of
 from sayso.server.api.shapes import A_FILE, Body, Label, ProgressJson, Shape, Worded, as_parameter
@@ -66,7 +66,7 @@ def _shaped(version: Version) -> dict[str, Any]:
         "deployed": version.project.deployed_id == version.pk,
         "rows": version.info.get("rows"),
         "headline": version.metrics and version.metrics["headline"],
-        "findings": [Finding.from_dict(each).to_dict(as_parameter) for each in version.info.get("findings", [])],
+        "findings": [each.to_dict(as_parameter) for each in versions.findings_of(version)],
         "automation": version.info.get("automation", []),
     }
 
@@ -89,9 +89,9 @@ def import_model(request: HttpRequest, name: str, file: File[UploadedFile]) -> A
 
 
 @router.post("/projects/{name}/rollback", auth=EDITOR, response=VersionJson)
-def roll_back(request: HttpRequest, name: str) -> Any:
-    """Deploy the version that was deployed before the present one."""
-    return _shaped(versions.roll_back(request.project))
+def roll_back(request: HttpRequest, name: str, to: Id | None = None) -> Any:
+    """Deploy the version that was deployed before the present one. If that is not `to`, the answer is 409."""
+    return _shaped(versions.roll_back(request.project, to))
 
 
 @router.delete("/projects/{name}/deployment", auth=EDITOR, response={204: None})

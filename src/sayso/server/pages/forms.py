@@ -10,10 +10,14 @@ from django.http import HttpRequest
 
 from sayso.errors import SaysoError
 from sayso.schema import Preset, Task
-from sayso.server.workspace.models import Role, Split
+from sayso.server.errors import Conflict
+from sayso.server.workspace.models import Project, Role, Split
 from sayso.server.workspace.rows.exporting import FORMATS
+from sayso.server.workspace.rows.terms import names_stamp
 from sayso.server.workspace.uploads.uploads import SPLITS
 from sayso.tables.dates import DateOrder
+
+MOST_LINKED = 300  # rows that one address names
 
 
 def read(request: HttpRequest, **fields: forms.Field) -> dict[str, Any]:
@@ -24,6 +28,13 @@ def read(request: HttpRequest, **fields: forms.Field) -> dict[str, Any]:
         message = "{field}: {problem}"
         raise SaysoError("bad-field", message, field=field.replace("_", " ").capitalize(), problem=problems[0])
     return form.cleaned_data
+
+
+def require_same_names(request: HttpRequest, project: Project) -> None:
+    """A page that labels says which names it was drawn with, since one may now stand for something else."""
+    if read(request, names=number())["names"] not in (None, names_stamp(project)):
+        message = "Categories or labels were renamed or merged after this page opened. Nothing was saved: reload it."
+        raise Conflict("stale", message)
 
 
 def sent_file(request: HttpRequest) -> UploadedFile:
@@ -55,6 +66,16 @@ class Several(forms.Field):
         return tuple(self.each.clean(one) for one in value or ())
 
 
+class Ids(forms.RegexField):
+    """Numbers with commas between them."""
+
+    def __init__(self) -> None:
+        super().__init__(rf"^[0-9]{{1,15}}(,[0-9]{{1,15}}){{,{MOST_LINKED - 1}}}$", required=False)
+
+    def clean(self, value: str | None) -> tuple[int, ...]:
+        return tuple(int(one) for one in super().clean(value).split(",") if one)
+
+
 ROW_FILTER = {
     "search": text(),
     "split": one_of(list(Split)),
@@ -64,6 +85,7 @@ ROW_FILTER = {
     "disagrees": switch(),
     "confidence_below": forms.FloatField(required=False, min_value=0, max_value=1),
     "upload": number(),
+    "ids": Ids(),
 }
 READ_OPTIONS = {
     "task": one_of(Task),
@@ -80,8 +102,6 @@ INSIGHT_OPTIONS = {
     "by": name(),
     "rating_column": name(),
     "date_order": one_of(DateOrder),
-    "good": Several(name()),
-    "bad": Several(name()),
 }
 DESTINATION = one_of(SPLITS)
 FILE_FORMAT = one_of(FORMATS, required=True)

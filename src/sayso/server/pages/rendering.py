@@ -20,8 +20,10 @@ from sayso.report.evidence import highlighted
 from sayso.schema import NONE
 from sayso.server import limits
 from sayso.server.accounts.access import allows
+from sayso.server.pages.table import strongest_evidence
 from sayso.server.pages.wording import explained
 from sayso.server.workspace.models import Project, Role
+from sayso.server.workspace.rows.terms import names_stamp
 
 
 def render(request: HttpRequest, template: str, /, *, status: int = 200, **values: Any) -> HttpResponse:
@@ -79,6 +81,8 @@ def _environment() -> Environment:
         "confusion": confusion,
         "fragments": fragments,
         "highlighted": highlighted,
+        "strongest_evidence": strongest_evidence,
+        "names_stamp": names_stamp,
         "verdicts": verdicts,
         "wording": wording,
     }

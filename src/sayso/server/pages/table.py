@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from sayso.analysis.collection.tones import label_tones
-from sayso.schema import NONE, Answer, Example, Label, Prediction, Schema, Task
+from sayso.schema import NONE, Answer, Evidence, Example, Label, Prediction, Schema, Task
 from sayso.server.workspace.models import Project, Split
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.rows.reading import Entry
-from sayso.server.workspace.versions.live_insights import said_sides
+from sayso.text.sentiment_words import tone_of
 
 PAGE_SIZE = 50
 # Past this many categories a column for each no longer fits a laptop, so each row lists those that it mentions.
@@ -43,6 +43,13 @@ class TextTable:
         fits = self.wants_columns or len(self.questions) <= MOST_COLUMNS
         return "columned" if self.schema.task is Task.REVIEW and fits else "listed"
 
+    @property
+    def stacked(self) -> bool:
+        """Two words do not fit side by side in a category's column, so the confirmed one goes below the model's."""
+        return self.layout == "columned" and any(
+            len(label) > 3 for label in (self.schema.labels if self.schema else ())
+        )
+
     @cached_property
     def questions(self) -> tuple[str, ...]:
         return self.schema.questions if self.schema else ()
@@ -69,14 +76,16 @@ class TextTable:
         answers = entry.prediction.labels if entry.prediction else ()
         inferred = {self._answered((each.category, each.label)): each for each in answers}
         by_question = {question: (given, answer) for (question, given), answer in inferred.items()}
-        left_out = (self.unset if entry.prediction else None, None)
 
         def cell(question: str) -> AnswerCell:
-            given, answer = by_question.get(question, left_out)
+            given, answer = by_question.get(question, (self.unset if question in entry.answered else None, None))
             known = None if question in entry.unknown else confirmed.get(question, self.unset)
             return AnswerCell(question, given, known, answer, bool({given, known} - {None, self.unset}))
 
         return list(map(cell, self.questions))
+
+    def confirmed(self, entry: Entry) -> dict[str, str | None]:
+        return {cell.question: cell.confirmed for cell in self.cells(entry)}
 
     def mentioned_first(self, cells: Iterable[AnswerCell]) -> list[AnswerCell]:
         """A review's other categories follow. A classifier's absent labels are too many to be worth a line each."""
@@ -91,16 +100,26 @@ class TextTable:
 
 
 def table_for(project: Project, schema: Schema | None, *, wants_columns: bool = False) -> TextTable:
-    if schema is None:
-        return TextTable(None, {})
-    sides = label_tones(schema, *said_sides(project, schema))
-    tones = {label: str(side) for label, side in sides.items() if side in ("good", "bad")}
-    return TextTable(schema, tones, wants_columns)
+    """A version or a file may have a label under a former name, which has its tone all the same."""
+    vocabulary = project.vocabulary
+    keys = {label: vocabulary.find(TermKind.LABEL, label) for label in (schema.labels if schema else ())}
+    tones = {
+        label: vocabulary.tones.get(vocabulary.labels[key]) if key else tone_of(label) for label, key in keys.items()
+    }
+    return TextTable(
+        schema, {label: str(tone) for label, tone in tones.items() if tone in ("good", "bad")}, wants_columns
+    )
+
+
+def strongest_evidence(entry: Entry) -> list[Evidence]:
+    return [span for answer in (entry.prediction.labels if entry.prediction else ()) for span in answer.evidence[:1]]
 
 
 def entry_of_prediction(prediction: Prediction, schema: Schema, version: int) -> Entry:
     unknown = frozenset(schema.questions)
-    return Entry(prediction.row, prediction.text, Split.UNLABELLED, {}, 0, frozenset(), unknown, prediction, version)
+    return Entry(
+        prediction.row, prediction.text, Split.UNLABELLED, {}, 0, frozenset(), unknown, prediction, version, unknown
+    )
 
 
 def entry_of_example(example: Example) -> Entry:

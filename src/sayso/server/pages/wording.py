@@ -11,6 +11,13 @@ _FIELDS = {
     "label_delimiter": "Between labels",
     "date_order": "Order in dates",
     "by": "Compare by",
+    "split": "Where the rows go",
+    "id_column": "Same review if: same id",
+    "text_alone": "Same review if: same words",
+    "blanks_erase": "Blank cells erase labels",
+    "replace_corrections": "Replace corrections made here",
+    "mix_scales": "Accept another scale",
+    "keep": "Where they differ, keep",
     "good": "Good news",
     "bad": "Bad news",
 }

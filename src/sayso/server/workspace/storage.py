@@ -5,6 +5,7 @@ import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -79,9 +80,14 @@ def file_name(file: File) -> str:
 def remove_on_commit(parent: str, folders: Iterable[str]) -> None:
     """Remove these folders of "files" or "models" once the database has forgotten them for certain."""
     paths = [settings.HOME / parent / folder for folder in folders if folder]
+    transaction.on_commit(lambda: remove(*paths))
 
-    def remove() -> None:
-        for path in paths:
-            shutil.rmtree(path, ignore_errors=True)
 
-    transaction.on_commit(remove)
+def remove(*paths: Path) -> None:
+    for path in paths:
+        with suppress(OSError):
+            if path.is_dir():
+                # Renamed first, so that a job that is being stopped can add nothing to it.
+                shutil.rmtree(path.rename(path.with_name(uuid.uuid4().hex)), ignore_errors=True)
+            else:
+                path.unlink()

@@ -3,8 +3,9 @@ from unittest import mock
 import pytest
 
 from sayso.server.errors import Conflict, NotFound
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.queues import queues, suggesting
-from sayso.server.workspace.rows import editing
+from sayso.server.workspace.rows import editing, terms
 from sayso.server.workspace.versions import inferences, training
 
 WORDS = {"billing": "refund the invoice", "login": "password is locked"}
@@ -33,7 +34,7 @@ def filled(project, run_jobs):
 
 def test_a_mistake_is_accepted_or_dismissed_for_good(project, mislabelled, filled):
     (first, _), (second, _) = filled("mistakes")
-    assert ({first.row_id, second.row_id}, first.suggested) == (set(mislabelled), ["billing"])
+    assert ({first.row_id, second.row_id}, queues.suggestion(project, first)) == (set(mislabelled), ["billing"])
     assert queues.accept(project, first.pk).labels == {(None, "billing")}
     queues.dismiss(project, second.pk)
     with pytest.raises(NotFound):
@@ -45,12 +46,12 @@ def test_rows_that_change_during_the_search_or_move_to_test_are_left_alone(proje
     search = suggesting.likely_mistakes
 
     def corrected_meanwhile(*arguments, **options):
-        editing.correct(project, mislabelled[0], {"": ["billing"]})
+        editing.correct(project, mislabelled[0], {"topic": "billing"})
         return search(*arguments, **options)
 
     with mock.patch.object(suggesting, "likely_mistakes", corrected_meanwhile):
         assert [entry.id for _, entry in filled("mistakes")] == mislabelled[1:]
-    editing.move(project, mislabelled[1], "test")
+    editing.move(project, [mislabelled[1]], "test")
     assert queues.size(project, "mistakes") == 0
 
 
@@ -72,3 +73,17 @@ def test_the_newest_model_picks_and_guesses_before_any_is_deployed(project, misl
     assert (unsure.row.text, inferences.running(project)) == ("Something else entirely", None)
     entry = queues.accept(project, sure.pk)
     assert (entry.labels, entry.split, queues.size(project, "label-next")) == ({(None, "billing")}, "train", 1)
+    assert entry.origin == "picked"
+
+
+def test_a_rename_keeps_the_likely_mistakes_and_the_dismissals(project, upload, filled):
+    right = [
+        (f"Review {n}: {words}", label, "") for n in range(25) for words, label in (("tight", "bad"), ("snug", "good"))
+    ]
+    upload("text,fit,price", *right, ("Cheap", "", "good"), *((f"Review {name}: tight", "good", "") for name in "ab"))
+    found = [item for item, entry in filled("mistakes") if "tight" in entry.text]
+    queues.dismiss(project, found[0].pk)
+    terms.rename(project, TermKind.CATEGORY, "fit", "size")
+    terms.rename(project, TermKind.LABEL, "bad", "poor")
+    assert queues.accept(project, found[1].pk).labels == {("size", "poor")}
+    assert found[0].row_id not in [entry.id for _, entry in filled("mistakes")]

@@ -5,9 +5,12 @@ import pytest
 from sayso import SaysoError
 from sayso.schema import labels_of
 from sayso.server.errors import Conflict, NotFound
-from sayso.server.workspace.rows import editing, search, vocabulary
+from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.rows import editing, log, search, terms, undoing
 from sayso.server.workspace.rows.search import RowFilter
 from sayso.server.workspace.versions import inferences
+
+CATEGORY, LABEL = TermKind
 
 
 @pytest.fixture
@@ -19,36 +22,100 @@ def pool_row(project, upload, entries):
 
 
 def test_confirming_one_cell_leaves_the_others_unknown(project, pool_row):
-    entry = editing.correct(project, pool_row, {"fit": ["1"]})
+    entry = editing.correct(project, pool_row, {"fit": "1"})
     assert (entry.split, entry.labels, entry.unknown) == ("train", {("fit", "1")}, {"price"})
-    entry = editing.correct(project, pool_row, {"price": ["NONE"]})
+    entry = editing.correct(project, pool_row, {"price": "NONE"})
     assert (entry.labels, entry.unknown) == ({("fit", "1")}, set())
     entry = editing.correct(project, pool_row, {"fit": None, "price": None})
     assert (entry.split, entry.labels, entry.unknown) == ("unlabelled", set(), {"fit", "price"})
 
 
-@pytest.mark.parametrize("cells", [{"fit": ["7"]}, {"colour": ["1"]}, {"fit": ["1", "-1"]}, {"": ["1"]}])
+@pytest.mark.parametrize("cells", [{"fit": "7"}, {"colour": "1"}, {"label": "1"}])
 def test_a_correction_outside_the_schema_changes_nothing(project, pool_row, cells):
     with pytest.raises(SaysoError):
-        editing.correct(project, pool_row, {"price": ["1"], **cells})
+        editing.correct(project, pool_row, {"price": "1", **cells})
     assert editing.get_row(project, pool_row).split == "unlabelled"
 
 
-def test_a_stale_correction_is_refused(project, pool_row):
-    editing.correct(project, pool_row, {"fit": ["1"]}, revision=0)
-    with pytest.raises(Conflict, match="Someone changed this row"):
-        editing.correct(project, pool_row, {"fit": ["-1"]}, revision=0)
+def test_a_stale_correction_is_refused_with_the_other_persons_answer(project, pool_row):
+    project.actor = "ann"
+    editing.correct(project, pool_row, {"fit": "1"}, saw={"fit": None})
+    with pytest.raises(Conflict, match="ann set fit to 1"):
+        editing.correct(project, pool_row, {"price": "1", "fit": "-1"}, saw={"price": None, "fit": None})
+    assert editing.get_row(project, pool_row).labels == {("fit", "1")}
+    editing.correct(project, pool_row, {"fit": "1", "price": "-1"}, saw={"fit": None, "price": None})  # they agree
+
+
+def test_taking_back_one_of_several_labels_leaves_the_others(project, upload, entries):
+    upload("text,tags", ("one", "bug|crash"), ("two", "idea"), task="multi-label")
+    entry = editing.correct(project, entries()[0].id, {"crash": None})
+    assert (entry.labels, entry.unknown, entry.split) == ({(None, "bug")}, {"crash"}, "train")
+
+
+@pytest.mark.parametrize(
+    ("task", "question", "answer"),
+    [("multi-class", "fit", "1"), ("review", "fit", "1"), ("multi-label", "1", "present")],
+)
+def test_taking_back_and_relabelling_leaves_a_test_row_in_test(project, upload, entries, task, question, answer):
+    upload("text,fit", ("one", "1"), ("two", "-1"), task=task, split="test")
+    row = entries()[0].id
+    assert editing.correct(project, row, dict.fromkeys(project.schema.questions)).split == "unlabelled"
+    assert editing.correct(project, row, {question: answer}).split == "test"
+
+
+def test_confirming_invents_no_answer_for_a_category_that_the_model_never_learnt(seeded):
+    terms.add(seeded, CATEGORY, "colour")
+    row = seeded.rows.first().pk
+    assert editing.confirm(seeded, [row]) == 0
+    assert editing.get_row(seeded, row).unknown == {"colour"}
+    with pytest.raises(Conflict, match="Version 1 has answered since"):
+        editing.confirm(seeded, [row], version=7)
+
+
+def test_undoing_a_keystroke_leaves_a_later_answer_and_the_history_tells_both(project, pool_row):
+    project.actor = "ann"
+    editing.correct(project, pool_row, {"fit": "1", "price": "1"})
+    hers = undoing.last_edit(project)
+    project.actor = "bo"
+    editing.correct(project, pool_row, {"price": "-1"})
+    undoing.undo(project, hers.pk)
+    entry = editing.get_row(project, pool_row)
+    assert (entry.labels, entry.unknown) == ({("price", "-1")}, {"fit"})
+    assert [(step.action.who, step.action.kind, step.changes) for step in log.history(project, pool_row)] == [
+        ("ann", "edit", [("fit", None, "1"), ("price", None, "1")]),
+        ("bo", "edit", [("price", "1", "-1")]),
+        ("bo", "undo", [("fit", "1", None)]),
+    ]
+    with pytest.raises(Conflict, match="undone already"):
+        undoing.undo(project, hers.pk)
+
+
+@pytest.mark.parametrize(
+    ("search", "found"),
+    [
+        ("staff horrible", [0]),
+        ("DIDN’T", [1, 2]),
+        ("didn't fit", [2]),
+        ('"so horrible"', [0]),
+        ('"staff horrible"', []),
+    ],
+)
+def test_a_search_finds_words_in_any_order_with_either_apostrophe(project, entries, search, found):
+    texts = ["the staff was so horrible", "I didn't like the staff", "It didn’t fit"]
+    inferences.add_texts(project, texts)
+    assert [entry.text for entry in entries(search=search)] == [texts[at] for at in found]
+    assert entries(search=f"#{entries()[1].id}")[0].text == texts[1]
 
 
 def test_another_project_cannot_reach_a_row(seeded, pool_row):
     with pytest.raises(NotFound):
-        editing.correct(seeded, pool_row, {"fit": ["1"]})
+        editing.correct(seeded, pool_row, {"fit": "1"})
 
 
 def test_repeats_move_together_and_a_correction_moves_nothing(project, upload, entries):
     upload("text,label", ("Same", "a"), ("same ", "a"), ("Other", "b"))
-    editing.move(project, entries()[0].id, "test")
-    editing.correct(project, entries()[0].id, {"": ["b"]})
+    editing.move(project, [entries()[0].id], "test")
+    editing.correct(project, entries()[0].id, {"label": "b"})
     assert [entry.split for entry in entries()] == ["test", "test", "train"]
 
 
@@ -63,8 +130,9 @@ def test_confirming_takes_the_models_answer_and_keeps_what_a_person_said(seeded,
     run_jobs()
     [entry] = search.find_rows(seeded, RowFilter(split="unlabelled")).entries
     assert entry.prediction.labels and not entry.labels and not entry.disagrees
-    assert editing.correct(seeded, entry.id, {"price": ["2"]}).disagrees
-    confirmed = editing.confirm(seeded, entry.id)
+    assert editing.correct(seeded, entry.id, {"price": "2"}).disagrees
+    editing.confirm(seeded, [entry.id])
+    confirmed = editing.get_row(seeded, entry.id)
     guessed = {label for label in labels_of(entry.prediction) if label[0] != "price"}
     assert (confirmed.labels, confirmed.unknown) == (guessed | {("price", "2")}, set())
 
@@ -85,7 +153,7 @@ def _fits(entry, wanted):
 
 
 def test_filters_agree_with_looking_at_every_row(seeded):
-    vocabulary.add_category(seeded, "colour")
+    terms.add(seeded, CATEGORY, "colour")
     everything = list(search.all_entries(seeded, RowFilter()))
     labelled = [{"category": c, "label": label} for c in ("", "fit", "colour") for label in ("", "-2", "NONE")]
     others = [

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date
 from unittest import mock
 
 import pytest
@@ -6,15 +7,21 @@ import pytest
 from sayso import SaysoError
 from sayso.server import limits
 from sayso.server.errors import Conflict, TooLarge
-from sayso.server.workspace.rows import editing, vocabulary, writing
+from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.rows import editing, terms, writing
 from sayso.server.workspace.uploads import uploads
+from sayso.server.workspace.uploads.effects import UploadOptions
+from sayso.server.workspace.versions import live_insights
+from sayso.tables.dates import DateOrder
+from tests.server.projects import add_rows, as_csv
 
+CATEGORY, LABEL = TermKind
 SMALL, LATE, DEAR = "It is far too small for me.", "The parcel came a week late.", "Much too dear for what it is."
 
 
 def test_an_overlapping_export_merges_and_keeps_corrections(project, upload, entries):
     upload("text,fit,price", (SMALL, "1", ""), (DEAR, "", "-1"))
-    editing.correct(project, entries()[0].id, {"fit": ["-1"]})
+    editing.correct(project, entries()[0].id, {"fit": "-1"})
     second = upload("text,fit,price", (SMALL.upper(), "1", "1"), (DEAR, "1", "-1"), (LATE, "1", ""))
     assert (second.added, second.merged) == (1, 2)
     small, dear, _ = entries()
@@ -36,11 +43,75 @@ def test_a_column_that_is_no_id_is_refused(project, upload, id_column, message):
     assert (project.task, project.rows.count(), project.uploads.count()) == ("", 0, 0)
 
 
-def test_a_short_text_of_another_day_is_another_review(upload, entries):
-    upload("date,text,label", ("May", "Great!", "good"), ("June", "Great!", "good"), ("May", DEAR, "bad"))
-    upload("date,text,label", ("June", "Great!", "good"), ("July", "Great!", "good"), ("June", DEAR, "bad"))
-    assert [entry.columns["date"] for entry in entries(search="great")] == ["May", "June", "July"]
-    assert len(entries(search="dear")) == 1
+@pytest.mark.parametrize("text", ["Great!", DEAR, "배송이 빨라요"])
+def test_the_same_words_are_one_review_unless_another_column_differs(upload, entries, text):
+    header = "date,product,stars,text,label"
+    upload(header, ("2026-12-05", "Coat", "5", text, "good"), ("2026-12-20", "Hat", "1", LATE, "bad"))
+    spellings = ["2026년 12월 5일", "2026. 12. 5.", "5 Dec 2026", "05/12/2026", ""]
+    for day in spellings:
+        assert upload(header, (day, "coat", "5.0", text, "good")).merged == 1, day
+    january = upload(header, ("2027-01-05", "Hat", "2", text, "bad"), ("2026-05-12", "Coat", "5", text, "bad"))
+    assert (january.added, [one.code for one in january.result.findings]) == (2, ["same-words"])
+    assert (entries()[0].labels, entries()[0].columns["date"]) == ({(None, "good")}, "2026-12-05")
+    assert upload(header, ("2027-03-01", "Hat", "1", LATE, "bad"), text_alone=True).merged == 1
+
+
+def test_a_blank_erases_only_if_asked_but_a_written_none_does(upload, entries):
+    upload("text,fit,price", (SMALL, "-1", "1"), (DEAR, "1", "-1"))
+    rows = ("text,fit,price", (SMALL, "-1", ""), (DEAR, "NONE", "-1"))
+    effects = upload(*rows).result.effects
+    assert [(one.text, one.here, one.outcome) for one in effects.differences] == [
+        (SMALL, "1", "blank"),
+        (DEAR, "1", "changed"),
+    ]
+    assert [len(entry.labels) for entry in entries()] == [2, 1]
+    upload(*rows, blanks_erase=True)
+    assert [len(entry.labels) for entry in entries()] == [1, 1]
+
+
+def test_another_scale_is_refused_and_new_names_are_told(project, upload):
+    upload("text,fit,price", (SMALL, "negative", ""), (DEAR, "", "positive"))
+    numbers = ("text,fit,delivery", (LATE, "1", "-1"), ("Fine", "1", ""))
+    with pytest.raises(Conflict, match="another scale"):
+        upload(*numbers)
+    effects = upload(*numbers, mix_scales=True).result.effects
+    assert (effects.new_labels, effects.new_categories) == (["-1", "1"], ["delivery"])
+    assert [one.code for one in upload("text,fit,price", ("So so", "mixed", "")).result.findings] == ["new-names"]
+
+
+def test_a_correction_is_kept_and_said_to_be_but_an_emptied_cell_is_filled(project, upload, entries):
+    rows = ("text,fit,price", (SMALL, "1", "1"), (DEAR, "", "-1"))
+    upload(*rows)
+    editing.correct(project, entries()[0].id, {"fit": "-1", "price": None})
+    upload("text,fit,price", (SMALL, "-1", "?"))  # agreeing with it does not make it the file's
+    assert [one.code for one in upload(*rows).result.findings] == ["corrections-kept"]
+    assert entries()[0].labels == {("fit", "-1"), ("price", "1")}
+    upload(*rows, replace_corrections=True)
+    assert entries()[0].labels == {("fit", "1"), ("price", "1")}
+
+
+def test_each_file_has_its_own_heading_and_order_of_dates(seeded, run_jobs):
+    add_rows(seeded, "Date,text", ("25/03/2027", "Day first."), ("04/03/2027", "Day first too."), split="unlabelled")
+    add_rows(seeded, "DATE,text", ("03/25/2027", "Month first."), ("03/04/2027", "Month too."), split="unlabelled")
+    unclear = ("date,text", ("03/04/2027", "Unclear."))
+    assert uploads.preview(uploads.stage(seeded, as_csv(*unclear)), options=UploadOptions("unlabelled")).findings
+    add_rows(seeded, *unclear, split="unlabelled", date_order=DateOrder.MDY)
+    run_jobs()
+    seeded.refresh_from_db()
+    days = [date.fromordinal(day).isoformat() for day in live_insights.corpus_of(seeded).text_day[-5:]]
+    assert days == ["2027-03-25", "2027-03-04", "2027-03-25", "2027-03-04", "2027-03-04"]
+
+
+def test_a_language_models_labels_never_test_nor_replace_a_persons(project, upload, entries):
+    upload("text,label", (SMALL, "fit"), (DEAR, "price"))
+    upload("text,label,sayso:origin", (SMALL, "price", "model"), (LATE, "price", "model"), split="test")
+    assert [(one.labels, one.split, one.origin) for one in entries()[::2]] == [
+        ({(None, "fit")}, "train", "person"),
+        ({(None, "price")}, "train", "model"),
+    ]
+    with pytest.raises(Conflict, match="language model"):
+        editing.move(project, [entries()[2].id], "test")
+    assert editing.correct(project, entries()[2].id, {"label": "price"}).origin == "person"
 
 
 def test_no_upload_takes_a_text_out_of_test(upload, entries):
@@ -72,10 +143,8 @@ def test_undoing_puts_everything_back(project, upload, entries):
     first = upload("text,fit,price", (SMALL, "-1", ""), (DEAR, "", "-1"))
     before, schema = entries(), project.schema
     second = upload("date,text,fit,delivery", ("May", SMALL, "1", ""), ("May", LATE, "", "-2"), split="test")
-    with pytest.raises(Conflict, match="Undo that first"):
-        uploads.undo(first)
     uploads.undo(second)
-    assert [replace(entry, revision=0) for entry in entries()] == before
+    assert [replace(entry, revision=0) for entry in entries()] == [replace(entry, revision=0) for entry in before]
     assert project.schema == schema
     uploads.undo(first)
     assert (entries(), project.schema) == ([], None)
@@ -84,15 +153,30 @@ def test_undoing_puts_everything_back(project, upload, entries):
 def test_undoing_keeps_later_corrections_and_names(project, upload, entries):
     upload("text,fit,price", (SMALL, "-1", ""), (DEAR, "", "-1"))
     second = upload("text,fit,price", (SMALL, "1", "1"), (DEAR, "", "-1"))
-    editing.correct(project, entries()[0].id, {"price": ["-1"]})
-    vocabulary.rename_category(project, "fit", "size")
-    vocabulary.add_category(project, "colour")
+    editing.correct(project, entries()[0].id, {"price": "-1"})
+    terms.rename(project, CATEGORY, "fit", "size")
+    terms.add(project, CATEGORY, "colour")
     uploads.undo(second)
     assert (entries()[0].labels, entries()[0].unknown) == ({("size", "-1"), ("price", "-1")}, {"colour"})
 
 
+def test_undoing_leaves_later_moves_and_what_others_have_built_on_it(project, upload, entries):
+    first = upload("text,label", (SMALL, "fit"), (DEAR, "price"), (LATE, "fit"), ("Only here", "fit"))
+    second = upload("text,label", (SMALL, "price"), (DEAR, "price"))
+    editing.move(project, [entries()[0].id], "test")
+    editing.correct(project, entries()[2].id, {"label": "price"})
+    uploads.undo(first)
+    assert [(one.text, one.labels) for one in entries()] == [(text, {(None, "price")}) for text in (SMALL, DEAR, LATE)]
+    third = upload("text,label", (SMALL, "fit"))
+    editing.move(project, [entries()[0].id], "train")
+    uploads.undo(third)
+    assert (entries()[0].labels, entries()[0].split) == ({(None, "price")}, "train")
+    uploads.undo(second)
+    assert [(one.text, one.split) for one in entries()] == [(SMALL, "unlabelled"), (LATE, "train")]
+
+
 def test_an_upload_that_breaks_off_leaves_nothing(project, upload):
-    with mock.patch.object(writing, "_insert_labels", side_effect=OSError), pytest.raises(OSError):
+    with mock.patch.object(writing, "store_cells", side_effect=OSError), pytest.raises(OSError):
         upload("text,label", (SMALL, "fit"), (DEAR, "price"))
     project.refresh_from_db()
     assert (project.schema, project.rows.count()) == (None, 0)

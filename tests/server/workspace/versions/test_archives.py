@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from sayso import SaysoError
 from sayso.server import limits
-from sayso.server.workspace.rows import vocabulary
+from sayso.server.workspace.rows import terms
 from sayso.server.workspace.versions import archives
 
 
@@ -71,7 +71,7 @@ def test_missing_and_changed_files(project, members):
 
 
 def test_a_model_of_another_task(project, members):
-    vocabulary.set_task(project, "multi-class")
+    terms.set_task(project, "multi-class")
     _refused(project, _zipped(members), "That model is review")
 
 

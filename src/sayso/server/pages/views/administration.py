@@ -14,6 +14,7 @@ from sayso.server.comprehend import keys as comprehend_keys
 from sayso.server.pages import forms
 from sayso.server.pages.guard import ADMINISTRATOR, action, go_back, page
 from sayso.server.pages.rendering import render
+from sayso.server.pages.views.settings import warn_of_older_keys
 from sayso.server.pages.views.signing_in import THROTTLED, in_our_words
 
 
@@ -69,14 +70,16 @@ def change_account(request: HttpRequest) -> HttpResponse:
         raise SaysoError("own-account", message)
     standings = forms.one_of([ADMINISTRATOR, "member", "blocked"], required=True)
     standing = forms.read(request, standing=standings)["standing"]
-    user.is_superuser, user.is_active = standing == ADMINISTRATOR, standing != "blocked"
-    user.save()
+    access.set_standing(user, administrator=standing == ADMINISTRATOR, blocked=standing == "blocked")
+    if standing != ADMINISTRATOR:
+        comprehend_keys.revoke_access_keys_of(user)
+        warn_of_older_keys(request, None)
     return go_back(request, f"Saved the account of {user.username}.")
 
 
 @action(ADMINISTRATOR)
 def create_key(request: HttpRequest) -> HttpResponse:
-    _, secret = keys.create_key(None, **forms.read(request, name=forms.text()))
+    _, secret = keys.create_key(None, by=request.user, **forms.read(request, name=forms.text()))
     return _administration(request, new_key=secret)
 
 
@@ -89,7 +92,8 @@ def revoke_key(request: HttpRequest, key: int) -> HttpResponse:
 @action(ADMINISTRATOR)
 def create_access_key(request: HttpRequest) -> HttpResponse:
     return _administration(
-        request, new_access_key=comprehend_keys.create_access_key(**forms.read(request, name=forms.text()))
+        request,
+        new_access_key=comprehend_keys.create_access_key(maker=request.user, **forms.read(request, name=forms.text())),
     )
 
 

@@ -1,6 +1,10 @@
 """A project's texts: finding them, reading them, and confirming their labels."""
 
+from collections.abc import Sequence
+
+from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
+from django_htmx.http import trigger_client_event
 
 from sayso.errors import SaysoError
 from sayso.report.rendering import counted
@@ -11,11 +15,11 @@ from sayso.server.pages.rendering import render_project
 from sayso.server.pages.table import PAGE_SIZE, TextTable, table_for
 from sayso.server.pages.views.inference import left_out_confidences
 from sayso.server.workspace.models import Project, Role, Split, VersionStatus
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.rows import editing, erasing, exporting, search
-from sayso.server.workspace.rows.reading import Entry
+from sayso.server.workspace.rows import editing, erasing, exporting, log, search, undoing
 from sayso.server.workspace.rows.search import RowFilter
-from sayso.server.workspace.versions import inferences, predicting
+from sayso.server.workspace.versions import inferences, names, predicting
 
 
 @page(Role.VIEWER)
@@ -63,65 +67,104 @@ def details(request: HttpRequest, project: Project, row: int) -> HttpResponse:
         if version.number == entry.version:
             [prediction] = predicting.predict(version, [entry.text], scores=True, from_api=False)
             found = left_out_confidences(prediction)
-            confidences = {project.present_name((name, ""))[0]: chance for name, chance in found.items()}
+            confidences = {
+                names.present_name(version, TermKind.CATEGORY, name): chance for name, chance in found.items()
+            }
     return render_project(
-        request, project, "details", table=table_for(project, project.schema), entry=entry, confidences=confidences
+        request,
+        project,
+        "details",
+        table=table_for(project, project.schema),
+        entry=entry,
+        confidences=confidences,
+        steps=log.history(project, row),
     )
+
+
+@page(Role.EDITOR)
+def row_as_it_is(request: HttpRequest, project: Project, row: int) -> HttpResponse:
+    return _row(request, project, row)
 
 
 @action(Role.EDITOR)
 def answer(request: HttpRequest, project: Project, row: int) -> HttpResponse:
-    """An empty label takes the confirmation back."""
-    sent = forms.read(request, question=forms.name(), label=forms.name())
-    labels = [sent["label"]] if sent["label"] else None
+    """An empty label takes the confirmation back, and an empty `saw` is a cell that was shown as unconfirmed."""
+    sent = forms.read(request, question=forms.name(), label=forms.name(), saw=forms.name(), unlisted=forms.switch())
+    question, saw = sent["question"], sent["saw"] or None
     with projects.locked(project):
-        if labels and project.task == Task.MULTI_LABEL:
-            labels = _labels_after(project, editing.get_row(project, row), sent["question"], sent["label"])
-        entry = editing.correct(project, row, {sent["question"] if project.task == Task.REVIEW else "": labels})
-    return _row(request, project, entry)
-
-
-def _labels_after(project: Project, entry: Entry, question: str, given: str) -> list[str]:
-    """A text's labels are confirmed together, so what the model found stands where nobody has said otherwise."""
-    cells = table_for(project, project.schema).cells(entry)
-    answers = {cell.question: cell.confirmed or cell.inferred for cell in cells} | {question: given}
-    return [label for label, said in answers.items() if said == "present"]
+        forms.require_same_names(request, project)
+        # A row that lists what it mentions shows only that the other questions have no label.
+        if sent["unlisted"] and question not in editing.get_row(project, row).unknown:
+            saw = table_for(project, project.schema).unset
+        editing.correct(project, row, {question: sent["label"] or None}, saw={question: saw})
+    return _row(request, project, row)
 
 
 @action(Role.EDITOR)
 def confirm(request: HttpRequest, project: Project, row: int) -> HttpResponse:
-    return _row(request, project, editing.confirm(project, row))
+    editing.confirm(project, [row], **forms.read(request, version=forms.number()))
+    return _row(request, project, row)
+
+
+@action(Role.EDITOR)
+def confirm_no_others(request: HttpRequest, project: Project, row: int) -> HttpResponse:
+    with projects.locked(project):
+        editing.require_revision(project, row, forms.read(request, revision=forms.number())["revision"])
+        unset = table_for(project, project.schema).unset
+        editing.correct(project, row, dict.fromkeys(editing.get_row(project, row).unknown, unset))
+    return _row(request, project, row)
 
 
 @action(Role.EDITOR)
 def move(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     split = forms.read(request, split=forms.one_of([Split.TRAIN, Split.TEST], required=True))["split"]
-    return _row(request, project, editing.move(project, row, split))
+    with_repeats = editing.move(project, [row], split) > 1
+    response = _row(request, project, row)
+    return trigger_client_event(response, "job-ended", after="settle") if with_repeats else response
 
 
 @action(Role.EDITOR)
 def change_several(request: HttpRequest, project: Project) -> HttpResponse:
     changes = forms.one_of(["confirm", Split.TRAIN, Split.TEST, "delete"], required=True)
-    sent = forms.read(request, row=forms.Several(forms.number(required=True)), change=changes)
-    if not sent["row"]:
+    sent = forms.read(request, row=forms.Several(forms.number(required=True)), change=changes, version=forms.number())
+    if not (ids := sent["row"]):
         raise SaysoError("no-rows", "Tick some texts first.")
     if sent["change"] == "delete":
-        return go_back(request, f"Deleted {counted(erasing.erase_rows(project, sent['row']), 'text')} for good.")
-    with projects.locked(project):
-        for row in sent["row"]:
-            if sent["change"] == "confirm":
-                editing.confirm(project, row)
-            else:
-                editing.move(project, row, sent["change"])
-    texts = counted(len(sent["row"]), "text")
-    return go_back(
-        request, f"Confirmed {texts}." if sent["change"] == "confirm" else f"Moved {texts} to {sent['change']}."
-    )
+        return _delete(request, project, ids)
+    if sent["change"] != "confirm":
+        moved = editing.move(project, ids, sent["change"])
+        return go_back(request, f"Moved {counted(moved, 'text')} to {sent['change']}.")
+    if confirmed := editing.confirm(project, ids, version=sent["version"]):
+        messages.success(request, f"Confirmed the model's answers in {counted(confirmed, 'text')}.")
+    if confirmed < len(ids):
+        left = counted(len(ids) - confirmed, "text")
+        messages.info(request, f"Nothing changed in {left}: the model's answer never replaces a confirmed label.")
+    return go_back(request)
+
+
+def _delete(request: HttpRequest, project: Project, ids: Sequence[int]) -> HttpResponse:
+    erased = erasing.erase_rows(project, ids)
+    if erased.complete:
+        return go_back(request, f"Deleted {counted(erased.rows, 'text')} for good.")
+    waiting = "Something is reading the database, such as a backup, so a copy stays in its log until that has ended."
+    messages.warning(request, f"Deleted {counted(erased.rows, 'text')}. {waiting}")
+    return go_back(request)
+
+
+@action(Role.EDITOR)
+def undo(request: HttpRequest, project: Project) -> HttpResponse:
+    """With no `change`, her own last edit."""
+    chosen = forms.read(request, change=forms.number())["change"]
+    undone = undoing.undo(project, undoing.last_edit(project).pk if chosen is None else chosen)
+    ids = list(undone.entries.values_list("row", flat=True))
+    where = f"text #{ids[0]}" if len(ids) == 1 else counted(len(ids), "text")
+    return go_back(request, f"Undid the change to {where}. Whatever was answered since has stayed.")
 
 
 def _table(request: HttpRequest, project: Project) -> TextTable:
     return table_for(project, project.schema, wants_columns=forms.read(request, columns=forms.switch())["columns"])
 
 
-def _row(request: HttpRequest, project: Project, entry: Entry) -> HttpResponse:
-    return render_project(request, project, "row", table=_table(request, project), entry=entry)
+def _row(request: HttpRequest, project: Project, row: int) -> HttpResponse:
+    entry, sizes = editing.get_row(project, row), search.split_sizes(project)
+    return render_project(request, project, "row", table=_table(request, project), entry=entry, sizes=sizes)

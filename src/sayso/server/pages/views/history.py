@@ -16,9 +16,10 @@ from sayso.serialization import from_json
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
+from sayso.server.pages.wording import explained
 from sayso.server.workspace.models import Project, Role, Version
 from sayso.server.workspace.rows import search
-from sayso.server.workspace.versions import archives, training, versions
+from sayso.server.workspace.versions import archives, names, training, versions
 
 CAPPED_SKEW = 10
 _COLUMNS = ("Mention F1", "Micro F1", "Precision", "Recall", "F1", "Accuracy")
@@ -41,6 +42,7 @@ def history(request: HttpRequest, project: Project) -> HttpResponse:
         versions=[(version, versions.training_job(version)) for version in every],
         tasks={version.task for version in every if version.metrics},
         figures=figures,
+        warnings={version.number: _warnings(version) for version in every},
         columns=columns,
         plot=_plot(project, figures, columns),
         previous=versions.previous_deployment(project),
@@ -87,16 +89,28 @@ def stop(request: HttpRequest, project: Project, number: int) -> HttpResponse:
 def deploy(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     version = versions.get_version(project, number)
     versions.deploy(version)
-    return go_back(request, _now_deployed(version))
+    return _deployed(request, version)
 
 
 @action(Role.EDITOR)
 def roll_back(request: HttpRequest, project: Project) -> HttpResponse:
-    return go_back(request, _now_deployed(versions.roll_back(project)))
+    return _deployed(request, versions.roll_back(project, **forms.read(request, to=forms.number())))
 
 
-def _now_deployed(version: Version) -> str:
-    return f"Version {version.number} is deployed. The dashboard, the insights and the API now use it."
+def _deployed(request: HttpRequest, version: Version) -> HttpResponse:
+    _warn_of_mismatches(request, version)
+    return go_back(
+        request, f"Version {version.number} is deployed. The dashboard, the insights and the API now use it."
+    )
+
+
+def _warnings(version: Version) -> list[str]:
+    return [explained(finding.message) for finding in names.mismatches(version) if finding.level == "warning"]
+
+
+def _warn_of_mismatches(request: HttpRequest, version: Version) -> None:
+    for warning in _warnings(version):
+        messages.warning(request, warning)
 
 
 @action(Role.EDITOR)
@@ -115,4 +129,5 @@ def download(request: HttpRequest, project: Project, number: int) -> HttpRespons
 @action(Role.EDITOR)
 def import_model(request: HttpRequest, project: Project) -> HttpResponse:
     version = archives.import_archive(project, forms.sent_file(request))
+    _warn_of_mismatches(request, version)
     return go_back(request, f"Imported the model as version {version.number}.")

@@ -11,8 +11,9 @@ from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import render_project
 from sayso.server.pages.table import entry_of_prediction, table_for
+from sayso.server.request_size import check_size
 from sayso.server.workspace.models import Project, Role, Version, VersionStatus
-from sayso.server.workspace.versions import inferences, labelling, loading, predicting, versions
+from sayso.server.workspace.versions import inferences, labelling, loading, names, predicting, versions
 from sayso.tables.options import ReadOptions
 
 RECENT_FILES = 10
@@ -44,7 +45,10 @@ def predict(request: HttpRequest, project: Project) -> HttpResponse:
         "results",
         table=table_for(project, schema),
         entries=[entry_of_prediction(prediction, schema, version.number) for prediction in predictions],
-        warnings=loading.model_of(version).warnings(texts),
+        warnings=[
+            *(finding.message for finding in names.mismatches(version)),
+            *loading.model_of(version).warnings(texts),
+        ],
     )
 
 
@@ -72,7 +76,7 @@ def left_out_confidences(prediction: Prediction) -> dict[str, float]:
 @action(Role.EDITOR)
 def keep(request: HttpRequest, project: Project) -> HttpResponse:
     texts = _typed_texts(request)
-    predicting.check_size(texts)
+    check_size(texts)
     added = inferences.add_texts(project, texts)
     known = f" The project had the other {len(texts) - added:,} already." if added < len(texts) else ""
     return render_project(request, project, "kept", message=f"Kept {counted(added, 'text')} as unlabelled.{known}")

@@ -13,7 +13,6 @@ from sayso.analysis.collection.columns import Columns
 from sayso.analysis.collection.corpus import UNDATED, Corpus
 from sayso.analysis.collection.periods import period_of
 from sayso.analysis.collection.selection import Selection
-from sayso.analysis.collection.tones import label_tones
 from sayso.analysis.insights import Insights
 from sayso.analysis.wording import describe
 from sayso.errors import SaysoError
@@ -22,7 +21,6 @@ from sayso.report.insights.fragment import insights_fragment, insights_styleshee
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import render_project, url
-from sayso.server.pages.table import table_for
 from sayso.server.pages.texts import render_texts
 from sayso.server.pages.wording import explained
 from sayso.server.workspace.models import Project, Role
@@ -59,7 +57,6 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
         filters=filters,
         labelling=labelling,
         saved=project.preferences.get("insights", {}),
-        tones=table_for(project, project.schema).tones,
         NO_COLUMN=live_insights.NO_COLUMN,
         **values,
     )
@@ -89,9 +86,7 @@ def download(request: HttpRequest, project: Project, name: str) -> HttpResponse:
 @action(Role.EDITOR)
 def save_options(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, **forms.INSIGHT_OPTIONS)
-    if project.schema:
-        label_tones(project.schema, sent["good"], sent["bad"])  # refuses a label that is unknown, or on both sides
-    projects.update_project(project, preferences={"insights": sent})
+    projects.update_project(project, preferences=project.preferences | {"insights": sent})
     return redirect("insights", project.name)
 
 

@@ -1,6 +1,9 @@
 """Metrics Details, the texts behind them, and two versions side by side."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
+from markupsafe import Markup
 
 from sayso.metrics.automation import AutomationLevel
 from sayso.metrics.evaluation import Evaluation
@@ -12,7 +15,7 @@ from sayso.server.pages.guard import page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.texts import render_texts
 from sayso.server.pages.wording import as_field
-from sayso.server.workspace.models import Project, Role, Split
+from sayso.server.workspace.models import Project, Role, Split, Version
 from sayso.server.workspace.versions import comparing, loading, snapshots, versions
 
 _ADVICE: dict[str, object] = {"findings": [], "automation": [], "learning_curve": [], "cautious": [], "facts": {}}
@@ -26,7 +29,7 @@ def metrics(request: HttpRequest, project: Project, number: int) -> HttpResponse
     has_texts = version.snapshot.filter(split=Split.TEST).exists()
     summary, crossed = _ADVICE | version.info, version.info.get("cross_validated")
     summary["automation"] = [from_json(AutomationLevel, level) for level in summary["automation"]]
-    summary["findings"] = [Finding.from_dict(finding).to_dict(as_field) for finding in summary["findings"]]
+    summary["findings"] = [_with_link(version, finding) for finding in versions.findings_of(version)]
 
     def cell_link(question: str = "") -> object:
         return lambda truth, predicted: url(
@@ -46,6 +49,15 @@ def metrics(request: HttpRequest, project: Project, number: int) -> HttpResponse
         cell_link=cell_link if has_texts else None,
         arn=arn_of_version(version),
     )
+
+
+def _with_link(version: Version, finding: Finding) -> dict[str, Any]:
+    """Only a version that was trained on the project's rows knows them by the numbers that the dashboard shows."""
+    shown = finding.to_dict(as_field)
+    if finding.rows and version.jobs.filter(kind="train").exists():
+        address = url("dashboard", version.project.name, ids=",".join(map(str, finding.rows[: forms.MOST_LINKED])))
+        shown["message"] = Markup('{} <a href="{}">Show the texts</a>').format(shown["message"], address)
+    return shown
 
 
 @page(Role.VIEWER)

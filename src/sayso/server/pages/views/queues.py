@@ -1,22 +1,37 @@
 """The two queues that improve a model, one text at a time: what to label next, and likely label mistakes."""
 
+import json
+from collections.abc import Iterable
+
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from sayso.schema import Task
+from sayso.errors import SaysoError
+from sayso.schema import Origin, Task
+from sayso.serialization import from_json
+from sayso.server.errors import Conflict
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
-from sayso.server.pages.rendering import render_project
+from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.table import table_for
+from sayso.server.pages.wording import explained
 from sayso.server.workspace.models import Project, Queue, Role
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.queues import queues
-from sayso.server.workspace.rows import editing, search, vocabulary
+from sayso.server.workspace.rows import editing, search, terms
+
+STEPS_BACK = 50
 
 
 @page(Role.EDITOR)
 def next_item(request: HttpRequest, project: Project, queue: str) -> HttpResponse:
+    """`row` shows a text again, with what has been confirmed for it."""
     item, entry = next(iter(queues.waiting(project, queue, limit=1)), (None, None))
+    if queue == Queue.LABEL_NEXT and (row := forms.read(request, row=forms.number())["row"]):
+        entry = editing.get_row(project, row)
+        item = project.queue_items.filter(queue=queue, row=row, dismissed=False).first()
     return render_project(
         request,
         project,
@@ -26,6 +41,8 @@ def next_item(request: HttpRequest, project: Project, queue: str) -> HttpRespons
         job=queues.latest_job(project, queue),
         item=item,
         entry=entry,
+        suggested=queues.suggestion(project, item) if item else [],
+        previous=_previous(request, project, entry.id if entry else None),
         waiting=queues.size(project, queue),
         sizes=search.split_sizes(project),
     )
@@ -40,23 +57,53 @@ def fill(request: HttpRequest, project: Project) -> HttpResponse:
 
 @action(Role.EDITOR)
 def label(request: HttpRequest, project: Project, row: int) -> HttpResponse:
-    """A category that the form did not ask about stays unknown."""
-    with projects.locked(project):
-        if project.task == Task.REVIEW:
-            sent = forms.read(request, **{f"answer:{name}": forms.name() for name in project.categories})
-            cells = {field.removeprefix("answer:"): [given] for field, given in sent.items() if given}
-        else:
-            cells = {"": _chosen_labels(request, project)}
-        editing.correct(project, row, cells)
+    """`saw` has each question that the form asked, with the answer that was confirmed then."""
+    try:
+        with projects.locked(project):
+            forms.require_same_names(request, project)
+            saw = _seen(request, project)
+            given = _answers(request, project, saw)
+            changed = {question: answer for question, answer in given.items() if answer != saw.get(question)}
+            editing.correct(project, row, changed, saw=dict.fromkeys(changed) | saw, origin=Origin.PICKED)
+    except Conflict as error:
+        messages.error(request, explained(error.message))
+        return redirect(url("label-next", project.name, row=row))
+    return _on_to_the_next(request, project, row)
+
+
+def _seen(request: HttpRequest, project: Project) -> dict[str, str | None]:
+    nothing = dict.fromkeys(project.vocabulary.questions.values())
+    try:
+        return from_json(dict[str, str | None], json.loads(request.POST["saw"])) if "saw" in request.POST else nothing
+    except (ValueError, RecursionError):
+        raise SaysoError("bad-field", "The form is damaged. Reload the page.") from None
+
+
+def _answers(request: HttpRequest, project: Project, asked: Iterable[str]) -> editing.Answers:
+    if project.task == Task.REVIEW:
+        sent = forms.read(request, **{f"answer:{name}": forms.name() for name in asked})
+        return {field.removeprefix("answer:"): given for field, given in sent.items() if given}
+    sent = forms.read(request, label=forms.Several(forms.name()), typed=forms.text(), is_new=forms.switch())
+    new = [terms.add(project, TermKind.LABEL, sent["typed"]).name] if sent["is_new"] else []
+    if project.task == Task.MULTI_LABEL:
+        return dict.fromkeys(asked, "absent") | dict.fromkeys([*sent["label"], *new], "present")
+    if not (new or sent["label"]):
+        raise SaysoError("no-label", "Choose a label first, or skip the text.")
+    return editing.all_labels(project, new or sent["label"])
+
+
+def _on_to_the_next(request: HttpRequest, project: Project, row: int) -> HttpResponse:
+    trail = [one for one in request.session.get(f"labelled:{project.pk}", []) if one != row]
+    request.session[f"labelled:{project.pk}"] = [*trail[-STEPS_BACK:], row]
     return redirect("label-next", project.name)
 
 
-def _chosen_labels(request: HttpRequest, project: Project) -> list[str]:
-    sent = forms.read(request, label=forms.Several(forms.name()), typed=forms.text(), is_new=forms.switch())
-    if not sent["is_new"]:
-        return list(sent["label"])
-    vocabulary.add_label(project, sent["typed"])
-    return [*(sent["label"] if project.task == Task.MULTI_LABEL else ()), sent["typed"]]
+def _previous(request: HttpRequest, project: Project, row: int | None) -> int | None:
+    """The text that she saved or skipped before this one."""
+    trail = request.session.get(f"labelled:{project.pk}", [])
+    earlier = trail[: trail.index(row)] if row in trail else trail
+    present = set(project.rows.filter(pk__in=earlier).values_list("id", flat=True))
+    return next((one for one in reversed(earlier) if one in present), None)
 
 
 @action(Role.EDITOR)
@@ -67,5 +114,7 @@ def accept(request: HttpRequest, project: Project, item: int) -> HttpResponse:
 
 @action(Role.EDITOR)
 def dismiss(request: HttpRequest, project: Project, item: int) -> HttpResponse:
-    queues.dismiss(project, item)
-    return go_back(request)
+    dismissed = queues.dismiss(project, item)
+    return (
+        _on_to_the_next(request, project, dismissed.row_id) if dismissed.queue == Queue.LABEL_NEXT else go_back(request)
+    )

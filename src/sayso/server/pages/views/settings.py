@@ -1,20 +1,22 @@
 """A project's settings: its title, names, members and keys."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from sayso.errors import SaysoError
+from sayso.report.rendering import counted
 from sayso.server.accounts import access, invitations, keys
 from sayso.server.comprehend.keys import list_access_keys
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project
-from sayso.server.workspace.models import Project, Role
+from sayso.server.workspace.models import Action, Project, Role
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.rows import vocabulary
-
-_KIND = forms.one_of(["label", "category"], required=True)
+from sayso.server.workspace.rows import log, terms
 
 
 @page(Role.VIEWER)
@@ -32,46 +34,44 @@ def _settings(request: HttpRequest, project: Project, *, new_key: str = "", new_
         keys=keys.list_keys(project),
         access_keys=list_access_keys() if request.user.is_superuser else [],
         server=invitations.public_address(request, "/").rstrip("/"),
+        merges=_merges(project),
         new_key=new_key,
         new_link=new_link,
     )
+
+
+def _merges(project: Project) -> list[tuple[Action, str, str | None]]:
+    """Those that can be undone, each with the names of its source and its target."""
+
+    def name(action: Action, side: str) -> Any:
+        key = action.details[side]
+        return key and project.vocabulary.term(TermKind(action.details["kind"]), key).name
+
+    standing = project.actions.filter(kind__in=log.RETIRING, undone=False).order_by("-id")
+    return [(action, name(action, "source"), name(action, "target")) for action in standing]
+
+
+def warn_of_older_keys(request: HttpRequest, project: Project | None) -> None:
+    if count := keys.without_a_maker(project):
+        advice = "Revoke any that this person may hold: they are listed as made by “unknown”."
+        messages.warning(request, f"sayso does not know who made {counted(count, 'older key')}. {advice}")
 
 
 @action(Role.OWNER)
 def update(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, title=forms.text(), keep_api_texts=forms.switch(), task=forms.TASK)
     if task := sent.pop("task"):
-        vocabulary.set_task(project, task)
+        terms.set_task(project, task)
     projects.update_project(project, **sent)
     return go_back(request, "Saved.")
-
-
-@action(Role.EDITOR)
-def add_name(request: HttpRequest, project: Project) -> HttpResponse:
-    sent = forms.read(request, kind=_KIND, name=forms.text(required=True))
-    (vocabulary.add_label if sent["kind"] == "label" else vocabulary.add_category)(project, sent["name"])
-    return go_back(request, f"Added the {sent['kind']} “{sent['name']}”.")
-
-
-@action(Role.EDITOR)
-def rename(request: HttpRequest, project: Project) -> HttpResponse:
-    """A merge cannot be undone, so a new name that is taken must not become one by accident."""
-    sent = forms.read(request, kind=_KIND, old=forms.name(), new=forms.text(required=True), merge=forms.switch())
-    is_label, old, new = sent["kind"] == "label", sent["old"], sent["new"]
-    with projects.locked(project):
-        if old == new:
-            raise SaysoError("same-name", "Both names are “{old}”. Choose two that differ.", old=old)
-        if new in (project.labels if is_label else project.categories) and not sent["merge"]:
-            message = "There is a {kind} called “{new}” already. To join the two, merge them."
-            raise SaysoError("name-taken", message, kind=sent["kind"], new=new)
-        (vocabulary.rename_label if is_label else vocabulary.rename_category)(project, old, new)
-    return go_back(request, f"Merged “{old}” into “{new}”." if sent["merge"] else f"Renamed “{old}” to “{new}”.")
 
 
 @action(Role.OWNER)
 def set_member(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, user_name=forms.text(required=True), role=forms.ROLE)
     access.set_member(project, access.user_named(sent["user_name"]), sent["role"])
+    if sent["role"] != Role.OWNER:
+        warn_of_older_keys(request, project)
     return go_back(request, f"{sent['user_name']} now has the role of {sent['role']}.")
 
 
@@ -79,7 +79,8 @@ def set_member(request: HttpRequest, project: Project) -> HttpResponse:
 def remove_member(request: HttpRequest, project: Project) -> HttpResponse:
     user = access.user_named(forms.read(request, user_name=forms.text(required=True))["user_name"])
     access.remove_member(project, user)
-    messages.success(request, f"{user.username} is no longer a member of {project.title}.")
+    messages.success(request, f"{user.username} is no longer a member, and the keys that they made here are revoked.")
+    warn_of_older_keys(request, project)
     return redirect("projects") if user == request.user else go_back(request)
 
 
@@ -97,7 +98,7 @@ def withdraw_invitation(request: HttpRequest, project: Project, invitation: int)
 
 @action(Role.OWNER)
 def create_key(request: HttpRequest, project: Project) -> HttpResponse:
-    _, secret = keys.create_key(project, **forms.read(request, name=forms.text(), role=forms.ROLE))
+    _, secret = keys.create_key(project, by=request.user, **forms.read(request, name=forms.text(), role=forms.ROLE))
     return _settings(request, project, new_key=secret)
 
 

@@ -1,7 +1,7 @@
 """The pages that need no account."""
 
 from django import forms
-from django.contrib import auth
+from django.contrib import auth, messages
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST
 
 from sayso.errors import SaysoError
-from sayso.server.accounts import invitations
+from sayso.server.accounts import access, invitations
 from sayso.server.accounts.models import Invitation
 from sayso.server.pages.errors import refusal
 from sayso.server.pages.guard import local_address
@@ -64,6 +64,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     except SaysoError as error:
         return refusal(request, 410, str(error))
     auth.login(request, user)
+    if invitation.project:
+        messages.success(request, f"Your role in this project is {access.role_of(user, invitation.project)}.")
     return redirect("dashboard", invitation.project.name) if invitation.project else redirect("projects")
 
 

@@ -15,16 +15,19 @@ from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.table import entry_of_example, table_for
 from sayso.server.pages.wording import as_field, explained
 from sayso.server.workspace.models import Project, Role, Upload, UploadStatus
-from sayso.server.workspace.uploads import merging, uploads
+from sayso.server.workspace.uploads import uploads
+from sayso.server.workspace.uploads.effects import RANDOM, UploadOptions
+from sayso.tables.dates import DateOrder
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import open_table
 
 ROWS_PREVIEWED = 6
+TEXT_ALONE = " "  # in place of an id column; no heading is blank
 
 
 @page(Role.EDITOR)
 def index(request: HttpRequest, project: Project) -> HttpResponse:
-    split = forms.read(request, split=forms.DESTINATION)["split"] or merging.RANDOM
+    split = forms.read(request, split=forms.DESTINATION)["split"] or RANDOM
     return render_project(request, project, "uploads", uploads=project.uploads.order_by("-id"), split=split)
 
 
@@ -40,23 +43,27 @@ def preview(request: HttpRequest, project: Project, upload: int) -> HttpResponse
     staged = uploads.get_upload(project, upload)
     if staged.status != UploadStatus.PREVIEW:
         return redirect("uploads", project.name)
-    options, split = _choices(request)
-    values: dict[str, Any] = {"header": [], "understood": None, "problem": None}
+    reading, options = _choices(request)
+    values: dict[str, Any] = {"header": [], "understood": None, "problem": None, "texts_alone": False}
     try:
-        with open_table(uploads.path_of(staged), options, name=staged.name) as table:
+        with open_table(uploads.path_of(staged), reading, name=staged.name) as table:
             values["header"] = table.header
-        values |= _understood(staged, options, split)
+        values |= _understood(staged, reading, options)
     except SaysoError as error:
-        values["problem"] = explained(error.message)
-    return render_project(request, project, "preview", upload=staged, chosen=options, split=split, **values)
+        values |= {"problem": explained(error.message), "texts_alone": error.code == "no-labels"}
+    return render_project(
+        request, project, "preview", upload=staged, chosen=reading, joining=options, split=options.split, **values
+    )
 
 
-def _understood(upload: Upload, options: ReadOptions, split: str) -> dict[str, Any]:
-    understood = uploads.preview(upload, options, split=split)
-    dataset, check = understood.dataset, understood.check
-    examples = dataset.examples if dataset else understood.unlabelled
+def _understood(upload: Upload, reading: ReadOptions, options: UploadOptions) -> dict[str, Any]:
+    found = uploads.preview(upload, reading, options)
+    dataset, check = found.contents.dataset, found.contents.check
+    examples = dataset.examples if dataset else found.contents.unlabelled
     return {
-        "understood": understood,
+        "understood": found.contents,
+        "effects": found.effects,
+        "consequences": [each.to_dict(as_field) for each in found.findings],
         "table": table_for(upload.project, dataset.schema if dataset else None),
         "entries": [entry_of_example(example) for example in examples[:ROWS_PREVIEWED]],
         "findings": [each.to_dict(as_field) for each in check.findings] if check else [],
@@ -66,12 +73,11 @@ def _understood(upload: Upload, options: ReadOptions, split: str) -> dict[str, A
 @action(Role.EDITOR)
 def apply(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     staged = uploads.get_upload(project, upload)
-    options, split = _choices(request)
-    uploads.apply(
-        staged, options, split=split, id_column=forms.read(request, id_column=forms.name())["id_column"] or None
-    )
-    merged = f", and merged {staged.merged:,} with texts that were here" if staged.merged else ""
-    messages.success(request, f"Added {counted(staged.added, 'text')} from {staged.name}{merged}.")
+    done = uploads.apply(staged, *_choices(request), saw=forms.read(request, saw=forms.number())["saw"] or 0)
+    matched = f", and matched {staged.merged:,} with texts that were here" if staged.merged else ""
+    messages.success(request, f"Added {counted(staged.added, 'text')} from {staged.name}{matched}.")
+    if changed := done.effects.cells["changed"]:
+        messages.warning(request, f"It changed {counted(changed, 'label')}. The Upload page can undo it.")
     return redirect("dashboard", project.name)
 
 
@@ -85,14 +91,23 @@ def discard(request: HttpRequest, project: Project, upload: int) -> HttpResponse
 def undo(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     applied = uploads.get_upload(project, upload)
     uploads.undo(applied)
-    return go_back(request, f"Undid the upload of {applied.name}.")
+    return go_back(
+        request, f"Undid the upload of {applied.name}. What people or later files have changed since has stayed."
+    )
 
 
-def _choices(request: HttpRequest) -> tuple[ReadOptions, str]:
+def _choices(request: HttpRequest) -> tuple[ReadOptions, UploadOptions]:
     given = {name: value for name, value in forms.read(request, **forms.READ_OPTIONS).items() if value}
     # The form ticks the columns that were guessed. Left as they are, they are guessed again for the other choices.
     if set(given.get("label_columns", ())) == set(forms.read(request, guessed=forms.Several(forms.name()))["guessed"]):
         given.pop("label_columns", None)
     if "task" in given:
         given["task"] = Task(given["task"])
-    return ReadOptions(**given), forms.read(request, split=forms.DESTINATION)["split"] or merging.RANDOM
+    switches = {name: forms.switch() for name in ("blanks_erase", "replace_corrections", "mix_scales")}
+    sent = forms.read(
+        request, split=forms.DESTINATION, date_order=forms.one_of(DateOrder), id_column=forms.name(), **switches
+    )
+    if sent["id_column"] == TEXT_ALONE:
+        sent |= {"id_column": None, "text_alone": True}
+    sent["date_order"] = sent["date_order"] and DateOrder(sent["date_order"])
+    return ReadOptions(**given), UploadOptions(**{name: value for name, value in sent.items() if value})

@@ -6,6 +6,7 @@ from django.db import models
 
 from sayso.schema import Schema
 from sayso.server.fields import JsonText, MessageText
+from sayso.server.workspace.models.vocabulary import TermKind
 
 
 class VersionStatus(StrEnum):
@@ -35,6 +36,7 @@ class Version(models.Model):
     # Set once it is trained.
     folder = models.CharField(max_length=32, default="")  # under models/
     stored_schema = JsonText(null=True)
+    term_keys = JsonText(default=dict)  # {kind: {name that it learnt: key of the project's term}}
     metrics = JsonText(null=True)
     info = JsonText(default=dict)  # model.json's rows, findings and so on
 
@@ -52,6 +54,16 @@ class Version(models.Model):
     @property
     def active(self) -> bool:
         return self.status in (VersionStatus.QUEUED, VersionStatus.TRAINING)
+
+    def key_now(self, kind: TermKind, name: str) -> str | None:
+        return self.project.vocabulary.present(kind, self.term_keys.get(kind, {}).get(name))
+
+    def questions_now(self) -> frozenset[str]:
+        """The present names of the project's questions that it answers."""
+        vocabulary = self.project.vocabulary
+        kind = vocabulary.question_kind
+        keys = {"", *(self.key_now(kind, name) for name in self.term_keys.get(kind, ()))}
+        return frozenset(name for key, name in vocabulary.questions.items() if key in keys)
 
 
 class SnapshotRow(models.Model):

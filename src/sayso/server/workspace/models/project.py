@@ -1,33 +1,48 @@
+from functools import cached_property
+from typing import Any
+
 from django.db import models
 
-from sayso.schema import Label, Schema, Task
+from sayso.schema import Schema
+from sayso.serialization import from_json
 from sayso.server.fields import JsonText
+from sayso.server.workspace.models.vocabulary import Term, Vocabulary
 
 
 class Project(models.Model):
     name = models.CharField(max_length=63, unique=True)  # fixed, and valid in an ARN
     title = models.TextField()
     created = models.DateTimeField(auto_now_add=True)
+    revision = models.BigIntegerField(default=0)  # grows whenever anything in the project may have changed
 
     task = models.CharField(max_length=20, default="")  # empty until the first upload, unless it was given
-    labels = JsonText(default=list)
-    categories = JsonText(default=list)
+    terms = JsonText(default=list)  # read them through `vocabulary`
     label_column = models.TextField(default="label")
-    # {former name: present name}, so that later uploads and earlier models follow a rename or a merge.
-    renamed_labels = JsonText(default=dict)
-    renamed_categories = JsonText(default=dict)
+    columns = JsonText(default=list)  # the headings beside the texts, each as it was first spelt
 
     deployed = models.ForeignKey("Version", null=True, on_delete=models.RESTRICT, related_name="+")
     last_version = models.PositiveIntegerField(default=0)
     keep_api_texts = models.BooleanField(default=False)
-    preferences = JsonText(default=dict)  # what the pages remember, such as which labels are bad news
+    preferences = JsonText(default=dict)  # what the pages remember, such as which column holds the date
+
+    actor = ""  # whom the log names for changes made through this instance
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.task, from_json(tuple[Term, ...], self.terms), self.label_column)
 
     @property
     def schema(self) -> Schema | None:
-        if not self.task:
-            return None
-        return Schema(Task(self.task), tuple(self.labels), tuple(self.categories), self.label_column)
+        return self.vocabulary.schema
 
-    def present_name(self, label: Label) -> Label:
-        category, name = label
-        return self.renamed_categories.get(category, category), self.renamed_labels.get(name, name)
+    @property
+    def labels(self) -> list[str]:
+        return list(self.vocabulary.labels.values())
+
+    @property
+    def categories(self) -> list[str]:
+        return list(self.vocabulary.categories.values())
+
+    def refresh_from_db(self, *args: Any, **options: Any) -> None:
+        super().refresh_from_db(*args, **options)
+        self.__dict__.pop("vocabulary", None)

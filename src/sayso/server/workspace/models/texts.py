@@ -2,6 +2,7 @@ from enum import StrEnum
 
 from django.db import models
 
+from sayso.schema import Origin
 from sayso.server.fields import JsonText
 
 
@@ -32,18 +33,20 @@ class Upload(models.Model):
     split = models.CharField(max_length=20, default="")
     added = models.PositiveIntegerField(default=0)
     merged = models.PositiveIntegerField(default=0)
-    # What it brought to the project's schema, for undoing: {"task": bool, "labels": [], "categories": []}
+    # What it brought to the project, by key, for undoing: {"task": bool, "labels": [], "categories": []}
     introduced = JsonText(default=dict)
+    date_orders = JsonText(null=True)  # {column: "dmy"}, where a column's dates could be read in several orders
 
 
 class Row(models.Model):
+    """Its split, origin, unknown cells and labels follow from its entries in the log."""
+
     project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="rows")
     upload = models.ForeignKey(Upload, null=True, on_delete=models.SET_NULL, related_name="rows")
     split = models.CharField(max_length=20)
-    # Every cell of an unlabelled row is unknown. Other rows list theirs: categories, or in multi-label, labels.
+    origin = models.CharField(max_length=20, default=Origin.PERSON.value)
+    # Every cell of an unlabelled row is unknown. Other rows list the keys of their unknown questions.
     unknown = JsonText(default=list)
-    # The categories that a person has answered here, which no upload overwrites. A classifier has one, "".
-    corrected = JsonText(default=list)
     revision = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
     digest = models.CharField(max_length=32)  # the same for repeats of a text
@@ -61,7 +64,7 @@ class Row(models.Model):
 class LabelOfRow(models.Model):
     # The project is repeated here so that one index answers a filter.
     project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="+", db_index=False)
-    category = models.TextField()  # empty in the classifier tasks
+    category = models.TextField()  # its key, like the label's; empty in the classifier tasks
     label = models.TextField()
 
     class Meta:
@@ -97,19 +100,11 @@ class Inference(models.Model):
         indexes = [models.Index(fields=["project", "row", "disagrees", "confidence", "version"], name="inferences")]
 
 
-class UploadChange(models.Model):
-    """A row as it was before an upload merged into it."""
-
-    upload = models.ForeignKey(Upload, on_delete=models.CASCADE, related_name="changes")
-    row = models.ForeignKey(Row, on_delete=models.CASCADE, related_name="+")
-    before = JsonText(null=True)  # None: the upload held it too, and changed nothing
-
-
 class QueueItem(models.Model):
     project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="queue_items")
     row = models.ForeignKey(Row, on_delete=models.CASCADE, related_name="queue_items")
     queue = models.CharField(max_length=20)
-    # For a likely mistake: the cell in doubt (category empty in classifiers) and the labels it should have.
+    # For a likely mistake: the cell in doubt (category empty in classifiers) and the labels it should have, by key.
     category = models.TextField(default="")
     suggested = JsonText(default=list)
     score = models.FloatField(default=0)

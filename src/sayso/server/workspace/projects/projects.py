@@ -5,20 +5,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError
+from django.utils.text import slugify
 
 from sayso.errors import SaysoError
-from sayso.schema import Schema, Task
+from sayso.schema import Task
 from sayso.server.errors import Conflict, NotFound
 from sayso.server.jobs import queue
+from sayso.server.workspace import write_ahead_log
 from sayso.server.workspace.lookup import Finder
 from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.storage import remove_on_commit, short_text
 
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?")
-_by_name = Finder(Project, "name = %s")
+_by_name = Finder(Project, "name = %s", later=("terms", "columns"))
 
 
 def create_project(name: str, *, title: str = "", task: str | None = None, owner: User | None = None) -> Project:
@@ -41,6 +44,14 @@ def create_project(name: str, *, title: str = "", task: str | None = None, owner
     return project
 
 
+def free_name(title: str) -> str:
+    """A title in any script, spelt in Latin letters."""
+    stem = slugify(anyascii(title).replace("_", " "))[:50].strip("-") or "project"
+    taken = set(Project.objects.filter(name__startswith=stem).values_list("name", flat=True))
+    names = [stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 2))]
+    return next(name for name in names if name not in taken)
+
+
 def named(name: str) -> Project:
     project = _by_name(name) if NAME.fullmatch(name) else None
     if project is None:
@@ -60,6 +71,8 @@ def locked(project: Project) -> Iterator[None]:
             project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
         except Project.DoesNotExist:
             raise no_such_project(project.name) from None
+        project.revision += 1
+        project.save(update_fields=["revision"])
         yield
 
 
@@ -71,14 +84,6 @@ def update_project(project: Project, **fields: Any) -> None:
         project.refresh_from_db()
 
 
-def set_schema(project: Project, schema: Schema) -> None:
-    """Call it inside `locked`."""
-    project.task, project.label_column = schema.task.value, schema.label_column
-    project.categories = list(schema.categories)
-    project.labels = sorted(schema.labels, key=float) if schema.scale else list(schema.labels)
-    project.save()
-
-
 def delete_project(project: Project) -> None:
     with locked(project), refusing_protected(project.name):
         for job in project.jobs.filter(status__in=queue.ACTIVE):
@@ -88,6 +93,7 @@ def delete_project(project: Project) -> None:
         remove_on_commit("files", project.jobs.values_list("folder", flat=True))
         Project.objects.filter(pk=project.pk).update(deployed=None)
         project.delete()
+    write_ahead_log.empty()
 
 
 @contextmanager

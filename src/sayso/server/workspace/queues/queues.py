@@ -1,12 +1,14 @@
 """Two queues that a job fills and a person works through: likely label mistakes, and what to label next."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from sayso.schema import NONE, Origin, Task
 from sayso.server.errors import Conflict
 from sayso.server.jobs import queue as jobs
 from sayso.server.jobs.models import Job
 from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project, Queue, QueueItem, Split, Version, VersionStatus
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import editing
 from sayso.server.workspace.rows.reading import Entry, entries_of
@@ -44,13 +46,28 @@ def accept(project: Project, item_id: int) -> Entry:
     with projects.locked(project):
         item = get_one(_open(project), "item", pk=item_id)
         if item.queue == Queue.LABEL_NEXT:
-            return editing.confirm(project, item.row_id)
-        return editing.correct(project, item.row_id, {item.category: item.suggested})
+            editing.confirm(project, [item.row_id], origin=Origin.PICKED)
+            return editing.get_row(project, item.row_id)
+        entry, suggested = editing.get_row(project, item.row_id), suggestion(project, item)
+        if project.task == Task.MULTI_LABEL:
+            differing = {label for _, label in entry.labels}.symmetric_difference(suggested)
+            answers = {label: "present" if label in suggested else "absent" for label in differing}
+        else:
+            answers = {project.vocabulary.questions[item.category]: suggested[0] if suggested else NONE}
+        return editing.correct(project, item.row_id, answers)
 
 
-def dismiss(project: Project, item_id: int) -> None:
+def suggestion(project: Project, item: QueueItem) -> list[str]:
+    """The labels that a likely mistake's cell should have, as they are called now."""
+    keys = (project.vocabulary.present(TermKind.LABEL, key) for key in item.suggested)
+    return list(dict.fromkeys(project.vocabulary.labels[key] for key in keys if key))
+
+
+def dismiss(project: Project, item_id: int) -> QueueItem:
     """It is not brought up again."""
-    QueueItem.objects.filter(pk=get_one(_open(project), "item", pk=item_id).pk).update(dismissed=True)
+    item = get_one(project.queue_items.filter(dismissed=False), "item", pk=item_id)
+    project.queue_items.filter(pk=item_id).update(dismissed=True)
+    return item
 
 
 def _picker(project: Project) -> Version | None:
@@ -60,4 +77,6 @@ def _picker(project: Project) -> Version | None:
 
 
 def _open(project: Project) -> QuerySet[QueueItem]:
-    return project.queue_items.filter(dismissed=False).exclude(queue=Queue.MISTAKES, row__split=Split.TEST)
+    items = project.queue_items.filter(dismissed=False, category__in=["", *project.vocabulary.categories])
+    is_labelled = Q(row__unknown=[]) & ~Q(row__split=Split.UNLABELLED)
+    return items.filter(Q(queue=Queue.MISTAKES, row__split=Split.TRAIN) | Q(~is_labelled, queue=Queue.LABEL_NEXT))

@@ -10,8 +10,8 @@ from sayso.schema import Example, Preset, Progress
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
 from sayso.server.workspace.models import Queue, QueueItem, Split
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.rows.reading import examples_of
 from sayso.server.workspace.storage import chunks
 from sayso.server.workspace.versions import inferences, loading, training
 
@@ -23,6 +23,7 @@ def fill_mistakes(job: Job) -> dict[str, Any]:
     project, notices = job.project, list[str]()
     with projects.locked(project):
         dataset, _ = training.labelled_dataset(project)
+        then, revisions = project.vocabulary, dict(project.rows.filter(split=Split.TRAIN).values_list("id", "revision"))
     suspects = likely_mistakes(
         dataset.schema,
         dataset.examples,
@@ -33,16 +34,19 @@ def fill_mistakes(job: Job) -> dict[str, Any]:
     queue.reconnect()
     with projects.locked(project), queue.holding(job):
         dismissed = set(project.queue_items.filter(queue=Queue.MISTAKES, dismissed=True).values_list("row", "category"))
-        suspects = [each for each in suspects if (each.example.id, each.category or "") not in dismissed]
-        suspects = suspects[:MOST_MISTAKES]
-        # People may have corrected, moved or deleted rows meanwhile.
-        rows = project.rows.filter(pk__in=[each.example.id for each in suspects], split=Split.TRAIN)
-        labels_now = {example.id: example.labels for example in examples_of(rows)}
-        items = [
-            QueueItem(row_id=each.example.id, category=each.category or "", suggested=each.suggested, score=each.score)
+        # People may have corrected, moved or deleted rows meanwhile, or renamed things.
+        unchanged = {pk for pk, revision in project.rows.values_list("id", "revision") if revisions.get(pk) == revision}
+        found = (
+            QueueItem(
+                row_id=each.example.id,
+                category=then.find(TermKind.CATEGORY, each.category) if each.category else "",
+                suggested=[then.find(TermKind.LABEL, label) for label in each.suggested],
+                score=each.score,
+            )
             for each in suspects
-            if labels_now.get(each.example.id) == each.example.labels
-        ]
+            if each.example.id in unchanged
+        )
+        items = [item for item in found if (item.row_id, item.category) not in dismissed][:MOST_MISTAKES]
         return {"rows": _replace_items(job, items), "notices": list(map(message_to_json, notices))}
 
 

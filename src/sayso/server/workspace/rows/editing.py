@@ -1,108 +1,140 @@
-"""What a person does to rows: confirming labels, moving them between train and test, keeping new texts."""
+"""What a person does to rows: confirming labels, and moving rows between train and test."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from sayso.errors import SaysoError
-from sayso.schema import NONE, Label, Task
+from sayso.errors import Message, SaysoError
+from sayso.schema import NONE, Origin, Task, labels_of
 from sayso.server.errors import Conflict
 from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import Project, Queue, Row, Split
+from sayso.server.workspace.models import Project, Row, Split
+from sayso.server.workspace.models.vocabulary import UNSET, TermKind
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.rows import writing
-from sayso.server.workspace.rows.reading import Entry, askable, entries_of
-from sayso.server.workspace.rows.writing import Content
+from sayso.server.workspace.rows import log
+from sayso.server.workspace.rows.cells import Cells, Edit
+from sayso.server.workspace.rows.reading import Entry, entries_of
 
-# {category: labels}. A classifier's one category is "". No labels is NONE, and None makes the cell unknown again.
-Cells = Mapping[str, Sequence[str] | None]
+# By name, as in the schema's `questions` and `answers`. None is a cell that nobody has confirmed.
+Answers = Mapping[str, str | None]
 
 
 def get_row(project: Project, row_id: int) -> Entry:
-    return entries_of(project, [_row(project, row_id)])[0]
+    return entries_of(project, [get_one(project.rows, "row", pk=row_id)])[0]
 
 
-def correct(project: Project, row_id: int, cells: Cells, *, revision: int | None = None) -> Entry:
-    """Confirm these cells and leave the others. With the `revision` that was shown, a change since is a Conflict."""
+def correct(
+    project: Project, row_id: int, answers: Answers, *, saw: Answers | None = None, origin: Origin = Origin.PERSON
+) -> Entry:
+    """Confirm these cells and leave the others. A cell that no longer holds what she `saw` is a Conflict."""
     with projects.locked(project):
-        row = _row(project, row_id, revision)
-        [content] = writing.contents_of([row])
-        for category, labels in cells.items():
-            content = _with_cell(project, content, category, labels)
-        if row.split == Split.UNLABELLED and content.split != Split.UNLABELLED:
-            repeated_in_test = project.rows.filter(digest=row.digest, split=Split.TEST).exists()
-            content = replace(content, split=Split.TEST if repeated_in_test else Split.TRAIN)
-        elif content.split != Split.UNLABELLED:
-            content = replace(content, split=row.split)
-        row.corrected = sorted({*row.corrected, *cells})
-        writing.update(project, [(row, content)])
-        row.queue_items.filter(queue=Queue.MISTAKES, category__in=list(cells), dismissed=False).delete()
+        row = get_one(project.rows, "row", pk=row_id)
+        cells, values = log.Log(project).cells([row_id])[row_id], _keyed(project, answers)
+        for question, seen in _keyed(project, saw or {}).items():
+            if question in values and cells.value(question) not in (seen, values[question]):
+                raise stale(project, row_id, project.vocabulary.questions[question])
+        if values:
+            log.record(project, {row_id: _edit(project, row, cells, values, origin)})
         return get_row(project, row_id)
 
 
-def confirm(project: Project, row_id: int, *, revision: int | None = None) -> Entry:
-    """Take the model's answer for every cell that is unknown."""
-    with projects.locked(project):
-        entry = get_row(project, row_id)
-        if entry.prediction is None:
-            raise Conflict("no-answer", "No model has labelled this row yet. Choose its labels, or deploy a version.")
-        answers = entry.prediction.labels
-        if project.task == Task.REVIEW:
-            cells = {name: [each.label for each in answers if each.category == name] for name in entry.unknown}
-        elif entry.unknown:
-            guessed = [
-                each.label for each in answers if project.task == Task.MULTI_CLASS or each.label in entry.unknown
-            ]
-            cells = {"": [*(label for _, label in entry.labels), *guessed]}
-        else:
-            cells = {}
-        return correct(project, row_id, cells, revision=revision)
+def all_labels(project: Project, labels: Sequence[str]) -> Answers:
+    """The answers that give a classifier's row exactly these labels."""
+    if project.task == Task.MULTI_LABEL:
+        return dict.fromkeys(project.labels, "absent") | dict.fromkeys(labels, "present")
+    if project.task == Task.REVIEW:
+        raise SaysoError("no-category", "In a review analysis each label has a category. Name it.")
+    if len(set(labels)) != 1:
+        raise SaysoError("one-label", "A row takes one label, and {count} were given.", count=len(set(labels)))
+    return {project.label_column: labels[0]}
 
 
-def move(project: Project, row_id: int, split: str, *, revision: int | None = None) -> Entry:
-    """Repeats of the text move with it, or the model would be tested on what it has learnt."""
+def confirm(project: Project, ids: Sequence[int], *, version: int | None = None, origin: Origin = Origin.PERSON) -> int:
+    """Take the answer of the `version` that she saw for every unknown cell. In how many rows was there one?"""
     with projects.locked(project):
-        row = _row(project, row_id, revision)
-        if row.split == Split.UNLABELLED:
+        rows, edits = [get_one(project.rows, "row", pk=pk) for pk in ids], {}
+        cells = log.Log(project).cells(ids)
+        for row, entry in zip(rows, entries_of(project, rows), strict=True):
+            if entry.prediction is None:
+                raise Conflict("no-answer", "No model has labelled this row yet. Choose its labels, or deploy one.")
+            if version not in (None, entry.version):
+                message = "Version {now} has answered since you looked. Reload the page, and read its answers first."
+                raise Conflict("stale", message, now=entry.version)
+            if questions := entry.unknown & entry.answered:
+                guesses = dict(_guess(project, *label) for label in labels_of(entry.prediction))
+                unset = "absent" if project.task == Task.MULTI_LABEL else NONE
+                values = _keyed(project, {question: guesses.get(question, unset) for question in questions})
+                edits[row.pk] = _edit(project, row, cells[row.pk], values, origin)
+        log.record(project, edits)
+        return len(edits)
+
+
+def move(project: Project, ids: Sequence[int], split: str) -> int:
+    """Repeats of a text move with it, or the model would be tested on what it has learnt. How many rows moved?"""
+    with projects.locked(project):
+        rows = [get_one(project.rows, "row", pk=pk) for pk in ids]
+        if any(row.split == Split.UNLABELLED for row in rows):
             raise Conflict("unlabelled-row", "Only labelled rows train or score. Confirm a label of this one first.")
-        repeats = list(project.rows.filter(digest=row.digest).exclude(split__in=[Split.UNLABELLED, split]))
-        moved = [replace(content, split=split) for content in writing.contents_of(repeats)]
-        writing.update(project, zip(repeats, moved, strict=True))
-        return get_row(project, row_id)
+        if split == Split.TEST and any(row.origin == Origin.MODEL for row in rows):
+            message = "A language model labelled this row, so it cannot test another model. Confirm its labels first."
+            raise Conflict("model-labelled", message)
+        repeats = project.rows.filter(digest__in={row.digest for row in rows}).exclude(origin=Origin.MODEL)
+        moving = repeats.exclude(split__in=[Split.UNLABELLED, split]).values_list("id", flat=True)
+        edits = dict.fromkeys(moving, Edit(side=split))
+        log.record(project, edits)
+        return len(edits)
 
 
-def _row(project: Project, row_id: int, revision: int | None = None) -> Row:
-    row = get_one(project.rows, "row", pk=row_id)
-    if revision is not None and revision != row.revision:
-        raise Conflict("stale", "Someone changed this row after you saw it. Look at it again, then repeat your change.")
-    return row
+def require_revision(project: Project, row_id: int, revision: int | None) -> None:
+    if revision not in (None, get_one(project.rows, "row", pk=row_id).revision):
+        raise stale(project, row_id)
 
 
-def _with_cell(project: Project, content: Content, category: str, given: Sequence[str] | None) -> Content:
-    """The result is unlabelled or in train; the caller settles between train and test."""
-    labels = _checked(project, category, given)
-    if project.task != Task.REVIEW:
-        return Content(content.text, content.columns, Split.UNLABELLED if given is None else Split.TRAIN, labels)
-    unknown = askable(project) if content.split == Split.UNLABELLED else content.unknown
-    unknown = unknown | {category} if given is None else unknown - {category}
-    if unknown >= askable(project):
-        return Content(content.text, content.columns)
-    others = frozenset(label for label in content.labels if label[0] != category)
-    return Content(content.text, content.columns, Split.TRAIN, others | labels, unknown)
+def stale(project: Project, row_id: int, question: str | None = None) -> Conflict:
+    """The refusal of a write that did not know of the latest change, to this question or to any."""
+    advice = "Nothing was saved. Look at the text again, and repeat your change if it is still right."
+    for step in reversed(log.history(project, row_id)):
+        who = step.action.upload.name if step.action.upload else step.action.who or "Someone"
+        if now := [(name, after) for name, _, after in step.changes if question in (None, name)]:
+            said = ", ".join(f"{name} to {'unconfirmed' if after is None else after}" for name, after in now[:8])
+            return Conflict("stale", "{who} set {said} after you saw it. {advice}", who=who, said=said, advice=advice)
+    return Conflict("stale", Message("This row changed after you saw it. {advice}", advice=advice))
 
 
-def _checked(project: Project, category: str, given: Sequence[str] | None) -> frozenset[Label]:
-    if not project.task:
+def _guess(project: Project, category: str | None, label: str) -> tuple[str, str]:
+    return (label, "present") if project.task == Task.MULTI_LABEL else (category or project.label_column, label)
+
+
+def _edit(project: Project, row: Row, cells: Cells, values: Answers, origin: Origin) -> Edit:
+    edit = Edit(frozenset(values), values, origin=origin)
+    if cells.side or not any(value is not None for value in values.values()):
+        return edit
+    repeated_in_test = project.rows.filter(digest=row.digest, split=Split.TEST).exists()
+    return replace(edit, side=Split.TEST if repeated_in_test else Split.TRAIN)
+
+
+def _keyed(project: Project, answers: Answers) -> dict[str, str | None]:
+    if answers and not project.task:
         raise Conflict("no-task", "The project has no labels yet. Upload a labelled file, or add them in its settings.")
-    review = project.task == Task.REVIEW
-    if category not in (project.categories if review else [""]):
-        message = "{name} has no category {category}."
-        raise SaysoError("no-category", message, name=project.name, category=repr(category))
-    names = set(given or ()) - ({NONE} if review else set())
-    if strange := sorted(names - set(project.labels)):
-        message = "{name} has no label {label}. Add it in the settings first."
-        raise SaysoError("no-label", message, name=project.name, label=repr(strange[0]))
-    too_many = len(names) > 1 and project.task != Task.MULTI_LABEL
-    if too_many or (given is not None and not names and project.task == Task.MULTI_CLASS):
-        message = "{cell} takes one label, and {count} were given."
-        raise SaysoError("one-label", message, cell=category or "A row", count=len(names))
-    return frozenset((category or None, name) for name in names)
+
+    def key_of(kind: TermKind, name: str) -> str:
+        if (key := project.vocabulary.find(kind, name, former=False)) is None:
+            message = "{project} has no {kind} {name}. It may have been renamed. If it is new, add it in the settings."
+            raise SaysoError("no-such-name", message, project=project.name, kind=kind, name=repr(name))
+        return key
+
+    def cell(name: str, answer: str | None) -> tuple[str, str | None]:
+        is_only = project.task == Task.MULTI_CLASS and name == project.label_column
+        question = "" if is_only else key_of(_kind_of_question(project), name)
+        if answer is None:
+            return question, None
+        if project.task != Task.MULTI_LABEL:
+            return question, UNSET if answer == NONE and not is_only else key_of(TermKind.LABEL, answer)
+        if answer not in ("present", "absent"):
+            raise SaysoError("bad-answer", "A label is present or absent, not {found}.", found=repr(answer))
+        return question, question if answer == "present" else UNSET
+
+    return dict(cell(name, answer) for name, answer in answers.items())
+
+
+def _kind_of_question(project: Project) -> TermKind:
+    return TermKind.LABEL if project.task == Task.MULTI_LABEL else TermKind.CATEGORY

@@ -1,63 +1,96 @@
-"""Deleting texts for good: from the rows, the snapshots, the reports, the kept files and the database's log."""
+"""Deleting texts for good: from the rows and their log, the versions, the kept files and the database's own log."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-from django.db import connection, transaction
+from django.conf import settings
+from django.db import transaction
 from django.db.models import Q
+from django.dispatch import Signal
 
-from sayso.report.model_report import without_quotes
 from sayso.server.jobs import queue
-from sayso.server.workspace.models import Project, SnapshotRow, UploadStatus, VersionStatus
+from sayso.server.jobs.models import Job
+from sayso.server.workspace import write_ahead_log
+from sayso.server.workspace.models import LogEntry, Project, SnapshotRow, Upload, UploadStatus, Version
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.storage import chunks, remove_on_commit
-from sayso.tables.export import whole_file
+from sayso.server.workspace.rows import writing
+from sayso.server.workspace.rows.exporting import FOLDER_PREFIX
+from sayso.server.workspace.rows.traces import Traces
+from sayso.server.workspace.storage import chunks, kept_file, remove, remove_on_commit
+
+# For whatever else keeps users' words. Sent inside the transaction, with the `project` and the `traces` to look for.
+texts_erased = Signal()
 
 
-def erase_rows(project: Project, ids: Sequence[int]) -> int:
-    """How many there were. The project's labelled files and unapplied uploads go too, as they may hold the texts."""
-    erased = 0
+@dataclass(frozen=True)
+class Erased:
+    rows: int
+    complete: bool = True  # False while a reader of the database keeps SQLite from overwriting its copy
+
+
+def erase_rows(project: Project, ids: Sequence[int]) -> Erased:
     with projects.locked(project):
-        for chunk in chunks(ids):
-            erased += _erase(project, chunk)
-        if erased:
-            for version in project.versions.filter(status=VersionStatus.TRAINED).only("folder", "project"):
-                remove_quotes(version.path)
-            _remove_files(project)
-            transaction.on_commit(empty_the_log)
-    return erased
+        found = [pk for chunk in chunks(ids) for pk in project.rows.filter(pk__in=chunk).values_list("id", flat=True)]
+        if not found:
+            return Erased(0)
+        traces = Traces(text for chunk in chunks(found) for text in _erase(project, chunk))
+        _remove_from_records(project, traces)
+        _remove_from_models(project, traces)
+        texts_erased.send(Project, project=project, traces=traces)
+    # Reading large files takes a while, and must not hold up the people who are labelling.
+    _remove_files(project, traces)
+    return Erased(len(found), write_ahead_log.empty())
 
 
-def remove_quotes(model_folder: Path) -> None:
-    report = model_folder / "report.html"
-    if not report.exists():
-        return
-    before = report.read_text(encoding="utf-8", errors="replace")
-    if (after := without_quotes(before)) != before:
-        with whole_file(report) as draft:
-            draft.write_text(after, encoding="utf-8")
-
-
-def empty_the_log() -> None:
-    """SQLite's write-ahead log holds pages as they were."""
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
-def _erase(project: Project, ids: list[int]) -> int:
+def _erase(project: Project, ids: list[int]) -> set[str]:
+    """The texts, and any wording that they had before."""
     rows = project.rows.filter(pk__in=ids)
-    digests = dict(rows.values_list("id", "digest"))
+    digests, texts = set(rows.values_list("digest", flat=True)), set(rows.values_list("text", flat=True))
+    reworded = LogEntry.objects.filter(row__in=ids).exclude(replaced=None)
+    texts.update(replaced["text"] for replaced in reworded.values_list("replaced", flat=True))
     rows.delete()
-    repeated = set(project.rows.filter(digest__in=digests.values()).values_list("digest", flat=True))
-    gone = Q(row_id__in=list(digests)) | Q(digest__in=set(digests.values()) - repeated)
-    SnapshotRow.objects.filter(gone, version__in=project.versions.all()).delete()
-    return len(digests)
+    digests -= set(project.rows.filter(digest__in=digests).values_list("digest", flat=True))
+    snapshots = SnapshotRow.objects.filter(Q(row_id__in=ids) | Q(digest__in=digests), version__project=project)
+    texts.update(snapshots.values_list("text", flat=True))
+    snapshots.delete()
+    return texts
 
 
-def _remove_files(project: Project) -> None:
-    previews = project.uploads.filter(status=UploadStatus.PREVIEW)
-    labelled = project.jobs.exclude(status__in=queue.ACTIVE).exclude(folder="")
-    remove_on_commit("files", [holder.folder for holder in (*previews, *labelled)])
-    previews.delete()
-    labelled.update(folder="")
+def _remove_from_records(project: Project, traces: Traces) -> None:
+    for table, fields in ((project.versions, ("info", "message")), (project.jobs, ("result", "message"))):
+        for record in table.values("id", *fields):
+            if (scrubbed := traces.scrubbed(record)) != record:
+                table.filter(pk=scrubbed.pop("id")).update(**scrubbed)
+    terms = [replace(term, examples=traces.other_examples(term.examples)) for term in project.vocabulary.terms]
+    writing.set_vocabulary(project, replace(project.vocabulary, terms=tuple(terms)))
+
+
+def _remove_from_models(project: Project, traces: Traces) -> None:
+    """From the project's, and from any that a killed training has left."""
+    others = set(Version.objects.exclude(project=project).values_list("folder", flat=True))
+    for folder in (settings.HOME / "models").iterdir():
+        if folder.name not in others:
+            traces.remove_from_model(folder)
+
+
+def _remove_files(project: Project, traces: Traces) -> None:
+    waiting = project.uploads.filter(status=UploadStatus.PREVIEW)
+    for upload in waiting:
+        if traces.in_file(kept_file(upload.folder)):
+            with transaction.atomic():
+                remove_on_commit("files", [upload.folder])
+                waiting.filter(pk=upload.pk).delete()
+    for job in project.jobs.exclude(folder=""):
+        if traces.in_file(kept_file(job.folder)):
+            with transaction.atomic():
+                queue.stop(job)
+                remove_on_commit("files", [job.folder])
+                Job.objects.filter(pk=job.pk).update(folder="")
+    # What a killed server left behind. A request that is still sending its file has it open, and goes on.
+    owned = {folder for table in (Upload, Job) for folder in table.objects.values_list("folder", flat=True)}
+    strays = [folder for folder in (settings.HOME / "files").iterdir() if folder.name not in owned]
+    for folder in (*strays, *(settings.HOME / "tmp").glob(f"{FOLDER_PREFIX}*")):
+        if any(traces.in_file(path) for path in list(folder.rglob("*")) if path.is_file()):
+            remove(folder)
+    for path in (settings.HOME / "tmp").glob("*.upload*"):
+        remove(path)

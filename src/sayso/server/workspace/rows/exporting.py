@@ -1,32 +1,39 @@
-"""A project's rows as a file."""
+"""A project's rows as a file, which `uploads/exports.py` reads back as the same rows."""
 
+import json
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 from django.conf import settings
 
+from sayso.datasets.origin import ORIGIN_COLUMN
 from sayso.predictions.writer import json_lines
-from sayso.schema import NONE, Labels, Task, labels_of
-from sayso.server.workspace.models import Project
+from sayso.schema import NONE, Labels, Origin, Task, labels_of
+from sayso.server.workspace.models import Project, Split
+from sayso.server.workspace.rows.columns import ColumnReader, set_apart
 from sayso.server.workspace.rows.reading import Entry
 from sayso.server.workspace.rows.search import RowFilter, all_entries, matching
-from sayso.tables.column_roles import SPLIT_COLUMN
+from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, UNKNOWN_COLUMN
 from sayso.tables.export import Cell, write_table
 from sayso.tables.values import UNANSWERED
 
 FORMATS = ("csv", "xlsx", "jsonl")
+FOLDER_PREFIX = "export-"
+# What the labels' own cells cannot say. The first row alone lists the project's labels.
+TASK, LABELS = "sayso:task", "sayso:labels"
 
 
 def export_rows(project: Project, wanted: RowFilter, file_format: str) -> IO[bytes]:
     """A temporary file for a FileResponse."""
-    entries = all_entries(project, wanted)
-    with tempfile.TemporaryDirectory(dir=settings.HOME / "tmp", ignore_cleanup_errors=True) as folder:
+    entries = _entries(project, wanted)
+    with tempfile.TemporaryDirectory("", FOLDER_PREFIX, settings.HOME / "tmp", ignore_cleanup_errors=True) as folder:
         path = Path(folder, f"rows.{file_format}")
         if file_format == "jsonl":
             with path.open("wb") as file:
-                file.writelines(json_lines([entry_to_dict(entry)]) for entry in entries)
+                file.writelines(json_lines([record]) for record in _records(project, entries))
         else:
             _write_sheet(project, wanted, entries, path)
         return path.open("rb")
@@ -45,6 +52,7 @@ def entry_to_dict(entry: Entry) -> dict[str, Any]:
         "split": entry.split,
         "labels": listed(entry.labels),
         "unknown": sorted(entry.unknown),
+        "origin": entry.origin.value,
         "columns": entry.columns,
         "revision": entry.revision,
         "inference": inference,
@@ -55,13 +63,33 @@ def listed(labels: Labels) -> list[dict[str, Any]]:
     return [{"category": category, "label": label} for category, label in sorted(labels)]
 
 
+def _entries(project: Project, wanted: RowFilter) -> Iterator[Entry]:
+    """Dates stay as they came, unless one file would then hold them in two orders."""
+    reader = ColumnReader(project)
+    mixed = len({order for orders in reader.orders.values() for order in orders.values()}) > 1
+    for entry in all_entries(project, wanted):
+        yield replace(entry, columns=reader(entry.columns, entry.upload if mixed else None))
+
+
+def _records(project: Project, entries: Iterable[Entry]) -> Iterator[dict[str, Any]]:
+    first = {"schema": project.schema.to_dict()} if project.schema else {}
+    for entry in entries:
+        yield entry_to_dict(entry) | {"task": project.task} | first
+        first = {}
+
+
 def _write_sheet(project: Project, wanted: RowFilter, entries: Iterable[Entry], path: Path) -> None:
-    review = project.task == Task.REVIEW
+    review, rows = project.task == Task.REVIEW, matching(project, wanted)
     names = project.categories if review else [project.label_column] if project.task else []
-    predicted = [f"predicted:{name}" for name in names] if project.rows.filter(inference__isnull=False).exists() else []
-    ours = ["text", *names, SPLIT_COLUMN, *predicted]
-    found = matching(project, wanted).order_by("id").values_list("columns", flat=True).iterator()
-    others = [name for name in dict.fromkeys(name for columns in found for name in columns) if name not in ours]
+    headings = [set_apart(name, ["text", SPLIT_COLUMN], "category") for name in names]
+    predicted = [PREDICTED + name for name in names] if project.rows.filter(inference__isnull=False).exists() else []
+    about = [TASK, LABELS, *[UNKNOWN_COLUMN] * (project.task == Task.MULTI_LABEL)] if project.task else []
+    about += [ORIGIN_COLUMN] * rows.exclude(origin=Origin.PERSON).exists()
+    ours = ["text", *headings, SPLIT_COLUMN, *predicted, *about]
+    found = dict.fromkeys(
+        name for one in rows.order_by("id").values_list("columns", flat=True).iterator() for name in one
+    )
+    others = list(dict.fromkeys(map(ColumnReader(project).heading, found)))
 
     def cells(labels: Labels, unknown: frozenset[str]) -> list[str]:
         if not review:
@@ -70,8 +98,18 @@ def _write_sheet(project: Project, wanted: RowFilter, entries: Iterable[Entry], 
         unanswered = "" if unknown >= set(names) else UNANSWERED
         return [unanswered if name in unknown else given.get(name, NONE) for name in names]
 
-    def row(entry: Entry) -> list[Cell]:
-        guesses = cells(labels_of(entry.prediction), frozenset()) if entry.prediction else [""] * len(predicted)
-        return [*map(entry.columns.get, others), entry.text, *cells(entry.labels, entry.unknown), entry.split, *guesses]
+    def row(position: int, entry: Entry) -> list[Cell]:
+        guesses = [""] * len(predicted)
+        if entry.prediction:
+            guesses = cells(labels_of(entry.prediction), frozenset(names) - entry.answered)
+        notes = {
+            TASK: project.task,
+            LABELS: "" if position else json.dumps(project.labels, ensure_ascii=False),
+            UNKNOWN_COLUMN: "" if entry.split == Split.UNLABELLED else "|".join(sorted(entry.unknown)),
+            ORIGIN_COLUMN: entry.origin.value,
+        }
+        confirmed = [entry.text, *cells(entry.labels, entry.unknown), entry.split]
+        return [*map(entry.columns.get, others), *confirmed, *guesses, *map(notes.get, about)]
 
-    write_table(path, [*others, *ours], map(row, entries))
+    header = [*(set_apart(name, ours) for name in others), *ours]
+    write_table(path, header, (row(*each) for each in enumerate(entries)))

@@ -1,13 +1,13 @@
-"""The tables' rows as the library's values."""
+"""The tables' rows as the library's values, in present names."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from django.db.models import QuerySet
 
-from sayso.schema import Answer, Evidence, Example, Label, Labels, Prediction, Task
+from sayso.schema import Answer, Evidence, Example, Labels, Origin, Prediction
 from sayso.server.workspace.models import Inference, InferredLabel, Project, Row, RowLabel, Split
 from sayso.server.workspace.storage import chunks
 
@@ -25,13 +25,11 @@ class Entry:
     unknown: frozenset[str]  # the schema's questions that nobody has confirmed: all of them, if it is unlabelled
     prediction: Prediction | None = None
     version: int | None = None  # which made the prediction
+    answered: frozenset[str] = frozenset()  # the questions that this version knows
     confidence: float | None = None  # of its least sure answer
     disagrees: bool = False
-
-
-def askable(project: Project) -> frozenset[str]:
-    """The cells that can be unknown in a labelled row."""
-    return frozenset({Task.REVIEW: project.categories, Task.MULTI_LABEL: project.labels}.get(project.task, ()))
+    origin: Origin = Origin.PERSON
+    upload: int | None = None  # which added it
 
 
 def in_pages(rows: QuerySet[Row], size: int = 900) -> Iterator[list[Row]]:
@@ -42,47 +40,62 @@ def in_pages(rows: QuerySet[Row], size: int = 900) -> Iterator[list[Row]]:
         last = page[-1].pk
 
 
-def confirmed_labels(ids: Sequence[int]) -> dict[int, Labels]:
-    found: dict[int, set[Label]] = defaultdict(set)
+def stored_labels(table: type[RowLabel | InferredLabel], ids: Sequence[int]) -> dict[int, set[tuple[str, str]]]:
+    """The keys of each row's categories and labels."""
+    found = defaultdict(set)
     for chunk in chunks(ids):
-        for row, category, label in RowLabel.objects.filter(row__in=chunk).values_list("row", "category", "label"):
-            found[row].add((category or None, label))
-    return {row: frozenset(found[row]) for row in ids}
+        for row, category, label in table.objects.filter(row__in=chunk).values_list("row", "category", "label"):
+            found[row].add((category, label))
+    return found
 
 
-def examples_of(rows: QuerySet[Row], first: int = 0) -> Iterator[Example]:
-    """Their positions count from `first`. Messages call each by its id."""
+def examples_of(project: Project, split: Split, first: int = 0) -> Iterator[Example]:
+    """Their positions count from `first`. Messages call each by its id, as the dashboard does."""
     positions = count(first)
-    for page in in_pages(rows):
-        labels = confirmed_labels([row.pk for row in page])
-        for row in page:
-            yield Example(
-                row.text, labels[row.pk], frozenset(row.unknown), next(positions), row.pk, row.columns, row.pk
-            )
+    for page in in_pages(project.rows.filter(split=split)):
+        for one in _confirmed(project, page):
+            yield Example(one.text, one.labels, one.unknown, next(positions), one.id, one.columns, one.id, one.origin)
 
 
 def entries_of(project: Project, rows: Sequence[Row]) -> list[Entry]:
-    ids = [row.pk for row in rows]
-    labels, inferences, answers = confirmed_labels(ids), Inference.objects.in_bulk(ids), _answers(rows)
-    everything = frozenset(project.schema.questions if project.schema else ())
-
-    def entry(row: Row) -> Entry:
-        unknown = everything if row.split == Split.UNLABELLED else frozenset(row.unknown)
-        known = (row.pk, row.text, row.split, row.columns, row.revision, labels[row.pk], unknown)
-        if (inference := inferences.get(row.pk)) is None:
-            return Entry(*known)
-        prediction = Prediction(row.pk, row.text, tuple(answers[row.pk]), columns=row.columns)
-        return Entry(*known, prediction, inference.version, inference.confidence, inference.disagrees)
-
-    return [entry(row) for row in rows]
-
-
-def _answers(rows: Sequence[Row]) -> dict[int, list[Answer]]:
-    texts = {row.pk: row.text for row in rows}
+    vocabulary, inferences = project.vocabulary, Inference.objects.in_bulk([row.pk for row in rows])
+    numbers = {inference.version for inference in inferences.values()}
+    versions = project.versions.filter(number__in=numbers).only("number", "term_keys", "project")
+    learnt = {version.number: version.questions_now() for version in versions}
+    texts, answers, lost = {row.pk: row.text for row in rows}, defaultdict(list), defaultdict(set)
     stored = InferredLabel.objects.order_by("id").values_list("row", "category", "label", "confidence", "evidence")
-    answers = defaultdict(list)
-    for chunk in chunks(texts):
+    for chunk in chunks(inferences):
         for row, category, label, confidence, spans in stored.filter(row__in=chunk):
-            evidence = tuple(Evidence(start, end, texts[row][start:end]) for start, end in spans)
-            answers[row].append(Answer(category or None, label, confidence, evidence))
-    return answers
+            if named := vocabulary.named(category, label):
+                evidence = tuple(Evidence(start, end, texts[row][start:end]) for start, end in spans)
+                answers[row].append(Answer(*named, confidence, evidence))
+            else:  # an answer that the project has no label for must not pass for "not mentioned"
+                lost[row].add(vocabulary.questions.get(vocabulary.question_of(category, label)))
+
+    def with_inference(entry: Entry) -> Entry:
+        if (inference := inferences.get(entry.id)) is None:
+            return entry
+        answered = learnt.get(inference.version, frozenset())
+        return replace(
+            entry,
+            prediction=Prediction(entry.id, entry.text, tuple(answers[entry.id]), columns=entry.columns),
+            version=inference.version,
+            answered=answered - lost[entry.id] if entry.id in lost else answered,
+            confidence=inference.confidence,
+            disagrees=inference.disagrees,
+        )
+
+    return list(map(with_inference, _confirmed(project, rows)))
+
+
+def _confirmed(project: Project, rows: Sequence[Row]) -> Iterator[Entry]:
+    vocabulary, stored = project.vocabulary, stored_labels(RowLabel, [row.pk for row in rows])
+    questions = vocabulary.questions
+    everything = frozenset(questions.values())
+    for row in rows:
+        labels = frozenset(filter(None, (vocabulary.named(*label) for label in stored[row.pk])))
+        unknown = (
+            everything if row.split == Split.UNLABELLED else frozenset(filter(None, map(questions.get, row.unknown)))
+        )
+        facts = (row.pk, row.text, row.split, row.columns, row.revision)
+        yield Entry(*facts, labels, unknown, origin=Origin(row.origin), upload=row.upload_id)

@@ -1,22 +1,28 @@
 """Finding rows. Pages follow a cursor, so that the last costs no more than the first."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from sayso.errors import SaysoError
 from sayso.schema import NONE, Task, text_key
 from sayso.server.workspace.models import InferredLabel, Project, Row, RowLabel, Split
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.rows.reading import Entry, entries_of, in_pages
 from sayso.server.workspace.storage import storable
 
 MAX_COUNTED = 1_000
+MAX_SEARCH_LENGTH = 1_000
+# Texts and searches are typed with either kind.
+_APOSTROPHES = "'’‘ʼ"
 
 
 @dataclass(frozen=True)
 class RowFilter:
-    search: str = ""  # in the text, whatever the case
+    search: str = ""  # words in any order and case, a "phrase in quotes", or #12 for the row with that id
     split: str = ""
     # A category alone finds the rows that mention it.
     category: str = ""
@@ -25,6 +31,7 @@ class RowFilter:
     disagrees: bool = False
     confidence_below: float | None = None
     upload: int | None = None
+    ids: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,7 +75,9 @@ def matching(project: Project, wanted: RowFilter) -> QuerySet[Row]:
     """`cursor` is the row's id, but from the table whose index finds the rows in that order soonest."""
     conditions, cursor = Q(project=project), "id"
     if wanted.search.strip():
-        conditions &= Q(folded__contains=text_key(storable(wanted.search)))
+        conditions &= _searched(text_key(storable(wanted.search)))
+    if wanted.ids:
+        conditions &= Q(pk__in=wanted.ids)
     if wanted.split:
         conditions &= Q(split=storable(wanted.split))
     if wanted.upload is not None:
@@ -81,14 +90,34 @@ def matching(project: Project, wanted: RowFilter) -> QuerySet[Row]:
         cursor = "inference__row"
 
     table = "inferred_labels" if wanted.inferred else "labels"
-    category, label = storable(wanted.category), storable(wanted.label)
-    if project.task == Task.REVIEW and label and (label == NONE or not category):
+    is_unset = project.task == Task.REVIEW and wanted.label == NONE
+    category = _key(project, TermKind.CATEGORY, wanted.category)
+    label = NONE if is_unset else _key(project, TermKind.LABEL, wanted.label)
+    if category is None or label is None:
+        conditions &= Q(pk__in=[])
+    elif project.task == Task.REVIEW and label and (is_unset or not category):
         conditions &= _without_index(wanted.inferred, category, label)
     elif category or label:
         fields = {"project": project, "category": category, **({"label": label} if label else {})}
         conditions &= Q(**{f"{table}__{name}": value for name, value in fields.items()})
         cursor = f"{table}__row"
     return Row.objects.filter(conditions).alias(cursor=F(cursor))
+
+
+def _key(project: Project, kind: TermKind, name: str) -> str | None:
+    return project.vocabulary.find(kind, name) if name else ""
+
+
+def _searched(search: str) -> Q:
+    if len(search) > MAX_SEARCH_LENGTH:
+        message = "The search has {count:,} characters, and the limit is {limit:,}. A few words are enough."
+        raise SaysoError("search-too-long", message, count=len(search), limit=MAX_SEARCH_LENGTH)
+    pieces = {phrase or word for phrase, word in re.findall('["“”]([^"“”]+)["“”]|([^ ]+)', search)}
+    found = Q()
+    for piece in sorted(pieces):
+        spellings = {re.sub(f"[{_APOSTROPHES}]", apostrophe, piece) for apostrophe in _APOSTROPHES} | {piece}
+        found &= Q(*(Q(folded__contains=spelling) for spelling in sorted(spellings)), _connector=Q.OR)
+    return found | Q(pk=int(search[1:])) if re.fullmatch("#[0-9]{1,15}", search) else found
 
 
 def _without_index(inferred: bool, category: str, label: str) -> Q:

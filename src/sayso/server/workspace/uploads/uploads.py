@@ -1,45 +1,38 @@
 """A file's way into a project: kept, previewed, applied whole or not at all, and undone."""
 
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from django.core.files import File
 from django.utils import timezone
 
-from sayso.datasets.build import build_dataset
-from sayso.datasets.checks.check import CheckResult, check_dataset
 from sayso.datasets.dataset import Dataset
-from sayso.datasets.reader import read_dataset, read_texts
-from sayso.errors import SaysoError
-from sayso.schema import Example, Schema, Task
-from sayso.serialization import from_json
-from sayso.server import limits
-from sayso.server.errors import Conflict, TooLarge
+from sayso.errors import Message, SaysoError
+from sayso.schema import Finding
+from sayso.server.errors import Conflict
 from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import Project, Split, Upload, UploadChange, UploadStatus
+from sayso.server.workspace.models import ActionKind, Project, Split, Upload, UploadStatus
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.rows import vocabulary, writing
-from sayso.server.workspace.rows.reading import askable
-from sayso.server.workspace.rows.writing import Content
-from sayso.server.workspace.storage import chunks, file_name, keep_file, kept_file, remove_on_commit, storable
-from sayso.server.workspace.uploads import merging
-from sayso.server.workspace.versions import inferences
+from sayso.server.workspace.rows import log, undoing, writing
+from sayso.server.workspace.rows.cells import Edit
+from sayso.server.workspace.storage import file_name, keep_file, kept_file, remove_on_commit
+from sayso.server.workspace.uploads.contents import Contents, read_contents
+from sayso.server.workspace.uploads.effects import RANDOM, Effects, UploadOptions
+from sayso.server.workspace.uploads.planning import UploadPlan
 from sayso.tables.options import NO_OPTIONS, ReadOptions
-from sayso.tables.table import open_table
+from sayso.text.wording import listed
 
-SPLITS = (merging.RANDOM, *map(str, Split))
+SPLITS = (RANDOM, *map(str, Split))
+AS_USUAL = UploadOptions()
 
 
 @dataclass(frozen=True)
 class Preview:
-    """What was understood of a file."""
+    """What was understood of a file, and what it does to the project."""
 
-    dataset: Dataset | None  # None if it was read as unlabelled texts
-    unlabelled: tuple[Example, ...]
-    check: CheckResult | None
+    contents: Contents
+    effects: Effects
+    findings: list[Finding]  # about the effects
 
 
 def stage(project: Project, file: File) -> Upload:
@@ -53,49 +46,37 @@ def get_upload(project: Project, upload_id: int) -> Upload:
 def path_of(upload: Upload) -> Path:
     path = kept_file(upload.folder)
     if path is None:
-        message = "{file} is {status} already. Upload it again."
-        raise Conflict("upload-gone", message, file=upload.name, status=upload.status)
+        raise Conflict("upload-gone", "{file} is no longer on the server. Upload it again.", file=upload.name)
     return path
 
 
-def preview(upload: Upload, options: ReadOptions = NO_OPTIONS, *, split: str = merging.RANDOM) -> Preview:
-    _check_size(upload, options)
-    if split == Split.UNLABELLED:
-        texts = read_texts(path_of(upload), options, name=upload.name)
-        unlabelled = tuple(text for text in texts if text.text.strip())
-        if not unlabelled:
-            raise SaysoError("no-texts", "{file} holds no texts.", file=upload.name)
-        return Preview(None, unlabelled, None)
-    dataset = _read(upload, options)
-    return Preview(dataset, dataset.unlabelled, check_dataset(dataset))
+def preview(upload: Upload, reading: ReadOptions = NO_OPTIONS, options: UploadOptions = AS_USUAL) -> Preview:
+    contents = _read(upload, reading, options)
+    return _preview(upload.project, contents, UploadPlan(upload.project, contents, options))
 
 
 def apply(
-    upload: Upload, options: ReadOptions = NO_OPTIONS, *, split: str = merging.RANDOM, id_column: str | None = None
+    upload: Upload, reading: ReadOptions = NO_OPTIONS, options: UploadOptions = AS_USUAL, *, saw: int | None = None
 ) -> Preview:
-    """Sets `upload.added` and `.merged`. Rows are matched by `id_column`, or else by their text."""
-    understood = preview(upload, options, split=split)
-    project = upload.project
+    """`saw` is how many labels the preview said that the file changes. If it now changes more, it is refused."""
+    return _apply(upload, _read(upload, reading, options), options, saw)
+
+
+def add_dataset(project: Project, name: str, dataset: Dataset, *, split: str) -> Upload:
+    """An upload of examples that have been read already."""
     with projects.locked(project):
-        if get_upload(project, upload.pk).status != UploadStatus.PREVIEW:
-            raise Conflict("applied", "{file} has been applied already.", file=upload.name)
-        rows = [(example.row, _content(example)) for example in understood.unlabelled]
-        if understood.dataset:
-            rows += _labelled_contents(upload, understood.dataset)
-        upload.split = split
-        merging.merge(project, upload, [content for _, content in sorted(rows, key=lambda row: row[0])], id_column)
-        remove_on_commit("files", [upload.folder])
-        upload.status, upload.applied, upload.folder = UploadStatus.APPLIED, timezone.now(), ""
-        upload.save()
-        inferences.refresh(project)
-    return understood
+        upload = project.uploads.create(name=name)
+        _apply(upload, Contents(None, name, NO_OPTIONS, dataset, dataset.unlabelled, None), UploadOptions(split), None)
+    return upload
 
 
-def add_file(project: Project, file: File, options: ReadOptions = NO_OPTIONS, **how: Any) -> tuple[Upload, Preview]:
+def add_file(
+    project: Project, file: File, reading: ReadOptions = NO_OPTIONS, options: UploadOptions = AS_USUAL
+) -> tuple[Upload, Preview]:
     """Stage and apply in one step."""
     upload = stage(project, file)
     try:
-        return upload, apply(upload, options, **how)
+        return upload, apply(upload, reading, options)
     except SaysoError:
         discard(upload)
         raise
@@ -108,95 +89,69 @@ def discard(upload: Upload) -> None:
 
 
 def undo(upload: Upload) -> None:
-    """Delete the rows that it added, and put back those that it changed, but for cells corrected since."""
+    """Take back its labels, and delete the rows that it added unless a person or another file has touched them."""
+    if (action := upload.actions.filter(undone=False).first()) is None:
+        raise Conflict("not-applied", "{file} is not applied, so there is nothing to undo.", file=upload.name)
+    undoing.undo(upload.project, action.pk)
+    upload.refresh_from_db(fields=["status"])
+
+
+def _read(upload: Upload, reading: ReadOptions, options: UploadOptions) -> Contents:
+    labelled = options.split != Split.UNLABELLED
+    return read_contents(path_of(upload), upload.name, reading, upload.project.schema, labelled=labelled)
+
+
+def _preview(project: Project, contents: Contents, plan: UploadPlan) -> Preview:
+    effects, findings = plan.effects, []
+    if effects.other_scale:
+        template = (
+            "The file's labels ({theirs}) are on another scale than the project's ({ours}). "
+            "Write them as the project does, or use {@mix_scales} and then merge them in the settings."
+        )
+        message = Message(template, theirs=listed(effects.new_labels), ours=listed(project.labels))
+        findings.append(Finding("other-scale", "warning", message))
+    elif project.labels and (names := [*effects.new_categories, *effects.new_labels]):
+        template = "New to the project: {names}. If one is another name for something here, merge them in the settings."
+        findings.append(Finding("new-names", "warning", Message(template, names=listed(names, 20))))
+    return Preview(contents, effects, [*findings, *effects.findings(), *plan.date_findings])
+
+
+def _carry_out(upload: Upload, plan: UploadPlan) -> None:
+    project, before, after = upload.project, upload.project.vocabulary, plan.vocabulary
+    upload.date_orders = plan.date_orders
+    upload.introduced = {
+        "task": not before.task,
+        "labels": sorted(after.labels.keys() - before.labels.keys()),
+        "categories": sorted(after.categories.keys() - before.categories.keys()),
+    }
+    project.columns = list(dict.fromkeys([*project.columns, *(name for row in plan.rows for name in row.columns)]))
+    writing.set_vocabulary(project, after)
+    for row, (text, columns) in plan.rewritten.items():
+        writing.rewrite(row, text, columns)
+    new = [row for row in plan.rows if not row.match]
+    ids = writing.insert(project, ((row.text, row.columns) for row in new), upload)
+    edits: dict[int, Edit] = {row.match.pk: row.edit for row in plan.rows if row.match}
+    edits |= {pk: replace(edits.get(pk, Edit()), side=Split.TEST) for pk in plan.moved}
+    edits |= {pk: row.edit for pk, row in zip(ids, new, strict=True)}
+    log.record(project, edits, ActionKind.UPLOAD, upload=upload)
+
+
+def _apply(upload: Upload, contents: Contents, options: UploadOptions, saw: int | None) -> Preview:
     project = upload.project
     with projects.locked(project):
-        upload.refresh_from_db(fields=["status"])
-        if upload.status != UploadStatus.APPLIED:
-            raise Conflict("not-applied", "{file} is not applied, so there is nothing to undo.", file=upload.name)
-        _refuse_if_built_on(upload)
-        for chunk in chunks(list(upload.rows.values_list("id", flat=True))):
-            project.rows.filter(pk__in=chunk).only("id").delete()
-        for chunk in chunks(list(upload.changes.exclude(before=None).values_list("id", flat=True))):
-            _put_back(project, list(UploadChange.objects.filter(pk__in=chunk).select_related("row")))
-        upload.changes.all().delete()
-        vocabulary.remove_unused(project, **upload.introduced)
-        upload.status = UploadStatus.UNDONE
+        if get_upload(project, upload.pk).status != UploadStatus.PREVIEW:
+            raise Conflict("applied", "{file} has been applied already.", file=upload.name)
+        plan = UploadPlan(project, contents, options)
+        result = _preview(project, contents, plan)
+        if plan.effects.other_scale and not options.mix_scales:
+            raise Conflict("other-scale", result.findings[0].message)
+        if saw is not None and plan.effects.cells["changed"] > saw:
+            message = "Nothing was added: the file changes more labels than the preview showed. Read it again."
+            raise Conflict("stale", message)
+        _carry_out(upload, plan)
+        remove_on_commit("files", [upload.folder])
+        upload.status, upload.applied, upload.folder = UploadStatus.APPLIED, timezone.now(), ""
+        upload.split, upload.added, upload.merged = options.split, plan.effects.added, plan.effects.matched
         upload.save()
-        inferences.refresh(project)
-
-
-def _read(upload: Upload, options: ReadOptions) -> Dataset:
-    schema = upload.project.schema
-    if schema and options.task not in (None, schema.task):
-        message = "{name} is {task}, so a file cannot be read into it as {found}."
-        raise SaysoError("other-task", message, name=upload.project.name, task=schema.task, found=options.task)
-    options = replace(options, task=schema.task) if schema else options
-    like = schema if schema and (schema.labels or schema.categories) else None
-    return read_dataset(path_of(upload), options, like=like, name=upload.name)
-
-
-def _check_size(upload: Upload, options: ReadOptions) -> None:
-    """In a pass that keeps nothing, since short rows take a hundred times their size in memory."""
-    with open_table(path_of(upload), options, name=upload.name) as table:
-        most = min(limits.MAX_ROWS_PER_UPLOAD, limits.MAX_CELLS_PER_UPLOAD // max(1, len(table.header)))
-        if next(islice(table.rows, most, None), None) is not None:
-            width = "" if most == limits.MAX_ROWS_PER_UPLOAD else f" of {len(table.header):,} columns"
-            message = "{file} has more than {most:,} rows{width}. Split it into several files."
-            raise TooLarge("too-many-rows", message, file=upload.name, most=most, width=width)
-
-
-def _content(example: Example) -> Content:
-    return Content(storable(example.text), dict(example.columns))
-
-
-def _labelled_contents(upload: Upload, dataset: Dataset) -> list[tuple[int, Content]]:
-    """The examples in the project's present names, with what is new in them added to its schema."""
-    project, theirs = upload.project, dataset.schema
-    if project.task not in ("", theirs.task):
-        message = "{name} became {task} while {file} was read. Upload it again."
-        raise Conflict("other-task", message, name=project.name, task=project.task, file=upload.name)
-    labels = {name: vocabulary.stored_name(project.renamed_labels, name) for name in theirs.labels}
-    categories = {name: vocabulary.stored_name(project.renamed_categories, name) for name in theirs.categories}
-    _grow_schema(upload, replace(theirs, labels=tuple(labels.values()), categories=tuple(categories.values())))
-    questions = categories if theirs.task is Task.REVIEW else labels
-
-    @cache
-    def unknown(in_file: frozenset[str]) -> frozenset[str]:
-        return askable(project) - {ours for name, ours in questions.items() if name not in in_file}
-
-    def content(example: Example) -> Content:
-        renamed = [(category and categories[category], labels[label]) for category, label in sorted(example.labels)]
-        one_each = frozenset({label[0] or label[1]: label for label in renamed}.values())
-        return Content(storable(example.text), dict(example.columns), Split.TRAIN, one_each, unknown(example.unknown))
-
-    return [(example.row, content(example)) for example in dataset.examples]
-
-
-def _grow_schema(upload: Upload, theirs: Schema) -> None:
-    project = upload.project
-    upload.introduced = {
-        "task": not project.task,
-        "labels": [name for name in theirs.labels if name not in project.labels],
-        "categories": [name for name in theirs.categories if name not in project.categories],
-    }
-    ours = project.schema if project.labels else None
-    both = replace(ours or theirs, labels=(*project.labels, *theirs.labels), categories=tuple(project.categories))
-    vocabulary.grow(project, build_dataset(theirs.task, (), categories=theirs.categories, like=both).schema)
-
-
-def _refuse_if_built_on(upload: Upload) -> None:
-    later = UploadChange.objects.filter(upload__project=upload.project, upload__applied__gt=upload.applied)
-    overlap = later.filter(row__upload=upload).first() or later.filter(row__in=upload.changes.values("row")).first()
-    if overlap:
-        message = "{file} came later and holds some of the same rows. Undo that first."
-        raise Conflict("built-on", message, file=overlap.upload.name)
-
-
-def _put_back(project: Project, changes: list[UploadChange]) -> None:
-    rows = [change.row for change in changes]
-    restored = []
-    for change, now in zip(changes, writing.contents_of(rows), strict=True):
-        before = vocabulary.in_present_names(project, from_json(Content, change.before))
-        restored.append(merging.keeping_corrections(project, change.row, before, now))
-    writing.update(project, zip(rows, restored, strict=True))
+        writing.request_inferences(project)
+    return result

@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import islice
 
 from sayso.metrics.comparison import Comparison, compare_predictions
-from sayso.schema import Example, Prediction
+from sayso.schema import Example, Prediction, Schema
 from sayso.server.errors import Conflict
 from sayso.server.workspace.models import Split, Version
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.rows.reading import examples_of
-from sayso.server.workspace.versions import loading, snapshots
+from sayso.server.workspace.versions import loading, names, snapshots
 
 MAX_COMPARED = 10_000
 
@@ -26,31 +27,34 @@ def compare_versions(a: Version, b: Version) -> Comparison:
         message = "There are no test rows that neither version has learnt from. Upload some to test."
         raise Conflict("no-test-rows", message)
     left_out = len(rows) - len(fair)
-    return compare_predictions(model_b.schema, fair, _answers(a, fair), _answers(b, fair), left_out=left_out)
+    return compare_predictions(
+        _present_schema(b, model_b.schema), fair, _answers(a, fair), _answers(b, fair), left_out=left_out
+    )
 
 
 def _test_rows(a: Version, b: Version) -> list[Example]:
     project = a.project
-    rows = list(islice(examples_of(project.rows.filter(split=Split.TEST)), MAX_COMPARED))
+    rows = list(islice(examples_of(project, Split.TEST), MAX_COMPARED))
     if rows and project.task == a.task:
         return rows
-    then = {example.text: example for version in (a, b) for example, _ in snapshots.tested(version)}
-    return [
-        replace(example, labels=frozenset(map(project.present_name, example.labels)))
-        for example in islice(then.values(), MAX_COMPARED)
-    ]
+    then = {
+        example.text: replace(example, labels=frozenset(names.present_label(version, one) for one in example.labels))
+        for version in (a, b)
+        for example, _ in snapshots.tested(version)
+    }
+    return list(islice(then.values(), MAX_COMPARED))
 
 
 def _answers(version: Version, rows: Sequence[Example]) -> list[Prediction]:
     known = {example.text: prediction for example, prediction in snapshots.tested(version)}
     missing = [row.text for row in rows if row.text not in known]
     known.update(zip(missing, loading.model_of(version).predict(missing), strict=True))
-    return [_in_present_names(version, known[row.text]) for row in rows]
+    return [names.in_present_names(version, known[row.text]) for row in rows]
 
 
-def _in_present_names(version: Version, prediction: Prediction) -> Prediction:
-    renamed = []
-    for answer in prediction.labels:
-        category, label = version.project.present_name((answer.category, answer.label))
-        renamed.append(replace(answer, category=category, label=label))
-    return replace(prediction, labels=tuple(renamed))
+def _present_schema(version: Version, schema: Schema) -> Schema:
+    def present(kind: TermKind, learnt: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(names.present_name(version, kind, name) for name in learnt))
+
+    labels, categories = present(TermKind.LABEL, schema.labels), present(TermKind.CATEGORY, schema.categories)
+    return replace(schema, labels=labels, categories=categories)

@@ -2,26 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
-from sayso.schema import NONE, Answer, Label, Prediction, Task
+from sayso.schema import NONE, Answer, Prediction, Task
 from sayso.server.jobs import queue
-from sayso.server.jobs.models import Job, JobStatus
+from sayso.server.jobs.models import Job
 from sayso.server.workspace.models import Inference, InferredLabel, Project, Row, Version
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import writing
+from sayso.server.workspace.rows.columns import ColumnReader, set_apart
 from sayso.server.workspace.rows.reading import entries_of, in_pages
-from sayso.server.workspace.rows.writing import Content
 from sayso.server.workspace.storage import chunks, digest, storable
 from sayso.server.workspace.versions import loading
 
 _ROWS_AT_ONCE = 500
-
-
-def refresh(project: Project) -> None:
-    """Have a job label the rows that the deployed version has not. Call it inside `projects.locked`."""
-    waiting = project.jobs.filter(kind="infer", status=JobStatus.QUEUED)
-    if project.deployed_id and project.rows.exists() and not waiting.exists():
-        queue.enqueue("infer", project=project)
 
 
 def running(project: Project) -> Job | None:
@@ -30,9 +25,15 @@ def running(project: Project) -> Job | None:
 
 def stored_predictions(project: Project) -> Iterator[Prediction]:
     """Those of the deployed version alone, with each row's columns. `Prediction.row` is the row's id."""
-    if project.deployed is not None:
-        for page in in_pages(project.rows.filter(inference__version=project.deployed.number)):
-            yield from (entry.prediction for entry in entries_of(project, page) if entry.prediction)
+    if project.deployed is None:
+        return
+    read_columns = ColumnReader(project)
+    heading = cache(lambda name: set_apart(name, project.categories))  # or it would be taken for a category's labels
+    for page in in_pages(project.rows.filter(inference__version=project.deployed.number)):
+        for entry in entries_of(project, page):
+            if entry.prediction:
+                columns = read_columns(entry.columns, entry.upload)
+                yield replace(entry.prediction, columns={heading(name): cell for name, cell in columns.items()})
 
 
 def infer_rows(job: Job) -> None:
@@ -62,6 +63,7 @@ def store(project: Project, version: Version, predictions: Sequence[Prediction])
     """`Prediction.row` is the row's id, and `scores` are there. Call it inside `projects.locked`."""
     if version.task != project.task:
         return
+    version.project = project  # as it is under the lock
     for chunk in chunks(predictions):
         ids = [prediction.row for prediction in chunk]
         writing.forget_inferences(ids)
@@ -71,15 +73,15 @@ def store(project: Project, version: Version, predictions: Sequence[Prediction])
             )
             for each in chunk
         )
-        InferredLabel.objects.bulk_create(label for each in chunk for label in _inferred_labels(project, each))
-        writing.mark_disagreements(ids)
+        InferredLabel.objects.bulk_create(label for each in chunk for label in _inferred_labels(project, version, each))
+        writing.mark_disagreements(project, ids)
 
 
 def add_texts(project: Project, texts: Iterable[str]) -> int:
     """Keep those that the project lacks as unlabelled rows, and say how many that was."""
     with projects.locked(project):
-        added = writing.insert(project, [Content(storable(text), {}) for text in _new(project, texts)])
-        refresh(project)
+        added = writing.insert(project, [(storable(text), {}) for text in _new(project, texts)])
+        writing.request_inferences(project)
     return len(added)
 
 
@@ -89,12 +91,12 @@ def keep_predictions(version: Version, predictions: Sequence[Prediction]) -> Non
     by_text = {prediction.text: prediction for prediction in predictions}
     with projects.locked(project):
         texts = _new(project, by_text)
-        ids = writing.insert(project, [Content(storable(text), {}) for text in texts])
+        ids = writing.insert(project, [(storable(text), {}) for text in texts])
         if version.pk == project.deployed_id or project.deployed_id is None:
             labelled = [replace(by_text[text], row=row) for text, row in zip(texts, ids, strict=True)]
             store(project, version, labelled)
         elif ids:
-            refresh(project)
+            writing.request_inferences(project)
 
 
 def _new(project: Project, texts: Iterable[str]) -> list[str]:
@@ -105,17 +107,20 @@ def _new(project: Project, texts: Iterable[str]) -> list[str]:
     return list(by_digest.values())
 
 
-def _inferred_labels(project: Project, prediction: Prediction) -> Iterator[InferredLabel]:
+def _inferred_labels(project: Project, version: Version, prediction: Prediction) -> Iterator[InferredLabel]:
+    """An answer with a label that the project lacks is kept without one, so that it does not read as NONE."""
     # After a merge, two of the model's answers may be to one question. The surer is kept.
-    surest: dict[str, tuple[Label, Answer]] = {}
+    surest: dict[str, tuple[tuple[str, str], Answer]] = {}
     for answer in sorted(prediction.labels, key=lambda answer: -answer.confidence):
-        category, label = project.present_name((answer.category, answer.label))
-        surest.setdefault(category or label, ((category, label), answer))
+        category = version.key_now(TermKind.CATEGORY, answer.category) if answer.category else ""
+        label = version.key_now(TermKind.LABEL, answer.label) or ""
+        if category is not None:
+            surest.setdefault(project.vocabulary.question_of(category, label), ((category, label), answer))
     for (category, label), answer in surest.values():
         yield InferredLabel(
             project_id=project.pk,
             row_id=prediction.row,
-            category=category or "",
+            category=category,
             label=label,
             confidence=answer.confidence,
             evidence=[[span.start, span.end] for span in answer.evidence],

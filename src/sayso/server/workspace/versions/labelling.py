@@ -41,7 +41,7 @@ def result_of(job: Job) -> tuple[Path, str]:
         message = "Job {id} has no labelled file: it is {kind}, and its status is {status}."
         raise Conflict("no-result", message, id=job.pk, kind=job.kind, status=job.status)
     if not (job.folder and _output(job).exists()):
-        message = "A labelled file is kept {limit} days, or until a text is deleted. Send it again."
+        message = "A labelled file is kept {limit} days, or until a text in it is deleted. Send it again."
         raise NotFound("file-gone", message, limit=limits.KEEP_FILES_DAYS)
     return _output(job), f"{Path(job.params['name']).stem}-labelled.{job.params['format']}"
 

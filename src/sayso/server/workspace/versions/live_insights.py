@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Count, Max, Sum
-
 from sayso.analysis.collection.columns import Columns
 from sayso.analysis.collection.corpus import Corpus, InsightOptions
 from sayso.analysis.collection.selection import Selection
@@ -14,8 +12,9 @@ from sayso.analysis.insights import Insights, find_insights
 from sayso.schema import Prediction, Schema
 from sayso.server.errors import Conflict
 from sayso.server.workspace.models import Project
-from sayso.server.workspace.versions import inferences
+from sayso.server.workspace.versions import inferences, names
 from sayso.tables.dates import DateOrder
+from sayso.text.sentiment_words import Tone
 
 # A column that is left blank is found by its name and contents. This turns it off.
 NO_COLUMN = "-"
@@ -25,7 +24,8 @@ def insights_of(project: Project, corpus: Corpus, filters: Mapping[str, Any]) ->
     within = Selection.from_query(filters)
     if within.segment not in corpus.segments:
         within = replace(within, segment=None)  # it was chosen when comparing by another column
-    return find_insights(corpus, within=within, period=filters.get("period"), metrics=project.deployed.metrics)
+    metrics = names.metrics_in_present_names(project.versions.get(pk=project.deployed_id))
+    return find_insights(corpus, within=within, period=filters.get("period"), metrics=metrics)
 
 
 def corpus_of(project: Project, by: str | None = None) -> Corpus:
@@ -37,7 +37,8 @@ def corpus_of(project: Project, by: str | None = None) -> Corpus:
     chosen = {name: saved.get(name) for name in ("date_column", "rating_column")} | {"by": by or saved.get("by")}
     columns = {name: "" if one == NO_COLUMN else one if one in present else None for name, one in chosen.items()}
     order = DateOrder(saved["date_order"]) if saved.get("date_order") else None
-    good, bad = said_sides(project, schema)
+    tones = project.vocabulary.tones
+    good, bad = (tuple(label for label in tones if tones[label] is tone) for tone in (Tone.GOOD, Tone.BAD))
     return _corpus(project, schema, state, InsightOptions(**columns, date_order=order, good=good, bad=bad))
 
 
@@ -45,20 +46,9 @@ def predictions_of(project: Project) -> list[Prediction]:
     return _predictions(project, _state(project))
 
 
-def said_sides(project: Project, schema: Schema) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The labels that the project's people have called good news and bad news, as they are named now."""
-    said: dict[str, Any] = project.preferences.get("insights", {})
-    good, bad = ({project.present_name((None, label))[1] for label in said.get(side, ())} for side in ("good", "bad"))
-    return (
-        tuple(label for label in schema.labels if label in good - bad),
-        tuple(label for label in schema.labels if label in bad),
-    )
-
-
 def _state(project: Project) -> str:
     """It changes whenever the stored predictions could have, in this process or another."""
-    totals = Count("id"), Max("id"), Sum("revision"), Count("inference"), Sum("inference__version")
-    return repr((project.created, project.deployed_id, project.schema, project.rows.aggregate(*totals)))
+    return repr((project.created, project.revision))
 
 
 # Reading every prediction takes far longer than drawing the page, and each link from it needs them again.

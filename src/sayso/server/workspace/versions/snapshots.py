@@ -9,8 +9,8 @@ from sayso.server.workspace.storage import chunks, digest, storable
 
 def store(
     version: Version, train: Sequence[Example], test: Sequence[Example], predictions: Sequence[Prediction]
-) -> bool:
-    """False if some rows were deleted during the training: those are left out. Call it inside `projects.locked`."""
+) -> list[str]:
+    """Gives the texts that were deleted during the training, and are left out. Call it inside `projects.locked`."""
     present = {None, *version.project.rows.values_list("id", flat=True)}
 
     def record(example: Example, prediction: Prediction | None) -> SnapshotRow:
@@ -29,7 +29,7 @@ def store(
     kept = [pair for pair in pairs if pair[0].id in present]
     for chunk in chunks(kept):
         SnapshotRow.objects.bulk_create(record(*pair) for pair in chunk)
-    return len(kept) == len(pairs)
+    return [example.text for example, _ in pairs if example.id not in present]
 
 
 def tested(version: Version) -> Iterator[tuple[Example, Prediction]]:

@@ -15,14 +15,15 @@ from sayso.datasets.dataset import Dataset
 from sayso.datasets.split import split
 from sayso.model.options import TrainOptions
 from sayso.model.options import default_preset as installed_preset
-from sayso.schema import Example, Preset, Task
+from sayso.schema import Example, Origin, Preset, Task
 from sayso.server.errors import Conflict
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
 from sayso.server.workspace.models import Project, Split, Version
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.rows import erasing
 from sayso.server.workspace.rows.reading import examples_of
+from sayso.server.workspace.rows.traces import Traces
 from sayso.server.workspace.versions import snapshots, versions
 
 if TYPE_CHECKING:
@@ -49,8 +50,8 @@ def start_training(project: Project, *, preset: str | None = None, max_skew: flo
 
 def labelled_dataset(project: Project) -> tuple[Dataset, list[Example]]:
     """The training rows and the test rows. The schema leaves out what no row could teach."""
-    train = list(examples_of(project.rows.filter(split=Split.TRAIN)))
-    test = list(examples_of(project.rows.filter(split=Split.TEST), first=len(train)))
+    train = list(examples_of(project, Split.TRAIN))
+    test = list(examples_of(project, Split.TEST, first=len(train)))
     schema = build_dataset(Task(project.task), train, label_column=project.label_column).schema
     if schema.task is Task.REVIEW:
         categories = tuple(name for name in project.categories if name in schema.categories)
@@ -63,6 +64,11 @@ def labelled_dataset(project: Project) -> tuple[Dataset, list[Example]]:
 def train_on_rows(job: Job) -> None:
     with projects.locked(job.project):  # or an upload could land between reading the two sides
         dataset, test = labelled_dataset(job.project)
+        # Now, since a name may have gone to another category by the time the training ends.
+        terms = [term for term in job.project.vocabulary.terms if not term.retired]
+        job.version.term_keys = {
+            kind.value: {one.name: one.key for one in terms if one.kind is kind} for kind in TermKind
+        }
     train_version(job, dataset, test)
 
 
@@ -76,8 +82,10 @@ def train_version(
     """Train and publish the job's version, in the job's process. With no `test`, a tenth is held out."""
     version = job.version
     if not test:
-        train, test = split(dataset.schema, dataset.examples, TEST_SHARE, seed=0)
-        dataset = replace(dataset, examples=tuple(train))
+        by_model = [example for example in dataset.examples if example.origin is Origin.MODEL]
+        by_people = [example for example in dataset.examples if example.origin is not Origin.MODEL]
+        train, test = split(dataset.schema, by_people, TEST_SHARE, seed=0)
+        dataset = replace(dataset, examples=(*train, *by_model))
     folder = new_model_folder()
     try:
         model = _train(job, dataset, test, folder)
@@ -86,9 +94,12 @@ def train_version(
         predictions = model.predict([example.text for example in test])
         queue.reconnect()
         with projects.locked(version.project), queue.holding(job):
-            if not snapshots.store(version, dataset.examples, test, predictions):
-                erasing.remove_quotes(folder)
+            erased = snapshots.store(version, dataset.examples, test, predictions)
             versions.publish(version, model, folder, {one.row: one.id for one in (*dataset.examples, *test) if one.id})
+            if erased:
+                traces = Traces(erased)
+                traces.remove_from_model(folder)
+                Version.objects.filter(pk=version.pk).update(info=traces.scrubbed(version.info))
             queue.finish(job)
     except Exception:
         # A commit whose reply was lost has published the folder all the same.

@@ -1,20 +1,24 @@
 """A project's model history: adding, deploying, stopping and deleting versions."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
 
+from sayso.schema import Finding
 from sayso.server.errors import Conflict
 from sayso.server.jobs import queue
 from sayso.server.jobs.kinds import KINDS
 from sayso.server.jobs.models import Job, JobStatus
 from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project, Version, VersionStatus
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import writing
 from sayso.server.workspace.storage import remove_on_commit
-from sayso.server.workspace.versions import inferences, loading
+from sayso.server.workspace.versions import loading, names
 
 if TYPE_CHECKING:
     from sayso.model.model import Model
@@ -43,12 +47,21 @@ def publish(version: Version, model: "Model", folder: Path, ids: Mapping[int, in
     version.info = {name: model.info[name] for name in _KEPT_INFO if name in model.info}
     if ids:  # findings give positions among the examples
         version.info["findings"] = [
-            each | {"rows": [ids[row] for row in each["rows"]]} for each in model.info["findings"]
+            each | {"rows": [ids[row] for row in each["rows"] if row in ids]} for each in model.info["findings"]
         ]
     version.save()
     project = version.project
     if not project.labels and project.task in ("", version.task):
-        projects.set_schema(project, model.schema)
+        vocabulary = replace(project.vocabulary, task=version.task, label_column=model.schema.label_column)
+        new = [name for name in model.schema.categories if not vocabulary.find(TermKind.CATEGORY, name)]
+        vocabulary = vocabulary.adding(TermKind.CATEGORY, new).adding(TermKind.LABEL, model.schema.labels)
+        writing.set_vocabulary(project, vocabulary)
+    names.bind(version)
+
+
+def findings_of(version: Version) -> list[Finding]:
+    """Their rows are the ids of the project's rows, unless the version was imported."""
+    return [*map(Finding.from_dict, version.info.get("findings", [])), *names.mismatches(version)]
 
 
 def training_job(version: Version) -> Job | None:
@@ -82,7 +95,9 @@ def deploy(version: Version) -> None:
         project.versions.filter(pk=version.pk).update(last_deployed=timezone.now())
         project.deployed = version
         project.save()
-        inferences.refresh(project)
+        if names.bind(version):
+            writing.forget_inferences(project.rows.values("id"))
+        writing.request_inferences(project)
 
 
 def previous_deployment(project: Project) -> Version | None:
@@ -90,11 +105,15 @@ def previous_deployment(project: Project) -> Version | None:
     return earlier.order_by("-last_deployed").first()
 
 
-def roll_back(project: Project) -> Version:
+def roll_back(project: Project, to: int | None = None) -> Version:
+    """`to` is the version that the person was told it would be."""
     version = previous_deployment(project)
     if version is None:
         message = "No other version of {name} has been deployed, so there is none to go back to."
         raise Conflict("no-earlier-version", message, name=project.name)
+    if to not in (None, version.number):
+        message = "Someone has deployed since you looked, so rolling back now leads to version {now}. Nothing changed."
+        raise Conflict("stale", message, now=version.number)
     deploy(version)
     return version
 

@@ -4,29 +4,48 @@ import { all, isShortcut, on, one } from "./app.js";
 import { pick } from "./picker.js";
 
 let saving = Promise.resolve();
+let refusals = 0;
+document.addEventListener("htmx:afterRequest", ({ detail }) => (refusals += !detail.successful));
 
-/** Changes go one at a time, each to the row as the last one left it, so that fast typing loses none. */
-function change(row, action, values = {}) {
+/**
+ * Changes go one at a time, each to the row as the last one left it, so that fast typing loses none.
+ * After a refusal the row is shown as it really is, and what was typed meanwhile is dropped: it was meant for another.
+ */
+function change(row, action, valuesFor = () => ({})) {
+  const refusedBefore = refusals;
   saving = saving.then(async () => {
     const target = one(`#${row.id}`);
     const hadFocus = target.contains(document.activeElement);
     const ticked = one(".pick-row", target).checked;
-    await htmx.ajax("POST", `${row.dataset.url}/${action}`, { source: target, target, swap: "outerHTML", values });
+    const send = (method, path, values) =>
+      htmx.ajax(method, `${row.dataset.url}/${path}`, { source: target, target, swap: "outerHTML", values }).catch(() => {});
+    if (refusals === refusedBefore) {
+      await send("POST", action, { names: one("#listing").dataset.names, ...valuesFor(target) });
+      if (refusals > refusedBefore) await send("GET", "cells");
+    }
+    for (const option of all("select.split option", target)) option.selected = option.defaultSelected;
     one(`#${row.id} .pick-row`).checked = ticked;
     // htmx gives the focus back by id, but a cleared cell is no longer listed.
     if (hadFocus && document.activeElement === document.body) one(`#${row.id} .cell`).focus();
   }).catch(() => {}); // app.js has told the user
 }
 
-const answer = (cell, label, question = cell.dataset.question) => change(cell.closest("tr"), "answer", { question, label });
+const moveTo = (row, split) => change(row, "move", () => ({ split }));
+
+function answer(cell, label, question = cell.dataset.question) {
+  change(cell.closest("tr"), "answer", (row) => {
+    const shown = all("[data-question]", row).find((each) => each.dataset.question === question);
+    return { question, label, ...(shown ? { saw: shown.dataset.confirmed ?? "" } : { unlisted: 1 }) };
+  });
+}
 
 on("click", "button.cell", async (cell) => {
   const question = cell.dataset.question ?? (await pick(cell, "questions", cell.title));
   const label = question && (await pick(cell, "answers", question, cell.dataset.confirmed ?? cell.dataset.inferred));
   if (label !== undefined) answer(cell, label, question);
 });
-on("click", "[data-action=confirm]", (button) => change(button.closest("tr"), "confirm"));
-on("change", "select.split", (select) => change(select.closest("tr"), "move", { split: select.value }));
+on("click", "[data-action]", (button) => change(button.closest("tr"), button.dataset.action, (row) => ({ version: row.dataset.version, revision: row.dataset.revision })));
+on("change", "select.split", (select) => moveTo(select.closest("tr"), select.value));
 
 on("change", ".pick-row, #pick-all", (box) => {
   if (box.id) all(".pick-row").forEach((each) => (each.checked = box.checked));
@@ -51,7 +70,7 @@ const ROW_KEYS = {
   c: (row) => one("[data-action=confirm]", row)?.click(),
   d: (row) => one(".view-details", row).click(),
   x: (row) => one(".pick-row", row).click(),
-  t: (row) => change(row, "move", { split: one("select.split", row)?.value === "test" ? "train" : "test" }),
+  t: (row) => moveTo(row, one("select.split", row)?.value === "test" ? "train" : "test"),
   a: (_, cell) => cell.dataset.inferred && answer(cell, cell.dataset.inferred),
   Delete: (row, cell) => cell.dataset.question && row.dataset.unset && answer(cell, row.dataset.unset),
 };

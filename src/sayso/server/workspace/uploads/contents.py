@@ -1,0 +1,82 @@
+"""What an uploaded file holds."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from sayso.datasets.checks.check import CheckResult, check_dataset
+from sayso.datasets.dataset import Dataset
+from sayso.datasets.reader import read_dataset, read_texts
+from sayso.errors import SaysoError
+from sayso.schema import Example, Schema, Task, text_key
+from sayso.server import limits
+from sayso.server.errors import TooLarge
+from sayso.server.workspace.rows.columns import own_name
+from sayso.server.workspace.uploads.exports import read_export
+from sayso.tables.options import ReadOptions
+from sayso.tables.table import open_table
+
+
+@dataclass(frozen=True)
+class Contents:
+    path: Path | None  # None for examples that came as values
+    name: str
+    options: ReadOptions
+    dataset: Dataset | None  # None if it was read as unlabelled texts
+    unlabelled: tuple[Example, ...]
+    check: CheckResult | None
+
+    def written(self, cells: Collection[tuple[int, str]]) -> set[tuple[int, str]]:
+        """Of these cells, each a line and a question's name, those that the file does not just leave blank."""
+        if not (cells and self.path and self.dataset and self.dataset.layout and self.dataset.layout.label_columns):
+            return set(cells)
+        headings, lines = self.dataset.layout.label_columns, {line for line, _ in cells}
+        with open_table(self.path, self.options, name=self.name) as table:
+            places = {text_key(own_name(one)): table.header.index(one) for one in headings if one in table.header}
+            rows = {row.line: row.cells for row in table.rows if row.line in lines}
+        # A list of labels speaks of those that it leaves out. A review's other categories say nothing of this one.
+        lists = list(places.values()) if self.dataset.schema.task is Task.MULTI_LABEL else []
+
+        def is_filled(line: int, name: str) -> bool:
+            own = places.get(text_key(name))
+            return line in rows and any(rows[line][at].strip("[] ") for at in (lists if own is None else [own]))
+
+        return {cell for cell in cells if is_filled(*cell)}
+
+
+def read_contents(path: Path, name: str, options: ReadOptions, schema: Schema | None, *, labelled: bool) -> Contents:
+    """`schema` is the project's."""
+    _check_size(path, name, options)
+    if schema and options.task not in (None, schema.task):
+        message = "The project is {task}, so a file cannot be read into it as {found}."
+        raise SaysoError("other-task", message, task=schema.task, found=options.task)
+    dataset = None if options.label_columns else read_export(path, options, name, schema)
+    if not labelled:
+        texts = (*dataset.examples, *dataset.unlabelled) if dataset else read_texts(path, options, name=name)
+        if not (unlabelled := tuple(text for text in texts if text.text.strip())):
+            raise SaysoError("no-texts", "{file} holds no texts.", file=name)
+        return Contents(path, name, options, None, unlabelled, None)
+    dataset = dataset or _read_labelled(path, name, options, schema)
+    return Contents(path, name, options, dataset, dataset.unlabelled, check_dataset(dataset))
+
+
+def _read_labelled(path: Path, name: str, options: ReadOptions, schema: Schema | None) -> Dataset:
+    like = schema if schema and (schema.labels or schema.categories) else None
+    try:
+        return read_dataset(path, replace(options, task=schema.task) if schema else options, like=like, name=name)
+    except SaysoError as error:
+        if error.code != "no-labels":
+            raise
+        message = "If {name} holds texts alone, add it with {@split=unlabelled}. Otherwise: {problem}"
+        raise SaysoError("no-labels", message, name=name, problem=error.message) from None
+
+
+def _check_size(path: Path, name: str, options: ReadOptions) -> None:
+    """In a pass that keeps nothing, since short rows take a hundred times their size in memory."""
+    with open_table(path, options, name=name) as table:
+        most = min(limits.MAX_ROWS_PER_UPLOAD, limits.MAX_CELLS_PER_UPLOAD // max(1, len(table.header)))
+        if next(islice(table.rows, most, None), None) is not None:
+            width = "" if most == limits.MAX_ROWS_PER_UPLOAD else f" of {len(table.header):,} columns"
+            message = "{file} has more than {most:,} rows{width}. Split it into several files."
+            raise TooLarge("too-many-rows", message, file=name, most=most, width=width)
