@@ -28,8 +28,8 @@ class JsonText(models.TextField):
 class MessageText(models.TextField):
     """A Message, for each interface to word in its own way, or a plain sentence."""
 
-    def from_db_value(self, value: str, *_: Any) -> str:
-        return message_from_json(json.loads(value)) if value.startswith('{"template":') else value
+    def from_db_value(self, value: str | None, *_: Any) -> str | None:
+        return message_from_json(json.loads(value)) if value and value.startswith('{"template":') else value
 
     def get_prep_value(self, value: str) -> str:
         return json.dumps(message_to_json(value)) if isinstance(value, Message) else value

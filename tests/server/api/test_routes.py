@@ -129,3 +129,23 @@ def test_insights_wait_for_the_models_answers_and_can_be_narrowed(project, call,
     assert whole["rows"] == project.rows.count() and len(whole["problems"]) > 1
     assert {one["topic"] for one in call("GET", f"{P}/insights?category=fit").json()["problems"]} == {"fit"}
     assert "`period" in call("GET", f"{P}/insights?period=soon", status=400).json()["error"]["message"]
+
+
+def test_a_write_names_what_it_saw_and_is_in_the_history_until_it_is_undone(project, call):
+    row = f"{P}/rows/{project.rows.first().pk}"
+    call("PATCH", row, {"categories": {"price": "2"}, "saw": {"categories": {"price": "NONE"}}}, status=200)
+    stale = call("PATCH", row, {"categories": {"price": "1"}, "saw": {"categories": {"price": "NONE"}}}, status=409)
+    assert "set price to 2" in stale.json()["error"]["message"]
+    last = call("GET", f"{row}/history").json()["items"][-1]
+    assert last["cells"] == [{"question": "price", "before": "NONE", "after": "2"}]
+    call("POST", f"{P}/changes/{last['change']['id']}/undo", status=200)
+    assert "price" not in [label["category"] for label in call("GET", row).json()["labels"]]
+
+
+def test_a_merge_that_would_drop_labels_has_to_say_which(project, call):
+    merge = {"old": "comfort", "new": "fit"}
+    assert "`keep=source`" in call("POST", f"{P}/categories/rename", merge, status=409).json()["error"]["message"]
+    call("POST", f"{P}/categories/rename", merge | {"keep": "neither"}, status=200)
+    call("POST", f"{P}/labels/tone", {"name": "0", "tone": "bad"}, status=200)
+    left = call("POST", f"{P}/categories/delete", {"name": "price"}, status=200).json()
+    assert (left["categories"], left["tones"]["0"]) == (["fit", "quality", "delivery"], "bad")

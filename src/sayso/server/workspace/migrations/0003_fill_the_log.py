@@ -133,4 +133,4 @@ class _Log:
 class Migration(migrations.Migration):
     dependencies = [("workspace", "0002_log")]
 
-    operations = [migrations.RunPython(fill)]
+    operations = [migrations.RunPython(fill, migrations.RunPython.noop)]

@@ -1,0 +1,240 @@
+"""Random work by two people, checked after every step against a model that is simple enough to be plainly right.
+
+The model is the list of what people asked for. Playing it from the start, without what they undid, gives every label.
+SAYSO_STATEFUL_EXAMPLES=300 makes a longer search.
+"""
+
+import os
+from dataclasses import dataclass, field
+
+import pytest
+from django.core.files.base import ContentFile
+from django.db import transaction
+from hypothesis import HealthCheck, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from sayso.schema import NONE, Task
+from sayso.server.errors import Conflict
+from sayso.server.pages.table import table_for
+from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import editing, exporting, search, terms, undoing
+from sayso.server.workspace.uploads import uploads
+from tests.server.projects import add_rows
+
+TEXTS = ["Too small", "배송이 빨라요", "It came a week late, alas"]
+NAMES = ["fit", "price", "delivery", "colour", "comfort"]
+SCALE = ["bad", "good", "mixed"]
+PEOPLE = st.sampled_from(["ann", "bo"])
+
+
+@dataclass
+class Request:
+    """Questions and labels are numbered, so that a name means nothing."""
+
+    action: int
+    cells: dict = field(default_factory=dict)  # {(text, question): label, NONE or None}
+    sides: dict = field(default_factory=dict)
+    by_hand: bool = False
+    merge: tuple | None = None  # (of questions?, source, target, whose label stays)
+
+
+def played(requests):
+    cells, corrected = {}, set()
+    for request in requests:
+        for cell, value in request.cells.items():
+            if request.by_hand and value is not None:
+                corrected.add(cell)
+            elif value != cells.get(cell):
+                corrected.discard(cell)
+            cells[cell] = value
+        if request.merge:
+            _merge(cells, corrected, *request.merge)
+    return {cell: value for cell, value in cells.items() if value is not None}, corrected
+
+
+def _merge(cells, corrected, of_questions, source, target, keep):
+    if not of_questions:
+        cells.update({cell: target for cell, value in cells.items() if value == source})
+        return
+    for text in TEXTS:
+        both = {"source": cells.pop((text, source), None), "target": cells.get((text, target)), "neither": None}
+        labels = {both["source"], both["target"]} - {None, NONE}
+        agreed = NONE if both["source"] == both["target"] == NONE else None
+        cells[text, target] = both[keep] if len(labels) == 2 else labels.pop() if labels else agreed
+        if (text, source) in corrected:
+            corrected.add((text, target))
+        corrected -= {(text, source), *([(text, target)] if cells[text, target] is None else [])}
+
+
+class Team(RuleBasedStateMachine):
+    @initialize(task=st.sampled_from(Task))
+    def start(self, task):
+        self.transaction = transaction.atomic()
+        self.transaction.__enter__()
+        self.task, self.requests, self.copies = task, [], 0
+        self.project = projects.create_project("shop", task=task)
+        self.kind = self.project.vocabulary.question_kind
+        self.questions = {0: "label"} if task is Task.MULTI_CLASS else dict(enumerate(NAMES[:3]))
+        self.labels = {10: "present"} if task is Task.MULTI_LABEL else dict(enumerate(SCALE, 10))
+        self.unset = {Task.REVIEW: NONE, Task.MULTI_LABEL: "absent"}.get(task)
+        for name in self.questions.values() if self.unset else ():
+            terms.add(self.project, self.kind, name)
+        for name in self.labels.values() if task is not Task.MULTI_LABEL else ():
+            terms.add(self.project, TermKind.LABEL, name)
+        self.in_test = set()
+
+    def teardown(self):
+        if hasattr(self, "transaction"):
+            transaction.set_rollback(True)
+            self.transaction.__exit__(None, None, None)
+
+    def entries(self, project=None):
+        project = project or self.project
+        project.refresh_from_db()
+        return {entry.text: entry for entry in search.all_entries(project, search.RowFilter())}
+
+    def shown(self, project=None):
+        project = project or self.project
+        found = self.entries(project)
+        return {text: table_for(project, project.schema).confirmed(entry) for text, entry in found.items()}
+
+    def word(self, value):
+        return self.unset if value == NONE else self.labels.get(value)
+
+    def values(self, *others):
+        return st.sampled_from([*self.labels, *([NONE] if self.unset else []), *others])
+
+    def asked(self, **request):
+        self.requests.append(Request(self.project.actions.latest("id").pk, **request))
+
+    @rule(data=st.data(), split=st.sampled_from(["train", "test"]), blanks_erase=st.booleans())
+    def upload(self, data, split, blanks_erase):
+        texts = data.draw(st.lists(st.sampled_from(TEXTS), min_size=1, unique=True))
+        values = self.values("") if self.task is Task.REVIEW else self.values()
+        file = {(text, question): data.draw(values) for text in texts for question in self.questions}
+        spelt = {10: "1", NONE: "0"}.get if self.task is Task.MULTI_LABEL else lambda value: self.word(value) or ""
+        if self.task is Task.MULTI_LABEL and len(self.questions) == 1:
+            return  # one column of 0 and 1 reads as a list of labels
+        rows = [(text, *(spelt(file[text, question]) for question in self.questions)) for text in texts]
+        header = ",".join(["text", *self.questions.values()])
+        try:
+            add_rows(self.project, header, *rows, split=split, blanks_erase=blanks_erase)
+        except Exception as error:
+            assert getattr(error, "code", "") == "no-labels" and not any(file.values()), error
+            return
+        now, corrected = played(self.requests)
+        taken = {
+            cell: value or NONE
+            for cell, value in file.items()
+            if now.get(cell) in (None, value or NONE) or (cell not in corrected and (value or blanks_erase))
+        }
+        self.asked(cells=taken)
+        if split == "test":
+            self.in_test.update(texts)
+
+    @precondition(lambda self: self.project.rows.exists())
+    @rule(data=st.data(), who=PEOPLE, is_stale=st.booleans())
+    def edit(self, data, who, is_stale):
+        text, entry = data.draw(st.sampled_from(sorted(self.entries().items())))
+        question, value = data.draw(st.sampled_from(list(self.questions))), data.draw(self.values(None))
+        now = played(self.requests)[0].get((text, question))
+        saw = data.draw(self.values(None)) if is_stale else now
+        name, self.project.actor = self.questions[question], who
+        try:
+            editing.correct(self.project, entry.id, {name: self.word(value)}, saw={name: self.word(saw)})
+        except Conflict:
+            assert now not in (saw, value)
+        else:
+            assert now in (saw, value)
+            self.asked(cells={(text, question): value}, by_hand=True)
+
+    @precondition(lambda self: self.project.rows.exclude(split="unlabelled").exists())
+    @rule(data=st.data(), side=st.sampled_from(["train", "test"]))
+    def move(self, data, side):
+        row = data.draw(st.sampled_from(list(self.project.rows.exclude(split="unlabelled").order_by("id"))))
+        if editing.move(self.project, [row.pk], side):
+            self.asked(sides={row.text: side})
+        (self.in_test.add if side == "test" else self.in_test.discard)(row.text)
+
+    def terms_of(self, data):
+        of_questions = self.task is Task.MULTI_LABEL or (self.task is Task.REVIEW and data.draw(st.booleans()))
+        return of_questions, *((self.kind, self.questions) if of_questions else (TermKind.LABEL, self.labels))
+
+    @rule(data=st.data(), new=st.sampled_from(NAMES))
+    def rename(self, data, new):
+        _, kind, names = self.terms_of(data)
+        number = data.draw(st.sampled_from(list(names)))
+        if new not in names.values():
+            terms.rename(self.project, kind, names[number], new)
+            names[number] = new
+
+    @precondition(lambda self: self.unset)
+    @rule(new=st.sampled_from(NAMES))
+    def add_question(self, new):
+        if new not in self.questions.values():
+            self.questions[100 + len(self.project.vocabulary.terms)] = terms.add(self.project, self.kind, new).name
+
+    @rule(data=st.data(), keep=st.sampled_from(["source", "target", "neither"]))
+    def merge(self, data, keep):
+        of_questions, kind, names = self.terms_of(data)
+        if len(names) > 2:
+            source, target = data.draw(st.permutations(list(names)))[:2]
+            terms.merge(self.project, kind, names[source], names[target], keep)
+            self.asked(merge=(of_questions, source, target, keep))
+            self.requests[-1].name = names.pop(source)
+
+    @precondition(lambda self: self.requests)
+    @rule(data=st.data())
+    def undo(self, data):
+        request = data.draw(st.sampled_from(self.requests))
+        names = self.questions if request.merge and request.merge[0] else self.labels
+        if request.merge and request.name in names.values():
+            with pytest.raises(Conflict, match="already"):
+                undoing.undo(self.project, request.action)
+            return
+        undoing.undo(self.project, request.action)
+        self.requests.remove(request)
+        if request.merge:
+            names[request.merge[1]] = request.name
+        elif not request.by_hand:  # she asked for its rows to go back
+            self.in_test -= {*request.sides, *(text for text in TEXTS if not request.sides)}
+
+    @precondition(lambda self: self.project.rows.exists())
+    @rule(file_format=st.sampled_from(exporting.FORMATS), to_itself=st.booleans())
+    def export_and_upload(self, file_format, to_itself):
+        with exporting.export_rows(self.project, search.RowFilter(), file_format) as file:
+            exported = ContentFile(file.read(), f"rows.{file_format}")
+        self.copies += 1
+        copy = self.project if to_itself else projects.create_project(f"copy-{self.copies}")
+        before = self.shown(), {text: entry.split for text, entry in self.entries().items()}
+        uploads.add_file(copy, exported)
+        assert (self.shown(copy), {text: entry.split for text, entry in self.entries(copy).items()}) == before
+        if to_itself:
+            self.asked(cells=played(self.requests)[0])
+
+    @invariant()
+    def every_label_is_what_people_asked_for(self):
+        shown = {(text, name): word for text, row in self.shown().items() for name, word in row.items() if word}
+        wanted = played(self.requests)[0]
+        assert shown == {(text, self.questions[question]): self.word(one) for (text, question), one in wanted.items()}
+
+    @invariant()
+    def only_a_person_takes_a_row_out_of_test(self):
+        assert not self.project.rows.filter(text__in=self.in_test, split="train").exists()
+
+
+def test_no_confirmed_label_changes_unless_a_person_asks(db):
+    examples = int(os.environ.get("SAYSO_STATEFUL_EXAMPLES", 15))
+    chosen = settings(
+        max_examples=examples, stateful_step_count=20, deadline=None, suppress_health_check=list(HealthCheck)
+    )
+    run_state_machine_as_test(seed(12)(Team), settings=chosen)
