@@ -1,7 +1,7 @@
 """From the engines' logits to probabilities, answers and confidences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -65,6 +65,8 @@ class Calibration(Blend):
     thresholds: Floats  # (questions,)
     confidence_weights: Floats  # one for each of Probabilities.confidence_features, and a bias
     held_out: Floats | Ints  # examples of each question, or of each class
+    # How far toward an even chance the confidence of a topic with no held-out examples is pulled.
+    caution: Floats = field(default_factory=lambda: np.array(0.4))
 
     @property
     def is_checked(self) -> bool:
@@ -80,7 +82,7 @@ class Calibration(Blend):
             probabilities.confidence_features @ self.confidence_weights[:-1] + self.confidence_weights[-1]
         )
         examples = self.held_out[probabilities.best] if task is Task.MULTI_CLASS else self.held_out
-        caution = 0.4 * np.clip(1 - examples / ENOUGH_HELD_OUT, 0, 1) ** 2
+        caution = self.caution * np.clip(1 - examples / ENOUGH_HELD_OUT, 0, 1) ** 2
         return confidence - caution * np.maximum(confidence - 0.5, 0)
 
     def f1(self, task: Task, logits: Sequence[Logits], targets: Ints) -> float:
@@ -91,11 +93,11 @@ class Calibration(Blend):
         return float(2 * right.sum() / max(answered.sum() + (targets >= 0).sum(), 1))
 
     def to_dict(self) -> dict[str, list[float]]:
-        return {field.name: getattr(self, field.name).tolist() for field in fields(self)}
+        return {name: values.tolist() for name, values in vars(self).items()}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        return cls(*(np.array(stored[field.name], dtype=float) for field in fields(cls)))
+        return cls(**{name: np.array(values, dtype=float) for name, values in stored.items()})
 
 
 def _weighted(weights: Floats, logits: Sequence[Floats]) -> Floats:

@@ -1,7 +1,7 @@
 """Fit the engines, and calibrate them on rows that they did not see."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,6 +59,9 @@ def fit(
         folds.append(deferring(schema.task, [passages.predict_logits(one, unseen) for one in sources], untaught, -1))
     held = np.concatenate([np.zeros(0, dtype=int), *held_sets])
     chosen, calibration = _best_blend(schema, recipe, folds, targets[held], len(examples))
+    if recipe.starts_from_names and calibration.is_checked:
+        # Its topics share one way of matching, so what held for all of them says much of a rare one.
+        calibration = replace(calibration, caution=np.array(0.1))
     predictions = []
     for positions, outputs in zip(held_sets, folds, strict=True):
         own = [outputs[engine] for engine in chosen]

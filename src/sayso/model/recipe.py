@@ -35,9 +35,9 @@ class Recipe:
         return self.trainers[-1].name == "prototype"
 
     def trust(self, trainers: int, rows: int) -> list[float]:
-        """The say of each engine until held-out rows show better. It adds up to 1."""
+        """The say of each engine until held-out rows show better. Empty if none is favoured."""
         if not self.starts_from_names or trainers == 1:
-            return [1 / trainers] * trainers
+            return []
         learnt = rows / (rows + _ROWS_FOR_EQUAL_TRUST)
         return [*[learnt / (trainers - 1)] * (trainers - 1), 1 - learnt]
 

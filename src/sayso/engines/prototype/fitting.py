@@ -20,6 +20,7 @@ _CATEGORY_SPREAD = 0.9
 _SHARPNESS = 25.0
 _CLASS_SPREAD = 4.0
 _USUAL_MATCH = -2.0  # trust in a name turns its logits about this value
+_MODESTY = 0.6  # centres that were moved toward their own guesses are too sure of them
 _ROUNDS = 4
 
 
@@ -90,7 +91,7 @@ def fit_classes(names: Floats, vectors: Floats, chosen: Ints) -> Floats:
             chosen[known],
         )
         weights += np.vstack([_CLASS_SPREAD * fitted[:-1], 0.5 * fitted[-1]])
-    return weights
+    return _MODESTY * weights
 
 
 def _fit_softmax(inputs: Floats, offsets: Floats, chosen: Ints) -> Floats:
