@@ -1,5 +1,7 @@
 import csv
 import json
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,10 +59,11 @@ def test_a_useless_encoder_is_left_out(sample, tiny_encoder, monkeypatch, caplog
     assert tuned.metrics == fast.metrics
 
 
-def test_a_time_limit_that_has_passed_still_gives_a_model(tiny_encoder, monkeypatch):
+def test_a_time_limit_that_has_passed_still_gives_a_model(tiny_encoder, monkeypatch, caplog):
     monkeypatch.setattr(Tuner, "_step", lambda _: pytest.fail("tuned past the limit"))
     model = sayso.train(tickets(), encoder=tiny_encoder, time_limit=1e-6)
     assert model.predict(["I was charged twice"])[0].labels[0].label == "billing"
+    assert "The time limit cut short" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -75,3 +78,10 @@ def test_a_time_limit_that_has_passed_still_gives_a_model(tiny_encoder, monkeypa
 def test_a_real_minority_of_another_language_gets_the_multilingual_encoder(others, encoder):
     texts = [row["text"] for row in tickets()] + others
     assert plan.choose_encoder(SCHEMA, texts, Preset.BALANCED, None) == encoder
+
+
+def test_an_encoder_without_its_tokenizer_is_refused(tiny_encoder, tmp_path):
+    for name in ("config.json", "model.safetensors"):
+        shutil.copy(Path(tiny_encoder, name), tmp_path)
+    with pytest.raises(sayso.SaysoError, match="tokenizer is missing"):
+        load_backbone(str(tmp_path))

@@ -2,6 +2,8 @@ import hashlib
 import json
 import os
 import shutil
+import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sayso
+from sayso.model.folder import FORMAT_VERSION
 
 STORED = Path(__file__).parent.parent / "compat" / "format-1" / "encoder-model"
 TEXTS = ["Lovely fit, but it cost a fortune.", ""]
@@ -48,7 +51,7 @@ def test_a_cut_off_or_missing_file_is_refused(folder, name):
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
-    edit_manifest(folder, lambda manifest: manifest.update(format=manifest["format"] + 1))
+    edit_manifest(folder, lambda manifest: manifest.update(format=FORMAT_VERSION + 1))
     with pytest.raises(sayso.SaysoError, match="Upgrade sayso"):
         sayso.load(folder)
 
@@ -147,3 +150,16 @@ def test_an_interrupted_save_leaves_the_old_model_and_nothing_else(folder, revie
         sayso.load(review_model).save(folder, force=True)
     assert list(folder.parent.iterdir()) == [folder]
     assert sayso.load(folder).info["preset"] == "balanced"
+
+
+def test_a_save_removes_what_a_killed_one_left(folder, review_model):
+    killed = (
+        f"import os, sayso; os.fsync = lambda _: os._exit(9); sayso.load({str(review_model)!r})"
+    killed += f".save({str(folder)!r}, force=True)"
+    )
+    assert subprocess.run([sys.executable, "-c", killed]).returncode == 9
+    mine = folder.with_name(f".{folder.name}.old-notes")
+    mine.mkdir()
+    assert len(list(folder.parent.iterdir())) == 3
+    sayso.load(review_model).save(folder, force=True)
+    assert set(folder.parent.iterdir()) == {folder, mine}

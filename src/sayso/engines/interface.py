@@ -40,6 +40,8 @@ class EngineOutput:
     logits: Logits
     phrase_presence: Floats  # (phrases, questions)
     phrase_choice: Floats  # (phrases, questions, choices)
+    # (texts,): the share of each text's wording that the training texts had, from an engine that can tell.
+    familiarity: Floats | None = None
 
     @classmethod
     def joined(cls, parts: Sequence["EngineOutput"]) -> "EngineOutput":

@@ -42,7 +42,10 @@ class Passages:
             np.maximum.reduceat(presence, bounds[:-1]), np.add.reduceat(weights[:, :, None] * choice, bounds[:-1])
         )
         phrase_presence = output.phrase_presence + np.log(weights + 1e-30)[parts.owners]
-        return EngineOutput(merged, phrase_presence, output.phrase_choice)
+        familiarity = output.familiarity
+        if familiarity is not None:
+            familiarity = np.add.reduceat(familiarity, bounds[:-1]) / np.diff(bounds)
+        return EngineOutput(merged, phrase_presence, output.phrase_choice, familiarity)
 
     def _cut(self, text: str, spans: list[Span]) -> Iterator[tuple[str, list[Span]]]:
         if len(text) <= self.longest_whole:

@@ -11,6 +11,7 @@ from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration
 from sayso.model.curve import learning_curve
 from sayso.model.fit_calibration import calibrate
+from sayso.model.novelty import NoveltyScale, signs_of_familiarity
 from sayso.model.partition import Partition
 from sayso.model.predictor import Predictor, decide
 from sayso.model.progress import ProgressTracker
@@ -62,10 +63,14 @@ def fit(
     if recipe.starts_from_names and calibration.is_checked:
         # Its topics share one way of matching, so what held for all of them says much of a rare one.
         calibration = replace(calibration, caution=np.array(0.1))
-    predictions = []
+    predictions, signs = [], []
     for positions, outputs in zip(held_sets, folds, strict=True):
         own = [outputs[engine] for engine in chosen]
         predictions += decide(schema, calibration, phrases.take(positions), own, positions.tolist(), scores=True)
+        if own[0].familiarity is not None:
+            probabilities = calibration.probabilities(schema.task, [output.logits for output in own])
+            signs.append(signs_of_familiarity(schema.task, own, probabilities))
+    novelty = NoveltyScale.of(np.concatenate(signs)) if signs else None
     curve = []
     # The curve is that of the n-grams, which says nothing of a model that leans on the names.
     if folds and isinstance(trainers[0], NgramTrainer) and not recipe.starts_from_names:
@@ -73,7 +78,7 @@ def fit(
 
     trainers = [trainers[engine] for engine in chosen]
     engines = [one.refit(tracker.step("Training on every row", one.refit_work)) for one in trainers]
-    predictor = Predictor(schema, engines, passages, calibration, untaught, len(engines) - 1)
+    predictor = Predictor(schema, engines, passages, calibration, untaught, len(engines) - 1, novelty)
     if recipe.student:
         from sayso.model.distillation import distil
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Mapping
@@ -53,11 +54,20 @@ def write_folder(folder: Path, info: Mapping[str, Any], files: Mapping[str, byte
     folder = folder.resolve()
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items() if name != REPORT}
     manifest = json.dumps({"format": FORMAT_VERSION, **info, "files": checksums}).encode()
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        _replace(folder, {**files, MANIFEST: manifest})
+    except OSError as error:
+        template = "Cannot write the model to {folder}: {reason}. Nothing was replaced."
+        raise SaysoError("cannot-write", template, folder=folder, reason=error.strerror) from error
+
+
+def _replace(folder: Path, files: Mapping[str, bytes]) -> None:
     draft, old = (folder.with_name(f".{folder.name}.{word}-{secrets.token_hex(4)}") for word in ("new", "old"))
     try:
-        draft.mkdir(parents=True)
-        # The manifest goes last: what a killed process leaves behind is then no model.
-        for name, content in {**files, MANIFEST: manifest}.items():
+        draft.mkdir()
+        # The manifest comes last: what a killed process leaves behind is then no model.
+        for name, content in files.items():
             with (draft / name).open("wb") as file:
                 file.write(content)
                 file.flush()
@@ -65,14 +75,14 @@ def write_folder(folder: Path, info: Mapping[str, Any], files: Mapping[str, byte
         if folder.exists():
             folder.rename(old)
         draft.rename(folder)
-    except OSError as error:
-        template = "Cannot write the model to {folder}: {reason}. Nothing was replaced."
-        raise SaysoError("cannot-write", template, folder=folder, reason=error.strerror) from error
     finally:
         if old.exists() and not folder.exists():
             old.rename(folder)
         shutil.rmtree(draft, ignore_errors=True)
-        shutil.rmtree(old, ignore_errors=True)
+    # This save's old model, and whatever a killed one left.
+    for leftover in folder.parent.iterdir():
+        if re.fullmatch(rf"\.{re.escape(folder.name)}\.(new|old)-[0-9a-f]{{8}}", leftover.name):
+            shutil.rmtree(leftover, ignore_errors=True)
 
 
 def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:

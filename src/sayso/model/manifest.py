@@ -9,6 +9,7 @@ from sayso.engines.passages import Passages
 from sayso.metrics.automation import AutomationLevel
 from sayso.metrics.evaluation import Evaluation
 from sayso.model.calibration import Calibration
+from sayso.model.novelty import NoveltyScale
 from sayso.schema import Finding, Preset, Schema
 
 _AS_DICT = PlainSerializer(lambda value: value.to_dict())
@@ -50,6 +51,7 @@ class Manifest:
     # Format 1 has none of these.
     labels_to_measure: int = 0  # how many more labelled texts would measure it
     untaught: tuple[int, ...] = ()  # positions in `schema.topics` of those that are known by name alone
+    novelty: NoveltyScale | None = None
 
     def __post_init__(self) -> None:
         if not all(0 < count <= self.rows.learnt for _, _, count in self.label_counts):

@@ -127,7 +127,13 @@ def load_model(path: str | os.PathLike[str], *, threads: int | None = None) -> M
         engines = [load_engine(name, manifest.schema, files, threads) for name in manifest.engines]
         by_name = manifest.engines.index("prototype") if manifest.untaught else 0
         predictor = Predictor(
-            manifest.schema, engines, manifest.passages, manifest.calibration, manifest.untaught, by_name
+            manifest.schema,
+            engines,
+            manifest.passages,
+            manifest.calibration,
+            manifest.untaught,
+            by_name,
+            manifest.novelty,
         )
         model = Model(manifest, files, predictor)
         # One prediction, so that a fault shows now and not in the middle of a job.

@@ -10,6 +10,7 @@ from sayso.engines.interface import EngineOutput, Floats, Logits, LogitSource, c
 from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration, Probabilities
 from sayso.model.evidence import find_evidence
+from sayso.model.novelty import UNFAMILIAR, NoveltyScale, signs_of_familiarity
 from sayso.model.untaught import deferring
 from sayso.schema import Answer, Prediction, Schema, Task
 from sayso.text.phrases import Phrases
@@ -27,12 +28,15 @@ class Predictor:
     calibration: Calibration
     untaught: tuple[int, ...] = ()  # topics that the engines before `by_name` cannot answer for
     by_name: int = 0  # the position of the engine that starts from names
+    novelty: NoveltyScale | None = None
 
     def predict(self, texts: Sequence[str], scores: bool, review_below: float | None) -> list[Prediction]:
         return [
             prediction
             for rows, phrases, outputs in self._outputs(texts)
-            for prediction in decide(self.schema, self.calibration, phrases, outputs, rows, scores, review_below)
+            for prediction in decide(
+                self.schema, self.calibration, phrases, outputs, rows, scores, review_below, self.novelty
+            )
         ]
 
     def probabilities(self, texts: Sequence[str]) -> Probabilities:
@@ -63,6 +67,7 @@ def decide(
     rows: Sequence[int],
     scores: bool = False,
     review_below: float | None = None,
+    novelty_scale: NoveltyScale | None = None,
 ) -> list[Prediction]:
     probabilities = calibration.probabilities(schema.task, [output.logits for output in outputs])
     confidence = calibration.confidence(schema.task, probabilities).round(_DECIMALS)
@@ -80,14 +85,19 @@ def decide(
         answers = [sorted(own, key=lambda answer: -answer.confidence) for own in answers]
 
     shown_scores = _scores(schema, probabilities, has_text) if scores else [None] * len(rows)
+    novelty, novelties = np.zeros(len(rows)), [None] * len(rows)
+    if novelty_scale:
+        novelty = novelty_scale.novelty(signs_of_familiarity(schema.task, outputs, probabilities)).round(3)
+        novelties = [value if is_text else None for value, is_text in zip(novelty.tolist(), has_text, strict=True)]
     needs_review = [None] * len(rows)
     if review_below is not None:
-        # A doubtful NONE may be a missed complaint.
+        # A doubtful NONE may be a missed complaint, and on an unfamiliar text no confidence can be relied on.
         weakest = np.where(answered, confidence, 1 - probabilities.presence).min(axis=1)
+        weakest[novelty > UNFAMILIAR] = 0
         needs_review = ((weakest < review_below) & has_text).tolist()
     is_checked = calibration.is_checked
-    fields = zip(rows, phrases.texts, map(tuple, answers), shown_scores, needs_review, strict=True)
-    return [Prediction(*values, calibrated=is_checked) for values in fields]
+    fields = zip(rows, phrases.texts, map(tuple, answers), shown_scores, needs_review, novelties, strict=True)
+    return [Prediction(*values[:-1], novelty=values[-1], calibrated=is_checked) for values in fields]
 
 
 def _scores(schema: Schema, probabilities: Probabilities, has_text: Any) -> list[Any]:

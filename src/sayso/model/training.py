@@ -165,4 +165,5 @@ def _describe(rows: Partition, recipe: Recipe, fitted: Fitted, summary: ModelSum
         cross_validated=summary.cross_validated,
         labels_to_measure=rows.labels_to_measure,
         untaught=fitted.predictor.untaught,
+        novelty=fitted.predictor.novelty,
     )

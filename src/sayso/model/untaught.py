@@ -48,6 +48,7 @@ def deferring(
             Logits(mixed(one.logits.presence, named.logits.presence), mixed(one.logits.choice, named.logits.choice)),
             mixed(one.phrase_presence, named.phrase_presence),
             mixed(one.phrase_choice, named.phrase_choice),
+            one.familiarity,
         )
         for one in outputs[:source]
     ] + list(outputs[source:])

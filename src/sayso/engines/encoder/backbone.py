@@ -92,4 +92,8 @@ def _fetch(name: str, local_files_only: bool) -> tuple[Any, Any]:
     config.attention_probs_dropout_prob = 0.0  # a random number for every pair of tokens is slow on a CPU
     # On short texts, plain attention trains a third faster than torch's fused kernel.
     model = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, attn_implementation="eager", **how)
-    return model, AutoTokenizer.from_pretrained(name, **how)
+    tokenizer = AutoTokenizer.from_pretrained(name, **how)
+    # Where the tokenizer's files are missing, transformers makes one of the special tokens alone, with no error.
+    if len(tokenizer) <= len(tokenizer.all_special_tokens):
+        raise OSError("its tokenizer is missing, as a download that was cut off leaves it")
+    return model, tokenizer

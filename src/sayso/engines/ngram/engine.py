@@ -15,6 +15,7 @@ from sayso.text.phrases import Phrases
 _BEST_PHRASE_SHARE = 0.35
 # How much the phrases about a category count towards its sentiment, against the text as a whole.
 FOCUS_SHARE = 0.6
+_KNOWN = "ngram-known.npy"
 
 
 def focus_of(phrase_presence: Floats, bounds: Ints) -> Floats:
@@ -30,6 +31,7 @@ class NgramEngine:
     vocabulary: Vocabulary
     presence: Floats  # a column per question
     choice: Floats  # a column per question and choice
+    known: Floats | None  # for each n-gram, from 0 (in no training text) toward 1. Model format 1 lacks it.
 
     def predict_logits(self, phrases: Phrases) -> EngineOutput:
         return self.logits_of_features(self.vocabulary.features(count_ngrams(phrases), phrases.bounds))
@@ -44,7 +46,10 @@ class NgramEngine:
         if self.schema.task is Task.REVIEW:
             focus = focus_of(phrase_presence, features.bounds)[:, :, None]
             choice = (1 - FOCUS_SHARE) * choice + FOCUS_SHARE * np.add.reduceat(focus * phrase_choice, starts)
-        return EngineOutput(Logits(presence, choice), log_sigmoid(phrase_presence), log_softmax(phrase_choice))
+        familiarity = None if self.known is None else features.texts.power(2) @ self.known
+        return EngineOutput(
+            Logits(presence, choice), log_sigmoid(phrase_presence), log_softmax(phrase_choice), familiarity
+        )
 
     def files(self) -> dict[str, bytes]:
         return {
@@ -52,7 +57,7 @@ class NgramEngine:
             "ngram-idf.npy": array_bytes(self.vocabulary.idf),
             "ngram-presence.npy": array_bytes(self.presence.astype(np.float16)),
             "ngram-choice.npy": array_bytes(self.choice.astype(np.float16)),
-        }
+        } | ({} if self.known is None else {_KNOWN: array_bytes(self.known.astype(np.float16))})
 
     @classmethod
     def from_files(cls, schema: Schema, files: Mapping[str, bytes], threads: int | None = None) -> Self:
@@ -61,7 +66,8 @@ class NgramEngine:
         rows, questions = len(buckets) + 1, len(schema.questions)
         presence = read_array(files["ngram-presence.npy"], np.float16, (rows, questions))
         choice = read_array(files["ngram-choice.npy"], np.float16, (rows, questions * choice_count(schema)))
-        return cls(schema, Vocabulary(buckets, idf), presence.astype(np.float32), choice.astype(np.float32))
+        known = read_array(files[_KNOWN], np.float16, buckets.shape).astype(np.float32) if _KNOWN in files else None
+        return cls(schema, Vocabulary(buckets, idf), presence.astype(np.float32), choice.astype(np.float32), known)
 
 
 def _apply(features: Features, weights: Floats) -> tuple[Floats, Floats]:

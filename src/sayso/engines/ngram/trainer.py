@@ -41,7 +41,8 @@ class NgramTrainer(Trainer):
             is_review = self._schema.task is Task.REVIEW
             choice = self._fit_sentiment(features, targets, presence) if is_review else np.zeros_like(presence)
         report(1)
-        return NgramEngine(self._schema, self._vocabulary, presence, choice)
+        texts_with = np.bincount(features.texts.indices, minlength=features.texts.shape[1]).astype(np.float32)
+        return NgramEngine(self._schema, self._vocabulary, presence, choice, texts_with / (texts_with + 1))
 
     def refit(self, report: ProgressCallback) -> NgramEngine:
         fitted = self.fit(np.arange(len(self._targets)), report)
