@@ -56,7 +56,8 @@ def test_the_tutorial_goes_from_a_spreadsheet_to_an_api(tutorial):
 )
 def test_a_pages_commands_run_in_the_demos_folder(page, made, tutorial, tmp_path):
     shutil.copytree(tutorial[0] / "model", tmp_path / "model")
-    shutil.copy(tutorial[0] / "reviews.csv", tmp_path)
+    for name in ("reviews.csv", "export.csv"):
+        shutil.copy(tutorial[0] / name, tmp_path)
     for language, _, code in blocks(page):
         if language == "sh":
             shell(code, tmp_path)

@@ -153,10 +153,8 @@ def test_an_interrupted_save_leaves_the_old_model_and_nothing_else(folder, revie
 
 
 def test_a_save_removes_what_a_killed_one_left(folder, review_model):
-    killed = (
-        f"import os, sayso; os.fsync = lambda _: os._exit(9); sayso.load({str(review_model)!r})"
-    killed += f".save({str(folder)!r}, force=True)"
-    )
+    save = f"sayso.load({str(review_model)!r}).save({str(folder)!r}, force=True)"
+    killed = f"import os, sayso; os.fsync = lambda _: os._exit(9); {save}"
     assert subprocess.run([sys.executable, "-c", killed]).returncode == 9
     mine = folder.with_name(f".{folder.name}.old-notes")
     mine.mkdir()

@@ -31,6 +31,7 @@ def demo(
     from sayso.datasets.reader import read_dataset
     from sayso.model.folder import REPORT, check_destination
     from sayso.model.options import TrainOptions
+    from sayso.tables.export import write_table
 
     folder = out / "model"
     check_destination(folder, force=True)
@@ -45,10 +46,14 @@ def demo(
     show_figures(model.manifest)
     for prediction in model.predict(_NEW_REVIEWS):
         _show(prediction)
-    copy = out / _SAMPLE.name
+    copy, raw = out / _SAMPLE.name, out / "export.csv"
     if not copy.exists():  # it may have been edited since
         copy.write_bytes(_SAMPLE.read_bytes())
+    if not raw.exists():
+        rows = ([*example.columns.values(), example.text] for example in dataset.examples)
+        write_table(raw, [*dataset.examples[0].columns, "text"], rows)
     print(f"\nThe report is {folder / REPORT}, and the sample {copy}")
+    print(f"To start as you would with no labels: sayso insights {raw} --out insights.html")
     if preset is Preset.FAST:
         notice("This was the fast preset. For far better answers, try --preset balanced with the `finetune` extra.")
     if serve:
