@@ -1,9 +1,13 @@
 """The whole job, as a person does it in Chromium."""
 
 import re
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
+
+from sayso.model.options import can_finetune
+from tests.tickets import tickets
 
 PATIENCE_MS = 60_000
 PASSWORD = "correct-horse-battery"
@@ -20,6 +24,7 @@ def page(browser, workspace):
     page, troubles = browser.new_page(viewport={"width": 1400, "height": 900}), []
     page.set_default_timeout(PATIENCE_MS)
     expect.set_options(timeout=PATIENCE_MS)
+    page.troubles = troubles
     page.on("pageerror", troubles.append)
     page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
     page.on("request", lambda request: request.url.startswith(workspace.url) or troubles.append(request.url))
@@ -181,3 +186,140 @@ def test_settings_keys_files_and_undoing(page, browser, workspace, sample, revie
     expect(guest).to_have_url(f"{workspace.url}/projects/clothing")
     open_tab(page, "Settings")
     assert "Deleted" in submit(page, "/settings/delete", name="clothing")
+
+
+def project_of(workspace, name, labelled, unlabelled="", **form):
+    """A project with the rows of two CSV files, and a function that gives the labels of the text with these words."""
+    workspace.api("POST", "/projects", json={"name": name})
+    for content, split in ((labelled, "train"), (unlabelled, "unlabelled")):
+        if content:
+            sent = {"files": {"file": ("rows.csv", content)}, "data": {"split": split, **form}}
+            workspace.api("POST", f"/projects/{name}/uploads", **sent)
+
+    def labels_of(text):
+        [row] = workspace.api("GET", f"/projects/{name}/rows", params={"search": text}).json()["items"]
+        return sorted(label["label"] for label in row["labels"])
+
+    return labels_of
+
+
+def first_in_label_next(page, workspace, name):
+    page.goto(f"{workspace.url}/projects/{name}/label-next")
+    press(page, "Choose texts to label")
+    expect(page.locator("#find-label")).to_be_focused()
+    return page.locator("blockquote").inner_text()
+
+
+def test_typing_in_label_next_saves_only_what_was_meant(page, workspace):
+    pool, box = "text\nHow do I add money\nMy card is gone\nWhere is the parcel\n", page.locator("#find-label")
+    labels_of = project_of(workspace, "one", "text,label\nIt failed,top up failed\nIt is lost,lost card\n", pool)
+    first = first_in_label_next(page, workspace, "one")
+    box.press_sequentially("lsot card\n")  # a typo
+    expect(page.locator("#new-label")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(box).to_have_value("")
+    box.press("Escape")
+    box.press_sequentially("top up\n")
+    expect(box).to_have_value("top up failed")
+    assert (labels_of(first), page.locator("#waiting").inner_text()) == ([], "3 waiting")
+    box.fill("top up")
+    page.locator("#new-label").click()
+    expect(page.locator("#waiting")).to_have_text("2 waiting")
+    assert labels_of(first) == ["top up"]
+    page.wait_for_load_state()
+    box.press("PageUp")
+    expect(page.locator("blockquote")).to_have_text(first)
+    page.wait_for_load_state()
+    with page.expect_navigation():
+        box.press_sequentially("lost\n\n")
+    assert labels_of(first) == ["lost card"]
+
+    labels_of = project_of(workspace, "several", "text,label\nIt failed,bug|crash\nIt is lost,idea\n", pool)
+    first = first_in_label_next(page, workspace, "several")
+    with page.expect_navigation():
+        box.press_sequentially("bug\nbug\nidea\n\n")
+    assert labels_of(first) == ["bug", "idea"]
+
+
+def test_the_dashboard_shows_what_is_so_and_pages_fit_their_window(page, workspace):
+    categories = "ambience,service,restaurant,miscellaneous,presentation"
+    rows = f"text,{categories}\nRude staff,positive,very negative,negative,neutral,positive\nCalm,neutral,positive,,,\n"
+    labels_of = project_of(workspace, "food", rows, label_column=categories.split(","))
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(f"{workspace.url}/projects/food")
+    spills = """all => all.filter((one) => one.scrollWidth > one.clientWidth + 1).length"""
+    assert page.locator(".rows .cell, .rows th, html").evaluate_all(spills) == 0
+    assert page.locator("th.question > b").evaluate_all("all => new Set(all.map((one) => one.offsetHeight)).size") == 1
+
+    side = page.locator("select.split").first
+    side.select_option("test")
+    expect(page.locator("#sizes")).to_contain_text("1 to test with")
+    page.context.set_offline(True)
+    side.select_option("train")
+    expect(page.locator("#toast")).to_contain_text("nothing was saved")
+    expect(side).to_have_value("test")
+    page.context.set_offline(False)
+
+    workspace.api("PATCH", "/projects/food/rows/1", json={"categories": {"ambience": "negative"}})
+    cell = page.locator("button.cell[data-question=ambience]").first
+    cell.press("Delete")
+    expect(page.locator("#toast")).to_contain_text("set ambience to negative")
+    expect(cell).to_have_attribute("data-confirmed", "negative")
+    cell.press("Delete")
+    expect(cell).to_have_attribute("data-confirmed", "NONE")
+    with page.expect_navigation():
+        page.keyboard.press("u")
+    expect(cell).to_have_attribute("data-confirmed", "negative")
+    page.locator(".view-details").first.click()
+    expect(page.locator("#history tbody tr")).to_have_count(5)
+    page.troubles[:] = [one for one in page.troubles if not re.search("DISCONNECTED|409|htmx:(send|after)", str(one))]
+
+    page.goto(f"{workspace.url}/projects/food/uploads")
+    page.locator("[type=file]").set_input_files(
+        {"name": "more.csv", "mimeType": "text/csv", "buffer": rows.replace("Calm", "Quiet").encode()}
+    )
+    press(page, "Preview")
+    page.get_by_text("More ways to read it").click()
+    page.get_by_label("Encoding").fill("utf-8")
+    page.locator("#add").click(delay=500)  # leaving the field refreshes the preview while the button is held
+    expect(page.locator("main")).to_contain_text("Added 1 text")
+    assert labels_of("Quiet") == ["neutral", "positive"]
+
+    workspace.api("POST", "/projects/food/keys", json={"name": "The restaurant's own website"})
+    page.set_viewport_size({"width": 390, "height": 800})
+    for path in ("/projects/food/settings", "/administration"):
+        page.goto(workspace.url + path)
+        assert page.locator("html").evaluate_all(spills) == 0, path
+
+
+@pytest.mark.skipif(not can_finetune(), reason="needs the finetune extra")
+def test_a_fine_tuned_model_is_trained_stopped_downloaded_and_imported(page, workspace, tmp_path):
+    rows = "text,label\n" + "".join(f'"{one["text"]}",{one["label"]}\n' for one in tickets(billing=12, login=12))
+    project_of(workspace, "tickets", rows)
+    page.goto(f"{workspace.url}/projects/tickets/models")
+
+    def start(number):
+        press(page, "Train")
+        page.get_by_text("Balanced", exact=True).click()
+        press(page, "Start training")
+        expect(page.locator(f"#version-{number} .tag")).to_have_text("Training")
+
+    start(1)
+    press(page, "Stop version 1")
+    expect(page.locator("#version-1 .tag")).to_have_text("Stopped")
+    start(2)
+    expect(page.locator("#version-2 .tag")).not_to_have_text("Training", timeout=10 * PATIENCE_MS)
+    with page.expect_download() as download:
+        page.get_by_label("Download version 2").click()
+    download.value.save_as(archive := tmp_path / "model.zip")
+    assert any(name.endswith(".onnx") for name in zipfile.ZipFile(archive).namelist())
+
+    press(page, "Import")
+    page.locator("#import [type=file]").set_input_files(archive)
+    press(page, "Import the model")
+    expect(page.locator("#version-3")).to_contain_text("balanced, imported")
+    asking = ({"texts": ["My invoice is wrong"], "version": number} for number in (2, 3))
+    trained, imported = (
+        workspace.api("POST", "/projects/tickets/predict", json=one).json()["predictions"] for one in asking
+    )
+    assert imported == trained and trained[0]["labels"][0]["label"] == "billing"
