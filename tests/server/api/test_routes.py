@@ -149,3 +149,17 @@ def test_a_merge_that_would_drop_labels_has_to_say_which(project, call):
     call("POST", f"{P}/labels/tone", {"name": "0", "tone": "bad"}, status=200)
     left = call("POST", f"{P}/categories/delete", {"name": "price"}, status=200).json()
     assert (left["categories"], left["tones"]["0"]) == (["fit", "quality", "delivery"], "bad")
+
+
+@pytest.mark.parametrize("task", ["multi-class", "multi-label"])
+def test_a_classifiers_row_is_labelled_and_taken_back_as_a_whole(call, task):
+    call("POST", "/projects", {"name": "sample", "task": task}, status=201)
+    for name in ("bug", "idea"):
+        call("POST", f"{P}/labels", {"name": name}, status=200)
+    call("POST", f"{P}/rows", {"texts": ["It crashed"]}, status=201)
+    row = f"{P}/rows/{call('GET', f'{P}/rows').json()['items'][0]['id']}"
+    assert (
+        call("PATCH", row, {"labels": ["bug"], "saw": {"categories": {"": None}}}, status=200).json()["unknown"] == []
+    )
+    call("PATCH", row, {"labels": ["idea"], "saw": {"labels": []}}, status=409)
+    assert call("PATCH", row, {"categories": {"": None}}, status=200).json()["split"] == "unlabelled"

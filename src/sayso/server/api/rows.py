@@ -47,9 +47,14 @@ class CellValues(Body):
     labels: list[str] | None = Field(None, description="For classifiers: all of the row's labels.")
 
     def answers(self, project: Project) -> editing.Answers:
-        if self.labels == [] and project.task == Task.MULTI_CLASS and type(self) is CellValues:
-            return {project.label_column: None}
-        return {**({} if self.labels is None else editing.all_labels(project, self.labels)), **self.categories}
+        """A classifier's whole row also goes by the empty name, under which null takes all its labels back."""
+        cells = dict(self.categories)
+        whole = {} if self.labels is None else editing.all_labels(project, self.labels)
+        if "" in cells and project.task != Task.REVIEW:
+            label = cells.pop("")
+            unknown = dict.fromkeys(project.vocabulary.questions.values())
+            whole = whole or (unknown if label is None else editing.all_labels(project, [label]))
+        return {**whole, **cells}
 
 
 class Correction(CellValues):
@@ -116,7 +121,7 @@ def correct_row(request: HttpRequest, name: str, row_id: Id, body: Correction) -
     project = request.project
     with projects.locked(project):
         editing.require_revision(project, row_id, body.revision)
-        editing.correct(project, row_id, body.answers(project), saw=body.saw.answers(project) if body.saw else None)
+        editing.correct(project, row_id, body.answers(project), saw=_seen(project, body.saw))
         if body.split:
             editing.move(project, [row_id], body.split)
         return entry_to_dict(editing.get_row(project, row_id))
@@ -130,3 +135,9 @@ def confirm_row(request: HttpRequest, name: str, row_id: Id, body: Confirmation 
         editing.require_revision(project, row_id, body.revision)
         editing.confirm(project, [row_id], version=body.version)
         return entry_to_dict(editing.get_row(project, row_id))
+
+
+def _seen(project: Project, saw: CellValues | None) -> editing.Answers | None:
+    if saw and saw.labels == [] and project.task == Task.MULTI_CLASS:  # as an unlabelled row is given
+        return {project.label_column: None}
+    return saw.answers(project) if saw else None

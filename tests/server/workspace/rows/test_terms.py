@@ -172,3 +172,13 @@ def test_a_category_named_like_a_column_hides_nothing_from_the_insights(seeded):
     segments = len(_insights(seeded)["segments"])
     terms.add(seeded, CATEGORY, "product")
     assert (_insights(seeded)["by"], len(_insights(seeded)["segments"])) == ("product (column)", segments)
+
+
+def test_a_models_answers_appear_once_the_project_has_their_category(project, upload, entries, review_model, run_jobs):
+    upload("text,food,service", ("Far too tight, I could not get it on.", "-2", ""), ("Rude", "", "-1"))
+    versions.deploy(archives.import_folder(project, review_model))
+    run_jobs()
+    assert (entries()[0].prediction.labels, entries()[0].answered) == ((), set())
+    terms.add(project, CATEGORY, "Fit")
+    run_jobs()
+    assert ([one.category for one in entries()[0].prediction.labels], entries()[0].answered) == (["Fit"], {"Fit"})

@@ -73,7 +73,7 @@ def history(project: Project, row_id: int) -> list[Step]:
             (vocabulary.question_name(question), name(value), name(cells.value(question)))
             for question, value in before.items()
             # A classifier has too many absent labels to list.
-            if (value, cells.value(question)) != (None, UNSET) or project.task == Task.REVIEW
+            if (value, cells.value(question)) != (None, UNSET) or project.task == Task.REVIEW or len(before) == 1
             if value != cells.value(question) or action.kind != ActionKind.UPLOAD
         ]
         moved = (side or Split.UNLABELLED.value, cells.side) if cells.side != side else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sayso.errors import SaysoError
-from sayso.schema import NONE, Category, Task
+from sayso.schema import NONE, Category, Task, text_key
 from sayso.serialization import to_json
 from sayso.server.errors import Conflict, NotFound
 from sayso.server.workspace.models import ActionKind, InferredLabel, Project, Split
@@ -43,6 +43,8 @@ def add(project: Project, kind: TermKind, name: str) -> Term:
         name = _checked_name(project, kind, name)
         if project.vocabulary.find(kind, name, former=False) is None:
             writing.set_vocabulary(project, project.vocabulary.adding(kind, [name]))
+            if _is_awaited(project, kind, name):
+                writing.request_inferences(project)
         elif named(project, kind, name).name != name:
             raise name_taken(named(project, kind, name))
         return named(project, kind, name)
@@ -125,6 +127,15 @@ def named(project: Project, kind: TermKind, name: str) -> Term:
 def name_taken(term: Term) -> Conflict:
     message = "There is a {kind} called “{name}” already. Choose another name or, to join two, merge them."
     return Conflict("name-taken", message, kind=term.kind, name=term.name)
+
+
+def _is_awaited(project: Project, kind: TermKind, name: str) -> bool:
+    """Whether the deployed version answers with this name, which so far stood for nothing here."""
+    version = project.versions.filter(pk=project.deployed_id).defer("metrics", "info").first()
+    if version is None:
+        return False
+    learnt = version.schema.categories if kind is TermKind.CATEGORY else version.schema.labels
+    return any(text_key(one) == text_key(name) and not version.key_now(kind, one) for one in learnt)
 
 
 def _plan(project: Project, kind: TermKind, source: str, target: str | None) -> Merge:

@@ -14,7 +14,7 @@ from sayso.server.workspace.rows import writing
 from sayso.server.workspace.rows.columns import ColumnReader, set_apart
 from sayso.server.workspace.rows.reading import entries_of, in_pages
 from sayso.server.workspace.storage import chunks, digest, storable
-from sayso.server.workspace.versions import loading
+from sayso.server.workspace.versions import loading, names
 
 _ROWS_AT_ONCE = 500
 
@@ -41,6 +41,10 @@ def infer_rows(job: Job) -> None:
     version = project.deployed
     if version is None or version.task != project.task:
         return
+    with projects.locked(project):
+        version.project = project
+        if names.bind(version):  # the project has gained a name that the version answers with
+            writing.forget_inferences(project.rows.values("id"))
     waiting = project.rows.exclude(inference__version=version.number)
     total, done = waiting.count(), 0
     for page in in_pages(waiting, _ROWS_AT_ONCE):

@@ -71,7 +71,7 @@ def mismatches(version: Version) -> list[Finding]:
     if strange := [name for kind, name in _names(version) if not version.key_now(kind, name)]:
         template = (
             "Version {number} answers with names that the project does not have: {names}. The dashboard and the "
-            "insights leave those answers out. To see them, add the names in the settings and deploy it again."
+            "insights leave those answers out. To see them, add the names in the settings."
         )
         message = Message(template, number=version.number, names=listed(map(quoted, strange)))
         findings.append(Finding("names-not-in-project", "warning", message))
