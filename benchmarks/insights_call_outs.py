@@ -7,6 +7,7 @@ import sys
 
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.comparisons.segments import find_differences
+from sayso.analysis.shares.estimator import Estimator
 from tests.analysis.made_up import changes_in, corpus_of, drop_to, finds_the_drop, reviews, with_dates_shuffled
 
 SEEDS = range(200)
@@ -23,7 +24,8 @@ def main():
             shuffled += bool(changes_in(with_dates_shuffled(predictions, seed)))
         print(f"{count:,} reviews, complaints rise to {share:.0%}: found in {found}; dates shuffled: {shuffled}")
         false_alarms.append(shuffled)
-    false_alarms.append(sum(bool(find_differences(corpus_of(reviews(seed)), Selection()).call_outs) for seed in SEEDS))
+    equal = (Estimator(corpus_of(reviews(seed))) for seed in SEEDS)
+    false_alarms.append(sum(bool(find_differences(estimator, Selection()).call_outs) for estimator in equal))
     print(f"2,000 reviews of equal products: a difference in {false_alarms[-1]}. Each is out of {len(SEEDS)} runs.")
     return max(false_alarms) > LIMIT * len(SEEDS)
 

@@ -86,3 +86,42 @@ def test_a_few_unreadable_dates_are_reported_and_many_are_refused():
 def test_a_missing_rating_is_a_notice():
     [finding] = corpus_of(with_columns(stars=["4", "5", ""])).findings
     assert (finding.code, finding.level, finding.rows) == ("missing-rating", "notice", (2,))
+
+
+def test_finds_a_product_column_with_many_products_or_many_blanks():
+    products = ["Hat", "Hat", "Coat", "Coat", *map(str, range(10)), *[""] * 16]
+    assert corpus_of(with_columns(product=products)).by == "product"
+
+
+def coded(*rows, stars=None, **options):
+    """Each row has a code for each of three categories, or None."""
+    categories = ("fit", "price", "delivery")
+    predictions = [
+        prediction(
+            row,
+            *((name, str(code), "Words") for name, code in zip(categories, codes, strict=True) if code is not None),
+            **({"stars": str(stars[row])} if stars else {}),
+        )
+        for row, codes in enumerate(rows)
+    ]
+    labels = tuple(str(code) for code in sorted({code for codes in rows for code in codes} - {None}))
+    return corpus_of(predictions, Schema(Task.REVIEW, labels, categories), **options)
+
+
+@pytest.mark.parametrize(("absent", "good", "bad"), [(-2, 1, -1), (0, 1, 2), (9, 1, -1)])
+def test_asks_about_a_code_that_may_mean_not_mentioned(absent, good, bad):
+    rows = [(good, absent, absent), (absent, bad, absent), (bad, absent, good)]
+    with pytest.raises(SaysoError, match=f"none_label='{absent}'.* good= and bad="):
+        coded(*rows)
+    assert coded(*rows, good=(str(good),), bad=(str(bad),)).tones[str(absent)] == "neutral"
+
+
+def test_a_survey_in_which_most_give_top_marks_is_not_doubted():
+    assert not coded((5, 5, 4), (5, 1, 5), (3, 5, 5)).findings
+
+
+def test_small_codes_are_read_as_a_scale_with_a_warning_unless_the_stars_say_otherwise():
+    rows = [(1, None, None), (None, 3, None)] * 12
+    assert [finding.code for finding in coded(*rows, stars=[1, 5, 2, 4] * 6).findings] == ["assumed-scale"]
+    with pytest.raises(SaysoError, match="labelled 3 have lower ratings"):
+        coded(*rows, stars=[5, 1, 4, 2] * 6)

@@ -5,13 +5,17 @@ from datetime import date
 import numpy as np
 import pytest
 
-from sayso.analysis.collection.selection import Selection, Tone
+from sayso.analysis.collection.selection import Selection
 from sayso.analysis.comparisons.segments import find_differences
-from sayso.analysis.comparisons.significance import net_interval
 from sayso.analysis.insights import find_insights
+from sayso.analysis.shares.estimator import Estimator
+from sayso.analysis.shares.intervals import counted_net
+from sayso.analysis.summary import summarise
 from sayso.errors import SaysoError
 from sayso.schema import Schema, Task
+from sayso.text.sentiment_words import Tone
 from tests.analysis.made_up import (
+    OCTOBER,
     changes_in,
     corpus_of,
     drop_to,
@@ -48,7 +52,7 @@ def test_a_problem_has_three_quotes_of_its_own_evidence(insights):
 
 def test_every_count_is_the_number_of_texts_behind_it(corpus, insights):
     shares = [
-        *(share for problem in insights.problems for share in (problem.texts, problem.elsewhere)),
+        *(share for problem in insights.problems for share in (problem.texts, problem.now)),
         *(phrase.texts for problem in insights.problems for phrase in problem.phrases),
         *(share for topic in insights.topics for share in (*topic.sides.values(), *topic.labels.values())),
         *(share for trend in insights.trends for _, share in trend.points),
@@ -67,7 +71,7 @@ def test_a_planted_drop_is_called_out_and_shuffled_dates_seldom_are():
 
 def test_only_the_product_that_differs_is_called_out():
     rows = reviews(complaints=lambda product, category, day: 0.6 if (product, category) == ("Hat", "fit") else 0.2)
-    [difference] = find_differences(corpus_of(rows), Selection()).call_outs
+    [difference] = find_differences(Estimator(corpus_of(rows)), Selection()).call_outs
     assert (difference.subject.segment, difference.subject.category, difference.verdict) == ("Hat", "fit", "bad")
 
 
@@ -105,8 +109,8 @@ def test_a_selection_survives_a_url():
 
 def test_the_interval_of_net_sentiment_holds_the_truth_95_times_in_100():
     draws = np.random.default_rng(0).multinomial(40, [0.5, 0.2, 0.3], size=2000)
-    intervals = [net_interval(good, bad, 40) for good, bad, _ in draws.tolist()]
-    assert 0.93 < np.mean([low <= 0.3 <= high for low, high in intervals]) < 0.97
+    intervals = [counted_net(good, bad, 40) for good, bad, _ in draws.tolist()]
+    assert 0.93 < np.mean([net.low <= 0.3 <= net.high for net in intervals]) < 0.97
 
 
 def test_the_complaint_that_goes_with_low_ratings_is_found_and_no_other():
@@ -117,7 +121,7 @@ def test_the_complaint_that_goes_with_low_ratings_is_found_and_no_other():
     ]
     worst, *others = find_insights(corpus_of(rows)).ratings.gaps
     assert (worst.topic, worst.beyond_chance) == ("price", True)
-    assert worst.gap == pytest.approx(-2, abs=0.2)
+    assert worst.gap.value == pytest.approx(-2, abs=0.2)
     assert not any(gap.beyond_chance for gap in others)
 
 
@@ -147,3 +151,83 @@ def test_finds_the_phrase_that_recurs(complaints, praise, phrase):
     commonest = find_insights(corpus_of(rows)).phrases["quality"][Tone.BAD][0]
     assert phrase in commonest.text
     assert commonest.texts.count == 3
+
+
+def test_the_largest_segment_is_not_named_unless_it_complains_more():
+    rows = [
+        replace(one, columns={**one.columns, "product": "Hat" if one.columns["product"] == "Hat" else "Coat"})
+        for one in reviews(complaints=lambda product, category, day: 0.24 if product == "Hat" else 0.2)
+    ]
+    assert {(problem.segment, problem.worst) for problem in find_insights(corpus_of(rows)).problems} == {(None, None)}
+
+
+def test_a_problem_that_is_over_does_not_lead_and_is_not_called_a_rise():
+    def complaints(product, category, day):
+        if category == "fit":
+            return 0.95 if 5 <= day.month <= 9 else 0.1
+        return 0.35 if category == "price" else 0.2
+
+    insights = find_insights(corpus_of(reviews(count=4000, complaints=complaints)))
+    assert (insights.topics[0].name, insights.problems[0].topic) == ("fit", "price")
+    [change] = [change for change in insights.changes if change.subject == Selection("fit", tone=Tone.BAD)]
+    assert (change.when, change.is_over) == ("from May 2026 to Sep 2026", True)
+    assert not any("fit rose" in statement.text for statement in summarise(insights))
+
+
+def test_a_rarer_complaint_comes_first_if_it_costs_more_stars():
+    noise = random.Random(0)
+
+    def rated(one):
+        stars = 8 - 4 * ("price is a let" in one.text) - ("fit is a let" in one.text) + noise.randint(-1, 1)
+        return replace(one, columns={"stars": str(stars)})
+
+    rows = reviews(complaints=lambda product, category, day: 0.4 if category == "fit" else 0.2)
+    first, second = find_insights(corpus_of(list(map(rated, rows)))).problems[:2]
+    assert (first.topic, second.topic) == ("price", "fit")
+    assert first.texts.count < second.texts.count
+    assert first.gain == pytest.approx(4 * first.texts.value, rel=0.1)
+
+
+def test_the_badge_beside_a_chart_is_of_what_the_chart_shows():
+    """From October hardly anyone mentions fit, and those who do complain."""
+    rows = [
+        one if one.columns["date"] < "2026-10" or one.row % 5 == 0 else replace(one, labels=())
+        for one in reviews(
+            count=6000, complaints=lambda _, name, day: 0.9 if (name, day >= OCTOBER) == ("fit", True) else 0.2
+        )
+    ]
+    insights = find_insights(corpus_of(rows, by=""))
+    assert any(change.of_mentions and change.subject.category == "fit" for change in insights.changes)
+    [trend] = [trend for trend in insights.trends if trend.subject.category == "fit"]
+    assert not trend.change.of_mentions
+    assert not trend.change.beyond_chance
+
+
+def test_praise_that_the_model_took_for_a_complaint_is_not_quoted():
+    said = [("negative", f"The zip broke {when}", 0.8) for when in ("today", "at once", "in a week", "twice")]
+    said += [("negative", "Lovely soft wool", 0.99), ("negative", "Hard to say", 0.3)]
+    said += [("positive", words, 0.9) for words in ("Lovely wool", "So soft", "Soft and lovely")]
+    rows = [
+        prediction(row, ("quality", label, words), confidence=sure) for row, (label, words, sure) in enumerate(said)
+    ]
+    quotes = find_insights(corpus_of(rows)).problems[0].quotes
+    assert len(quotes) == 3
+    assert all("zip broke" in quote.evidence for quote in quotes)
+
+
+def test_the_summary_has_a_range_and_texts_in_each_sentence(corpus, insights):
+    summary = summarise(insights)
+    assert 3 <= len(summary) <= 5
+    assert summary[0].text.startswith("Start with quality:")
+    assert summary[1].text.startswith("It is worst for Coat:")
+    assert all("%)" in one.text and one.count == corpus.text_mask(one.selection).sum() > 0 for one in summary)
+
+
+def test_a_fall_in_the_stars_is_told():
+    rows = [
+        replace(one, columns={**one.columns, "stars": str(3 + one.row % 3 - (one.columns["date"] >= "2026-10"))})
+        for one in reviews()
+    ]
+    insights = find_insights(corpus_of(rows))
+    assert [round(rating.mean.value) for _, rating in insights.ratings.trend] == [4] * 9 + [3] * 3
+    assert any("since Oct 2026, down from" in statement.text for statement in summarise(insights))

@@ -1,18 +1,16 @@
+import csv
 import json
 
-import pytest
+from tests.analysis.made_up import tickets
 
 
-@pytest.fixture(scope="module")
-def predictions(cli, review_model, sample, tmp_path_factory):
-    path = tmp_path_factory.mktemp("insights") / "labelled.csv"
-    cli("predict", review_model, sample, "--out", path)
-    return path
-
-
-def test_the_sample_says_what_to_fix_first_and_for_which_product(cli, predictions, review_model, tmp_path):
-    page, book, charts = tmp_path / "page.html", tmp_path / "tables.xlsx", tmp_path / "charts"
-    result = cli("insights", predictions, "--model", review_model, "--out", page, "--xlsx", book, "--charts", charts)
+def test_the_sample_says_what_to_fix_first_and_for_which_product(cli, review_model, sample, tmp_path):
+    with sample.open(encoding="utf-8", newline="") as file:
+        rows = [[row[name] for name in ("text", "date", "product", "stars")] for row in csv.DictReader(file)]
+    raw, page, book, charts = (tmp_path / name for name in ("raw.csv", "page.html", "tables.xlsx", "charts"))
+    with raw.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([["text", "date", "product", "stars"], *rows])
+    result = cli("insights", raw, "--model", review_model, "--out", page, "--xlsx", book, "--charts", charts)
     assert "1. Rain jacket: quality" in result.stdout
     assert "On held-out texts" in page.read_text(encoding="utf-8")
     assert book.read_bytes().startswith(b"PK")
@@ -20,7 +18,7 @@ def test_the_sample_says_what_to_fix_first_and_for_which_product(cli, prediction
 
 
 def test_a_labelled_table_needs_no_model(cli, sample):
-    result = json.loads(cli("insights", sample, "--json", "--period", "2026-09").stdout)
+    result = json.loads(cli("insights", sample, "--json", "--no-themes", "--period", "2026-09").stdout)
     assert (result["date_column"], result["by"], result["rating_column"]) == ("date", "product", "stars")
     assert result["period"] == "Sep 2026"
     assert result["problems"][0]["reliability"] is None
@@ -32,5 +30,16 @@ def test_ambiguous_dates_stop_the_command_until_the_flag_is_given(cli, tmp_path)
     path.write_text("\n".join(rows))
     assert "--date-order dmy" in cli("insights", path, "--out", page, status=2).stderr
     assert not page.exists()
-    cli("insights", path, "--out", page, "--date-order", "dmy")
+    cli("insights", path, "--out", page, "--no-themes", "--date-order", "dmy")
     assert "3 Apr 2026 to 5 Jun 2026" in page.read_text(encoding="utf-8")
+
+
+def test_a_scheduled_job_can_tell_a_new_issue_from_none_and_from_no_search(cli, tmp_path):
+    path = tmp_path / "tickets.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        table = csv.DictWriter(file, ["text", "date", "label"])
+        table.writeheader()
+        table.writerows(tickets())
+    assert "New in Dec 2026" in cli("insights", path, "--fail-on-new", status=3).stdout
+    cli("insights", path, "--fail-on-new", "--period", "2026-11")
+    assert "could not look" in cli("insights", path, "--fail-on-new", "--date-column", "", status=2).stderr

@@ -1,21 +1,29 @@
 """Everything that the insights page shows, as values."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
 from sayso.analysis.collection.corpus import Corpus
-from sayso.analysis.collection.periods import Period, read_period
-from sayso.analysis.collection.selection import Selection, Share, Tone
+from sayso.analysis.collection.periods import Period, latest_month, read_period
+from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.contrast import Contrast
+from sayso.analysis.comparisons.emerging import NewIssue, find_new_issues
 from sayso.analysis.comparisons.segments import Differences, SegmentRow, find_differences, segment_rows
 from sayso.analysis.comparisons.trends import Timeline, Trend, days_of
 from sayso.analysis.problems.phrases import Phrase, PhraseFinder
+from sayso.analysis.problems.quotes import Quoter
 from sayso.analysis.problems.ranking import Problem, rank_problems
-from sayso.analysis.problems.ratings import Ratings, rating_gaps
-from sayso.analysis.shares.topics import TopicCounts, count_topics
-from sayso.errors import SaysoError
+from sayso.analysis.problems.ratings import Ratings, find_ratings
+from sayso.analysis.problems.themes import find_sub_themes
+from sayso.analysis.shares.basis import Basis, Method, ModelFacts
+from sayso.analysis.shares.estimator import Estimator
+from sayso.analysis.shares.topics import TopicShares, topic_shares
+from sayso.errors import Message, SaysoError
+from sayso.schema import Category, Finding, Progress
+from sayso.text.sentiment_words import Tone
+from sayso.themes.embedding import CachedEmbedder
 
 # Trends, segments and phrases are drawn up for this many topics. Call-outs are looked for in all of them.
 MOST_TOPICS = 30
@@ -23,12 +31,20 @@ MOST_TOPICS = 30
 
 @dataclass(frozen=True)
 class Insights:
+    """`records.to_dict` gives them as JSON, and `summary.summarise` in a few sentences."""
+
     corpus: Corpus
+    timeline: Timeline
+    basis: Basis
+    findings: list[Finding]
+    categories: tuple[Category, ...]
     texts: Share
+    complaints: Share | None  # the texts that complain of anything
     days: tuple[date, date] | None
     period: Period | None
+    now: str  # which texts are the latest, as in "since Oct 2026". Empty if all are
     problems: list[Problem]
-    topics: list[TopicCounts]
+    topics: list[TopicShares]
     trends: list[Trend]
     changes: list[Contrast]
     changes_tested: int
@@ -36,6 +52,18 @@ class Insights:
     differences: Differences
     ratings: Ratings | None
     phrases: dict[str, dict[Tone | None, list[Phrase]]]
+    new_issues: Sequence[NewIssue] = ()
+    searched_period: Period | None = None  # where new issues were looked for, if they were
+
+    def resolve(self, selection: Selection) -> Selection:
+        """A selection that was read from a URL, which names a theme but cannot list its texts."""
+        if not selection.theme:
+            return selection
+        groups = [theme.texts for problem in self.problems for theme in problem.themes]
+        for known in (texts.selection for texts in groups + [issue.texts for issue in self.new_issues]):
+            if (known.theme, known.topic) == (selection.theme, selection.topic):
+                return replace(selection, rows=known.rows)
+        raise SaysoError("no-texts", "These insights no longer have the theme '{name}'.", name=selection.theme)
 
 
 def find_insights(
@@ -43,49 +71,98 @@ def find_insights(
     *,
     within: Selection | None = None,
     period: str | None = None,
+    estimator: Estimator | None = None,
     metrics: Mapping[str, Any] | None = None,
+    themes: bool = False,
+    progress: Callable[[Progress], None] | None = None,
 ) -> Insights:
     """`within` narrows to a topic, a segment or days. `period` narrows to one, and sets it against earlier ones.
 
-    `metrics` are those of the model that made the predictions, as `Evaluation.to_dict()` gives them.
+    `estimator` knows the model's mistakes. Without one nothing is corrected, and `metrics` says how reliable the model
+    is. `themes` adds sub-themes and new issues, which take a pretrained model.
     """
+    estimator = estimator or Estimator(corpus, ModelFacts(corpus.schema, metrics=metrics))
     chosen = read_period(period) if period else None
-    timeline = Timeline(corpus, _filters(corpus, within or Selection()), chosen)
+    timeline = Timeline(estimator, _filters(corpus, within or Selection()), chosen)
     scope = timeline.scope.between(chosen.start, chosen.end) if chosen else timeline.scope
-    texts = corpus.share(scope.base)
+    texts = estimator.share(scope.base)
     if not texts.count:
         raise SaysoError("no-texts", "No text meets these filters. Take one of them off.")
 
-    topics = count_topics(corpus, scope, metrics)
+    topics = topic_shares(estimator, scope)
     split = corpus.is_split(scope)
     changes = timeline.changes.call_outs()
-    differences = find_differences(corpus, scope) if split else Differences([], 0)
-    leading = _leading(topics, [*changes, *differences.call_outs])
+    differences = find_differences(estimator, scope) if split else Differences([], 0)
+    call_outs = [*changes, *differences.call_outs]
+    leading = _leading(topics, call_outs)
     changed = {change.subject.topic for change in changes}
     changed_first = sorted(leading, key=lambda topic: topic not in changed)
     side = Tone.BAD if corpus.has_sentiment else None
     trends = (timeline.trend(corpus.about(topic, timeline.scope, side)) for topic in changed_first)
-    finder = PhraseFinder(corpus, scope)
+    finder, quoter = PhraseFinder(corpus, scope), Quoter(corpus)
     sides: Sequence[Tone | None] = list(Tone) if corpus.has_sentiment else [None]
-    days = days_of(corpus, scope)
-    return Insights(
+    days, ratings = days_of(corpus, scope), find_ratings(timeline, scope)
+    insights = Insights(
         corpus=corpus,
+        timeline=timeline,
+        basis=estimator.basis,
+        findings=[*corpus.findings, *estimator.basis.findings, *_not_yet_measured(estimator)],
+        categories=tuple(map(Category, corpus.topics)),
         texts=texts,
+        complaints=estimator.share(replace(scope, tone=Tone.BAD)) if side and not scope.topic else None,
         days=(days[0], days[-1]) if days else None,
         period=chosen,
-        problems=rank_problems(corpus, scope, timeline, finder, metrics),
+        now=timeline.changes.latest_words,
+        problems=rank_problems(topics, timeline, call_outs, ratings, finder, quoter),
         topics=topics,
         trends=[trend for trend in trends if trend],
         changes=changes,
         changes_tested=timeline.changes.tested,
-        segments=segment_rows(corpus, scope, leading, side) if split else [],
+        segments=segment_rows(estimator, scope, leading, side) if split else [],
         differences=differences,
-        ratings=rating_gaps(corpus, scope),
-        phrases={topic: {one: finder.find(corpus.about(topic, scope, one), 6) for one in sides} for topic in leading},
+        ratings=ratings,
+        phrases={name: {one: finder.find(corpus.about(name, scope, one), 6) for one in sides} for name in leading},
     )
+    return _with_themes(insights, quoter, progress) if themes else insights
 
 
-def _leading(topics: Sequence[TopicCounts], call_outs: Sequence[Contrast]) -> list[str]:
+def _with_themes(insights: Insights, quoter: Quoter, progress: Callable[[Progress], None] | None) -> Insights:
+    """The rest of the insights needs no download, so it is still given where the pretrained model cannot be had."""
+    timeline = insights.timeline
+    days = days_of(insights.corpus, timeline.scope)
+    period = insights.period or (latest_month(days) if days else None)
+    if period and days[0] >= period.start:
+        period = None  # nothing is earlier
+    problems, count = [], len(insights.problems)
+    try:
+        embedder = CachedEmbedder.for_texts([one.text for one in insights.corpus.predictions])
+        for done, problem in enumerate(insights.problems):
+            if progress:
+                progress(Progress("Finding what each problem is about", done / count))
+            found = find_sub_themes(problem.texts.selection, timeline, quoter, embedder, count)
+            problems.append(replace(problem, themes=found))
+        issues = find_new_issues(timeline.estimator, timeline.scope, period, embedder, progress) if period else []
+    except SaysoError as error:
+        message = Message("Sub-themes and new issues were not looked for. {reason}", reason=error.message)
+        return replace(insights, findings=[*insights.findings, Finding("themes-unavailable", "warning", message)])
+    return replace(insights, problems=problems, new_issues=issues, searched_period=period)
+
+
+def _not_yet_measured(estimator: Estimator) -> list[Finding]:
+    corpus, wanted = estimator.corpus, estimator.model.labels_to_measure if estimator.model else 0
+    if estimator.basis.method is not Method.UNCORRECTED or corpus.is_all_confirmed:
+        return []
+    if not wanted and corpus.is_calibrated:
+        return []
+    template = (
+        "The model is not yet measured: nobody has checked its answers, so these figures may be well off. "
+        "Labelling {remedy} would measure it."
+    )
+    remedy = f"{wanted:,} more texts, drawn at random," if wanted else "some texts, drawn at random,"
+    return [Finding("not-yet-measured", "warning", Message(template, remedy=remedy))]
+
+
+def _leading(topics: Sequence[TopicShares], call_outs: Sequence[Contrast]) -> list[str]:
     """The topics that are called out, and the commonest of the rest, in their order."""
     called = {contrast.subject.topic for contrast in call_outs}
     names = [topic.name for topic in topics if topic.mentions.count or topic.name in called]

@@ -1,22 +1,38 @@
-"""Insights as plain records: the output of --json, and the sheets of the workbook."""
+"""Insights as plain records: the output of --json, and the sheets of the workbook.
+
+`count`, `total` and `share` are of the texts that were counted. An `estimate` allows for the model's mistakes.
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
-from sayso.analysis.collection.selection import Selection, Share, Tone
+from sayso.analysis.collection.selection import Estimate, Selection, Share
 from sayso.analysis.comparisons.contrast import Contrast
+from sayso.analysis.comparisons.emerging import NewIssue
+from sayso.analysis.comparisons.trends import Trend
 from sayso.analysis.insights import Insights
 from sayso.analysis.problems.ranking import Problem
+from sayso.analysis.problems.themes import SubTheme
+from sayso.analysis.shares.basis import Method
+from sayso.analysis.shares.intervals import counted_net
 from sayso.analysis.shares.reliability import Reliability
-from sayso.analysis.shares.topics import TopicCounts
-from sayso.analysis.wording import SIDE_NAMES, contrast_sentence
+from sayso.analysis.shares.topics import TopicShares
+from sayso.analysis.summary import summarise
+from sayso.analysis.wording import SIDE_NAMES, basis_sentence, contrast_sentence
 from sayso.errors import Naming, as_keyword
+from sayso.text.sentiment_words import Tone
 
 Record = dict[str, Any]
 
 
 def to_dict(insights: Insights, naming: Naming = as_keyword) -> dict[str, Any]:
-    corpus = insights.corpus
+    corpus, basis, sheets = insights.corpus, insights.basis, tables(insights)
+    # JSON can hold what a sheet cannot: lists of rows, and a table within a row.
+    del sheets["themes"]
+    for record, problem in zip(sheets["problems"], insights.problems, strict=True):
+        record["themes"] = [_theme_with_rows(insights, theme) for theme in problem.themes]
+    for record, issue in zip(sheets["emerging"], insights.new_issues, strict=True):
+        record["rows"] = _rows(insights, issue.texts)
     return {
         "task": corpus.schema.task.value,
         "rows": insights.texts.count,
@@ -25,8 +41,16 @@ def to_dict(insights: Insights, naming: Naming = as_keyword) -> dict[str, Any]:
         "rating_column": corpus.rating_column,
         "period": insights.period.name if insights.period else None,
         "polarities": {label: tone.value for label, tone in corpus.tones.items()},
-        "findings": [finding.to_dict(naming) for finding in corpus.findings],
-        **tables(insights),
+        "findings": [finding.to_dict(naming) for finding in insights.findings],
+        "correction": {
+            "method": basis.method.value,
+            "audit_rows": basis.audit_rows,
+            "held_out_rows": basis.held_out_rows,
+            "confirmed_rows": len(corpus.predictions) if corpus.is_all_confirmed else len(corpus.confirmed),
+            "probabilities": basis.has_probabilities,
+            "message": basis_sentence(insights),
+        },
+        **sheets,
     }
 
 
@@ -34,14 +58,19 @@ def tables(insights: Insights) -> dict[str, list[Record]]:
     points = [point for trend in insights.trends for point in trend.points]
     phrases = [found for by_side in insights.phrases.values() for found in by_side.values()]
     return {
+        "summary": [{"sentence": statement.text} for statement in summarise(insights)],
         "problems": [_problem(rank, problem) for rank, problem in enumerate(insights.problems, 1)],
+        "themes": [_theme(theme) for problem in insights.problems for theme in problem.themes],
+        "emerging": [_new_issue(issue) for issue in insights.new_issues],
+        "shares": list(_shares(insights)),
         "topics": [_topic(topic) for topic in insights.topics],
-        "mix": [_counts(share, label=label) for topic in insights.topics for label, share in topic.labels.items()],
+        "mix": [_mix(topic, label) for topic in insights.topics for label in topic.labels],
         "changes": [_call_out(change) for change in insights.changes],
         "trends": [_counts(share, period=period.name, **_days(share.selection)) for period, share in points],
         "differences": [_call_out(difference) for difference in insights.differences.call_outs],
         "segments": [_counts(share) for row in insights.segments for share in row.topics.values() if share.count],
         "ratings": list(_ratings(insights)),
+        "rating_trend": list(_rating_trend(insights)),
         "phrases": [_counts(phrase.texts, phrase=phrase.text) for found in phrases for phrase in found],
     }
 
@@ -49,7 +78,29 @@ def tables(insights: Insights) -> dict[str, list[Record]]:
 def _counts(share: Share, **details: Any) -> Record:
     chosen = share.selection
     subject = {"topic": chosen.topic, "segment": chosen.segment, "measure": SIDE_NAMES[chosen.tone].lower()}
-    return {**subject, **details, "count": share.count, "total": share.total, "share": share.value}
+    counts = {"count": share.count, "total": share.total, "share": share.value}
+    return subject | details | counts | ({} if chosen.phrase or chosen.theme else _estimate("estimate", share.estimate))
+
+
+def _estimate(name: str, estimate: Estimate | None) -> Record:
+    values = (estimate.value, estimate.low, estimate.high) if estimate else (None, None, None)
+    return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
+
+
+def _shares(insights: Insights) -> Iterator[Record]:
+    for topic in insights.topics:
+        for share in topic.labels.values() if insights.corpus.is_review else [topic.mentions]:
+            estimate, chosen = share.estimate, share.selection
+            method = insights.basis.method if estimate.is_corrected else Method.UNCORRECTED
+            values = {"share": estimate.value, "low": estimate.low, "high": estimate.high}
+            yield {"topic": chosen.category, "label": chosen.label, **values, "method": method.value}
+
+
+def _mix(topic: TopicShares, label: str) -> Record:
+    """Out of the category's mentions."""
+    share, mentions = topic.labels[label], topic.mentions.count
+    record = _counts(share, label=label) | {"total": mentions, "share": share.count / mentions if mentions else 0.0}
+    return {key: value for key, value in record.items() if not key.startswith("estimate")}
 
 
 def _days(selection: Selection) -> Record:
@@ -64,29 +115,79 @@ def _reliability(reliability: Reliability | None) -> Record:
     }
 
 
-def _problem(rank: int, problem: Problem) -> Record:
-    change = problem.trend and problem.trend.change
+def _change(trend: Trend | None) -> Record:
+    change = trend and trend.change
     return {
-        "rank": rank,
-        **_counts(problem.texts),
         "earlier_share": change and change.other.value,
         "later_share": change and change.share.value,
         "out_of": change and change.whole,
         "when": change and change.when,
         "beyond_chance": change and change.beyond_chance,
-        **_reliability(problem.reliability),
-        "phrases": [phrase.text for phrase in problem.phrases],
-        "quotes": [quote.before + quote.evidence + quote.after for quote in problem.quotes],
     }
 
 
-def _topic(topic: TopicCounts) -> Record:
+def _problem(rank: int, problem: Problem) -> Record:
+    change = problem.trend and problem.trend.change
+    return {
+        "rank": rank,
+        **_counts(problem.texts),
+        **_estimate("now_estimate", problem.now.estimate),
+        "gain": problem.gain,
+        "worst_segment": problem.worst and problem.worst.subject.segment,
+        **_change(problem.trend),
+        **_estimate("difference", change.difference if change else None),
+        **_reliability(problem.reliability),
+        "phrases": [phrase.text for phrase in problem.phrases],
+        "quotes": [quote.text for quote in problem.quotes],
+    }
+
+
+def _theme(theme: SubTheme) -> Record:
+    chosen = theme.texts.selection
+    return {
+        "topic": chosen.topic,
+        "segment": chosen.segment,
+        "name": theme.name,
+        "keywords": list(theme.keywords),
+        "size": theme.texts.count,
+        **_change(theme.trend),
+        "examples": [quote.evidence or quote.text for quote in theme.quotes],
+    }
+
+
+def _theme_with_rows(insights: Insights, theme: SubTheme) -> Record:
+    points = theme.trend.points if theme.trend else []
+    trend = [{"period": period.name, "count": share.count, "total": share.total} for period, share in points]
+    return _theme(theme) | {"rows": _rows(insights, theme.texts), "trend": trend}
+
+
+def _rows(insights: Insights, texts: Share) -> list[int]:
+    return [insights.corpus.predictions[position].row for position in insights.corpus.rows_of(texts.selection)]
+
+
+def _new_issue(issue: NewIssue) -> Record:
+    return {
+        "name": issue.theme.name,
+        "keywords": list(issue.theme.keywords),
+        "period": issue.period.name,
+        "topic": issue.topic,
+        "size": issue.texts.count,
+        "share": issue.texts.value,
+        "earlier_share": issue.theme.earlier_share,
+        "adjusted_p": issue.theme.p_value,
+        "examples": list(issue.theme.examples),
+    }
+
+
+def _topic(topic: TopicShares) -> Record:
     mentions = topic.mentions
     record: Record = {"topic": topic.name, "count": mentions.count, "total": mentions.total, "share": mentions.value}
+    record |= _estimate("estimate", mentions.estimate)
     if topic.sides:
-        low, high = topic.net_interval or (None, None)
+        good, bad = topic.sides[Tone.GOOD].count, topic.sides[Tone.BAD].count
         record |= {SIDE_NAMES[side].lower(): topic.sides[side].count for side in Tone}
-        record |= {"net": topic.net, "net_low": low, "net_high": high}
+        record |= _estimate("net", counted_net(good, bad, mentions.count) if mentions.count else None)
+        record |= _estimate("complaints_estimate", topic.trouble.estimate) | _estimate("net_estimate", topic.net)
     return record | _reliability(topic.reliability)
 
 
@@ -98,6 +199,8 @@ def _call_out(contrast: Contrast) -> Record:
         "other_count": other.count,
         "other_total": other.total,
         "other_share": other.value,
+        **_estimate("other_estimate", other.estimate),
+        **_estimate("difference", contrast.difference),
         "adjusted_p": contrast.adjusted_p,
         "message": contrast_sentence(contrast),
     }
@@ -108,9 +211,14 @@ def _ratings(insights: Insights) -> Iterator[Record]:
         yield {
             **_counts(gap.texts),
             "mean_rating": gap.mean,
-            "gap": gap.gap,
-            "gap_low": gap.interval[0],
-            "gap_high": gap.interval[1],
+            **_estimate("gap", gap.gap),
             "pull": gap.pull,
             "beyond_chance": gap.beyond_chance,
         }
+
+
+def _rating_trend(insights: Insights) -> Iterator[Record]:
+    for period, rating in insights.ratings.trend if insights.ratings else []:
+        if rating:
+            days = _days(rating.selection)
+            yield {"period": period.name, **days, "count": rating.count, **_estimate("mean_rating", rating.mean)}

@@ -2,16 +2,22 @@
 
 from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.periods import day_name
-from sayso.analysis.collection.selection import Selection, Tone
+from sayso.analysis.collection.selection import Estimate, Selection
 from sayso.analysis.comparisons.contrast import Contrast
+from sayso.analysis.comparisons.emerging import NewIssue
+from sayso.analysis.insights import Insights
 from sayso.analysis.problems.ranking import Problem
+from sayso.analysis.shares.basis import Method
+from sayso.analysis.shares.intervals import counted_share
 from sayso.analysis.shares.reliability import Reliability
-from sayso.text.wording import listed
+from sayso.text.sentiment_words import Tone
+from sayso.text.wording import counted, listed
 
 SIDE_NAMES = {Tone.BAD: "Complaints", Tone.NEUTRAL: "Neutral", Tone.GOOD: "Praise", None: "Mentions"}
 _OPENINGS = {Tone.BAD: "Complaints about", Tone.NEUTRAL: "Neutral remarks on", Tone.GOOD: "Praise for"}
 # Below this many held-out answers, the share that was right is little more than a hint.
 _FEW_ANSWERS = 20
+AUDIT_SIZE = 100
 
 
 def subject_name(selection: Selection) -> str:
@@ -21,7 +27,7 @@ def subject_name(selection: Selection) -> str:
         return f"The label {selection.label}{about}"
     if selection.category or selection.tone:
         return f"{_OPENINGS[selection.tone] if selection.tone else 'Mentions of'} {selection.category or 'anything'}"
-    return "All texts"
+    return "Texts" if selection.theme else "All texts"
 
 
 def describe(selection: Selection) -> str:
@@ -29,6 +35,7 @@ def describe(selection: Selection) -> str:
     start, end = (day_name(day) if day else "" for day in (selection.start, selection.end))
     parts = [
         subject_name(selection),
+        selection.theme and f"“{selection.theme}”",
         selection.phrase and f"“{selection.phrase}”",
         selection.segment,
         selection.not_segment and f"all but {selection.not_segment}",
@@ -39,33 +46,94 @@ def describe(selection: Selection) -> str:
 
 
 def whole_percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.0995 or 0.995 <= share < 1 else f"{share:.0%}"
+    return f"{share:.1%}" if 0.0005 <= share < 0.0995 or 0.995 <= share < 0.9995 else f"{share:.0%}"
+
+
+def share_range(estimate: Estimate) -> str:
+    return f"{whole_percent(estimate.low).removesuffix('%')}\N{EN DASH}{whole_percent(estimate.high)}"
+
+
+def with_range(estimate: Estimate) -> str:
+    """As in "18% (13–24%)"."""
+    return f"{whole_percent(estimate.value)} ({share_range(estimate)})"
 
 
 def contrast_sentence(contrast: Contrast) -> str:
-    place = f"{contrast.subject.segment}: " if contrast.subject.segment else ""
-    share, other = whole_percent(contrast.share.value), whole_percent(contrast.other.value)
+    subject, share, other = contrast.subject, with_range(contrast.share.estimate), with_range(contrast.other.estimate)
+    opening = f"{subject.segment}: {subject_name(subject)}" if subject.segment else subject_name(subject)
+    whole = "the texts that mention it" if contrast.of_mentions else "texts"
     if not contrast.when:
-        return f"{place}{subject_name(contrast.subject)} in {share} of {contrast.whole}, against {other} elsewhere."
-    moved = f"{'rose' if contrast.is_higher else 'fell'} from {other} of {contrast.whole} to {share}"
-    return f"{place}{subject_name(contrast.subject)} {moved} {contrast.when}."
+        return f"{opening} in {share} of {whole}, against {other} elsewhere."
+    return f"{opening} {'rose' if contrast.is_higher else 'fell'} from {other} of {whole} to {share} {contrast.when}."
 
 
-def problem_sentence(problem: Problem) -> str:
-    texts, change = problem.texts, problem.trend and problem.trend.change
+def problem_sentence(problem: Problem, now: str) -> str:
     place = f"{problem.segment}: " if problem.segment else ""
-    sentence = f"{place}{problem.topic}, in {texts.count:,} of {texts.total:,} texts"
-    return f"{sentence}, {change_words(change)}." if change and change.beyond_chance else f"{sentence}."
+    sentence = f"{place}{problem.topic}, in {with_range(problem.now.estimate)} of all texts {now}".rstrip()
+    if worst := problem.worst:
+        sentence += f"; {whole_percent(worst.share.estimate.value)} for {worst.subject.segment}"
+    themes = listed((f"{theme.name} ({theme.texts.count:,})" for theme in problem.themes[:3]), 3)
+    return f"{sentence}. About: {themes}." if themes else f"{sentence}."
+
+
+def new_issue_sentence(issue: NewIssue) -> str:
+    texts, earlier = issue.texts, issue.theme.earlier_share
+    before = f"against {whole_percent(earlier)} before" if earlier else "against none before"
+    size = f"{counted(texts.count, 'text')} of {issue.period.name}"
+    return f"“{issue.theme.name}”, in {size}: {with_range(texts.estimate)}, {before}."
 
 
 def change_words(change: Contrast) -> str:
-    way, whole = "up" if change.is_higher else "down", " of mentions" if change.of_mentions else ""
-    return f"{way} from {whole_percent(change.other.value)} to {whole_percent(change.share.value)}{whole} {change.when}"
+    earlier, later = (whole_percent(share.estimate.value) for share in (change.other, change.share))
+    return f"{'up' if change.is_higher else 'down'} from {earlier} to {later} {change.when}"
 
 
-def reliability_sentence(reliability: Reliability | None) -> str:
-    if reliability is None:
-        return "The labels came with the file, so there is no model to rate."
+def basis_sentence(insights: Insights) -> str:
+    """What the shares allow for, and what that assumes."""
+    corpus, basis = insights.corpus, insights.basis
+    if corpus.is_all_confirmed:
+        return "Every text came with its labels, so shares are plain counts. Ranges allow for the number of texts."
+    confirmed = f" People's labels replace the model's in {counted(len(corpus.confirmed), 'text')}." * bool(
+        corpus.confirmed
+    )
+    if basis.method is Method.UNCORRECTED:
+        return (
+            "These figures are the model's uncorrected counts. Their ranges allow for the number of texts, and not for "
+            f"the model's mistakes, which can be far larger.{confirmed}"
+        )
+    held_out = f"{basis.held_out_rows:,} labelled texts that were held out of its training"
+    if basis.method is Method.AUDIT:
+        source = f"a random sample of {basis.audit_rows:,} of these texts that people checked"
+        source += f", and on {held_out}" * bool(basis.held_out_rows)
+    else:
+        source = f"{held_out}. That assumes that those were drawn at random from texts like these"
+    coarse = " The predictions have no probabilities, so only the model's answers were used." * (
+        not basis.has_probabilities
+    )
+    return f"Shares are corrected for the model's mistakes, as measured on {source}.{coarse}{confirmed}"
+
+
+def audit_sentence(insights: Insights) -> str | None:
+    """What checking a random sample would do for the range of the first problem. None if there is nothing to check."""
+    corpus, basis = insights.corpus, insights.basis
+    first = next((topic.trouble for topic in insights.topics if topic.trouble.count), None)
+    if not first or corpus.is_all_confirmed or len(corpus.predictions) - len(corpus.confirmed) < AUDIT_SIZE:
+        return None
+    estimate, name = first.estimate, subject_name(first.selection)
+    name = name[0].lower() + name[1:]
+    if not estimate.is_corrected:
+        alone = counted_share(round(estimate.value * AUDIT_SIZE), AUDIT_SIZE)
+        margin = f"±{50 * (alone.high - alone.low):.0f} points or less"
+        return f"That would correct every share, with a range for {name} of about {margin}."
+    rows, margin_now = basis.audit_rows + basis.held_out_rows, 50 * (estimate.high - estimate.low)
+    margin_then = margin_now * (rows / (rows + AUDIT_SIZE)) ** 0.5
+    check = " It would also test whether these texts are like the held-out ones." * (basis.method is Method.HELD_OUT)
+    if margin_now - margin_then < 0.1:
+        return f"That would hardly narrow the ranges.{check}"
+    return f"That would narrow the range for {name} from ±{margin_now:.1f} points to about ±{margin_then:.1f}.{check}"
+
+
+def reliability_sentence(reliability: Reliability) -> str:
     if reliability.source == "confidence":
         return f"Mean confidence {reliability.value:.2f}. That is the model's own estimate, not a test."
     right = round(reliability.value * reliability.answers)

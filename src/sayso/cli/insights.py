@@ -1,37 +1,49 @@
-"""`sayso insights`: what to fix first, from a file of predictions."""
+"""`sayso insights`: what to fix first, from texts or predictions."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sayso.cli import options
+from sayso.cli.progress import progress_bar
 from sayso.cli.terminal import as_flag, notice, plain, print_json, show_findings
 from sayso.errors import SaysoError
-from sayso.schema import Schema
 from sayso.tables.dates import DateOrder
 
 if TYPE_CHECKING:
-    from sayso.analysis.collection.corpus import Corpus
     from sayso.analysis.insights import Insights
 
 _MEANING = "What the columns and labels mean"
 _FLAGS = {"Dates": "--date-column", "Compared by": "--by", "Rating": "--rating-column"}
 _SHOWN = 5
+_SOMETHING_NEW = 3  # an exit status: 1 is a crash, and 2 a mistake in the command
 
 
 @options.reads_data
 def insights(
     context: typer.Context,
     predictions: Annotated[
-        Path, typer.Argument(metavar="PREDICTIONS", help="What `sayso predict` wrote, or any labelled table.")
+        list[Path],
+        typer.Argument(metavar="DATA", help="Texts with no labels, a labelled table, or what `sayso predict` wrote."),
     ],
     out: Annotated[Path | None, typer.Option(help="Write the page to this .html file.")] = None,
     xlsx: Annotated[Path | None, typer.Option(help="Write the tables to this .xlsx file.")] = None,
     charts: Annotated[Path | None, typer.Option(help="Write the charts to this folder, as SVG.")] = None,
-    model: Annotated[Path | None, typer.Option(help="The model that predicted, to show how reliable it is.")] = None,
+    model: Annotated[Path | None, typer.Option(help="The model that predicted, or that is to label the texts.")] = None,
+    categories: Annotated[
+        Path | None, typer.Option(help="A table of category names, in place of the themes that sayso would find.")
+    ] = None,
+    audit: Annotated[
+        Path | None, typer.Option(help="A labelled random sample of these texts, to correct the shares by.")
+    ] = None,
     period: Annotated[str | None, typer.Option(help="Set 2026-11, 2026-Q4 or 2026 against earlier ones.")] = None,
+    no_themes: Annotated[
+        bool, typer.Option("--no-themes", help="Skip sub-themes and new issues, which need a pretrained model.")
+    ] = False,
+    fail_on_new: Annotated[
+        bool, typer.Option("--fail-on-new", help="Exit with 3 if there is a new issue in the period or latest month.")
+    ] = False,
     date_column: Annotated[str | None, typer.Option(help="The column of dates.", rich_help_panel=_MEANING)] = None,
     date_order: Annotated[
         DateOrder | None, typer.Option(help="What comes first in 03/04/2026.", rich_help_panel=_MEANING)
@@ -48,53 +60,63 @@ def insights(
     ] = None,
     as_json: options.JsonFlag = False,
 ) -> None:
-    """Say what to fix first, what changed, and how products compare.
+    """Say what to fix first, what is new, what changed, and how products compare.
 
-    Obvious date, product and rating columns are found without flags.
+    Texts with no labels are sorted into themes first. Obvious date, product and rating columns are found without flags.
 
-    Example: sayso insights labelled.csv --model my-model --out insights.html
+    Example: sayso insights reviews.xlsx --out insights.html
     """
-    from sayso.analysis.collection.corpus import Corpus, InsightOptions
-    from sayso.analysis.insights import find_insights
+    from sayso.analysis.analyse import analyse
+    from sayso.analysis.collection.corpus import InsightOptions
     from sayso.analysis.records import to_dict
-    from sayso.predictions.reader import read_predictions
+    from sayso.model.model import load_model
     from sayso.report.insights.page import check_page_size
 
-    _check_targets(predictions, out, xlsx)
-    like, metrics = _model_facts(model)
-    schema, rows = read_predictions(predictions, options.read_options(context), like=like)
-    if out:
-        check_page_size(len(rows), sum(len(row.text) for row in rows))
-    meanings = InsightOptions(date_column, by, rating_column, date_order, tuple(good or ()), tuple(bad or ()))
-    corpus = Corpus(schema, rows, meanings)
-    _show_understood(corpus, has_model=model is not None)
-    found = find_insights(corpus, period=period, metrics=metrics)
-    _write(found, predictions.name, out, xlsx, charts)
+    data = predictions  # the argument keeps its first name
+    if fail_on_new and no_themes:
+        raise SaysoError("bad-option", "{@fail_on_new} looks for new themes. Leave out {@no_themes}.")
+    _check_targets([*data, *filter(None, (categories, audit))], out, xlsx)
+    with progress_bar() as progress:
+        found = analyse(
+            data,
+            options.read_options(context),
+            InsightOptions(date_column, by, rating_column, date_order, tuple(good or ()), tuple(bad or ())),
+            model=load_model(model) if model else None,
+            categories=categories,
+            audit=audit,
+            period=period,
+            themes=not no_themes,
+            progress=progress,
+            notify=notice,
+            check_size=check_page_size if out else None,
+        )
+    _show_understood(found)
+    _write(found, data[0].name if len(data) == 1 else f"{len(data):,} files", out, xlsx, charts)
     if as_json:
         print_json(to_dict(found, as_flag))
     else:
         _show_summary(found)
         notice(f"\nWrote {out}. Open it in a browser." if out else "\nFor the whole page, add --out insights.html.")
+    if fail_on_new:
+        _exit_if_new(found)
 
 
-def _check_targets(source: Path, out: Path | None, xlsx: Path | None) -> None:
-    from sayso.tables.export import checked_suffix
+def _exit_if_new(found: "Insights") -> None:
+    """A scheduled job must not take a search that could not be made for one that found nothing."""
+    if not found.searched_period:
+        problem = (
+            "{@fail_on_new} could not look for new issues. That takes a column of dates ({@date_column}), texts from "
+            "before the period, and the pretrained model."
+        )
+        raise SaysoError("cannot-search", problem)
+    if found.new_issues:
+        raise typer.Exit(_SOMETHING_NEW)
 
+
+def _check_targets(sources: list[Path], out: Path | None, xlsx: Path | None) -> None:
     for target, suffixes in ((out, (".html", ".htm")), (xlsx, (".xlsx",))):
         if target:
-            checked_suffix(target, suffixes)
-            if target.exists() and source.exists() and target.samefile(source):
-                raise SaysoError("output-is-input", "{path} is the file being read. Choose another name.", path=target)
-
-
-def _model_facts(folder: Path | None) -> tuple[Schema | None, Mapping[str, Any] | None]:
-    if folder is None:
-        return None, None
-    from sayso.model.model import load_model
-
-    model = load_model(folder)
-    # A small model is also cross-validated, which tests it on far more texts.
-    return model.schema, model.info["cross_validated"] or model.metrics
+            options.check_out(target, suffixes, sources, True)
 
 
 def _write(found: "Insights", name: str, out: Path | None, xlsx: Path | None, charts: Path | None) -> None:
@@ -104,7 +126,7 @@ def _write(found: "Insights", name: str, out: Path | None, xlsx: Path | None, ch
 
     files = {}
     if out:
-        files[out] = insights_page(found, name).encode(errors="replace")
+        files[out] = insights_page(found, name, as_flag).encode(errors="replace")
     if xlsx:
         files[xlsx] = workbook(found)
     if charts:
@@ -119,23 +141,29 @@ def _write(found: "Insights", name: str, out: Path | None, xlsx: Path | None, ch
             draft.write_bytes(content)
 
 
-def _show_understood(corpus: "Corpus", *, has_model: bool) -> None:
-    from sayso.analysis.wording import understood
-    from sayso.report.rendering import counted
+def _show_understood(found: "Insights") -> None:
+    from sayso.analysis.shares.basis import Method
+    from sayso.analysis.wording import basis_sentence, understood
+    from sayso.text.wording import counted
 
-    notice(f"Read {counted(len(corpus.predictions), 'prediction')} ({corpus.schema.task}).")
+    corpus = found.corpus
+    notice(f"Read {counted(len(corpus.predictions), 'text')} ({corpus.schema.task}).")
     for name, value in understood(corpus):
         notice(f"  {name + ':':<13}{value or f'none (name a column with {_FLAGS[name]})'}")
-    if corpus.has_confidence and not has_model:
-        notice(f"  {'Reliability:':<13}mean confidence (add --model for figures from held-out texts)")
-    show_findings(corpus.findings)
+    can_correct = found.basis.method is Method.UNCORRECTED and not corpus.is_all_confirmed
+    notice(basis_sentence(found) + " To correct them, add --audit, or the --model that predicted." * can_correct)
+    show_findings(found.findings)
 
 
 def _show_summary(found: "Insights") -> None:
-    from sayso.analysis.wording import contrast_sentence, problem_sentence
+    from sayso.analysis.summary import summarise
+    from sayso.analysis.wording import contrast_sentence, new_issue_sentence, problem_sentence
 
-    problems = [f"{rank}. {problem_sentence(problem)}" for rank, problem in enumerate(found.problems[:_SHOWN], 1)]
+    _show_list("In short (with 95% ranges)", [statement.text for statement in summarise(found)])
+    problems = [f"{rank}. {problem_sentence(one, found.now)}" for rank, one in enumerate(found.problems[:_SHOWN], 1)]
     _show_list("What to fix first" if found.corpus.trouble else "What comes up most", problems)
+    if found.searched_period:
+        _show_list(f"New in {found.searched_period.name}", [new_issue_sentence(issue) for issue in found.new_issues])
     if found.trends:
         _show_list("Changes beyond chance", [contrast_sentence(change) for change in found.changes])
     if found.segments:

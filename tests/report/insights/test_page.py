@@ -55,12 +55,13 @@ def test_a_column_of_a_chart_leads_to_its_texts(page, insights):
 def test_each_number_opens_as_many_texts_as_it_counts(page):
     counts = page.evaluate(
         """async () => {
-          const links = new Map([...document.querySelectorAll("a.behind[title]")].map((a) => [a.hash, a]));
+          const links = new Map([...document.querySelectorAll("a[data-count]")].map((a) => [a.hash, a]));
           const dialog = document.querySelector("dialog"), counts = [];
-          for (const link of [...links.values()].filter((_, index) => index % 3 === 0)) {
+          for (const link of [...links.values()].filter((_, index) => index % 2 === 0)) {
             link.click();
             while (!dialog.open) await new Promise((resolve) => setTimeout(resolve));
-            counts.push([link.title, document.querySelector("#texts-count").textContent].map((s) => s.split(" ")[0]));
+            const opened = parseInt(document.querySelector("#texts-count").textContent.replace(",", ""));
+            counts.push([Number(link.dataset.count), opened]);
             dialog.close();
           }
           return counts;

@@ -29,6 +29,7 @@ _SEGMENT_NAMES = (
     ),
     re.compile(r"\b(sku|asin|model|brand|app|hotel|restaurant|shop|store|branch|seller)\b|店|品牌|매장|지점|브랜드"),
     re.compile(r"\b(location|country|region|market|city|channel|platform|department|team)\b|国家|地区|城市|국가|지역"),
+    re.compile(r"\b(variations?|variants?|variante|style|colou?r|farbe|couleur)\b|颜色|款式|색상|옵션"),
 )
 _CODE_NAME = re.compile(r"\b(id|code|number|no|url|price)\b|编号|번호|코드")
 _RATING = re.compile(
@@ -66,8 +67,9 @@ class Columns:
         for pattern in _SEGMENT_NAMES:
             found = [name for name in self.names if name not in taken and pattern.search(_words(name))]
             for name in sorted(found, key=lambda name: bool(_CODE_NAME.search(_words(name)))):
-                cells = self.cells(name)
-                if 1 < len(set(cells)) <= min(len(cells) // 2, MAX_SEGMENTS) and 2 * cells.count("") < len(cells):
+                sizes = Counter(filter(None, self.cells(name)))
+                # A shop has many products with a single review, and that must not hide those that have more.
+                if 1 < len(sizes) <= MAX_SEGMENTS and sizes.most_common(2)[1][1] > 1:
                     return name
         return None
 

@@ -1,7 +1,7 @@
 """Predictions with their dates, segments and ratings, laid out for counting and selecting."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -9,11 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from sayso.analysis.collection.columns import Columns, read_rating, read_segments
-from sayso.analysis.collection.selection import Selection, Share, Tone
-from sayso.analysis.collection.tones import label_tones
+from sayso.analysis.collection.confirmed import with_labels
+from sayso.analysis.collection.selection import Selection
+from sayso.analysis.collection.tones import check_codes, doubt_scale, label_tones
 from sayso.errors import Message, Option, SaysoError
-from sayso.schema import Answer, Finding, Prediction, Schema, Task
+from sayso.schema import Answer, Example, Finding, Prediction, Schema, Task
 from sayso.tables.dates import DateOrder, read_dates
+from sayso.text.sentiment_words import Tone
 from sayso.text.tokens import searchable
 
 UNDATED = 0
@@ -38,17 +40,32 @@ class Corpus:
 
     A topic is a review's category or a classifier's label. Arrays named `text_...` have an entry for each
     prediction, and those named `answer_...` one for each of `answers`.
+
+    `confirmed` has people's labels by the text's position, and they take the place of the model's. `audited` are the
+    positions among them that were drawn at random, and that the model did not learn from.
     """
 
-    def __init__(self, schema: Schema, predictions: Sequence[Prediction], options: InsightOptions | None = None):
+    def __init__(
+        self,
+        schema: Schema,
+        predictions: Sequence[Prediction],
+        options: InsightOptions | None = None,
+        *,
+        confirmed: Mapping[int, Example] | None = None,
+        audited: Collection[int] = (),
+    ) -> None:
         if not predictions:
             raise SaysoError("no-texts", "There are no predictions to draw insights from. Label some texts first.")
         options = options or InsightOptions()
-        self.predictions = predictions
+        self.model_predictions, self.confirmed, self.audited = predictions, confirmed or {}, audited
+        self.predictions = list(predictions)
+        for position, example in self.confirmed.items():
+            self.predictions[position] = with_labels(predictions[position], example)
+        self._confirmed_texts = np.fromiter(self.confirmed, int)
+        self.is_calibrated = all(prediction.calibrated for prediction in predictions)
         self.is_review = schema.task is Task.REVIEW
         self.findings: list[Finding] = []
         self._read_answers(schema)
-        self._read_scale(options)
 
         self.columns = Columns(predictions)
         self.date_column = self.columns.date(options.date_column)
@@ -56,9 +73,12 @@ class Corpus:
         self.by = self.columns.segment(options.by, taken=(self.date_column, self.rating_column, *schema.categories))
         self.text_day = self._read_days(options.date_order)
         self.text_rating = self._read_ratings()
+        rated = self.text_rating[~np.isnan(self.text_rating)]
+        self.rating_range = (float(rated.min()), float(rated.max())) if len(rated) else (0.0, 0.0)
         values = read_segments(self.columns.cells(self.by), self.by) if self.by else []
         self.segments = tuple(value for value, _ in Counter(values).most_common())
         self.text_segment = _positions(values, self.segments) if self.by else np.zeros(len(predictions), int)
+        self._read_scale(options)
 
     @property
     def has_sentiment(self) -> bool:
@@ -81,12 +101,24 @@ class Corpus:
             return replace(scope, category=topic, tone=tone)
         return replace(scope, label=topic, tone=None)  # a label carries its own tone
 
-    def share(self, selection: Selection) -> Share:
-        return Share(int(self.text_mask(selection).sum()), int(self.text_mask(selection.base).sum()), selection)
+    def confirmed_part(self, selection: Selection) -> float:
+        """The part of the texts of that segment and time that has people's labels in place of the model's."""
+        if not self.confirmed or self.is_all_confirmed:
+            return float(self.is_all_confirmed)
+        texts = self.text_mask(selection.base)
+        return float(texts[self._confirmed_texts].sum() / max(texts.sum(), 1))
+
+    def rows_of(self, theme: Selection) -> list[int]:
+        """The positions of a theme's texts that meet the selection's other conditions, the most typical first."""
+        chosen = self.text_mask(theme)
+        return [position for position in theme.rows if chosen[position]]
 
     def text_mask(self, selection: Selection) -> np.ndarray:
-        if selection != selection.base:
+        if selection.category or selection.label or selection.tone or selection.phrase:
             return np.bincount(self.answer_text[self.answer_mask(selection)], minlength=len(self.predictions)) > 0
+        return self._place_mask(selection)
+
+    def _place_mask(self, selection: Selection) -> np.ndarray:
         mask = np.ones(len(self.predictions), bool)
         if selection.segment:
             mask &= _is(self.text_segment, self.segments, selection.segment)
@@ -97,10 +129,12 @@ class Corpus:
             mask &= self.text_day <= (selection.end or date.max).toordinal()
         if selection.rated:
             mask &= ~np.isnan(self.text_rating)
+        if selection.rows:
+            mask &= np.bincount(selection.rows, minlength=len(mask)) > 0
         return mask
 
     def answer_mask(self, selection: Selection) -> np.ndarray:
-        mask = self.text_mask(selection.base)[self.answer_text]
+        mask = self._place_mask(selection)[self.answer_text]
         if selection.category:
             mask &= _is(self.answer_topic, self.schema.categories, selection.category)
         if selection.label or selection.tone:
@@ -148,11 +182,23 @@ class Corpus:
         self.answer_label = _positions(labels, self.schema.labels)
         self.answer_topic = _positions(categories, self.topics) if self.is_review else self.answer_label
         self.answer_confidence = np.array([answer.confidence for answer in self.answers], float)
-        # Labels that people gave are read as certain.
-        self.has_confidence = bool((self.answer_confidence < 1).any())
+        # A table of labels, which has no model's confidence beside any of them, was labelled by people.
+        self.has_confidence = any(one.confidence < 1 for said in self.model_predictions for one in said.labels)
+        known = (self.confirmed.get(text) for text in owners)
+        topics = (answer.category or answer.label for answer in self.answers)
+        by_people = [bool(one and topic not in one.unknown) for one, topic in zip(known, topics, strict=True)]
+        self.answer_confirmed = np.array(by_people, bool) | (not self.has_confidence)
+        whole = sum(not example.unknown for example in self.confirmed.values())
+        is_table = bool(self.answers) and not self.has_confidence and not self.audited
+        self.is_all_confirmed = is_table or whole == len(self.predictions)
 
     def _read_scale(self, options: InsightOptions) -> None:
         self.tones = label_tones(self.schema, options.good, options.bad)
+        if self.is_review and not options.good and not options.bad:
+            counts = Counter(answer.label for answer in self.answers)
+            check_codes(self.schema, counts, len(self.predictions) * len(self.topics))
+            ratings = {side: self.text_rating[self.text_mask(Selection(tone=side, rated=True))] for side in Tone}
+            self.findings += filter(None, [doubt_scale(self.schema, self.tones, ratings)])
         unknown = [label for label in self.schema.labels if label not in self.tones]
         if self.is_review and unknown:
             effect = "count as neutral" if self.has_sentiment else "are counted as mentions, not as complaints"

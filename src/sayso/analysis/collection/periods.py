@@ -70,6 +70,10 @@ def periods_over(days: Sequence[date], last: Period | None = None) -> list[Perio
     return periods
 
 
+def latest_month(days: Sequence[date]) -> Period:
+    return period_of(_usual_range(days)[1], "month")
+
+
 def _usual_range(days: Sequence[date]) -> tuple[date, date]:
     """The first and last day but for strays, so that one mistyped year does not flatten a trend."""
     trimmed = len(days) // 50

@@ -1,7 +1,7 @@
 """The texts behind a number."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from typing import Any, Self
 
@@ -24,6 +24,9 @@ class Selection:
     start: date | None = None
     end: date | None = None  # the last day, included
     rated: bool = False
+    # A group of similar texts: its name, and their positions in the corpus.
+    theme: str | None = None
+    rows: tuple[int, ...] = ()
 
     @property
     def topic(self) -> str | None:
@@ -33,7 +36,12 @@ class Selection:
     @property
     def base(self) -> Self:
         """The texts that a share is taken of: the same segment and days, whatever they say."""
-        return replace(self, category=None, label=None, tone=None, phrase=None)
+        return replace(self, category=None, label=None, tone=None, phrase=None, theme=None, rows=())
+
+    @property
+    def whatever_place(self) -> Self:
+        """The texts that say the same, in any segment and on any day."""
+        return replace(self, segment=None, not_segment=None, start=None, end=None, rated=False)
 
     @property
     def anywhere(self) -> Self:
@@ -50,13 +58,14 @@ class Selection:
         return replace(self, start=max(starts, default=None), end=min(ends, default=None))
 
     def to_dict(self) -> dict[str, str]:
-        return {name: str(value) for name, value in asdict(self).items() if value}
+        """For a URL. A theme's rows are left out, and `Insights.resolve` finds them again."""
+        return {name: str(value) for name, value in vars(self).items() if value and name != "rows"}
 
     @classmethod
     def from_query(cls, query: Mapping[str, Any]) -> Self:
         """Reads a URL's parameters. Those that are blank or not a selection's are passed over."""
         given = {}
-        for name in (field.name for field in fields(cls) if query.get(field.name)):
+        for name in (field.name for field in fields(cls) if query.get(field.name) and field.name != "rows"):
             try:
                 given[name] = _READERS.get(name, str)(query[name])
             except ValueError:
@@ -67,12 +76,23 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval. One that is not corrected takes the answers as they are."""
+
+    value: float
+    low: float
+    high: float
+    is_corrected: bool = False
+
+
+@dataclass(frozen=True)
 class Share:
-    """`count` texts, those of `selection`, out of `total`."""
+    """`count` texts, those of `selection`, out of `total`. `estimate` is the share that truly says so."""
 
     count: int
     total: int
     selection: Selection
+    estimate: Estimate
 
     @property
     def value(self) -> float:

@@ -7,17 +7,20 @@ from datetime import timedelta
 
 import numpy as np
 
-from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.periods import Period
-from sayso.analysis.collection.selection import Selection, Share
-from sayso.analysis.comparisons.contrast import Contrast, stands_without, without_repeats
+from sayso.analysis.collection.selection import Selection
+from sayso.analysis.comparisons.contrast import Contrast, compare, stands_without, without_repeats
 from sayso.analysis.comparisons.significance import FALSE_ALARMS, log_likelihood_ratio, p_value
-from sayso.analysis.comparisons.tallies import Tally, count_tallies
+from sayso.analysis.comparisons.tallies import Tally, count_tallies, period_numbers
+from sayso.analysis.shares.estimator import Estimator
 
 _LONGEST_SPIKE = 3  # in periods
 # Most of the allowance for false alarms goes to changes that still hold, since those can be acted on.
 _LASTING_PART = 0.75
 _TALLIES_AT_ONCE = 2_000
+# "Now" is the last quarter of the time or at most a year, and reaches further back only to have this many texts.
+_FEWEST_LATEST = 100
+_A_YEAR = timedelta(days=366)
 
 # The first period of a stretch, and the one after its last. It is set against all periods before it.
 Stretch = tuple[int, int]
@@ -26,25 +29,28 @@ Stretch = tuple[int, int]
 class Changes:
     """Every topic and segment is tested over every stretch, and Bonferroni's rule allows for all of those tests."""
 
-    def __init__(self, corpus: Corpus, scope: Selection, periods: Sequence[Period], *, last_only: bool) -> None:
-        self._corpus, self._periods, self._last_only = corpus, periods, last_only
+    def __init__(self, estimator: Estimator, scope: Selection, periods: Sequence[Period], *, last_only: bool) -> None:
+        self._estimator, self._corpus = estimator, estimator.corpus
+        self._periods, self._last_only = periods, last_only
         self._found: dict[Selection, Contrast] = {}
-        self.tested = 0
+        self.tested, self.latest_words = 0, ""
         if len(periods) > 1:
+            self._latest = self._first_of_latest(scope), len(periods)
+            self.latest_words = self._when(self._latest)
             self._search(scope)
 
     def of(self, subject: Selection) -> Contrast | None:
-        """The change that was found or, if none was, the latest periods against the earlier ones."""
+        """For a chart of the share of texts: a recent change in it or, if none was found, now against before."""
         if len(self._periods) < 2:
             return None
-        if subject in self._found:
-            return self._found[subject]
-        count = len(self._periods)
-        stretch = (count - (1 if self._last_only else max(count // 4, 1)), count)
-        later, earlier = map(self._corpus.share, self._sides(subject, stretch))
-        if not later.total or not earlier.total:
-            return None
-        return Contrast(subject, later, earlier, when=self._when(stretch), side=self._corpus.side_of(subject))
+        found, now = self._found.get(subject), self._periods[self._latest[0]].start
+        if found and not found.of_mentions and (found.share.selection.end or now) >= now:
+            return found
+        latest = self._contrast(subject, self._latest)
+        return latest if latest.share.total and latest.other.total else None
+
+    def latest_and_earlier(self, subject: Selection) -> tuple[Selection, Selection]:
+        return self._sides(subject, self._latest)
 
     def call_outs(self) -> list[Contrast]:
         """The changes found, less those of the whole that only reflect a change in one of its segments."""
@@ -60,6 +66,19 @@ class Changes:
             return True
         return stands_without(change, self._corpus, changed_segments)
 
+    def _first_of_latest(self, scope: Selection) -> int:
+        periods, last = self._periods, len(self._periods) - 1
+        if self._last_only:
+            return last
+        dated = self._corpus.text_mask(scope.base.between(periods[0].start, None))
+        sizes = np.bincount(period_numbers(self._corpus, periods)[dated], minlength=len(periods))
+        first = len(periods) - max(len(periods) // 4, 1)
+        while first < last and periods[last].start - periods[first].start >= _A_YEAR - timedelta(days=2):
+            first += 1
+        while first > 1 and sizes[first:].sum() < min(_FEWEST_LATEST, sizes.sum() / 3):
+            first -= 1
+        return first
+
     def _search(self, scope: Selection) -> None:
         dated = scope.between(self._periods[0].start, self._periods[-1].end)
         tallies = list(count_tallies(self._corpus, dated, self._periods))
@@ -73,9 +92,13 @@ class Changes:
             counts = np.stack([hits, total, earlier_hits, earlier_total])[:, np.arange(len(best)), best]
             adjusted = p_value(*counts) * len(tallies) / parts[best]
             for row in np.flatnonzero(adjusted < FALSE_ALARMS):
-                tally = replace(batch[row], subject=replace(batch[row].subject, start=scope.start, end=scope.end))
-                change = self._change(tally, stretches[best[row]], counts[:, row].tolist(), float(adjusted[row]))
-                self._found.setdefault(tally.subject, change)
+                tally = batch[row]
+                subject = replace(tally.subject, start=scope.start, end=scope.end)
+                if subject in self._found:
+                    continue
+                change = self._contrast(subject, _while_it_lasted(tally, stretches[best[row]]), tally.of_mentions)
+                if (change := replace(change, adjusted_p=float(adjusted[row]))).beyond_chance:
+                    self._found[subject] = change
 
     def _stretches(self) -> tuple[list[Stretch], np.ndarray]:
         """The stretches to test, and the part of the allowance that each one gets."""
@@ -88,12 +111,9 @@ class Changes:
         parts = [lasting_part / len(lasting) for _ in lasting] + [(1 - lasting_part) / len(passing) for _ in passing]
         return lasting + passing, np.array(parts)
 
-    def _change(self, tally: Tally, stretch: Stretch, counts: list[int], adjusted_p: float) -> Contrast:
-        hits, total, earlier_hits, earlier_total = counts
-        later, earlier = self._sides(tally.subject, stretch)
-        shares = Share(hits, total, later), Share(earlier_hits, earlier_total, earlier)
-        side = self._corpus.side_of(tally.subject)
-        return Contrast(tally.subject, *shares, adjusted_p, self._when(stretch), side, tally.of_mentions)
+    def _contrast(self, subject: Selection, stretch: Stretch, of_mentions: bool = False) -> Contrast:
+        contrast = compare(self._estimator, subject, *self._sides(subject, stretch), of_mentions=of_mentions)
+        return replace(contrast, when=self._when(stretch), is_over=stretch[1] < len(self._periods))
 
     def _sides(self, subject: Selection, stretch: Stretch) -> tuple[Selection, Selection]:
         start, end = self._periods[stretch[0]].start, self._periods[stretch[1] - 1].end
@@ -107,6 +127,21 @@ class Changes:
         if last == self._periods[-1]:
             return f"since {the}{first.name}"
         return f"from {the}{first.name} to {the}{last.name}"
+
+
+def _while_it_lasted(tally: Tally, stretch: Stretch) -> Stretch:
+    """A long spike is found only as its first periods, or as a lasting change. This finds where it ended."""
+    start, end = stretch[0], len(tally.hits)
+    if end - start < 2:
+        return stretch
+    hits, totals = (np.cumsum(counts[start:end]) for counts in (tally.hits, tally.totals))
+    counts = np.stack([hits[:-1], totals[:-1], hits[-1] - hits[:-1], totals[-1] - totals[:-1]])
+    before = tally.hits[:start].sum() / max(tally.totals[:start].sum(), 1)
+    during, after = counts[0] / np.maximum(counts[1], 1), counts[2] / np.maximum(counts[3], 1)
+    way = np.sign(hits[stretch[1] - start - 1] / max(totals[stretch[1] - start - 1], 1) - before)
+    went_back = (way * (during - before) > 0) & (way * (after - before) < way * (during - after))
+    cut = int(np.argmax(log_likelihood_ratio(*counts) * went_back))
+    return (start, start + cut + 1) if went_back[cut] and p_value(*counts[:, cut]) < FALSE_ALARMS / 5 else stretch
 
 
 def _sums(rows: Sequence[np.ndarray], stretches: Sequence[Stretch]) -> tuple[np.ndarray, np.ndarray]:

@@ -6,8 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sayso.analysis.collection.corpus import Corpus
-from sayso.analysis.collection.selection import Selection, Share, Tone
+from sayso.analysis.collection.selection import Estimate, Selection, Share
 from sayso.analysis.comparisons.significance import FALSE_ALARMS, p_value
+from sayso.analysis.shares.estimator import Estimator
+from sayso.text.sentiment_words import Tone
+
+_UNEVEN = 0.15
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,7 @@ class Contrast:
     subject: Selection  # for a change, over the whole time
     share: Share
     other: Share
+    difference: Estimate  # `share` less `other`
     # The p-value multiplied by the number of comparisons that it was picked from.
     adjusted_p: float = 1.0
     # A change only: "since Sep 2026", "in Mar 2026".
@@ -22,6 +27,9 @@ class Contrast:
     # The side that the subject is on. It is the label's own for a classifier.
     side: Tone = Tone.NEUTRAL
     of_mentions: bool = False
+    is_over: bool = False  # a change that has since ended
+    # People labelled far more of one side than of the other, so the counts would differ even if the texts did not.
+    is_unevenly_labelled: bool = False
 
     @property
     def whole(self) -> str:
@@ -30,11 +38,18 @@ class Contrast:
 
     @property
     def beyond_chance(self) -> bool:
-        return self.adjusted_p < FALSE_ALARMS
+        """The counts differ by more than chance, and by more than the model's mistakes could explain."""
+        counted_higher, difference = self.share.value > self.other.value, self.difference
+        if not difference.is_corrected:
+            return self.adjusted_p < FALSE_ALARMS and not self.is_unevenly_labelled
+        size = difference.value if counted_higher else -difference.value
+        # Where the counts prove nothing, the margin is doubled to allow for the many comparisons.
+        is_real = size > (difference.high - difference.low) / (1 if self.is_unevenly_labelled else 2)
+        return self.adjusted_p < FALSE_ALARMS and is_real
 
     @property
     def is_higher(self) -> bool:
-        return self.share.value > self.other.value
+        return self.difference.value > 0
 
     @property
     def verdict(self) -> Tone:
@@ -42,6 +57,19 @@ class Contrast:
         if self.side is Tone.NEUTRAL or not self.beyond_chance:
             return Tone.NEUTRAL
         return Tone.BAD if self.is_higher == (self.side is Tone.BAD) else Tone.GOOD
+
+
+def compare(
+    estimator: Estimator, subject: Selection, here: Selection, there: Selection, *, of_mentions: bool = False
+) -> Contrast:
+    """The subject's share in two separate sets of texts. Whoever tests it fills in `adjusted_p`."""
+    share, other = (estimator.share(one, of_mentions=of_mentions) for one in (here, there))
+    difference = estimator.difference(share, other, of_mentions=of_mentions)
+    corpus = estimator.corpus
+    contrast = Contrast(subject, share, other, difference, side=corpus.side_of(subject), of_mentions=of_mentions)
+    return replace(
+        contrast, is_unevenly_labelled=abs(corpus.confirmed_part(here) - corpus.confirmed_part(there)) > _UNEVEN
+    )
 
 
 def stands_without(contrast: Contrast, corpus: Corpus, segments: Iterable[str | None]) -> bool:
@@ -65,4 +93,4 @@ def without_repeats(contrasts: Iterable[Contrast]) -> list[Contrast]:
     for contrast in sorted(told.values(), key=lambda contrast: (contrast.adjusted_p, not contrast.subject.topic)):
         clearest.setdefault((contrast.subject.base, contrast.verdict), contrast)
     kept = [one for one in told.values() if one.subject.topic or clearest[one.subject.base, one.verdict] is one]
-    return sorted(kept, key=lambda contrast: (contrast.verdict is not Tone.BAD, contrast.adjusted_p))
+    return sorted(kept, key=lambda contrast: (contrast.is_over, contrast.verdict is not Tone.BAD, contrast.adjusted_p))

@@ -1,7 +1,5 @@
 """How far two shares may lie apart by chance."""
 
-import math
-
 import numpy as np
 from scipy.special import xlogy
 from scipy.stats import hypergeom
@@ -10,7 +8,6 @@ from scipy.stats import hypergeom
 FALSE_ALARMS = 0.05
 # Fewer texts than this can hardly show anything, and testing them would raise the bar for the rest.
 FEWEST_TEXTS = 5
-_Z95 = 1.96
 
 Array = np.ndarray
 
@@ -30,12 +27,3 @@ def log_likelihood_ratio(hits: Array, total: Array, other_hits: Array, other_tot
 
 def _fit(hits: Array, total: Array) -> Array:
     return xlogy(hits, hits) + xlogy(total - hits, total - hits) - xlogy(total, total)
-
-
-def net_interval(good: int, bad: int, mentions: int) -> tuple[float, float]:
-    """A 95% interval for (good - bad) / mentions. Adding one to each side keeps it honest on few mentions."""
-    count = mentions + 2
-    good_share, bad_share = (good + 1) / count, (bad + 1) / count
-    centre = good_share - bad_share
-    margin = _Z95 * math.sqrt((good_share + bad_share - centre**2) / count)
-    return max(centre - margin, -1.0), min(centre + margin, 1.0)

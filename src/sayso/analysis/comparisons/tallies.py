@@ -7,8 +7,9 @@ import numpy as np
 
 from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.periods import Period
-from sayso.analysis.collection.selection import Selection, Tone
+from sayso.analysis.collection.selection import Selection
 from sayso.analysis.comparisons.significance import FEWEST_TEXTS
+from sayso.text.sentiment_words import Tone
 
 
 @dataclass(frozen=True)

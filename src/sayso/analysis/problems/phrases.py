@@ -2,25 +2,22 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from sayso.analysis.collection.corpus import Corpus
-from sayso.analysis.collection.selection import Selection, Share, Tone
-from sayso.text.stop_words import NEVER_FIRST, NEVER_LAST, TOO_BLAND
-from sayso.text.tokens import BREAK, as_written, is_unspaced, keys
+from sayso.analysis.collection.selection import Selection, Share
+from sayso.analysis.shares.intervals import counted_share
+from sayso.text.ngrams import MOSTLY, Gram, grams, whole_grams
+from sayso.text.sentiment_words import Tone
+from sayso.text.stop_words import TOO_BLAND
+from sayso.text.tokens import as_written, is_unspaced, keys
 
-Gram = tuple[str, ...]
-
-_MOST_WORDS = 4
-_MOST_CHARACTERS = 7
 # Phrases are looked for in a sample of about this many characters, and then counted in all of the evidence.
 _SAMPLE_SIZE = 30_000
-# A phrase gives way to a longer one that accounts for this much of it.
-_MOSTLY = 0.6
 _OPPOSITE = {Tone.BAD: Tone.GOOD, Tone.GOOD: Tone.BAD}
 
 
@@ -49,7 +46,7 @@ class PhraseFinder:
         opposite = self._opposite_shares(selection.category, selection.tone)
         own_name = set(keys(selection.category or ""))
         telling = [
-            gram for gram in _whole(counts) if not self._bland.issuperset(gram) and not own_name.issuperset(gram)
+            gram for gram in whole_grams(counts) if not self._bland.issuperset(gram) and not own_name.issuperset(gram)
         ]
         scores = {gram: self._score(gram, counts[gram], len(sample), opposite) for gram in telling}
         ranked = sorted((gram for gram in telling if scores[gram] > 0), key=lambda gram: (-scores[gram], gram))
@@ -69,7 +66,7 @@ class PhraseFinder:
         return shuffled[: int(np.searchsorted(lengths, size)) + 1]
 
     def _count(self, answers: Sequence[int]) -> Counter[Gram]:
-        return Counter(gram for answer in answers for gram in set(_grams(self._forms[answer][:_SAMPLE_SIZE].split())))
+        return Counter(gram for answer in answers for gram in set(grams(self._forms[answer][:_SAMPLE_SIZE].split())))
 
     def _count_opposite(self, category: str | None, tone: Tone | None) -> dict[Gram, float]:
         """The share of a category's praise that holds each phrase or, for praise, that of its complaints."""
@@ -96,32 +93,9 @@ class PhraseFinder:
         holders = sorted(self._holders(gram, answers))
         spellings = Counter(as_written(gram, self._corpus.evidence(answer)) for answer in holders[:20])
         text = max(spellings, key=lambda spelling: (spelling.islower(), spellings[spelling]))
-        return Phrase(text, Share(len(holders), len(answers), replace(selection, phrase=text)))
-
-
-def _grams(tokens: list[str]) -> Iterator[Gram]:
-    for start, first in enumerate(tokens):
-        if first in NEVER_FIRST:
-            continue
-        unspaced = is_unspaced(first)
-        for end in range(start + 1, min(start + (_MOST_CHARACTERS if unspaced else _MOST_WORDS), len(tokens)) + 1):
-            last = tokens[end - 1]
-            if BREAK in (first, last):
-                break
-            is_scrap = end == start + 1 and (unspaced or first.isdigit() or (len(first) == 1 and first.isascii()))
-            if last not in NEVER_LAST and not is_scrap:
-                yield tuple(tokens[start:end])
-
-
-def _whole(counts: Counter[Gram]) -> list[Gram]:
-    """Without the pieces of longer phrases, which in Chinese are often no words at all."""
-    pieces = set()
-    for gram, count in counts.items():
-        for piece in (gram[start:end] for start in range(len(gram)) for end in range(start + 1, len(gram) + 1)):
-            if piece != gram and count >= _MOSTLY * counts[piece]:
-                pieces.add(piece)
-    return [gram for gram in counts if gram not in pieces]
+        counts = len(holders), len(answers)
+        return Phrase(text, Share(*counts, replace(selection, phrase=text), counted_share(*counts)))
 
 
 def _repeats(gram: Gram, holders: set[int], other: Gram, other_holders: set[int]) -> bool:
-    return bool(set(gram) & set(other)) and len(holders & other_holders) >= _MOSTLY * len(holders)
+    return bool(set(gram) & set(other)) and len(holders & other_holders) >= MOSTLY * len(holders)

@@ -1,75 +1,126 @@
-"""What to fix first."""
+"""What to fix first: the problems that touch the most people now, and lower their ratings most."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
-from typing import Any
 
 import numpy as np
 
-from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.selection import Selection, Share
+from sayso.analysis.comparisons.contrast import Contrast, compare
+from sayso.analysis.comparisons.significance import FALSE_ALARMS, p_value
 from sayso.analysis.comparisons.trends import Timeline, Trend
 from sayso.analysis.problems.phrases import Phrase, PhraseFinder
-from sayso.analysis.problems.quotes import Quote, choose_quotes
+from sayso.analysis.problems.quotes import Quote, Quoter
+from sayso.analysis.problems.ratings import RatingGap, Ratings
+from sayso.analysis.problems.themes import SubTheme
+from sayso.analysis.shares.estimator import Estimator
+from sayso.analysis.shares.intervals import Z95
 from sayso.analysis.shares.reliability import Reliability, reliability
+from sayso.analysis.shares.topics import TopicShares
 
 MOST_PROBLEMS = 12
-_CANDIDATES = 60
+# A problem is told as one segment's when that segment stands out and has this much of today's complaints.
+_MAIN_PART = 1 / 3
 
 
 @dataclass(frozen=True)
 class Problem:
     topic: str
+    now: Share  # of the latest texts, in every segment
+    rating_gap: RatingGap | None
+    gain: float | None  # the points of the average rating that go with it now. None unless ratings rank the problems
+    worst: Contrast | None  # the segment whose rate is higher beyond chance, against the rest
+    # The rest are of the whole time, and of `segment` if the problem is mainly one segment's.
     segment: str | None
     texts: Share
-    elsewhere: Share | None  # the same topic in the other segments
     trend: Trend | None
     quotes: list[Quote]
     phrases: list[Phrase]
     reliability: Reliability | None
+    themes: Sequence[SubTheme] = ()
 
 
 def rank_problems(
-    corpus: Corpus, scope: Selection, timeline: Timeline, finder: PhraseFinder, metrics: Mapping[str, Any] | None
+    topics: Sequence[TopicShares],
+    timeline: Timeline,
+    call_outs: Sequence[Contrast],
+    ratings: Ratings | None,
+    finder: PhraseFinder,
+    quoter: Quoter,
 ) -> list[Problem]:
-    """By the number of complaints or, where their rate has changed beyond chance, the number at today's rate."""
-    candidates = [corpus.share(selection) for selection in _commonest(corpus, scope)]
-    current = {share: _current(corpus, share, timeline) for share in candidates}
-    ranked = sorted(candidates, key=lambda share: -round(current[share].value * share.total, 6))
-    return [
-        Problem(
-            topic=share.selection.topic or "",
-            segment=share.selection.segment,
-            texts=share,
-            elsewhere=corpus.share(share.selection.elsewhere) if share.selection.segment != scope.segment else None,
-            trend=timeline.trend(share.selection),
-            quotes=choose_quotes(corpus, share.selection, current[share].selection),
-            phrases=finder.find(share.selection, 4),
-            reliability=reliability(corpus, share.selection, metrics),
-        )
-        for share in ranked[:MOST_PROBLEMS]
+    """`call_outs` are the changes and the differences between segments that are beyond chance."""
+    estimator, corpus = timeline.estimator, timeline.estimator.corpus
+    troubles = [
+        topic.trouble
+        for topic in topics
+        if corpus.trouble in (None, corpus.side_of(topic.trouble.selection))
+        and (topic.trouble.count or topic.trouble.estimate.low * topic.trouble.total >= 1)
     ]
+    now = {one.selection: estimator.share(timeline.latest(one.selection)) for one in troubles}
+    gaps = {gap.topic: gap for gap in ratings.gaps} if ratings else {}
+    losses = _rating_losses(gaps, [one.topic or "" for one in now]) if corpus.trouble else {}
+
+    def priority(selection: Selection) -> tuple[float, float]:
+        share = now[selection].estimate.value
+        return share * losses.get(selection.topic or "", 0), share
+
+    problems = []
+    for whole in sorted(now, key=priority, reverse=True)[:MOST_PROBLEMS]:
+        topic, latest = whole.topic or "", now[whole]
+        # Labels that are neither good nor bad have nothing to fix in any one product.
+        worst = _worst_segment(estimator, whole, latest.selection, call_outs) if corpus.trouble else None
+        selection = whole
+        if worst and corpus.text_mask(timeline.latest(worst.subject)).sum() >= _MAIN_PART * latest.count:
+            selection = replace(whole, segment=worst.subject.segment)
+        problem = Problem(
+            topic=topic,
+            now=latest,
+            rating_gap=gaps.get(topic),
+            gain=priority(whole)[0] if losses else None,
+            worst=worst,
+            segment=selection.segment,
+            texts=estimator.share(selection),
+            trend=timeline.trend(selection),
+            quotes=quoter.choose(selection, recent=timeline.latest(selection)),
+            phrases=finder.find(selection, 4),
+            reliability=reliability(corpus, selection, estimator.model),
+        )
+        problems.append(problem)
+    return problems
 
 
-def _commonest(corpus: Corpus, scope: Selection) -> list[Selection]:
-    chosen = corpus.answer_mask(replace(scope, tone=corpus.trouble))
-    # Labels that are neither good nor bad have nothing to fix in any one product, so they are ranked whole.
-    width = len(corpus.segments) if corpus.trouble and corpus.is_split(scope) else 1
-    cells = corpus.answer_topic[chosen] * width + corpus.text_segment[corpus.answer_text[chosen]] % width
-    found, counts = np.unique(cells, return_counts=True)
-    selections = []
-    for cell in found[np.argsort(-counts, kind="stable")[:_CANDIDATES]].tolist():
-        topic, segment = divmod(cell, width)
-        place = replace(scope, segment=corpus.segments[segment]) if width > 1 else scope
-        selections.append(corpus.about(corpus.topics[topic], place, corpus.trouble))
-    return selections
+def _rating_losses(gaps: Mapping[str, RatingGap], topics: Sequence[str]) -> dict[str, float]:
+    """The points that a complaint costs. An unsure gap is drawn towards the usual one, or luck would rank it."""
+    if not any(gap.beyond_chance and gap.gap.value < 0 for gap in gaps.values()):
+        return {}
+    losses = np.array([-gap.gap.value for gap in gaps.values()])
+    noise = np.array([((gap.gap.high - gap.gap.low) / 2 / Z95) ** 2 for gap in gaps.values()]) + 1e-9
+    usual = np.average(losses, weights=1 / noise)
+    spread = max(np.average((losses - usual) ** 2 - noise, weights=1 / noise), (usual / 4) ** 2)
+    own = dict(zip(gaps, (usual + (losses - usual) * spread / (spread + noise)).tolist(), strict=True))
+    return {topic: max(own.get(topic, float(usual)), 0) for topic in topics}
 
 
-def _current(corpus: Corpus, share: Share, timeline: Timeline) -> Share:
-    """The part of the texts that shows how things stand now."""
-    change = timeline.changes.of(timeline.whole(share.selection))
-    if not change or not change.beyond_chance or not (end := change.share.selection.end):
-        return share
-    afterwards = corpus.share(share.selection.between(end + timedelta(days=1), None))
-    return afterwards if afterwards.total else corpus.share(change.share.selection)
+def _worst_segment(
+    estimator: Estimator, whole: Selection, latest: Selection, call_outs: Sequence[Contrast]
+) -> Contrast | None:
+    """Of the segments that were called out and are still worse than the rest, that with the most extra complaints."""
+    worse = []
+    for found in call_outs:
+        subject = found.subject
+        if (
+            whole.segment
+            or not subject.segment
+            or not found.is_higher
+            or subject.whatever_place != whole.whatever_place
+        ):
+            continue
+        here = replace(latest, segment=subject.segment)
+        now = compare(estimator, here, here, here.elsewhere)
+        chance = p_value(*np.array([now.share.count, now.share.total, now.other.count, now.other.total]))
+        now = replace(now, adjusted_p=max(found.adjusted_p, float(chance)))
+        if now.is_higher and now.beyond_chance and chance < FALSE_ALARMS:
+            worse.append(now)
+        elif now.is_higher and not found.when and not found.of_mentions:
+            worse.append(found)  # the latest texts alone are too few to show it
+    return max(worse, key=lambda one: one.difference.value * one.share.total, default=None)

@@ -1,16 +1,19 @@
-"""Which complaints go with lower ratings. That is an association: nothing here shows a cause."""
+"""Ratings over time, and which complaints go with lower ones. That is an association: nothing here shows a cause."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.stats import t as student
 
-from sayso.analysis.collection.corpus import Corpus
-from sayso.analysis.collection.selection import Selection, Share
+from sayso.analysis.collection.periods import Period
+from sayso.analysis.collection.selection import Estimate, Selection, Share
 from sayso.analysis.comparisons.significance import FALSE_ALARMS, FEWEST_TEXTS
-from sayso.analysis.shares.topics import count_topics
+from sayso.analysis.comparisons.trends import Timeline
+from sayso.analysis.shares.estimator import Estimator
 from sayso.schema import Task
+from sayso.text.sentiment_words import Tone
 
 _MOST_TOPICS = 50
 
@@ -20,49 +23,102 @@ class RatingGap:
     topic: str
     texts: Share
     mean: float
-    # These texts' rating less that of texts without this complaint, the other complaints being equal.
-    gap: float
-    interval: tuple[float, float]
+    # The rating of a text with this complaint less that of one without, whatever else they say being equal.
+    gap: Estimate
     beyond_chance: bool
 
     @property
     def pull(self) -> float:
         """The gap spread over all rated texts: how much of the average rating goes with this complaint."""
-        return self.gap * self.texts.value
+        return self.gap.value * self.texts.estimate.value
+
+
+@dataclass(frozen=True)
+class MeanRating:
+    count: int
+    mean: Estimate
+    selection: Selection
+
+
+@dataclass(frozen=True)
+class RatingChange:
+    """The latest texts against all earlier ones."""
+
+    earlier: MeanRating
+    later: MeanRating
+    when: str
+    beyond_chance: bool
 
 
 @dataclass(frozen=True)
 class Ratings:
-    texts: Share
-    mean: float
+    overall: MeanRating
     gaps: list[RatingGap]  # the strongest pull downwards first
+    trend: list[tuple[Period, MeanRating | None]]
+    change: RatingChange | None
 
 
-def rating_gaps(corpus: Corpus, scope: Selection) -> Ratings | None:
-    """Each topic is weighed beside the others, even where the scope names one."""
-    rated = replace(scope.base, rated=True)
-    chosen = corpus.text_mask(rated)
-    if not chosen.any():
+def find_ratings(timeline: Timeline, scope: Selection) -> Ratings | None:
+    estimator, corpus = timeline.estimator, timeline.estimator.corpus
+
+    def mean_of(selection: Selection) -> MeanRating | None:
+        rated = replace(selection.base, rated=True)
+        ratings = corpus.text_rating[corpus.text_mask(rated)]
+        if not len(ratings):
+            return None
+        # A handful of equal ratings would otherwise claim to be exact.
+        spread = ratings.std(ddof=1) if len(ratings) >= 30 else np.nanstd(corpus.text_rating)
+        margin = student.isf(0.025, max(len(ratings) - 1, 29)) * spread / len(ratings) ** 0.5
+        low, high = np.clip(ratings.mean() + np.array([-margin, margin]), *corpus.rating_range).tolist()
+        return MeanRating(len(ratings), Estimate(float(ratings.mean()), low, high), rated)
+
+    if not (overall := mean_of(scope)):
         return None
+    gaps = sorted(
+        (gap for gap in _gaps(estimator, overall) if scope.topic in (None, gap.topic)), key=lambda gap: gap.pull
+    )
+    if len(timeline.periods) < 2:
+        return Ratings(overall, gaps, [], None)
+    trend = [(period, mean_of(timeline.scope.between(period.start, period.end))) for period in timeline.periods]
+    later, earlier = map(mean_of, timeline.changes.latest_and_earlier(timeline.scope))
+    if not (earlier and later):
+        return Ratings(overall, gaps, trend, None)
+    margin = np.hypot(earlier.mean.high - earlier.mean.low, later.mean.high - later.mean.low) / 2
+    moved = bool(abs(later.mean.value - earlier.mean.value) > margin)
+    return Ratings(overall, gaps, trend, RatingChange(earlier, later, timeline.changes.latest_words, moved))
+
+
+def _gaps(estimator: Estimator, overall: MeanRating) -> list[RatingGap]:
+    corpus, rated = estimator.corpus, overall.selection
+    chosen = corpus.text_mask(rated)
     ratings = corpus.text_rating[chosen]
-    columns = {}
-    for topic in [topic.name for topic in count_topics(corpus, scope.base, None)[:_MOST_TOPICS]]:
-        column = corpus.text_mask(corpus.about(topic, rated, corpus.trouble))[chosen]
-        if FEWEST_TEXTS <= column.sum() <= len(column) - FEWEST_TEXTS:
-            columns[topic] = column
+    counts = np.bincount(corpus.answer_topic[corpus.answer_mask(rated)], minlength=len(corpus.topics))
+    commonest = [corpus.topics[topic] for topic in np.argsort(-counts, kind="stable")[:_MOST_TOPICS]]
+
+    def testable(side: Tone | None) -> list[Selection]:
+        subjects = [corpus.about(topic, rated, side) for topic in commonest]
+        return [one for one in subjects if FEWEST_TEXTS <= corpus.text_mask(one).sum() <= len(ratings) - FEWEST_TEXTS]
+
+    subjects = testable(corpus.trouble)
+    # Without praise held equal, a complaint would also be charged for the praise that such texts lack.
+    praise = testable(Tone.GOOD) if corpus.has_sentiment else []
     # Classes rule each other out, so there is nothing to hold equal: each is set against the rest.
-    groups = [[topic] for topic in columns] if corpus.schema.task is Task.MULTI_CLASS else [list(columns)]
-    gaps = []
+    groups = [[one] for one in subjects] if corpus.schema.task is Task.MULTI_CLASS else [subjects]
+    gaps, widest = [], float(np.ptp(corpus.rating_range))
     for group in groups:
-        slopes, errors, freedom = _regress([columns[topic] for topic in group], ratings)
-        for topic, slope, error in zip(group, slopes.tolist(), errors.tolist(), strict=True):
-            margin = float(student.isf(0.025, freedom)) * error
-            sure = abs(slope) > max(float(student.isf(FALSE_ALARMS / 2 / len(columns), freedom)) * error, 1e-9)
-            texts = Share(int(columns[topic].sum()), len(ratings), corpus.about(topic, rated, corpus.trouble))
-            mean = float(ratings[columns[topic]].mean())
-            gaps.append(RatingGap(topic, texts, mean, slope, (slope - margin, slope + margin), sure))
-    shown = sorted((gap for gap in gaps if scope.topic in (None, gap.topic)), key=lambda gap: gap.pull)
-    return Ratings(Share(len(ratings), len(ratings), rated), float(ratings.mean()), shown)
+        slopes, errors, freedom = _regress([estimator.probabilities(one)[chosen] for one in group + praise], ratings)
+        for subject, slope, error in zip(group, slopes.tolist(), errors.tolist(), strict=False):
+            texts = estimator.share(subject)
+            # If the corrected probabilities are all too high by some factor, the slope is too low by it.
+            share = texts.estimate
+            scaling = (share.high - share.low) / 2 / share.value if share.is_corrected and share.value else 0
+            margin = math.hypot(float(student.isf(0.025, freedom)) * error, slope * scaling)
+            bar = float(student.isf(FALSE_ALARMS / 2 / len(subjects), freedom)) * error
+            sure = abs(slope) > max(bar, margin, 1e-9)
+            gap = Estimate(*np.clip([slope, slope - margin, slope + margin], -widest, widest).tolist())
+            mean = float(corpus.text_rating[corpus.text_mask(subject)].mean())
+            gaps.append(RatingGap(subject.topic or "", texts, mean, gap, sure))
+    return gaps
 
 
 def _regress(columns: Sequence[np.ndarray], ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:

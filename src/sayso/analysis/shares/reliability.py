@@ -8,6 +8,7 @@ import numpy as np
 
 from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.selection import Selection
+from sayso.analysis.shares.basis import ModelFacts
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,15 @@ class Reliability:
     recall: float | None = None
 
 
-def reliability(corpus: Corpus, selection: Selection, metrics: Mapping[str, Any] | None) -> Reliability | None:
+def reliability(corpus: Corpus, selection: Selection, model: ModelFacts | None) -> Reliability | None:
     """For the selection's kind of answer, such as a complaint about fit. None for labels that no model gave."""
-    right, given, due = _held_out_counts(corpus, selection, metrics) if metrics else (0, 0, 0)
+    if corpus.is_all_confirmed:
+        return None
+    right, given, due = _held_out_counts(corpus, selection, model.metrics) if model and model.metrics else (0, 0, 0)
     if given:
         return Reliability("held-out", right / given, given, right / due if due else None)
-    confidences = corpus.answer_confidence[corpus.answer_mask(selection)]
-    if not len(confidences) or not corpus.has_confidence:
+    confidences = corpus.answer_confidence[corpus.answer_mask(selection) & ~corpus.answer_confirmed]
+    if not len(confidences):
         return None
     return Reliability("confidence", float(confidences.mean()), len(confidences))
 

@@ -1,27 +1,46 @@
 """The insights' tables as a workbook, and their charts as pictures."""
 
 import io
-from collections.abc import Callable
+import re
+import tempfile
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from sayso.analysis.insights import Insights
 from sayso.analysis.records import tables
+from sayso.datasets.categories import write_categories
 from sayso.errors import SaysoError
-from sayso.report.insights.charts import problems_picture, ratings_picture, topics_picture, trend_chart
+from sayso.report.insights.charts import problems_picture, rating_chart, ratings_picture, topics_picture, trend_chart
+from sayso.schema import Category, text_key
 
 WORKBOOK = "insights.xlsx"
 _WORKBOOK_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_SHARE_KEY = re.compile(r"(share|(?<!net_)estimate|difference)(_low|_high)?$|^(low|high)$")
 _WIDTHS = {"topic": 24, "segment": 24, "phrase": 28, "when": 22, "phrases": 28, "quotes": 90, "message": 90}
+_WIDTHS |= {"sentence": 140, "name": 30, "keywords": 28, "examples": 90}
 
 
 def export(insights: Insights, file_name: str) -> tuple[bytes, str]:
     """A file that the page offers for download, and its media type."""
     if file_name == WORKBOOK:
         return workbook(insights), _WORKBOOK_TYPE
+    additions = {"categories.csv": ()} | {
+        f"categories-{number}.csv": (issue.theme.category(),) for number, issue in enumerate(insights.new_issues, 1)
+    }
+    if file_name in additions:
+        return _categories_file(insights.categories, additions[file_name]), "text/csv"
     drawers = pictures(insights)
     if file_name not in drawers:
         raise SaysoError("no-file", "There is no '{name}', only {files}.", name=file_name, files=", ".join(drawers))
     return drawers[file_name]().encode(errors="replace"), "image/svg+xml"
+
+
+def _categories_file(categories: Sequence[Category], added: Sequence[Category]) -> bytes:
+    by_name = {text_key(category.name): category for category in (*categories, *added)}
+    with tempfile.TemporaryDirectory() as folder:
+        write_categories(path := Path(folder, "categories.csv"), by_name.values())
+        return path.read_bytes()
 
 
 def pictures(insights: Insights) -> dict[str, Callable[[], str]]:
@@ -36,6 +55,8 @@ def pictures(insights: Insights) -> dict[str, Callable[[], str]]:
         drawers[f"trend-{number}.svg"] = partial(trend_chart, trend)
     if insights.ratings and insights.ratings.gaps:
         drawers["ratings.svg"] = partial(ratings_picture, insights.ratings)
+    if insights.ratings and insights.ratings.trend:
+        drawers["rating-trend.svg"] = partial(rating_chart, insights)
     return drawers
 
 
@@ -50,7 +71,7 @@ def workbook(insights: Insights) -> bytes:
         for name, records in tables(insights).items():
             if not records:
                 continue
-            sheet = book.add_worksheet(name.capitalize())
+            sheet = book.add_worksheet(name.replace("_", " ").capitalize())
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, len(records), len(records[0]) - 1)
             for column, key in enumerate(records[0]):
@@ -63,7 +84,7 @@ def workbook(insights: Insights) -> bytes:
                     elif isinstance(value, str):
                         sheet.write_string(row, column, _storable(value))
                     elif isinstance(value, float):
-                        sheet.write_number(row, column, value, share if key.endswith("share") else decimal)
+                        sheet.write_number(row, column, value, share if _SHARE_KEY.search(key) else decimal)
                     elif value is not None:
                         sheet.write(row, column, value)
     return file.getvalue()

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable
-from datetime import date
 from functools import cache
 from pathlib import Path
 
@@ -11,12 +10,19 @@ from markupsafe import Markup
 
 from sayso.analysis import wording
 from sayso.analysis.collection.periods import day_name
-from sayso.analysis.collection.selection import Share, Tone
+from sayso.analysis.collection.selection import Share
+from sayso.analysis.comparisons.emerging import NewIssue
 from sayso.analysis.insights import Insights
-from sayso.report.insights.charts import COLOURS, TextsLink, axis_top, trend_chart
+from sayso.analysis.shares.basis import Method
+from sayso.analysis.summary import summarise
+from sayso.errors import Naming, as_keyword
+from sayso.errors import render as worded
+from sayso.report.insights.charts import COLOURS, TextsLink, axis_top, rating_chart, share_tip, sparkline, trend_chart
 from sayso.report.rendering import render
+from sayso.text.sentiment_words import Tone
 
 ASSETS = Path(__file__).parents[1] / "templates" / "insights"
+_LONGEST_UNBROKEN = 28
 
 
 class _Grid:
@@ -38,17 +44,17 @@ class _Grid:
         self._hottest = max((_damped(row.topics[topic]) for row in self.rows for topic in self.topics), default=0)
 
     def heat(self, share: Share) -> int:
-        return math.floor(self.HEATS * _damped(share) / self._hottest + 0.75) if share.count else 0
+        return math.floor(self.HEATS * _damped(share) / self._hottest + 0.75) if self._hottest else 0
 
 
 def _damped(share: Share) -> float:
     """One complaint in two texts should not outshine fifty in two hundred."""
-    return share.count / (share.total + 10)
+    return share.estimate.value * share.total / (share.total + 10)
 
 
 def _breakable(name: str) -> Markup:
-    """Lets a long name such as card_payment_fee wrap between its words."""
-    return Markup("<wbr>").join(re.split(r"(?<=[_#/])", name))
+    """Only a name too long for a line, such as card_payment_wrong_exchange_rate, may wrap between its words."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_#/])", name) if len(name) > _LONGEST_UNBROKEN else [name])
 
 
 @cache
@@ -57,8 +63,20 @@ def insights_stylesheet() -> Markup:
     return Markup((ASSETS / "insights.css").read_text(encoding="utf-8"))
 
 
-def insights_fragment(insights: Insights, texts_link: TextsLink, download_link: Callable[[str], str]) -> Markup:
-    """`texts_link` gives the URL of a selection's texts, and `download_link` that of a file which `export` makes."""
+def insights_fragment(
+    insights: Insights,
+    texts_link: TextsLink,
+    download_link: Callable[[str], str],
+    *,
+    naming: Naming = as_keyword,
+    category_control: Callable[[NewIssue], Markup] | None = None,
+    audit_control: Markup | None = None,
+) -> Markup:
+    """`texts_link` gives the URL of a selection's texts, and `download_link` that of a file which `export` makes.
+
+    A workspace gives its own buttons: `category_control` makes a new issue a category, and `audit_control` starts the
+    checking of random texts. Without them, the page says how to do each with files.
+    """
     return render(
         "insights/body.html",
         insights=insights,
@@ -66,7 +84,14 @@ def insights_fragment(insights: Insights, texts_link: TextsLink, download_link: 
         link=texts_link,
         download_link=download_link,
         grid=_Grid(insights),
-        last_day=insights.days[1] if insights.days else date.max,
+        summary=summarise(insights),
+        is_corrected=insights.basis.method is not Method.UNCORRECTED,
+        findings=[(finding.level, worded(finding.message, naming)) for finding in insights.findings],
+        category_control=category_control,
+        audit_control=audit_control,
+        share_tip=share_tip,
+        sparkline=sparkline,
+        rating_chart=rating_chart,
         problems_top=axis_top([problem.trend for problem in insights.problems if problem.trend]),
         trends_top=axis_top(insights.trends[:6]),
         rated_model=any(topic.reliability for topic in insights.topics),

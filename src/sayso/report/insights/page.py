@@ -14,7 +14,7 @@ from sayso.analysis.collection.corpus import UNDATED, Corpus, shown_row
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.insights import Insights
 from sayso.analysis.wording import describe
-from sayso.errors import SaysoError
+from sayso.errors import Naming, SaysoError, as_keyword
 from sayso.report.insights.exports import export
 from sayso.report.insights.fragment import ASSETS, insights_fragment, insights_stylesheet
 from sayso.report.rendering import render
@@ -33,18 +33,18 @@ def check_page_size(texts: int, size: int) -> None:
         raise SaysoError("page-too-large", problem, texts=texts, size=size, most=MAX_TEXTS, largest=MAX_CHARACTERS)
 
 
-def insights_page(insights: Insights, name: str) -> str:
+def insights_page(insights: Insights, name: str, naming: Naming = as_keyword) -> str:
     """`name` says in the title where the predictions came from."""
     selections: dict[Selection, int] = {}
 
     def texts_link(selection: Selection) -> str:
         return f"#texts-{selections.setdefault(selection, len(selections))}"
 
-    def download_link(file_name: str) -> str:
+    def download_link(file_name: str, naming: Naming = as_keyword) -> str:
         content, media_type = export(insights, file_name)
         return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
-    body = insights_fragment(insights, texts_link, download_link)
+    body = insights_fragment(insights, texts_link, download_link, naming=naming)
     data = _texts_data(insights.corpus) | {"selections": [_rule(insights.corpus, one) for one in selections]}
     written = json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     return render(
@@ -76,6 +76,7 @@ def _texts_data(corpus: Corpus) -> dict[str, Any]:
             "topic": corpus.answer_topic.tolist(),
             "label": corpus.answer_label.tolist(),
             "confidence": corpus.answer_confidence.round(2).tolist(),
+            "confirmed": corpus.answer_confirmed.astype(int).tolist(),
             "spans": [[(span.start, span.end) for span in answer.evidence] for answer in corpus.answers],
         },
     }
@@ -90,7 +91,9 @@ def _rule(corpus: Corpus, selection: Selection) -> dict[str, Any]:
     rule["rated"] = selection.rated
     if selection.start or selection.end:
         rule["days"] = [(selection.start or date.min).isoformat(), (selection.end or date.max).isoformat()]
-    if selection != selection.base:
+    if selection.rows:
+        rule["texts"] = np.flatnonzero(corpus.text_mask(selection)).tolist()
+    if selection.topic or selection.tone:
         rule["topic"] = corpus.topics.index(selection.category) if selection.category else None
         rule["labels"] = np.flatnonzero(corpus.label_mask(selection)).tolist()
     if selection.phrase:

@@ -15,10 +15,12 @@ async function unpack() {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-// The same rule as Corpus.text_mask. A phrase comes with its answers listed.
+// The same rule as Corpus.text_mask. A phrase comes with its answers listed, and a theme with its texts.
 function select(wanted) {
   const { texts, answers } = data;
+  const listed = wanted.texts && new Set(wanted.texts);
   const inPlace = (text) =>
+    (!listed || listed.has(text)) &&
     (wanted.segment === null || texts.segment[text] === wanted.segment) &&
     texts.segment[text] !== wanted.not_segment &&
     (!wanted.days || (texts.day[text] >= wanted.days[0] && texts.day[text] <= wanted.days[1])) &&
@@ -57,9 +59,10 @@ function highlighted(text, spans) {
 }
 
 function answerTag(answer) {
-  const { topic, label, confidence } = data.answers;
+  const { topic, label, confidence, confirmed } = data.answers;
   const name = [data.categories[topic[answer]], data.labels[label[answer]]].filter(Boolean).join(": ");
-  const words = data.has_confidence ? `${name} · confidence ${confidence[answer].toFixed(2)}` : name;
+  const source = confirmed[answer] ? "a person's label" : `confidence ${confidence[answer].toFixed(2)}`;
+  const words = data.has_confidence ? `${name} · ${source}` : name;
   return element("span", `tag ${data.tones[label[answer]]}`, words);
 }
 

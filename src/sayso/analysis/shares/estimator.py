@@ -1,0 +1,179 @@
+"""The true share behind any count: of a category, a month or a product, allowing for the model's mistakes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.selection import Estimate, Selection, Share
+from sayso.analysis.shares.answers import UNKNOWN, AnswerCodes, LabelledSample, Outputs
+from sayso.analysis.shares.basis import Basis, ModelFacts, choose_sample
+from sayso.analysis.shares.correction import Correction, correct
+from sayso.analysis.shares.groups import group_shares
+from sayso.analysis.shares.intervals import Z95, corrected_shares, counted_net, counted_share
+from sayso.schema import Task, labels_of
+from sayso.text.sentiment_words import Tone
+
+_SIDES = (Tone.BAD, Tone.GOOD)
+
+
+@dataclass(frozen=True)
+class _Question:
+    correction: Correction
+    confirmed: np.ndarray  # each text's answer, or UNKNOWN
+
+
+@dataclass(frozen=True)
+class _Ratios:
+    """A value for each group, with the variances and parts of `GroupShares`."""
+
+    values: np.ndarray
+    own: np.ndarray
+    common: np.ndarray
+    parts: np.ndarray
+
+
+class Estimator:
+    """Making one takes most of the work, so keep it for as long as its corpus."""
+
+    def __init__(self, corpus: Corpus, model: ModelFacts | None = None) -> None:
+        self.corpus, self.model, self.basis = corpus, model, Basis()
+        self._codes = AnswerCodes(corpus.schema)
+        self._questions: list[_Question | None] = [None] * self._codes.shape[0]
+        self._any_category: dict[Tone, _Question | None] = {}
+        has_labels = corpus.audited or (model and model.held_out is not None)
+        if has_labels and not corpus.is_all_confirmed and corpus.topics and corpus.schema.labels:
+            self._correct()
+
+    def share(self, selection: Selection, *, of_mentions: bool = False) -> Share:
+        groups = self.corpus.text_mask(selection.base) - 1
+        return self.shares(selection, groups, [selection], of_mentions=of_mentions)[0]
+
+    def shares(
+        self, subject: Selection, groups: np.ndarray, selections: Sequence[Selection], *, of_mentions: bool = False
+    ) -> list[Share]:
+        """The subject's share in several groups at once. `groups` has each text's place among `selections`, or -1."""
+        subject, size = subject.whatever_place, len(selections)
+        wholes = subject, replace(subject, tone=None) if of_mentions else subject.base
+        hits, totals = (
+            np.bincount(groups[self.corpus.text_mask(one) & (groups >= 0)], minlength=size) for one in wholes
+        )
+        counts = list(zip(hits.tolist(), totals.tolist(), strict=True))
+        if ratios := self._share_ratios(subject, groups, size, of_mentions):
+            estimates = corrected_shares(ratios.values, ratios.own + ratios.common)
+        else:
+            estimates = [counted_share(*pair) for pair in counts]
+        return [Share(*pair, own, estimate) for pair, own, estimate in zip(counts, selections, estimates, strict=True)]
+
+    def difference(self, one: Share, other: Share, *, of_mentions: bool = False) -> Estimate:
+        """`one` less `other`, which are the same subject's shares in two separate groups."""
+        here, there = (self.corpus.text_mask(share.selection.base) for share in (one, other))
+        ratios = self._share_ratios(one.selection, np.select([here, there], [0, 1], -1), 2, of_mentions)
+        if not ratios:  # Newcombe's interval
+            first, second = one.estimate, other.estimate
+            value = first.value - second.value
+            below = math.hypot(first.value - first.low, second.high - second.value)
+            above = math.hypot(first.high - first.value, second.value - second.low)
+            return Estimate(value, value - below, value + above)
+        value, spreads = float(ratios.values[0] - ratios.values[1]), np.sqrt(ratios.own)
+        # Two groups that make up the whole lie on opposite sides of it, so their errors add up.
+        opposed = min(math.sqrt(ratios.parts.prod() / max((1 - ratios.parts).prod(), 1e-12)), 1)
+        # An error in the level moves both groups, each in proportion to its share.
+        by_level = np.sqrt(ratios.common) * ratios.values / max(ratios.values.max(), 1e-12)
+        margin = Z95 * math.sqrt(ratios.own.sum() + 2 * opposed * spreads.prod() + (by_level[0] - by_level[1]) ** 2)
+        return Estimate(value, max(value - margin, -1), min(value + margin, 1), is_corrected=True)
+
+    def net(self, mentions: Share, good: int, bad: int) -> Estimate | None:
+        """Praise less complaints, as a share of the mentions."""
+        if not (question := self._question(mentions.selection)):
+            return counted_net(good, bad, mentions.count) if mentions.count else None
+        praise, complaint = (self._answers(replace(mentions.selection, tone=side)) for side in (Tone.GOOD, Tone.BAD))
+        groups = self.corpus.text_mask(mentions.selection.base) - 1
+        ratios = _ratios(question, praise - complaint, self._answers(mentions.selection), groups, 1)
+        return corrected_shares(ratios.values, ratios.own + ratios.common, lowest=-1)[0]
+
+    def probabilities(self, subject: Selection) -> np.ndarray:
+        """For each text, the chance that it truly says this. With nothing to correct by, that is 0 or 1."""
+        if not (question := self._question(subject)):
+            return self.corpus.text_mask(subject.whatever_place).astype(float)
+        answers, outputs = self._answers(subject), question.correction.outputs
+        guessed = (outputs.vectors @ answers)[outputs.index]
+        return np.where(question.confirmed == UNKNOWN, guessed, answers[question.confirmed])
+
+    def _share_ratios(self, subject: Selection, groups: np.ndarray, count: int, of_mentions: bool) -> _Ratios | None:
+        if not (question := self._question(subject)):
+            return None
+        answers = self._answers(subject)
+        whole = self._answers(replace(subject, tone=None)) if of_mentions else np.ones_like(answers)
+        return _ratios(question, answers, whole, groups, count)
+
+    def _question(self, subject: Selection) -> _Question | None:
+        if subject.phrase or subject.rows:
+            return None  # nobody has labelled those
+        if not subject.topic:
+            return self._any_category.get(subject.tone) if subject.tone else None
+        place = self._codes.place(subject.category, subject.label or "")
+        return self._questions[place[0]] if place else None
+
+    def _answers(self, subject: Selection) -> np.ndarray:
+        """1 for each answer to the subject's question that counts for it."""
+        if not subject.topic or self.corpus.schema.task is Task.MULTI_LABEL:
+            return np.array([0.0, 1.0])
+        return np.r_[0.0, self.corpus.label_mask(subject)]
+
+    def _correct(self) -> None:
+        corpus, codes, model = self.corpus, self._codes, self.model
+        given = codes.table([labels_of(prediction) for prediction in corpus.model_predictions])
+        scored = codes.scored_outputs(corpus.model_predictions)
+        outputs, plain = scored or codes.plain_outputs(given), scored is None
+        always_answered = corpus.schema.task is Task.MULTI_CLASS
+        confirmed = np.full_like(given, UNKNOWN)
+        confirmed[given[:, 0] == 0 if always_answered else [not one.text.strip() for one in corpus.predictions]] = 0
+        confirmed[list(corpus.confirmed)] = codes.truth(list(corpus.confirmed.values()))
+        held_out = None
+        if model and model.held_out is not None:
+            held_out = codes.held_out(model.held_out, model.schema, plain=plain)
+        sample, self.basis = choose_sample(corpus, outputs, confirmed, held_out, plain=plain)
+        if sample is None:
+            return
+        corrections = correct(outputs, confirmed, sample, plain=plain, always_answered=always_answered)
+        self._questions = _questions(corrections, confirmed)
+        if corpus.has_sentiment:
+            self._any_category = {side: self._in_any_category(side, outputs, confirmed, sample) for side in _SIDES}
+
+    def _in_any_category(
+        self, side: Tone, outputs: Sequence[Outputs], confirmed: np.ndarray, sample: LabelledSample
+    ) -> _Question | None:
+        """Whether a text complains of anything, or praises anything, as a question of its own."""
+        answers = np.r_[0.0, self.corpus.label_mask(Selection(tone=side))]
+
+        def joined(truth: np.ndarray) -> np.ndarray:
+            return np.where((truth == UNKNOWN).any(axis=1), UNKNOWN, answers[truth].any(axis=1))[:, None]
+
+        none = np.prod([1 - (one.vectors @ answers)[one.index] for one in outputs], axis=0).clip(0, 1)
+        none_in_sample = np.prod(1 - sample.probabilities @ answers, axis=1).clip(0, 1)
+        sample = LabelledSample(np.c_[none_in_sample, 1 - none_in_sample][:, None], joined(sample.truth))
+        outputs, plain = [Outputs(np.c_[none, 1 - none], np.arange(len(none)))], not self.basis.has_probabilities
+        confirmed = joined(confirmed)
+        return _questions(correct(outputs, confirmed, sample, plain=plain, always_answered=False), confirmed)[0]
+
+
+def _questions(corrections: Sequence[Correction | None], confirmed: np.ndarray) -> list[_Question | None]:
+    return [_Question(one, known) if one else None for one, known in zip(corrections, confirmed.T, strict=True)]
+
+
+def _ratios(question: _Question, top: np.ndarray, bottom: np.ndarray, groups: np.ndarray, count: int) -> _Ratios:
+    """One weighted sum of the answers' shares over another, with variances by the delta method."""
+    is_mention = np.arange(len(top)) > 0
+    kinds, kind_of_answer = np.unique(np.c_[top, bottom, is_mention], axis=0, return_inverse=True)
+    found = group_shares(question.correction, question.confirmed, np.eye(len(kinds))[kind_of_answer], groups, count)
+    below = np.maximum(found.shares @ kinds[:, 1], 1e-12)
+    values = found.shares @ kinds[:, 0] / below
+    slopes = (kinds[:, 0] - values[:, None] * kinds[:, 1]) / below[:, None]
+    own, common = (
+        np.einsum("gc,gce,ge->g", slopes, covariance, slopes).clip(0)
+        for covariance in (found.own_covariance, found.common_covariance)
+    )
+    return _Ratios(values, own, common, found.parts)

@@ -1,0 +1,137 @@
+"""From a file to its insights, with real models."""
+
+import csv
+from dataclasses import replace
+
+import pytest
+
+import sayso
+from sayso.analysis.analyse import analyse
+from sayso.analysis.collection.selection import Selection
+from sayso.analysis.records import to_dict
+from sayso.datasets.categories import read_categories
+from sayso.errors import SaysoError
+from sayso.report.insights.exports import export
+from sayso.report.insights.page import insights_page
+from sayso.tables.options import ReadOptions
+from tests.analysis.made_up import tickets
+
+OTHER_COLUMNS = ("text", "date", "product", "stars")
+
+
+@pytest.fixture(scope="module")
+def rows(sample):
+    with sample.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def model(rows):
+    return sayso.train(rows[::3], preset="fast", test_size=0)
+
+
+@pytest.fixture(scope="module")
+def unseen(rows):
+    return [row for at, row in enumerate(rows) if at % 3]
+
+
+@pytest.fixture(scope="module")
+def first_day():
+    return analyse([{"text": row["text"], "date": row["date"]} for row in tickets()])
+
+
+def bare(rows):
+    return [{name: row[name] for name in OTHER_COLUMNS} for row in rows]
+
+
+def codes(insights):
+    return [finding.code for finding in insights.findings]
+
+
+def test_tickets_with_no_labels_get_themes_and_their_new_issue(first_day):
+    result, texts = to_dict(first_day), [row["text"] for row in tickets()]
+    assert (result["task"], codes(first_day)) == ("multi-class", ["not-yet-measured"])
+    [issue] = result["emerging"]
+    assert issue["period"] == "Dec 2026"
+    assert len(issue["rows"]) >= 15
+    assert all("wet" in texts[row] for row in issue["rows"])
+
+
+def test_a_new_issue_leads_to_its_texts_and_becomes_a_category(first_day, tmp_path):
+    [issue] = first_day.new_issues
+    assert first_day.resolve(Selection.from_query(issue.texts.selection.to_dict())) == issue.texts.selection
+    assert "Make this a category" in insights_page(first_day, "tickets.csv")
+    (path := tmp_path / "categories.csv").write_bytes(export(first_day, "categories-1.csv")[0])
+    assert {category.name for category in read_categories(path)} == {*first_day.corpus.topics, issue.theme.name}
+
+
+def test_a_problem_is_split_into_what_it_is_about():
+    rows = tickets()
+    [billing] = [problem for problem in to_dict(analyse(rows))["problems"] if problem["topic"] == "billing"]
+    subjects = ("twice", "invoice", "refund", "wet")
+    about = [
+        {word for row in theme["rows"] for word in subjects if word in rows[row]["text"]} for theme in billing["themes"]
+    ]
+    assert all(len(words) == 1 for words in about)
+    assert len(set().union(*about)) >= 3
+    assert all(
+        theme["size"] == len(theme["rows"]) == sum(point["count"] for point in theme["trend"])
+        for theme in billing["themes"]
+    )
+
+
+def test_the_rest_is_given_when_the_pretrained_model_cannot_be_had(monkeypatch):
+    def refuse(texts):
+        raise SaysoError("download-failed", "Cannot download it.")
+
+    monkeypatch.setattr("sayso.analysis.insights.CachedEmbedder.for_texts", refuse)
+    insights = analyse(tickets())
+    assert (codes(insights), insights.searched_period, len(insights.problems)) == (["themes-unavailable"], None, 2)
+
+
+def test_a_half_labelled_table_is_not_counted_as_if_the_rest_said_nothing(rows):
+    blank = dict.fromkeys(rows[0], "")
+    table = [row if at % 4 == 0 else blank | bare([row])[0] for at, row in enumerate(rows)]
+    true, estimated = (
+        {topic.name: topic.mentions.estimate for topic in analyse(data, themes=False).topics} for data in (rows, table)
+    )
+    assert all(one.is_corrected and abs(one.value - true[name].value) < 0.08 for name, one in estimated.items())
+
+
+def test_a_model_labels_texts_and_an_audit_corrects_them(model, unseen):
+    insights = analyse(bare(unseen), model=model, audit=unseen[::4], themes=False)
+    assert (insights.basis.method, insights.basis.audit_rows) == ("audit", len(unseen[::4]))
+    assert all(answer.confidence == 1 for answer in insights.corpus.predictions[4].labels)
+
+
+def test_labels_that_came_through_predict_outrank_the_model(model, unseen):
+    said = model.predict([row["text"] for row in unseen])
+    columns = [{name: cell for name, cell in row.items() if name != "text"} for row in unseen]
+    kept = [replace(one, columns=cells) for one, cells in zip(said, columns, strict=True)]
+    confirmed = analyse(kept, themes=False).corpus.confirmed
+    assert len(confirmed) > 0.9 * len(unseen)
+    assert all(unseen[at][name] == label for at, example in confirmed.items() for name, label in example.labels)
+    priced = [replace(one, columns={"price": "19.99"}) for one in said]
+    assert not analyse(priced, themes=False).corpus.confirmed
+
+
+def test_texts_that_the_model_learnt_from_measure_nothing(model, rows):
+    insights = analyse(bare(rows[::3]), model=model, audit=rows[::3][:30], themes=False)
+    assert {"audit-overlap", "texts-learnt-from"} <= set(codes(insights))
+    assert insights.basis.audit_rows == 0
+
+
+def test_an_audit_must_be_a_random_sample_of_these_texts(model, unseen):
+    assert "audit-texts-missing" in codes(analyse(bare(unseen[5:]), model=model, audit=unseen[:40], themes=False))
+    picked = [row | {"sayso:origin": "picked"} for row in unseen[40:80]]
+    for audit, code in ((unseen[:40], "audit-of-other-texts"), (picked, "audit-not-random")):
+        with pytest.raises(SaysoError) as refusal:
+            analyse(bare(unseen[40:]), model=model, audit=audit, themes=False)
+        assert refusal.value.code == code
+
+
+def test_a_mistake_in_the_options_shows_before_any_training(rows):
+    stages = []
+    with pytest.raises(SaysoError, match="No text is from 2001"):
+        analyse(bare(rows), ReadOptions(), period="2001", progress=stages.append)
+    assert not stages
