@@ -95,6 +95,8 @@ class Inference(models.Model):
     version = models.PositiveIntegerField()  # the number, which outlives the version
     confidence = models.FloatField()  # of the least sure answer, NONE included
     disagrees = models.BooleanField(default=False)  # with a confirmed cell
+    novelty = models.FloatField(null=True)  # None if the version does not measure it
+    probabilities = models.BinaryField(null=True)  # float16, by the version's questions and answers
 
     class Meta:
         indexes = [models.Index(fields=["project", "row", "disagrees", "confidence", "version"], name="inferences")]

@@ -78,7 +78,9 @@ def entries_of(project: Project, rows: Sequence[Row]) -> list[Entry]:
         answered = learnt.get(inference.version, frozenset())
         return replace(
             entry,
-            prediction=Prediction(entry.id, entry.text, tuple(answers[entry.id]), columns=entry.columns),
+            prediction=Prediction(
+                entry.id, entry.text, tuple(answers[entry.id]), columns=entry.columns, novelty=inference.novelty
+            ),
             version=inference.version,
             answered=answered - lost[entry.id] if entry.id in lost else answered,
             confidence=inference.confidence,

@@ -73,7 +73,11 @@ def store(project: Project, version: Version, predictions: Sequence[Prediction])
         writing.forget_inferences(ids)
         Inference.objects.bulk_create(
             Inference(
-                row_id=each.row, project_id=project.pk, version=version.number, confidence=_least_sure(version, each)
+                row_id=each.row,
+                project_id=project.pk,
+                version=version.number,
+                confidence=_least_sure(version, each),
+                novelty=each.novelty,
             )
             for each in chunk
         )
