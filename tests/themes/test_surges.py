@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from sayso.engines.pretrained.embedder import unit
 from sayso.themes.surges import find_surges
-from sayso.themes.vectors import unit
 
 SUBJECTS = unit(np.random.default_rng(0).normal(size=(12, 32)))
 

@@ -8,7 +8,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import silhouette_score
 
 from sayso.engines.interface import Floats
-from sayso.themes.vectors import Positions, Space, centre_of, nearest, unit
+from sayso.engines.pretrained.embedder import unit
+from sayso.themes.vectors import Positions, Space, centre_of, nearest
 
 # Building the tree takes time and memory that grow with the square of this.
 MOST_TEXTS = 4_000

@@ -14,7 +14,8 @@ from scipy.special import xlogy
 from scipy.stats import hypergeom
 
 from sayso.engines.interface import Floats
-from sayso.themes.vectors import Positions, centre_of, nearest, unit
+from sayso.engines.pretrained.embedder import unit
+from sayso.themes.vectors import Positions, centre_of, nearest
 
 Flags = NDArray[np.bool_]
 
@@ -29,6 +30,7 @@ _SHUFFLES = 999
 _LENGTH_BANDS = 5
 _LEAST_SIMILARITY = 0.3
 _SAME_SURGE = 0.6
+_AS_GOOD_A_FIT = 2  # in log-likelihood
 
 
 @dataclass(frozen=True)
@@ -121,7 +123,9 @@ def _edge(similarity: Floats, owners: Positions, is_recent: Flags) -> float | No
     is_gap = -np.diff(ranked, append=-1) > 1e-5
     allowed = is_gap & (ranked >= _LEAST_SIMILARITY) & (hits * total > texts * recent)
     fit = _log_likelihood(hits, texts) + _log_likelihood(recent - hits, total - texts)
-    last = np.where(allowed, fit, -np.inf).argmax()
+    fit = np.where(allowed, fit, -np.inf)
+    # Of the edges that part them about equally well, the widest leaves out the fewest of the group's texts.
+    last = np.flatnonzero((fit >= fit.max() - _AS_GOOD_A_FIT) & (is_recent[order] | (fit == fit.max())))[-1]
     # A slight rise of a large subject has steep corners by chance, so it is the whole group that must be far commoner.
     is_surge = allowed[last] and _is_far_commoner(hits, texts, recent, total)[last]
     return float(ranked[last]) - 5e-6 if is_surge else None

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sayso.engines.interface import Floats
+from sayso.engines.pretrained.embedder import unit
 
 Positions = NDArray[np.intp]
 
@@ -29,10 +30,6 @@ class Space:
     def place(self, vectors: Floats) -> Floats:
         centred = vectors - self.mean
         return unit(centred - centred @ self.ignored.T @ self.ignored)
-
-
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
 def centre_of(vectors: Floats) -> Floats:
