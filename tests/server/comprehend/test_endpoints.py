@@ -29,7 +29,7 @@ def test_an_endpoint_is_described_updated_and_filtered(service, trained):
 def test_an_endpoint_needs_a_model(service, trained):
     with pytest.raises(ClientError, match="Invalid resource ARN: null"):
         service.client.create_endpoint(EndpointName="live", DesiredInferenceUnits=1)
-    with pytest.raises(ClientError, match="does not offer flywheels"):
+    with pytest.raises(ClientError, match="not both"):
         service.endpoint(trained, FlywheelArn="arn:aws:comprehend:us-east-1:123456789012:flywheel/wheel")
     with pytest.raises(ClientError, match="ResourceNotFoundException"):
         service.endpoint(f"{trained}0")

@@ -7,8 +7,10 @@ from django.conf import settings
 from django.db import models
 
 from sayso.schema import Task
+from sayso.server.comprehend.apps import EVALUATE
+from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
-from sayso.server.workspace.models import Project, Version
+from sayso.server.workspace.models import Project, Version, VersionStatus
 
 
 class Resource(models.Model):
@@ -34,9 +36,49 @@ class Classifier(Resource):
         constraints = [models.UniqueConstraint(fields=["project", "version_name"], name="one_version_name")]
 
 
+class Flywheel(Resource):
+    """It has the name of its project, whose rows are its data and whose versions are the models that it trains."""
+
+    project = models.OneToOneField(Project, on_delete=models.PROTECT, related_name="+")
+    active = models.ForeignKey(Version, null=True, on_delete=models.PROTECT, related_name="+")
+    # Copies the texts of its first model into the project. None if it started with no model.
+    job = models.OneToOneField(Job, null=True, on_delete=models.PROTECT, related_name="+")
+    created = models.DateTimeField()
+    modified = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"the Comprehend flywheel {self.project.name}"
+
+
+class FlywheelDataset(Resource):
+    """Its job adds the examples to the project, as an upload."""
+
+    flywheel = models.ForeignKey(Flywheel, on_delete=models.CASCADE, related_name="datasets")
+    name = models.CharField(max_length=63)
+    job = models.OneToOneField(Job, on_delete=models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["flywheel", "name"], name="one_dataset_name")]
+
+
+class FlywheelIteration(Resource):
+    """An ordinary training of the project, and then a job that scores the new model and the active one."""
+
+    flywheel = models.ForeignKey(Flywheel, on_delete=models.CASCADE, related_name="iterations")
+    public_id = models.CharField(max_length=16)
+    evaluated = models.ForeignKey(Version, null=True, on_delete=models.SET_NULL, related_name="+")
+    training = models.OneToOneField(Job, on_delete=models.CASCADE, related_name="+")
+    evaluation = models.OneToOneField(Job, null=True, on_delete=models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["flywheel", "public_id"], name="one_iteration_id")]
+
+
 class Endpoint(Resource):
     name = models.CharField(max_length=40, unique=True)
     version = models.ForeignKey(Version, on_delete=models.PROTECT, related_name="endpoints")
+    # If it is set, `version` follows the flywheel's active model.
+    flywheel = models.ForeignKey(Flywheel, null=True, on_delete=models.PROTECT, related_name="endpoints")
     created = models.DateTimeField()
     modified = models.DateTimeField()
 
@@ -68,3 +110,12 @@ def assign_arn(instance: Version, created: bool, raw: bool, **_: Any) -> None:
     names = chain([str(instance.number)], (f"{instance.number}-{n}" for n in count(1)))
     free = next(name for name in names if not siblings.filter(version_name=name).exists())
     Classifier.objects.create(version=instance, project_id=instance.project_id, version_name=free)
+
+
+def queue_evaluation(instance: Version, raw: bool, **_: Any) -> None:
+    """It runs in the transaction that publishes a version, so that no crash leaves an iteration between its jobs."""
+    if raw or instance.status != VersionStatus.TRAINED:
+        return
+    for iteration in FlywheelIteration.objects.filter(training__version=instance, evaluation=None):
+        iteration.evaluation = queue.enqueue(EVALUATE, project=instance.project, version=instance)
+        iteration.save(update_fields=["evaluation"])

@@ -7,6 +7,7 @@ from typing import Any
 from sayso.schema import Prediction, Schema, Task
 
 MODES: Mapping[str, str] = {Task.MULTI_CLASS: "MULTI_CLASS", Task.MULTI_LABEL: "MULTI_LABEL"}
+TASKS = {mode: Task(task) for task, mode in MODES.items()}
 _SHOWN = 3
 
 

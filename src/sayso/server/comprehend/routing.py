@@ -6,16 +6,28 @@ from typing import Any
 from botocore import xform_name
 
 from sayso.errors import SaysoError
-from sayso.server.comprehend.operations import classifiers, endpoints, inference, jobs, new_classifiers, policies, tags
+from sayso.server.comprehend.operations import (
+    classifiers,
+    datasets,
+    endpoints,
+    flywheels,
+    inference,
+    iterations,
+    jobs,
+    new_classifiers,
+    policies,
+    tags,
+)
 from sayso.server.comprehend.wire.errors import ServiceError, in_use, invalid, not_offered
 from sayso.server.comprehend.wire.validation import parse_request, service_model
 from sayso.server.errors import Conflict, NotFound
 
+_MODULES = (classifiers, new_classifiers, endpoints, inference, jobs, flywheels, datasets, iterations, tags, policies)
 # An operation is offered if one of these modules has a function of its name in boto3, such as create_endpoint.
 OPERATIONS: dict[str, Callable[[dict[str, Any]], dict[str, Any] | None]] = {
     name: function
     for name in service_model().operation_names
-    for module in (classifiers, new_classifiers, endpoints, inference, jobs, tags, policies)
+    for module in _MODULES
     if (function := getattr(module, xform_name(name), None))
 }
 

@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from sayso.server.comprehend import lookup
 from sayso.server.comprehend.models import Classifier
+from sayso.server.comprehend.operations.creating import delete_if_empty
 from sayso.server.comprehend.results import MODES, evaluation_metrics
 from sayso.server.comprehend.wire import listing
 from sayso.server.workspace.models import Project, Version, VersionStatus
@@ -47,14 +48,8 @@ def delete_document_classifier(request: dict[str, Any]) -> None:
     project = classifier.project
     with projects.locked(project):
         versions.delete_version(classifier.version)
-        if classifier.echoed and _is_empty(project):
-            projects.delete_project(project)
-
-
-def _is_empty(project: Project) -> bool:
-    """True if nobody has added anything to the project that a Comprehend client created."""
-    parts = (project.versions, project.rows, project.uploads, project.members, project.keys)
-    return project.title == project.name and not any(part.exists() for part in parts)
+        if classifier.echoed:
+            delete_if_empty(project)
 
 
 def _properties(classifier: Classifier) -> dict[str, Any]:

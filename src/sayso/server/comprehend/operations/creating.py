@@ -1,16 +1,20 @@
-"""What the operations that make a resource have in common."""
+"""What the operations that create or delete a resource have in common."""
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
 
-from sayso.server.comprehend.models import Resource
+from sayso.server.comprehend.models import Flywheel, Resource
 from sayso.server.comprehend.operations.tags import merged_tags
-from sayso.server.comprehend.wire.errors import invalid, not_offered
+from sayso.server.comprehend.wire.errors import invalid
+from sayso.server.errors import Conflict
+from sayso.server.workspace.models import Project
+from sayso.server.workspace.projects import projects
 
 ResourceT = TypeVar("ResourceT", bound=Resource)
 
@@ -37,9 +41,27 @@ def subset(request: Mapping[str, Any], *members: str) -> dict[str, Any]:
     return {member: request[member] for member in members if member in request}
 
 
-def refuse_flywheel(request: Mapping[str, Any]) -> None:
-    if "FlywheelArn" in request:
-        raise not_offered("flywheels")
+def project_named(name: str) -> Project:
+    """The workspace's project of this name, which is created if there is none."""
+    with suppress(Conflict):
+        projects.create_project(name)
+    return projects.named(name)
+
+
+def delete_if_empty(project: Project) -> None:
+    """Delete a project that a Comprehend client created, if nothing of it is left and nobody has added to it."""
+    parts = (project.versions, project.rows, project.uploads, project.members, project.keys)
+    in_use = any(part.exists() for part in (*parts, Flywheel.objects.filter(project=project)))
+    if project.title == project.name and not in_use:
+        projects.delete_project(project)
+
+
+def refuse_semi_structured(configs: Iterable[Mapping[str, Any]]) -> None:
+    if any(config.get("DocumentType") == "SEMI_STRUCTURED_DOCUMENT" for config in configs):
+        raise invalid(
+            "sayso does not train on PDF, Word or image files (SEMI_STRUCTURED_DOCUMENT). "
+            "Train on their text: the classifier then takes such files."
+        )
 
 
 def require_storage() -> None:

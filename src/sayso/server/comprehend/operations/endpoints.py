@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from sayso.server.comprehend import lookup
 from sayso.server.comprehend.models import Endpoint
-from sayso.server.comprehend.operations.creating import create_once, refuse_flywheel, subset
+from sayso.server.comprehend.operations.creating import create_once, subset
 from sayso.server.comprehend.wire import arns, listing
 from sayso.server.comprehend.wire.errors import in_use, invalid
 
@@ -21,20 +21,20 @@ _CONDITIONS = {
 
 
 def create_endpoint(request: dict[str, Any]) -> dict[str, Any]:
-    refuse_flywheel(request)
-    if "ModelArn" not in request:
+    if "ModelArn" not in request and "FlywheelArn" not in request:
         raise invalid("Invalid resource ARN: null")
     name = request["EndpointName"]
 
     def create(**common: Any) -> Endpoint:
-        version = lookup.find_trained(request["ModelArn"]).version
+        version, flywheel = lookup.find_model(request.get("ModelArn"), request.get("FlywheelArn"))
         if Endpoint.objects.filter(name=name).exists():
             raise in_use(f"There is an endpoint named {name} already. Update it, or choose another name.")
         echoed, now = subset(request, "DesiredInferenceUnits", "DataAccessRoleArn"), timezone.now()
-        return Endpoint.objects.create(name=name, version=version, echoed=echoed, created=now, modified=now, **common)
+        return Endpoint.objects.create(
+            name=name, version=version, flywheel=flywheel, echoed=echoed, created=now, modified=now, **common
+        )
 
-    create_once(Endpoint, request, create)
-    return {"EndpointArn": arns.build(arns.ENDPOINT, name), "ModelArn": request["ModelArn"]}
+    return subset(_properties(create_once(Endpoint, request, create)), "EndpointArn", "ModelArn")
 
 
 def describe_endpoint(request: dict[str, Any]) -> dict[str, Any]:
@@ -48,12 +48,14 @@ def list_endpoints(request: dict[str, Any]) -> dict[str, Any]:
 
 @transaction.atomic
 def update_endpoint(request: dict[str, Any]) -> dict[str, Any]:
-    refuse_flywheel(request)
+    model_arn, flywheel_arn = request.get("DesiredModelArn"), request.get("FlywheelArn")
+    # UpdateFlywheel locks the flywheel and then its endpoints, so this does too.
+    model = lookup.find_model(model_arn, flywheel_arn) if model_arn or flywheel_arn else None
     endpoint = lookup.find_endpoint(request["EndpointArn"], lock=True)
     if set(request) == {"EndpointArn"}:
-        raise invalid("Nothing to update. Give DesiredModelArn, DesiredInferenceUnits or DesiredDataAccessRoleArn.")
-    if "DesiredModelArn" in request:
-        endpoint.version = lookup.find_trained(request["DesiredModelArn"]).version
+        raise invalid("Nothing to update. Give DesiredModelArn, FlywheelArn or DesiredInferenceUnits.")
+    if model:
+        endpoint.version, endpoint.flywheel = model
     if "DesiredDataAccessRoleArn" in request:
         endpoint.echoed["DataAccessRoleArn"] = request["DesiredDataAccessRoleArn"]
     endpoint.echoed |= subset(request, "DesiredInferenceUnits")
@@ -74,6 +76,7 @@ def _properties(endpoint: Endpoint) -> dict[str, Any]:
         "Status": _STATUS,
         "ModelArn": model_arn,
         "DesiredModelArn": model_arn,
+        "FlywheelArn": lookup.flywheel_arn(endpoint.flywheel) if endpoint.flywheel else None,
         "CurrentInferenceUnits": endpoint.echoed["DesiredInferenceUnits"],
         "DesiredDataAccessRoleArn": endpoint.echoed.get("DataAccessRoleArn"),
         "CreationTime": listing.seconds(endpoint.created),

@@ -8,7 +8,7 @@ from sayso.server.comprehend import lookup
 from sayso.server.comprehend.apps import CLASSIFY
 from sayso.server.comprehend.files.archives import archive_uri
 from sayso.server.comprehend.models import ClassificationJob
-from sayso.server.comprehend.operations.creating import create_once, refuse_flywheel, require_storage, subset
+from sayso.server.comprehend.operations.creating import create_once, require_storage, subset
 from sayso.server.comprehend.wire import arns, listing
 from sayso.server.comprehend.wire.errors import ServiceError, invalid
 from sayso.server.jobs import queue
@@ -29,16 +29,16 @@ _CONDITIONS = {
 
 
 def start_document_classification_job(request: dict[str, Any]) -> dict[str, Any]:
-    refuse_flywheel(request)
-    if "DocumentClassifierArn" not in request:
-        raise invalid("Name the classifier to use in DocumentClassifierArn.")
+    if "DocumentClassifierArn" not in request and "FlywheelArn" not in request:
+        raise invalid("Name the classifier to use in DocumentClassifierArn, or a flywheel in FlywheelArn.")
 
     def create(**common: Any) -> ClassificationJob:
-        version = lookup.find_trained(request["DocumentClassifierArn"]).version
+        version, _ = lookup.find_model(request.get("DocumentClassifierArn"), request.get("FlywheelArn"))
         require_storage()
         public_id = secrets.token_hex(16)
         output = request["OutputDataConfig"]
-        echoed = subset(request, "DocumentClassifierArn", "DataAccessRoleArn", "VolumeKmsKeyId", "VpcConfig") | {
+        echoed = subset(request, "FlywheelArn", "DataAccessRoleArn", "VolumeKmsKeyId", "VpcConfig") | {
+            "DocumentClassifierArn": lookup.arn_of_version(version),
             "InputDataConfig": {"InputFormat": "ONE_DOC_PER_LINE", **request["InputDataConfig"]},
             "OutputDataConfig": output
             | {"S3Uri": archive_uri(output["S3Uri"], settings.AWS_ACCOUNT_ID, "CLN", public_id)},

@@ -1,7 +1,6 @@
 """Training or copying a classifier adds a version to the project of its name."""
 
 import secrets
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -11,21 +10,24 @@ from sayso.server.comprehend import lookup
 from sayso.server.comprehend.apps import TRAIN
 from sayso.server.comprehend.files.archives import archive_uri
 from sayso.server.comprehend.models import Classifier
-from sayso.server.comprehend.operations.creating import create_once, require_storage, subset
+from sayso.server.comprehend.operations.creating import (
+    create_once,
+    project_named,
+    refuse_semi_structured,
+    require_storage,
+    subset,
+)
 from sayso.server.comprehend.operations.policies import revised_policy
-from sayso.server.comprehend.results import MODES
+from sayso.server.comprehend.results import TASKS
 from sayso.server.comprehend.wire.errors import in_use, invalid
-from sayso.server.errors import Conflict
 from sayso.server.jobs import queue
 from sayso.server.workspace.models import Project, Version
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.versions import archives, training, versions
 
-_TASKS = {mode: Task(task) for task, mode in MODES.items()}
-
 
 def create_document_classifier(request: dict[str, Any]) -> dict[str, Any]:
-    task = _TASKS[request.get("Mode", "MULTI_CLASS")]
+    task = TASKS[request.get("Mode", "MULTI_CLASS")]
     echoed = subset(request, "LanguageCode", "DataAccessRoleArn", "VolumeKmsKeyId", "VpcConfig", "ModelKmsKeyId")
     echoed["InputDataConfig"] = _input_config(request["InputDataConfig"], task)
     echoed["OutputDataConfig"] = _output_config(request.get("OutputDataConfig", {}))
@@ -60,11 +62,7 @@ def import_model(request: dict[str, Any]) -> dict[str, Any]:
 def _input_config(given: dict[str, Any], task: Task) -> dict[str, Any]:
     config = {"DataFormat": "COMPREHEND_CSV", **given}
     manifests = config.get("AugmentedManifests", [])
-    if any(part.get("DocumentType") == "SEMI_STRUCTURED_DOCUMENT" for part in (config, *manifests)):
-        raise invalid(
-            "sayso does not train on PDF, Word or image files (SEMI_STRUCTURED_DOCUMENT). "
-            "Train on their text: the classifier then takes such files."
-        )
+    refuse_semi_structured([config, *manifests])
     if config["DataFormat"] == "COMPREHEND_CSV":
         if "S3Uri" not in config or manifests:
             raise invalid("The DataFormat COMPREHEND_CSV takes an S3Uri, and no AugmentedManifests.")
@@ -82,9 +80,7 @@ def _output_config(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _project_for_new_version(name: str, version_name: str) -> Project:
-    with suppress(Conflict):
-        projects.create_project(name)
-    project = projects.named(name)
+    project = project_named(name)
     with projects.locked(project):
         if project.task == Task.REVIEW:
             raise in_use(f"The workspace's project {name} is a review analysis. Choose another name.")

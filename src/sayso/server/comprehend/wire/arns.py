@@ -5,6 +5,7 @@ from django.conf import settings
 CLASSIFIER = "document-classifier"
 ENDPOINT = "document-classifier-endpoint"
 JOB = "document-classification-job"
+FLYWHEEL = "flywheel"
 
 
 def build(kind: str, name: str, version_name: str = "") -> str:

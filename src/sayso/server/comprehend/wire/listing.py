@@ -19,6 +19,10 @@ def seconds(time: datetime | None) -> float | None:
     return round(_whole_milliseconds(time).timestamp(), 3) if time else None
 
 
+def compact_time(time: datetime) -> str:
+    return f"{time:%Y%m%dT%H%M%SZ}"
+
+
 def time_conditions(member: str, field: str) -> Conditions:
     """Before and after, judged on the times that clients see, which are cut to milliseconds."""
     return {
@@ -34,10 +38,15 @@ def status_condition(names: Mapping[Any, str], field: str) -> Callable[[str], Q]
 def filtered(
     rows: QuerySet, request: Mapping[str, Any], conditions: Conditions, error: str = "InvalidFilterException"
 ) -> QuerySet:
+    """For the operations that take one condition at a time."""
     asked = request.get("Filter", {})
     if len(asked) > 1:
         raise ServiceError(error, f"Filter on one condition at a time, not on {' and '.join(asked)}.")
-    return rows.filter(*(conditions[member](value) for member, value in asked.items()))
+    return matching_all(rows, request, conditions)
+
+
+def matching_all(rows: QuerySet, request: Mapping[str, Any], conditions: Conditions) -> QuerySet:
+    return rows.filter(*(conditions[member](value) for member, value in request.get("Filter", {}).items()))
 
 
 def page(rows: QuerySet, request: Mapping[str, Any], member: str, describe: Callable[[Any], Any]) -> dict[str, Any]:
