@@ -15,6 +15,8 @@ import requests
 from botocore.exceptions import ClientError
 from moto.server import ThreadedMotoServer
 
+from tests.documents import pdf
+
 ROLE = "arn:aws:iam::111122223333:role/comprehend"
 ARN = "arn:aws:comprehend:eu-west-1:111122223333:"
 MANUAL = Path(__file__).parents[3] / "docs" / "comprehend.md"
@@ -199,6 +201,22 @@ def test_the_manuals_clients_reach_a_service_each(server, shell, monkeypatch):
     exec(from_the_manual("Point a client at it", "python", server), made)
     assert made["comprehend"].list_endpoints()["EndpointPropertiesList"] == []
     assert made["s3"].list_buckets()["Buckets"]
+
+
+def test_the_manuals_flywheel_improves_and_classifies_a_pdf(server, comprehend, s3, tickets, tmp_path, monkeypatch):
+    january = [line for line in tickets.csv(60).splitlines() if not line.startswith("outage")]
+    for name, rows in {"january": "\n".join(january), "february": tickets.csv(60, seed=1)}.items():
+        put(s3, f"{name}.csv", rows)
+    put(s3, "test.csv", tickets.csv(40, seed=2))
+    (tmp_path / "letter.pdf").write_bytes(pdf("Dear support,\nthe site is down."))
+    monkeypatch.chdir(tmp_path)
+    made = {"comprehend": comprehend}
+    exec(from_the_manual("Flywheels", "python", server), made)
+    assert 0 < made["before"] < made["result"]["TrainedModelMetrics"]["AverageF1Score"]
+    assert made["classes"][0]["Name"] == "outage"
+    comprehend.delete_endpoint(EndpointArn=made["endpoint"]["EndpointArn"])
+    comprehend.delete_flywheel(FlywheelArn=made["flywheel"])
+    server.api("DELETE", "/projects/support")
 
 
 @pytest.mark.skipif(not shutil.which("aws"), reason="needs the AWS CLI")

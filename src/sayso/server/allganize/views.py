@@ -65,11 +65,12 @@ def _infer(project: Project, text: str) -> dict[str, Any]:
     if version.task == Task.MULTI_LABEL:
         raise AllganizeError(BAD_PARAMETER, f"The model is multi-label. Use /api/v1/projects/{project.name}/predict.")
     [prediction] = predicting.predict(version, [text])
+    reply = {"inputText": text} if prediction.calibrated else {"inputText": text, "calibrated": False}
     if version.task == Task.REVIEW:
-        return {"inputText": text, "reviewSentiments": list(map(_sentiment, prediction.labels))}
+        return {**reply, "reviewSentiments": list(map(_sentiment, prediction.labels))}
     [answer] = prediction.labels
     intent = {"id": answer.label, "displayText": answer.label, "confidence": answer.confidence}
-    return {"inputText": text, "intent": intent}
+    return {**reply, "intent": intent}
 
 
 def _sentiment(answer: Answer) -> dict[str, Any]:
