@@ -1,4 +1,5 @@
 import io
+import sys
 import zipfile
 from importlib.util import find_spec
 
@@ -12,7 +13,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 from sayso.errors import SaysoError
-from sayso.tables import documents, ocr
+from sayso.tables import documents
 from sayso.tables.documents import PageKind, read_document
 from tests.documents import pdf, picture, saved, word
 
@@ -87,10 +88,12 @@ def test_pictures_are_read_transparent_turned_or_several_in_a_file():
 
 
 def test_without_the_extra_pictures_and_scans_name_it(monkeypatch):
-    monkeypatch.setattr(ocr, "find_spec", lambda name: None)
-    assert refusal(saved(picture(TEXT), "PNG")) == refusal(pdf(TEXT), always_ocr=True) == "needs-ocr"
+    photograph, scan = saved(picture(TEXT), "PNG"), pdf("Cover", stamped_scan)
+    for name in ("rapidocr", "PIL", "PIL.Image"):
+        monkeypatch.setitem(sys.modules, name, None)
+    assert refusal(photograph) == refusal(scan, always_ocr=True) == "needs-ocr"
     with pytest.raises(SaysoError, match=r"Page 2 of file .* pip install '\.\[ocr\]'"):
-        read_document(pdf("Cover", stamped_scan), "file")
+        read_document(scan, "file")
 
 
 def test_what_cannot_be_read_is_refused_with_its_cause():

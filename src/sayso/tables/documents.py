@@ -98,12 +98,11 @@ def _pdf_pages(data: bytes, name: str, max_pages: int, always_ocr: bool) -> Iter
             _check_page_count(count, max_pages, name)
             for index in range(count):
                 with _pdfium_lock:
-                    content = _pdf_page(pdf, index, always_ocr)
+                    content = _pdf_page(pdf, index, f"Page {index + 1} of {name}", always_ocr)
                 if isinstance(content, str):
                     yield DocumentPage(_unwrapped(content), PageKind.PDF)
                 else:
-                    text = ocr.recognise(content, f"Page {index + 1} of {name}")
-                    yield DocumentPage(_unwrapped(text), PageKind.SCANNED_PDF)
+                    yield DocumentPage(_unwrapped(ocr.recognise(content)), PageKind.SCANNED_PDF)
         finally:
             with _pdfium_lock:
                 pdf.close()
@@ -113,7 +112,7 @@ def _pdf_pages(data: bytes, name: str, max_pages: int, always_ocr: bool) -> Iter
         raise _damaged(name, "PDF") from None
 
 
-def _pdf_page(pdf: Any, index: int, always_ocr: bool) -> Any:
+def _pdf_page(pdf: Any, index: int, name: str, always_ocr: bool) -> Any:
     """The page's text or, if it is a scan, its picture."""
     from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
 
@@ -126,6 +125,7 @@ def _pdf_page(pdf: Any, index: int, always_ocr: bool) -> Any:
         is_scan = len(text) <= _STAMP_LENGTH and any(not text or min(size) >= 500 for size in pictures)
         if not is_scan and not always_ocr:
             return text
+        ocr.require(name)
         with closing(page.render(scale=ocr.LONGEST_SIDE / max(page.get_size()))) as bitmap:
             return bitmap.to_pil().copy()
 
@@ -182,7 +182,7 @@ def _image_pages(data: bytes, name: str, max_pages: int) -> Iterator[DocumentPag
                 image.seek(index)
                 if image.width * image.height > MAX_PIXELS:
                     raise Image.DecompressionBombError
-                yield DocumentPage(_unwrapped(ocr.recognise(ImageOps.exif_transpose(image), name)), PageKind.IMAGE)
+                yield DocumentPage(_unwrapped(ocr.recognise(ImageOps.exif_transpose(image))), PageKind.IMAGE)
     except Image.DecompressionBombError:
         raise _too_large(name, f"{MAX_PIXELS:,} pixels") from None
     except (OSError, SyntaxError, ValueError, EOFError, TypeError) as error:

@@ -21,9 +21,8 @@ def require(name: str) -> None:
         raise SaysoError("needs-ocr", template, name=name)
 
 
-def recognise(picture: Any, name: str) -> str:
-    """The lines of text in a Pillow image, from the top down."""
-    require(name)
+def recognise(picture: Any) -> str:
+    """The lines of text in a Pillow image, from the top down. Call `require` before making the image."""
     from PIL import Image
 
     if picture.mode.startswith("I;16"):  # Pillow would clip its shades of grey to white

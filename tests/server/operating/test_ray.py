@@ -1,8 +1,11 @@
 """`serve --ray` on a cluster of two nodes."""
 
+import json
+import tarfile
 from contextlib import suppress
 from importlib.util import find_spec
 
+import boto3
 import psutil
 import pytest
 
@@ -16,11 +19,11 @@ def _trainer(cluster):
                 return process
 
 
-def test_a_training_outlives_its_worker_and_a_file_is_labelled(start_server, rows_file):
+def test_a_training_outlives_its_worker_and_files_are_labelled(start_server, rows_file, tmp_path):
     from tests.batch.two_nodes import two_nodes
 
     with two_nodes() as cluster:
-        server = start_server("--ray", cluster.address, env=cluster.environment)
+        server = start_server("--ray", cluster.address, "--s3-folder", tmp_path, env=cluster.environment)
         server.api("POST", "/projects", json={"name": "far"})
         server.api("POST", "/projects/far/uploads", files=rows_file(200))
         server.api("POST", "/projects/far/models")
@@ -36,6 +39,19 @@ def test_a_training_outlives_its_worker_and_a_file_is_labelled(start_server, row
         assert ended["status"] == "done", ended["message"]
         lines = server.api("GET", f"/projects/far/jobs/{job['id']}/download").text.splitlines()
         assert [line.split(",")[1] for line in lines[1:]] == ["billing", "login"]
+
+        (tmp_path / "data").mkdir()
+        (tmp_path / "data" / "new.txt").write_text("password is locked")
+        keys = {f"aws_{name}": value for name, value in server.create_key("--comprehend").items()}
+        boto3.client("comprehend", "us-east-1", endpoint_url=server.url, **keys).start_document_classification_job(
+            DocumentClassifierArn="arn:aws:comprehend:us-east-1:123456789012:document-classifier/far/version/1",
+            DataAccessRoleArn="arn:aws:iam::123456789012:role/any",
+            InputDataConfig={"S3Uri": "s3://data/new.txt"},
+            OutputDataConfig={"S3Uri": "s3://out"},
+        )
+        [output] = server.wait_for(lambda: list(tmp_path.glob("out/*/output/output.tar.gz")))
+        with tarfile.open(output) as archive:
+            assert json.load(archive.extractfile("predictions.jsonl"))["Classes"][0]["Name"] == "login"
         server.stop()
 
 
