@@ -4,7 +4,9 @@ import pytest
 from botocore.exceptions import ClientError
 
 from sayso.server.errors import Conflict
+from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import terms
 from sayso.server.workspace.versions import versions
 
 ROLE = "arn:aws:iam::123456789012:role/comprehend"
@@ -214,3 +216,13 @@ def test_flywheels_and_datasets_are_listed_filtered_and_tagged(service, trained)
         client.tag_resource(ResourceArn=arn, Tags=[{"Key": "of", "Value": arn[-9:]}])
     assert client.list_tags_for_resource(ResourceArn=wheel.arn)["Tags"] == [{"Key": "of", "Value": wheel.arn[-9:]}]
     assert client.list_tags_for_resource(ResourceArn=arns[2])["Tags"] == []
+
+
+def test_a_label_that_was_renamed_between_iterations_is_no_mistake(service, tickets):
+    wheel = Wheel(service)
+    wheel.add("train", tickets.csv(60))
+    wheel.add("test", tickets.csv(20, seed=1), DatasetType="TEST")
+    first = wheel.iterate()
+    wheel.promote(first["TrainedModelArn"])
+    terms.rename(projects.named("wheel"), TermKind.LABEL, "billing", "money")
+    assert wheel.iterate()["EvaluatedModelMetrics"] == first["TrainedModelMetrics"]

@@ -17,6 +17,7 @@ from sayso.server.comprehend.wire.errors import in_use, invalid, not_offered
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job, JobStatus
 from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import terms
 
 _STATUSES = {
     JobStatus.QUEUED: "CREATING",
@@ -46,7 +47,7 @@ def create_flywheel(request: dict[str, Any]) -> dict[str, Any]:
                 raise in_use(f"There is a flywheel named {name} already. Choose another name.")
             if project.task not in ("", task):
                 raise in_use(f"The workspace has a {project.task} project named {name}. Choose another name.")
-            projects.update_project(project, task=task.value)
+            terms.set_task(project, task)
         lake = f"{request['DataLakeS3Uri'].removesuffix('/')}/{name}/schemaVersion=1/{listing.compact_time(now)}/"
         echoed = subset(request, "DataAccessRoleArn", "DataSecurityConfig") | {
             "TaskConfig": config,
@@ -68,7 +69,7 @@ def list_flywheels(request: dict[str, Any]) -> dict[str, Any]:
     def summary(flywheel: Flywheel) -> dict[str, Any]:
         return {member: value for member, value in _properties(flywheel).items() if member not in _NOT_IN_SUMMARY}
 
-    rows = listing.matching_all(Flywheel.objects.select_related("project", "job"), request, _CONDITIONS)
+    rows = listing.matching_all(Flywheel.objects.select_related("project"), request, _CONDITIONS)
     return listing.page(rows, request, "FlywheelSummaryList", summary)
 
 

@@ -52,7 +52,7 @@ def start_flywheel_iteration(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def describe_flywheel_iteration(request: dict[str, Any]) -> dict[str, Any]:
-    iterations = lookup.find_flywheel(request["FlywheelArn"]).iterations.select_related("training", "evaluation")
+    iterations = lookup.find_flywheel(request["FlywheelArn"]).iterations.select_related("training")
     iteration = iterations.filter(public_id=request["FlywheelIterationId"]).first()
     if iteration is None:
         raise ServiceError("ResourceNotFoundException", "The flywheel has no iteration with this id.")
@@ -60,7 +60,7 @@ def describe_flywheel_iteration(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def list_flywheel_iteration_history(request: dict[str, Any]) -> dict[str, Any]:
-    iterations = lookup.find_flywheel(request["FlywheelArn"]).iterations.select_related("training", "evaluation")
+    iterations = lookup.find_flywheel(request["FlywheelArn"]).iterations.select_related("training")
     rows = listing.matching_all(iterations, request, _CONDITIONS)
     return listing.page(rows, request, "FlywheelIterationPropertiesList", _properties)
 

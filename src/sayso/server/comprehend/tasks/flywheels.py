@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from sayso.datasets.build import build_dataset
 from sayso.metrics.scores import score_labels
-from sayso.schema import Example, Labels, Task, labels_of
+from sayso.schema import Example, Labels, Origin, Task, labels_of
 from sayso.server import limits
 from sayso.server.comprehend.models import FlywheelDataset, FlywheelIteration
 from sayso.server.comprehend.results import evaluation_metrics
@@ -14,10 +15,11 @@ from sayso.server.comprehend.tasks.examples import check_labels, read_examples
 from sayso.server.comprehend.tasks.transfers import open_storage
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
-from sayso.server.workspace.models import Project, Split
+from sayso.server.workspace.models import Project, Split, Version
 from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows.reading import examples_of
 from sayso.server.workspace.uploads import uploads
-from sayso.server.workspace.versions import loading, snapshots
+from sayso.server.workspace.versions import loading, names, snapshots
 
 _FIGURES = ("F1Score", "Precision", "Recall", "Accuracy")
 
@@ -30,12 +32,20 @@ def copy_texts(job: Job) -> dict[str, Any] | None:
     rows = version.snapshot.order_by("id")
     if version.project_id == project.pk:
         rows = rows.filter(row_id=None)  # the others are the project's own rows
+    # A text that a language model labelled must not become a test text.
+    origins = {example.id: example.origin for example in examples_of(version.project, Split.TRAIN)}
+    present = cache(partial(names.present_label, version))
     with projects.locked(project), queue.holding(job):
         for side in (Split.TRAIN, Split.TEST):
-            stored = rows.filter(split=side).values_list("text", "labels", "unknown")
             examples = [
-                Example(text, frozenset(map(tuple, labels)), frozenset(unknown), row)
-                for row, (text, labels, unknown) in enumerate(stored)
+                Example(
+                    stored.text,
+                    frozenset(present(tuple(label)) for label in stored.labels),
+                    frozenset(present((None, name))[1] for name in stored.unknown),
+                    row=position,
+                    origin=origins.get(stored.row_id, Origin.PERSON),
+                )
+                for position, stored in enumerate(rows.filter(split=side))
             ]
             if examples:
                 _add(project, f"{version.project.name}, version {version.number} ({side})", examples, side)
@@ -67,18 +77,21 @@ def evaluate(job: Job) -> dict[str, Any]:
     if not fair:
         return {"Message": "There are no metrics: too few texts were new to both models. Add a dataset of type TEST."}
 
-    def in_present_names(labels: Labels) -> Labels:
-        return frozenset(map(job.project.present_name, labels))
-
-    truth = [replace(example, labels=in_present_names(example.labels)) for example, _ in fair]
-    answers = {"TrainedModelMetrics": [answer for _, answer in fair]}
+    truth = [replace(example, labels=_present(trained, example.labels)) for example, _ in fair]
+    answers = {"TrainedModelMetrics": [_present(trained, labels_of(answer)) for _, answer in fair]}
     if model:
-        answers["EvaluatedModelMetrics"] = model.predict([example.text for example in truth])
+        predictions = model.predict([example.text for example in truth])
+        answers["EvaluatedModelMetrics"] = [_present(active, labels_of(answer)) for answer in predictions]
     result: dict[str, Any] = {}
-    for member, predictions in answers.items():
-        metrics = score_labels(trained.schema, truth, [in_present_names(labels_of(each)) for each in predictions])
+    for member, predicted in answers.items():
+        metrics = score_labels(trained.schema, truth, predicted)
         figures = evaluation_metrics(metrics.to_dict())
         result[member] = {f"Average{name}": figures[name] for name in _FIGURES}
     if len(fair) < len(tested):
         result["Message"] = f"Scored on {len(fair):,} of {len(tested):,} test texts: the active model learnt the rest."
     return result
+
+
+def _present(version: Version, labels: Labels) -> Labels:
+    """A label may have been renamed in the browser since the version learnt it."""
+    return frozenset(names.present_label(version, label) for label in labels)
