@@ -21,7 +21,7 @@ def _store_as_the_first_release_did(apps):
         task="review",
         labels=["poor", "1"],
         categories=["size", "price"],
-        renamed_labels={"-1": "poor"},
+        renamed_labels={"-1": "poor", "-2": "1"},
         renamed_categories={"fit": "size"},
         preferences={"insights": {"bad": ["1"], "good": ["-1"], "by": "product"}},
     )
@@ -78,6 +78,7 @@ def test_it_opens_whole_and_its_uploads_can_still_be_undone():
         writing.store_cells(project, log.Log(project).cells(list(project.rows.values_list("id", flat=True))))
     assert rows() == stored and not project.rows.exclude(revision=0).exists(), "the log adds up to what was stored"
     assert (project.vocabulary.tones, project.columns) == ({"poor": "good", "1": "bad"}, ["Date"])
+    assert project.labels == ["poor", "1"]
     version = project.versions.get()
     assert [version.key_now(TermKind.CATEGORY, name) for name in ("fit", "gone")] == ["size", None]
     assert (keys.authenticate("sayso_old").made_by, keys.without_a_maker(project)) == (None, 1)

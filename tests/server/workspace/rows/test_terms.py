@@ -182,3 +182,13 @@ def test_a_models_answers_appear_once_the_project_has_their_category(project, up
     terms.add(project, CATEGORY, "Fit")
     run_jobs()
     assert ([one.category for one in entries()[0].prediction.labels], entries()[0].answered) == (["Fit"], {"Fit"})
+
+
+def test_merging_away_the_end_of_a_scale_moves_no_tone(project):
+    terms.set_task(project, "review")
+    for stars in "12345":
+        terms.add(project, LABEL, stars)
+    terms.merge(project, LABEL, "5", "4")
+    terms.merge(project, LABEL, "1", "2")
+    terms.merge(project, LABEL, "4", None)
+    assert project.vocabulary.tones == {"2": "bad", "3": "neutral"}

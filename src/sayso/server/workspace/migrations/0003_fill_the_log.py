@@ -3,6 +3,7 @@
 A stored term's key is the name that it has now, so no row, label or queue has to be rewritten.
 """
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import Any
 from django.db import migrations
 
 ROWS_AT_ONCE = 900
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 def fill(apps: Any, schema_editor: Any) -> None:
@@ -33,7 +35,7 @@ def _name_terms(project: Any) -> None:
             "key": name,
             "kind": kind,
             "name": name,
-            "former_names": [former for former, present in renamed.items() if present == name],
+            "former_names": _former_names(name, renamed),
             "tone": tones.get(name) if kind == "label" else None,
         }
         for kind, names, renamed in kinds
@@ -52,6 +54,13 @@ def _name_terms(project: Any) -> None:
             for kind, names, renamed in kinds
         }
         version.save(update_fields=["term_keys"])
+
+
+def _former_names(name: str, renamed: dict[str, str]) -> list[str]:
+    """The first gives a label its tone. Merges were stored like renames, so only a number turned into a word counts."""
+    former = [old for old, present in renamed.items() if present == name]
+    was_a_number = len(former) == 1 and _NUMBER.fullmatch(former[0]) and not _NUMBER.fullmatch(name)
+    return former if was_a_number or not former else [name, *former]
 
 
 class _Log:

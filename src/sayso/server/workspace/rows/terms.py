@@ -102,6 +102,10 @@ def merge(project: Project, kind: TermKind, source: str, target: str | None, kee
             raise Conflict("labels-differ", message, count=count, source=repr(source), target=repr(target))
         plan, ids = replace(_plan(project, kind, source, target), keep=keep or "target"), _labelled(project)
         retired = project.vocabulary.changing(named(project, kind, source), retired=True, merged_into=plan.target)
+        # A number's tone depends on the ends of its scale, and one of those may be going.
+        for term in retired.live(TermKind.LABEL):
+            if (tone := project.vocabulary.tones.get(term.name)) and tone != retired.tones.get(term.name):
+                retired = retired.changing(term, tone=tone)
         writing.set_vocabulary(project, retired)
         _merge_inferences(project, plan)
         if target is None and kind is TermKind.LABEL:

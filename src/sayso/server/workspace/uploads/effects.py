@@ -62,23 +62,22 @@ class Effects:
             message = Message("The file changes {labels} of texts that are here.", labels=counted(count, "label"))
             yield Finding("labels-changed", "warning", message)
         if count := self.cells["correction"]:
-            template = (
-                "The file differs from {cells} made here, which stay. To take the file's, use {@replace_corrections}."
-            )
+            template = "The file differs from {cells} made here. Corrections stay "
+                "unless you use {@replace_corrections}."
             yield Finding("corrections-kept", "warning", Message(template, cells=counted(count, "correction")))
         if count := self.cells["blank"]:
-            template = "Kept {labels} where the file's cell is blank. To erase them, use {@blanks_erase}."
+            template = "The file is blank for {labels} here, and a blank erases nothing. To erase, use {@blanks_erase}."
             yield Finding("blanks-ignored", "notice", Message(template, labels=counted(count, "label")))
         if count := self.cells["model"]:
-            template = "Kept {labels} that a person gave, where the file has a language model's."
+            template = "The file has a language model's answer for {labels} that a person gave. The person's stays."
             yield Finding("model-labels-ignored", "notice", Message(template, labels=counted(count, "label")))
         if self.reworded:
             template = "The file rewords {texts} with the same id. Labels that it does not change stay."
             yield Finding("texts-reworded", "warning", Message(template, texts=counted(self.reworded, "text")))
         if self.same_words:
             template = (
-                "Added {rows} with the same words as a text that is here, but another {columns}, as other reviews. "
-                "If they are the same ones, use {@text_alone} or {@id_column}."
+                "The file has {rows} with the same words as a text here, but another {columns}. Such a row is added. "
+                "If it is the same review, use {@text_alone} or {@id_column}."
             )
             rows, columns = counted(self.same_words.total(), "row"), listed(map(quoted, self.same_words))
             yield Finding("same-words", "notice", Message(template, rows=rows, columns=columns))
