@@ -6,7 +6,7 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends postgresql-client \
     && rm -rf /var/lib/apt/lists/*
 
-# "postgres" alone leaves out PyTorch, for an image that trains only the fast preset.
+# "postgres" alone leaves out PyTorch, for an image that fine-tunes no encoder.
 ARG EXTRAS=finetune,postgres
 WORKDIR /opt/sayso
 COPY pyproject.toml constraints.txt README.md LICENSE ./

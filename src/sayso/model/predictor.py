@@ -96,8 +96,11 @@ def decide(
         weakest[novelty > UNFAMILIAR] = 0
         needs_review = ((weakest < review_below) & has_text).tolist()
     is_checked = calibration.is_checked
-    fields = zip(rows, phrases.texts, map(tuple, answers), shown_scores, needs_review, novelties, strict=True)
-    return [Prediction(*values[:-1], novelty=values[-1], calibrated=is_checked) for values in fields]
+    fields = zip(rows, phrases.texts, answers, shown_scores, needs_review, novelties, strict=True)
+    return [
+        Prediction(row, text, tuple(own), its_scores, is_doubtful, novelty=its_novelty, calibrated=is_checked)
+        for row, text, own, its_scores, is_doubtful, its_novelty in fields
+    ]
 
 
 def _scores(schema: Schema, probabilities: Probabilities, has_text: Any) -> list[Any]:
