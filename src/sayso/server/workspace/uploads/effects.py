@@ -62,8 +62,9 @@ class Effects:
             message = Message("The file changes {labels} of texts that are here.", labels=counted(count, "label"))
             yield Finding("labels-changed", "warning", message)
         if count := self.cells["correction"]:
-            template = "The file differs from {cells} made here. Corrections stay "
-                "unless you use {@replace_corrections}."
+            template = (
+                "The file differs from {cells} made here. Corrections stay unless you use {@replace_corrections}."
+            )
             yield Finding("corrections-kept", "warning", Message(template, cells=counted(count, "correction")))
         if count := self.cells["blank"]:
             template = "The file is blank for {labels} here, and a blank erases nothing. To erase, use {@blanks_erase}."
