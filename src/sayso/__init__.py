@@ -16,6 +16,7 @@ __all__ = [
     "check",
     "compare",
     "discover",
+    "insights",
     "load",
     "pick",
     "score",
@@ -24,7 +25,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from sayso import sklearn as sklearn
-    from sayso.api import Model, check, compare, discover, load, pick, score, train
+    from sayso.api import Model, check, compare, discover, insights, load, pick, score, train
 else:
     # These need NumPy and SciPy, and `sayso --help` should not wait for those. A type checker must not see this
     # function, or it would accept any name.

@@ -2,9 +2,10 @@
 
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Unpack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from sayso.errors import SaysoError
 from sayso.model.keywords import PresetName, ReadingKeywords, one_of, read_options
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from sayso.datasets.dataset import Dataset
     from sayso.metrics.comparison import Comparison
     from sayso.metrics.scores import Metrics
-    from sayso.results import CheckReport, Themes
+    from sayso.results import CheckReport, InsightsReport, Themes
 
 _warn = logging.getLogger("sayso").warning
 
@@ -116,15 +117,20 @@ def pick(
     model: Model | str | os.PathLike[str],
     data: Any,
     count: int = 100,
+    *,
+    random: bool = False,
     **reading: Unpack[ReadingKeywords],
 ) -> PredictionList:
-    """The texts most worth labelling next, best first, with the model's guesses. `row` is the place in `data`."""
+    """The texts most worth labelling next, best first, with the model's guesses. `row` is each one's place in `data`.
+
+    With `random` they are a random sample, which is what `insights` needs as its `audit`.
+    """
     from sayso.datasets.texts import open_texts
     from sayso.labelling import pick as picking
 
     model = _loaded(model)
     with open_texts(data, read_options(reading), like=model.schema) as texts:
-        chosen = picking.pick(model, texts, count)
+        chosen = (picking.pick_at_random if random else picking.pick)(model, texts, count)
     return PredictionList(chosen, model.schema, texts.text_column)
 
 
@@ -145,10 +151,60 @@ def discover(
     return Themes(**vars(discovering.discover(texts, count, progress, task=how.task)))
 
 
+def insights(
+    data: Any,
+    *,
+    model: Model | str | os.PathLike[str] | None = None,
+    categories: Any = None,
+    audit: Any = None,
+    period: str | None = None,
+    date_column: str | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    by: str | None = None,
+    rating_column: str | None = None,
+    good: str | Iterable[str] = (),
+    bad: str | Iterable[str] = (),
+    themes: bool = True,
+    progress: Callable[[Progress], None] | None = None,
+    **reading: Unpack[ReadingKeywords],
+) -> "InsightsReport":
+    """Say what to fix first, what changed, and how products compare. The arguments are the flags of `sayso insights`.
+
+    `data` holds raw texts, labelled texts or predictions. `themes=False` skips the search for new issues and for the
+    themes within each problem, which needs a download.
+    """
+    from sayso.analysis.analyse import analyse
+    from sayso.analysis.collection.corpus import InsightOptions
+    from sayso.results import InsightsReport
+    from sayso.tables.dates import DateOrder
+
+    categories, how = _with_themes(categories, read_options(reading))
+    meanings = InsightOptions(
+        date_column, by, rating_column, one_of(DateOrder, date_order), _labels(good), _labels(bad)
+    )
+    found = analyse(
+        data,
+        how,
+        meanings,
+        model=None if model is None else _loaded(model),
+        categories=categories,
+        audit=audit,
+        period=period,
+        themes=themes,
+        progress=progress,
+        notify=_warn,
+    )
+    return InsightsReport(found, Path(data).name if isinstance(data, str | os.PathLike) else "your data")
+
+
 def _loaded(model: Model | str | os.PathLike[str]) -> Model:
     if not isinstance(model, Model | str | os.PathLike):
         raise SaysoError("not-a-model", "Expected a model or its folder; found a {kind}.", kind=type(model).__name__)
     return model if isinstance(model, Model) else load_model(model)
+
+
+def _labels(given: Any) -> tuple[str, ...]:
+    return tuple(map(str, given if isinstance(given, Iterable) and not isinstance(given, str) else [given]))
 
 
 def _with_themes(categories: Any, how: ReadOptions) -> tuple[Any, ReadOptions]:

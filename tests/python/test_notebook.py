@@ -20,3 +20,12 @@ def test_users_text_stays_text_in_a_notebook(browser):
     page.set_content(model._repr_html_())
     assert MARKUP in page.frame_locator("iframe").locator("#breakdown").inner_text()
     assert page.locator("img, style").count() == 0
+
+
+def test_the_insights_page_works_inside_its_frame(browser, reviews):
+    page = browser.new_page()
+    page.set_content(sayso.insights(reviews[:200], themes=False)._repr_html_())
+    inside = page.frame_locator("iframe")
+    inside.locator("a[href^='#texts-']").first.click()
+    inside.locator("dialog[open] li").first.wait_for()
+    assert any(text in inside.locator("dialog[open]").inner_text() for text in reviews["text"])

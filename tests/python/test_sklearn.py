@@ -1,4 +1,5 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -54,3 +55,9 @@ def test_a_pickle_predicts_alike_and_a_clone_starts_afresh():
 def test_only_texts_are_taken(given):
     with pytest.raises(sayso.SaysoError, match="one column of texts"):
         TextClassifier("fast").fit(given, FRAME["label"])
+
+
+def test_an_encoder_survives_pickling():
+    fitted = TextClassifier()
+    fitted.model_ = sayso.load(Path(__file__).parent.parent / "compat" / "format-1" / "encoder-model")
+    assert pickle.loads(pickle.dumps(fitted)).model_.predict(NEW) == fitted.model_.predict(NEW)

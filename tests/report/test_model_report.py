@@ -124,3 +124,14 @@ def test_a_comparison_names_its_models_and_quotes_what_flipped():
     assert "&lt;New&gt; is better, by 100.0 points of accuracy" in view
     assert view.count("&lt;img") == 5
     assert "And 15 more" in view
+
+
+@every_task
+def test_an_unmeasured_model_says_so_and_shows_no_figure(schema, page):
+    schema = replace(schema, labels=(*schema.labels, MARKUP))
+    page.set_content(model_report(ModelSummary(schema, None, labels_to_measure=30, facts={"Preset": "fast"})))
+    shown = page.locator("main").inner_text()
+    assert "Not yet measured" in shown
+    assert "Label 30 more texts" in shown
+    assert MARKUP in shown
+    assert "%" not in shown
