@@ -58,6 +58,8 @@ def html_table(summary: Iterable[str], header: Sequence[str], rows: Iterable[Seq
 
 def framed_page(page: str, title: str) -> str:
     """A whole page in a frame, which keeps its styles and its script apart from the notebook's."""
+    # Otherwise a link to a part of the page would load the notebook's own address in the frame.
+    page = page.replace("<head>", '<head><base href="about:srcdoc">', 1)
     return (
         f'<iframe title="{escape(title)}" sandbox="allow-scripts allow-downloads" srcdoc="{escape(page)}" '
         'style="width: 100%; height: 40rem; border: 1px solid #ddd"></iframe>'

@@ -35,7 +35,7 @@ class PredictionList(list[Prediction]):
         summary = [] if self else ["No predictions."]
         if not all(prediction.calibrated for prediction in self):
             summary.append("This model is not yet measured, so its confidences are uncalibrated.")
-        return html_table(summary, ("row", "text", "answers, with confidence and evidence"), rows, len(self))
+        return html_table(summary, ("row", "text", "answers and evidence"), rows, len(self))
 
 
 def prediction_frame(
@@ -61,7 +61,7 @@ def prediction_frame(
 def _answer_html(answer: Answer) -> str:
     name = answer.label if answer.category is None else f"{answer.category}: {answer.label}"
     quotes = "".join(f" <mark>{escape(_shortened(span.text))}</mark>" for span in answer.evidence[:1])
-    return f"<b>{escape(name)}</b> {answer.confidence:.2f}{quotes}"
+    return f"<b>{escape(name)}</b> (confidence {answer.confidence:.2f}){quotes}"
 
 
 def _shortened(text: str) -> str:
