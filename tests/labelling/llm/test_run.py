@@ -118,6 +118,7 @@ def test_a_wrong_address_stops_the_run_and_no_redirect_is_followed(server, tmp_p
     with pytest.raises(sayso.SaysoError, match="/v1"):
         label(server.url, tmp_path / "out.csv")
     assert [request["path"] for request in server.requests] == ["/v1/chat/completions"]
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_server_that_is_not_running_is_named(tmp_path, monkeypatch):

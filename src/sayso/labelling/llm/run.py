@@ -62,7 +62,8 @@ def label_texts(
         try:
             _ask_the_rest(chosen, records, prompt, model, partial, progress)
         finally:
-            partial.finish()
+            if records:
+                partial.finish()
         asked = list(zip(chosen, records, strict=False))
         answered = [(example, record) for example, record in asked if "refused" not in record]
         refused = [(example, record["refused"]) for example, record in asked if "refused" in record]
