@@ -37,6 +37,7 @@ def train(
     time_limit: float | None = None,
     categories: Any = None,
     unlabelled: Any = None,
+    distil: bool = True,
     progress: Callable[[Progress], None] | None = None,
     **reading: Unpack[ReadingKeywords],
 ) -> Model:
@@ -44,23 +45,22 @@ def train(
 
     With `categories`, `data` may have few labels or none. They are a categories file, a list of names, a dict of
     names and descriptions, or what `discover` returned. `unlabelled` holds more texts to learn from.
+    `distil=False` gives a quick first look: no encoder is fine-tuned on the unlabelled texts.
 
     Findings about the data go to the logger `sayso`.
     """
-    from sayso.datasets.reader import read_dataset, read_texts
+    from sayso.datasets.reader import read_dataset
+    from sayso.model.sources import read_training_data
 
     options = TrainOptions(
-        one_of(Preset, preset), os.fspath(encoder) if encoder else None, seed, test_size, max_skew, time_limit
+        one_of(Preset, preset), os.fspath(encoder) if encoder else None, seed, test_size, max_skew, time_limit, distil
     )
     categories, how = _with_themes(categories, read_options(reading))
-    dataset = read_dataset(data, how, categories=categories)
+    dataset = read_training_data(data, how, categories, unlabelled)
     test, validation = (
         None if source is None else read_dataset(source, how, like=dataset.schema).examples
         for source in (test, validation)
     )
-    if unlabelled is not None:
-        more = (example for example in read_texts(unlabelled, how, like=dataset.schema) if example.text.strip())
-        dataset = replace(dataset, unlabelled=(*dataset.unlabelled, *more))
     return train_model(dataset, options, test=test, validation=validation, progress=progress, notify=_warn)
 
 
