@@ -16,11 +16,14 @@ import typer
 import sayso
 from sayso.cli.main import app
 from sayso.cli.terminal import as_flag
-from sayso.datasets.checks.check import CheckResult
 from sayso.errors import Option
+from sayso.metrics.comparison import Comparison
 from sayso.metrics.evaluation import Evaluation
 from sayso.metrics.scores import Metrics
+from sayso.predictions.frames import PredictionList
+from sayso.results import CheckReport, InsightsReport, Themes
 from sayso.schema import Finding
+from sayso.sklearn import TextClassifier
 
 ROOT = Path(__file__).parent.parent
 SOURCE = ROOT / "src" / "sayso"
@@ -28,7 +31,7 @@ PAGE = ROOT / "docs" / "reference.md"
 FINDINGS = tomllib.loads(Path(__file__).with_name("findings.toml").read_text(encoding="utf-8"))
 
 # What the functions return, where `sayso` does not export it.
-_RESULTS = [CheckResult, Finding, Metrics, Evaluation]
+_RESULTS = [PredictionList, CheckReport, Finding, Metrics, Evaluation, Comparison, Themes, InsightsReport]
 _READING = "Reading the data"
 _CODE = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
@@ -104,8 +107,9 @@ def _python() -> Iterator[str]:
     exported = [getattr(sayso, name) for name in sayso.__all__]
     for function in filter(inspect.isfunction, exported):
         yield f"### sayso.{function.__name__}\n\n```text\nsayso.{_call(function)}\n```\n\n{inspect.getdoc(function)}\n"
-    for kind in [*filter(inspect.isclass, exported), *_RESULTS]:
-        yield f"### {'sayso.' if kind in exported else ''}{kind.__name__}\n\n{_description(kind)}\n"
+    for kind in [*filter(inspect.isclass, exported), *_RESULTS, TextClassifier]:
+        module = "sayso." if kind in exported else "sayso.sklearn." if kind is TextClassifier else ""
+        yield f"### {module}{kind.__name__}\n\n{_description(kind)}\n"
         if dataclasses.is_dataclass(kind):
             names = [f"`{field.name}`" for field in dataclasses.fields(kind) if not field.name.startswith("_")]
             yield f"Attributes: {', '.join(names)}.\n"

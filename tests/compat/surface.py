@@ -15,8 +15,9 @@ from sayso.tables.options import ReadOptions
 
 def python():
     yield from (f"python {name}" for name in sayso.__all__)
-    functions = [sayso.train, sayso.load, sayso.check, sayso.score]
-    for function in [*functions, sayso.Model.predict, sayso.Model.evaluate, sayso.Model.save]:
+    functions = filter(inspect.isfunction, (getattr(sayso, name) for name in sayso.__all__))
+    methods = [sayso.Model.predict, sayso.Model.predict_frame, sayso.Model.evaluate, sayso.Model.save]
+    for function in [*functions, *methods, sayso.sklearn.TextClassifier]:
         for place, one in enumerate(inspect.signature(function).parameters.values()):
             position = f" at {place}" if one.kind is one.POSITIONAL_OR_KEYWORD else ""
             default = "" if one.default is one.empty else f"={one.default!r}"
