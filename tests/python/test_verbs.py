@@ -28,7 +28,7 @@ def test_insights_take_a_model_or_its_predictions(ticket_model):
         found = sayso.insights(data, model=model, bad="billing", themes=False)
         assert set(found.to_frame("topics")["topic"]) == set(SUBJECTS)
         assert found.to_dict()["rows"] == len(TEXTS)
-    with pytest.raises(sayso.SaysoError, match="Use one of .*problems"):
+    with pytest.raises(sayso.SaysoError, match=r"Use one of .*problems"):
         found.to_frame("nothing")
 
 
