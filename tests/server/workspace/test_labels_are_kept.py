@@ -21,6 +21,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from sayso import SaysoError
 from sayso.schema import NONE, Task
 from sayso.server.errors import Conflict
 from sayso.server.pages.table import table_for
@@ -76,8 +77,8 @@ def _merge(cells, corrected, of_questions, source, target, keep):
 
 
 class Team(RuleBasedStateMachine):
-    @initialize(task=st.sampled_from(Task))
-    def start(self, task):
+    @initialize(task=st.sampled_from(Task), data=st.data())
+    def start(self, task, data):
         self.transaction = transaction.atomic()
         self.transaction.__enter__()
         self.task, self.requests, self.copies = task, [], 0
@@ -91,6 +92,10 @@ class Team(RuleBasedStateMachine):
         for name in self.labels.values() if task is not Task.MULTI_LABEL else ():
             terms.add(self.project, TermKind.LABEL, name)
         self.in_test = set()
+        # Every run starts with labels from a file and from a person, so that a short one has something to lose.
+        self.upload(data, "test", False)
+        for _ in range(3 if self.project.rows.exists() else 0):
+            self.edit(data, "ann", False)
 
     def teardown(self):
         if hasattr(self, "transaction"):
@@ -118,7 +123,7 @@ class Team(RuleBasedStateMachine):
 
     @rule(data=st.data(), split=st.sampled_from(["train", "test"]), blanks_erase=st.booleans())
     def upload(self, data, split, blanks_erase):
-        texts = data.draw(st.lists(st.sampled_from(TEXTS), min_size=1, unique=True))
+        texts = data.draw(st.sampled_from([TEXTS, TEXTS[:2], TEXTS[1:], TEXTS[2:]]))
         values = self.values("") if self.task is Task.REVIEW else self.values()
         file = {(text, question): data.draw(values) for text in texts for question in self.questions}
         spelt = {10: "1", NONE: "0"}.get if self.task is Task.MULTI_LABEL else lambda value: self.word(value) or ""
@@ -128,8 +133,8 @@ class Team(RuleBasedStateMachine):
         header = ",".join(["text", *self.questions.values()])
         try:
             add_rows(self.project, header, *rows, split=split, blanks_erase=blanks_erase)
-        except Exception as error:
-            assert getattr(error, "code", "") == "no-labels" and not any(file.values()), error
+        except SaysoError as error:
+            assert error.code == "no-labels" and not any(file.values()), error
             return
         now, corrected = played(self.requests)
         taken = {
@@ -156,6 +161,12 @@ class Team(RuleBasedStateMachine):
         else:
             assert now in (saw, value)
             self.asked(cells={(text, question): value}, by_hand=True)
+
+    @precondition(lambda self: self.project.rows.exists())
+    @rule(data=st.data(), who=PEOPLE)
+    def edit_and_upload_over_it(self, data, who):
+        self.edit(data, who, False)
+        self.upload(data, "train", False)
 
     @precondition(lambda self: self.project.rows.exclude(split="unlabelled").exists())
     @rule(data=st.data(), side=st.sampled_from(["train", "test"]))

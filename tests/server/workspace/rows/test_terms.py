@@ -152,7 +152,8 @@ def test_a_rename_keeps_the_tested_figures_and_a_reused_name_starts_empty(seeded
     after = _figures(seeded, "count", "reliability", "reliability_source")
     assert after["size"] == [before["fit"][0] + 1, before["fit"][1], "held-out"]
     assert after.get("fit", [0])[0] == 0
-    assert '"fit" is now "size"' in names.mismatches(predicting.deployed_version(seeded))[0].message
+    [finding] = names.mismatches(predicting.deployed_version(seeded))
+    assert finding.code == "renamed" and '"fit" is now "size"' in finding.message
 
 
 def test_insights_follow_a_merge_its_undoing_and_a_roll_back(seeded, review_model, run_jobs):
@@ -179,6 +180,7 @@ def test_a_models_answers_appear_once_the_project_has_their_category(project, up
     versions.deploy(archives.import_folder(project, review_model))
     run_jobs()
     assert (entries()[0].prediction.labels, entries()[0].answered) == ((), set())
+    assert [one.code for one in names.mismatches(project.deployed)] == ["names-not-in-project", "names-not-in-model"]
     terms.add(project, CATEGORY, "Fit")
     run_jobs()
     assert ([one.category for one in entries()[0].prediction.labels], entries()[0].answered) == (["Fit"], {"Fit"})

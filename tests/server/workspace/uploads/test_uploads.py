@@ -31,7 +31,8 @@ def test_an_overlapping_export_merges_and_keeps_corrections(project, upload, ent
 
 def test_an_id_follows_a_row_whose_text_was_edited(upload, entries):
     upload("id,text,label", (1, SMALL, "fit"), (2, DEAR, "price"))
-    upload("id,text,label", (1, LATE, "delivery"), (3, DEAR, "price"), id_column="id")
+    second = upload("id,text,label", (1, LATE, "delivery"), (3, DEAR, "price"), id_column="id")
+    assert "texts-reworded" in [one.code for one in second.result.findings]
     assert [(entry.columns["id"], entry.text) for entry in entries()] == [("1", LATE), ("2", DEAR), ("3", DEAR)]
 
 
@@ -59,7 +60,9 @@ def test_the_same_words_are_one_review_unless_another_column_differs(upload, ent
 def test_a_blank_erases_only_if_asked_but_a_written_none_does(upload, entries):
     upload("text,fit,price", (SMALL, "-1", "1"), (DEAR, "1", "-1"))
     rows = ("text,fit,price", (SMALL, "-1", ""), (DEAR, "NONE", "-1"))
-    effects = upload(*rows).result.effects
+    result = upload(*rows).result
+    effects = result.effects
+    assert [one.code for one in result.findings] == ["labels-changed", "blanks-ignored"]
     assert [(one.text, one.here, one.outcome) for one in effects.differences] == [
         (SMALL, "1", "blank"),
         (DEAR, "1", "changed"),
@@ -72,6 +75,8 @@ def test_a_blank_erases_only_if_asked_but_a_written_none_does(upload, entries):
 def test_another_scale_is_refused_and_new_names_are_told(project, upload):
     upload("text,fit,price", (SMALL, "negative", ""), (DEAR, "", "positive"))
     numbers = ("text,fit,delivery", (LATE, "1", "-1"), ("Fine", "1", ""))
+    staged = uploads.stage(project, as_csv(*numbers))
+    assert uploads.preview(staged).findings[0].code == "other-scale"
     with pytest.raises(Conflict, match="another scale"):
         upload(*numbers)
     effects = upload(*numbers, mix_scales=True).result.effects
@@ -94,7 +99,8 @@ def test_each_file_has_its_own_heading_and_order_of_dates(seeded, run_jobs):
     add_rows(seeded, "Date,text", ("25/03/2027", "Day first."), ("04/03/2027", "Day first too."), split="unlabelled")
     add_rows(seeded, "DATE,text", ("03/25/2027", "Month first."), ("03/04/2027", "Month too."), split="unlabelled")
     unclear = ("date,text", ("03/04/2027", "Unclear."))
-    assert uploads.preview(uploads.stage(seeded, as_csv(*unclear)), options=UploadOptions("unlabelled")).findings
+    preview = uploads.preview(uploads.stage(seeded, as_csv(*unclear)), options=UploadOptions("unlabelled"))
+    assert [one.code for one in preview.findings] == ["unclear-dates"]
     add_rows(seeded, *unclear, split="unlabelled", date_order=DateOrder.MDY)
     run_jobs()
     seeded.refresh_from_db()
@@ -104,7 +110,8 @@ def test_each_file_has_its_own_heading_and_order_of_dates(seeded, run_jobs):
 
 def test_a_language_models_labels_never_test_nor_replace_a_persons(project, upload, entries):
     upload("text,label", (SMALL, "fit"), (DEAR, "price"))
-    upload("text,label,sayso:origin", (SMALL, "price", "model"), (LATE, "price", "model"), split="test")
+    guesses = upload("text,label,sayso:origin", (SMALL, "price", "model"), (LATE, "price", "model"), split="test")
+    assert [one.code for one in guesses.result.findings] == ["model-labels-ignored"]
     assert [(one.labels, one.split, one.origin) for one in entries()[::2]] == [
         ({(None, "fit")}, "train", "person"),
         ({(None, "price")}, "train", "model"),
