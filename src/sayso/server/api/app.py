@@ -4,7 +4,19 @@ from django.http import Http404
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
 
-from sayso.server.api import changes, errors, insights, people, predicting, projects, queues, rows, uploads, versions
+from sayso.server.api import (
+    categories,
+    changes,
+    errors,
+    insights,
+    people,
+    predicting,
+    projects,
+    queues,
+    rows,
+    uploads,
+    versions,
+)
 from sayso.server.api.auth import WORKSPACE
 from sayso.server.api.shapes import Error
 
@@ -34,5 +46,5 @@ api = Api(
 )
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, errors.answer)
-for module in (projects, uploads, rows, changes, versions, predicting, insights, queues, people):
+for module in (projects, categories, uploads, rows, changes, versions, predicting, insights, queues, people):
     api.add_router("", module.router)

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.paging import Id, Listing, Paging
-from sayso.server.api.shapes import JobJson, RowJson, Shape
-from sayso.server.workspace.queues import queues
+from sayso.server.api.shapes import Body, JobJson, RowJson, Shape
+from sayso.server.workspace.queues import queues, sampling
 from sayso.server.workspace.rows.exporting import entry_to_dict
 
 router = Router(tags=["improving"])
@@ -22,6 +22,24 @@ class Item(Shape):
     suggested: list[str] = Field(description="For a likely mistake, the labels that the cell should have.")
 
 
+class SampleSize(Body):
+    count: int | None = Field(
+        default=None, description="If left out, as many as would measure the deployed version, or 100."
+    )
+
+
+class RandomSample(Shape):
+    waiting: int
+    checked: int = Field(description="Drawn at random and labelled since the last training.")
+
+
+@router.post("/projects/{name}/sample", auth=EDITOR, response=RandomSample)
+def draw_sample(request: HttpRequest, name: str, body: SampleSize | None = None) -> Any:
+    """Draw unlabelled rows into the queue `random`. Their labels measure the model and correct the insights."""
+    sampling.draw(request.project, (body or SampleSize()).count)
+    return {"waiting": queues.size(request.project, "random"), "checked": sampling.checked(request.project)}
+
+
 @router.post("/projects/{name}/queues/{queue}", auth=EDITOR, response={202: JobJson})
 def fill_queue(request: HttpRequest, name: str, queue: Queue) -> Any:
     """Start a job that finds likely label mistakes in the training rows, or the rows most worth labelling."""
@@ -29,7 +47,7 @@ def fill_queue(request: HttpRequest, name: str, queue: Queue) -> Any:
 
 
 @router.get("/projects/{name}/queues/{queue}", auth=VIEWER, response=Listing[Item])
-def list_queue(request: HttpRequest, name: str, queue: Queue, paging: Query[Paging]) -> Any:
+def list_queue(request: HttpRequest, name: str, queue: Queue | Literal["random"], paging: Query[Paging]) -> Any:
     found = queues.waiting(request.project, queue, limit=paging.limit + 1, after=paging.after)
     items = [
         {

@@ -19,6 +19,8 @@ router = Router(tags=["models"])
 class Training(Body):
     preset: Preset | None = Field(default=None, description="If left out, the server's default.")
     max_skew: float | None = Field(default=None, ge=1, description="Leave out rows to cap label skew at this ratio.")
+    quick: bool = Field(default=False, description="A first look: no encoder is fine-tuned on unlabelled texts.")
+    deploy: bool = Field(default=False, description="Deploy the version as soon as it is trained.")
 
 
 class Summary(Shape):
@@ -34,6 +36,8 @@ class Summary(Shape):
     finished: datetime | None
     rows: dict[str, Any] | None
     headline: dict[str, Any] | None
+    measured: bool = Field(description="If not, nobody knows how often it is right, and it has no figures.")
+    labels_to_measure: int = Field(description="Label this many more texts and train again, to get figures.")
 
 
 class VersionJson(Summary):
@@ -66,6 +70,8 @@ def _shaped(version: Version) -> dict[str, Any]:
         "deployed": version.project.deployed_id == version.pk,
         "rows": version.info.get("rows"),
         "headline": version.metrics and version.metrics["headline"],
+        "measured": bool(version.metrics),
+        "labels_to_measure": version.info.get("labels_to_measure", 0),
         "findings": [each.to_dict(as_parameter) for each in versions.findings_of(version)],
         "automation": version.info.get("automation", []),
     }
@@ -78,7 +84,10 @@ def list_versions(request: HttpRequest, name: str, paging: Query[Paging]) -> Any
 
 @router.post("/projects/{name}/models", auth=EDITOR, response={202: VersionJson})
 def train(request: HttpRequest, name: str, body: Training | None = None) -> Any:
-    """Start training a version on the confirmed labels. Ask for it until its status is trained or failed."""
+    """Start training a version. Ask for it until its status is trained or failed.
+
+    It learns from the confirmed labels and, unless the preset is `fast`, from the names and the unlabelled rows.
+    """
     return _shaped(training.start_training(request.project, **(body or Training()).model_dump()))
 
 

@@ -24,6 +24,7 @@ from sayso.server.pages.table import strongest_evidence
 from sayso.server.pages.wording import explained
 from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.rows.terms import names_stamp
+from sayso.server.workspace.versions.versions import labels_to_measure
 
 
 def render(request: HttpRequest, template: str, /, *, status: int = 200, **values: Any) -> HttpResponse:
@@ -42,6 +43,7 @@ def render_project(request: HttpRequest, project: Project, template: str, /, **v
         "may_manage": allows(project.role, Role.OWNER),
         # The number alone, as a version's metrics can be megabytes.
         "deployed": project.versions.filter(pk=project.deployed_id).values_list("number", flat=True).first(),
+        "labels_to_measure": labels_to_measure(project, project.deployed_id),
     }
     return render(request, template, **shared, **values)
 

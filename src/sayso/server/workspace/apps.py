@@ -14,5 +14,6 @@ class WorkspaceConfig(AppConfig):
         register("train", f"{self.name}.versions.training.train_on_rows", trains=True)
         register("infer", f"{self.name}.versions.inferences.infer_rows", retried=True)
         register("label-file", f"{self.name}.versions.labelling.label_file")
+        register("discover", f"{self.name}.themes.proposals.find_categories")
         register("mistakes", f"{self.name}.queues.suggesting.fill_mistakes")
         register("label-next", f"{self.name}.queues.suggesting.fill_label_next")

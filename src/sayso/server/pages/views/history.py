@@ -19,7 +19,7 @@ from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.wording import explained
 from sayso.server.workspace.models import Project, Role, Version
 from sayso.server.workspace.rows import search
-from sayso.server.workspace.versions import archives, names, training, versions
+from sayso.server.workspace.versions import archives, from_names, names, training, versions
 
 CAPPED_SKEW = 10
 _COLUMNS = ("Mention F1", "Micro F1", "Precision", "Recall", "F1", "Accuracy")
@@ -47,7 +47,9 @@ def history(request: HttpRequest, project: Project) -> HttpResponse:
         plot=_plot(project, figures, columns),
         previous=versions.previous_deployment(project),
         sizes=search.split_sizes(project),
-        preset=training.default_preset(),
+        preset=training.preset_for(project),
+        by_name=bool(project.vocabulary.described)
+        and (from_names.are_needed(project) or from_names.would_help(project)),
         can_finetune=can_finetune(),
     )
 
@@ -77,6 +79,13 @@ def train(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, preset=forms.PRESET, cap_skew=forms.switch())
     training.start_training(project, preset=sent["preset"], max_skew=CAPPED_SKEW if sent["cap_skew"] else None)
     return redirect("history", project.name)
+
+
+@action(Role.EDITOR)
+def retrain(request: HttpRequest, project: Project) -> HttpResponse:
+    """The quick way to bring the insights up to date with new labels and categories."""
+    training.start_training(project, quick=True, deploy=True)
+    return redirect("insights", project.name)
 
 
 @action(Role.EDITOR)

@@ -23,9 +23,10 @@ from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.texts import render_texts
 from sayso.server.pages.wording import explained
-from sayso.server.workspace.models import Project, Role
+from sayso.server.workspace.models import Project, Queue, Role, VersionStatus
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.versions import inferences, live_insights
+from sayso.server.workspace.queues import queues, sampling
+from sayso.server.workspace.versions import inferences, live_insights, versions
 
 _FILTERS = ("category", "label", "segment", "start", "end", "period", "by")
 
@@ -35,6 +36,8 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
     filters = {name: request.GET[name] for name in _FILTERS if request.GET.get(name)}
     values: dict[str, Any] = {"corpus": None, "body": None, "problem": None, "columns": []}
     labelling = inferences.running(project)
+    newest = project.versions.defer("metrics", "info").order_by("number").last()
+    coming = newest if newest and newest.options.get("deploy") else None
 
     def texts_link(selection: Selection) -> str:
         return url("insight-texts", project.name, **selection.to_dict(), by=filters.get("by"))
@@ -56,6 +59,11 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
         "insights",
         filters=filters,
         labelling=labelling,
+        training=coming and versions.training_job(coming),
+        failed=coming if coming and coming.status == VersionStatus.FAILED else None,
+        has_texts=project.rows.exists(),
+        checked=sampling.checked(project),
+        waiting=queues.size(project, Queue.RANDOM),
         saved=project.preferences.get("insights", {}),
         NO_COLUMN=live_insights.NO_COLUMN,
         **values,

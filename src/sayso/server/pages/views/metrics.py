@@ -25,11 +25,15 @@ _ADVICE: dict[str, object] = {"findings": [], "automation": [], "learning_curve"
 def metrics(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     version = versions.get_version(project, number)
     loading.require_trained(version)
+    findings = [_with_link(version, finding) for finding in versions.findings_of(version)]
+    if not version.metrics:
+        wanted = versions.labels_to_measure(project, version.pk)
+        return render_project(request, project, "unmeasured", version=version, findings=findings, wanted=wanted)
     label = forms.read(request, label=forms.one_of(version.metrics.get("scale", ())))["label"]
     has_texts = version.snapshot.filter(split=Split.TEST).exists()
     summary, crossed = _ADVICE | version.info, version.info.get("cross_validated")
     summary["automation"] = [from_json(AutomationLevel, level) for level in summary["automation"]]
-    summary["findings"] = [_with_link(version, finding) for finding in versions.findings_of(version)]
+    summary["findings"] = findings
 
     def cell_link(question: str = "") -> object:
         return lambda truth, predicted: url(

@@ -1,4 +1,4 @@
-"""The two queues that improve a model, one text at a time: what to label next, and likely label mistakes."""
+"""The queues that improve a model, one text at a time: what to label next, random texts, and likely mistakes."""
 
 import json
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from sayso.errors import SaysoError
-from sayso.schema import Origin, Task
+from sayso.schema import Task
 from sayso.serialization import from_json
 from sayso.server.errors import Conflict
 from sayso.server.pages import forms
@@ -19,7 +19,7 @@ from sayso.server.pages.wording import explained
 from sayso.server.workspace.models import Project, Queue, Role
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.queues import queues
+from sayso.server.workspace.queues import queues, sampling
 from sayso.server.workspace.rows import editing, search, terms
 
 STEPS_BACK = 50
@@ -29,9 +29,14 @@ STEPS_BACK = 50
 def next_item(request: HttpRequest, project: Project, queue: str) -> HttpResponse:
     """`row` shows a text again, with what has been confirmed for it."""
     item, entry = next(iter(queues.waiting(project, queue, limit=1)), (None, None))
-    if queue == Queue.LABEL_NEXT and (row := forms.read(request, row=forms.number())["row"]):
+    if queue in queues.ORIGINS and (row := forms.read(request, row=forms.number())["row"]):
         entry = editing.get_row(project, row)
         item = project.queue_items.filter(queue=queue, row=row, dismissed=False).first()
+    sample = (
+        {"checked": sampling.checked(project), "sample_size": sampling.usual_size(project)}
+        if queue == Queue.RANDOM
+        else {}
+    )
     return render_project(
         request,
         project,
@@ -42,21 +47,25 @@ def next_item(request: HttpRequest, project: Project, queue: str) -> HttpRespons
         item=item,
         entry=entry,
         suggested=queues.suggestion(project, item) if item else [],
-        previous=_previous(request, project, entry.id if entry else None),
+        previous=_previous(request, project, queue, entry.id if entry else None),
         waiting=queues.size(project, queue),
         sizes=search.split_sizes(project),
+        **sample,
     )
 
 
 @action(Role.EDITOR)
 def fill(request: HttpRequest, project: Project) -> HttpResponse:
     queue = forms.read(request, queue=forms.one_of(list(Queue), required=True))["queue"]
-    queues.start(project, queue)
+    if queue == Queue.RANDOM:
+        sampling.draw(project, **forms.read(request, count=forms.number()))
+    else:
+        queues.start(project, queue)
     return redirect(queue, project.name)
 
 
 @action(Role.EDITOR)
-def label(request: HttpRequest, project: Project, row: int) -> HttpResponse:
+def label(request: HttpRequest, project: Project, row: int, queue: str = "label-next") -> HttpResponse:
     """`saw` has each question that the form asked, with the answer that was confirmed then."""
     try:
         with projects.locked(project):
@@ -64,11 +73,11 @@ def label(request: HttpRequest, project: Project, row: int) -> HttpResponse:
             saw = _seen(request, project)
             given = _answers(request, project, saw)
             changed = {question: answer for question, answer in given.items() if answer != saw.get(question)}
-            editing.correct(project, row, changed, saw=dict.fromkeys(changed) | saw, origin=Origin.PICKED)
+            editing.correct(project, row, changed, saw=dict.fromkeys(changed) | saw, origin=queues.ORIGINS[queue])
     except Conflict as error:
         messages.error(request, explained(error.message))
-        return redirect(url("label-next", project.name, row=row))
-    return _on_to_the_next(request, project, row)
+        return redirect(url(queue, project.name, row=row))
+    return _on_to_the_next(request, project, queue, row)
 
 
 def _seen(request: HttpRequest, project: Project) -> dict[str, str | None]:
@@ -92,15 +101,15 @@ def _answers(request: HttpRequest, project: Project, asked: Iterable[str]) -> ed
     return editing.all_labels(project, new or sent["label"])
 
 
-def _on_to_the_next(request: HttpRequest, project: Project, row: int) -> HttpResponse:
-    trail = [one for one in request.session.get(f"labelled:{project.pk}", []) if one != row]
-    request.session[f"labelled:{project.pk}"] = [*trail[-STEPS_BACK:], row]
-    return redirect("label-next", project.name)
+def _on_to_the_next(request: HttpRequest, project: Project, queue: str, row: int) -> HttpResponse:
+    trail = [one for one in request.session.get(f"{queue}:{project.pk}", []) if one != row]
+    request.session[f"{queue}:{project.pk}"] = [*trail[-STEPS_BACK:], row]
+    return redirect(queue, project.name)
 
 
-def _previous(request: HttpRequest, project: Project, row: int | None) -> int | None:
+def _previous(request: HttpRequest, project: Project, queue: str, row: int | None) -> int | None:
     """The text that she saved or skipped before this one."""
-    trail = request.session.get(f"labelled:{project.pk}", [])
+    trail = request.session.get(f"{queue}:{project.pk}", [])
     earlier = trail[: trail.index(row)] if row in trail else trail
     present = set(project.rows.filter(pk__in=earlier).values_list("id", flat=True))
     return next((one for one in reversed(earlier) if one in present), None)
@@ -115,6 +124,6 @@ def accept(request: HttpRequest, project: Project, item: int) -> HttpResponse:
 @action(Role.EDITOR)
 def dismiss(request: HttpRequest, project: Project, item: int) -> HttpResponse:
     dismissed = queues.dismiss(project, item)
-    return (
-        _on_to_the_next(request, project, dismissed.row_id) if dismissed.queue == Queue.LABEL_NEXT else go_back(request)
-    )
+    if dismissed.queue in queues.ORIGINS:
+        return _on_to_the_next(request, project, dismissed.queue, dismissed.row_id)
+    return go_back(request)

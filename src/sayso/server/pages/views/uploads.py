@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from sayso.errors import SaysoError
+from sayso.predictions.reader import is_raw_export
 from sayso.report.rendering import counted
 from sayso.schema import Task
 from sayso.server.pages import forms
@@ -14,7 +15,8 @@ from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.table import entry_of_example, table_for
 from sayso.server.pages.wording import as_field, explained
-from sayso.server.workspace.models import Project, Role, Upload, UploadStatus
+from sayso.server.workspace.models import Project, Role, Split, Upload, UploadStatus
+from sayso.server.workspace.themes import proposals
 from sayso.server.workspace.uploads import uploads
 from sayso.server.workspace.uploads.effects import RANDOM, UploadOptions
 from sayso.tables.dates import DateOrder
@@ -35,7 +37,16 @@ def index(request: HttpRequest, project: Project) -> HttpResponse:
 def stage(request: HttpRequest, project: Project) -> HttpResponse:
     split = forms.read(request, split=forms.DESTINATION)["split"]
     upload = uploads.stage(project, forms.sent_file(request))
+    if split in ("", RANDOM) and not project.labels and _is_raw_export(upload):
+        split = Split.UNLABELLED
     return redirect(url("preview", project.name, upload.pk, split=split))
+
+
+def _is_raw_export(upload: Upload) -> bool:
+    try:
+        return is_raw_export(uploads.path_of(upload), name=upload.name)
+    except SaysoError:
+        return False  # the preview says what is wrong
 
 
 @page(Role.EDITOR)
@@ -78,7 +89,10 @@ def apply(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     messages.success(request, f"Added {counted(staged.added, 'text')} from {staged.name}{matched}.")
     if changed := done.effects.cells["changed"]:
         messages.warning(request, f"It changed {counted(changed, 'label')}. The Upload page can undo it.")
-    return redirect("dashboard", project.name)
+    if project.labels or project.categories:
+        return redirect("dashboard", project.name)
+    proposals.start(project)
+    return redirect("categories", project.name)
 
 
 @action(Role.EDITOR)

@@ -21,6 +21,7 @@ class UploadStatus(StrEnum):
 class Queue(StrEnum):
     MISTAKES = "mistakes"
     LABEL_NEXT = "label-next"
+    RANDOM = "random"  # an item stays once its row is labelled, as the record that the row was drawn at random
 
 
 class Upload(models.Model):

@@ -1,4 +1,4 @@
-"""Two queues that a job fills and a person works through: likely label mistakes, and what to label next."""
+"""The queues that a person works through: likely label mistakes, what to label next, and texts drawn at random."""
 
 from django.db.models import Q, QuerySet
 
@@ -10,8 +10,12 @@ from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project, Queue, QueueItem, Split, Version, VersionStatus
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
+from sayso.server.workspace.queues import sampling
 from sayso.server.workspace.rows import editing
 from sayso.server.workspace.rows.reading import Entry, entries_of
+
+# Labels of texts that were picked for being doubtful are no fair sample.
+ORIGINS: dict[str, Origin] = {Queue.LABEL_NEXT: Origin.PICKED, Queue.RANDOM: Origin.PERSON}
 
 
 def start(project: Project, queue: str) -> Job:
@@ -45,8 +49,8 @@ def accept(project: Project, item_id: int) -> Entry:
     """Take the suggested labels, or for a row to label, the model's answers."""
     with projects.locked(project):
         item = get_one(_open(project), "item", pk=item_id)
-        if item.queue == Queue.LABEL_NEXT:
-            editing.confirm(project, [item.row_id], origin=Origin.PICKED)
+        if item.queue in ORIGINS:
+            editing.confirm(project, [item.row_id], origin=ORIGINS[item.queue])
             return editing.get_row(project, item.row_id)
         entry, suggested = editing.get_row(project, item.row_id), suggestion(project, item)
         if project.task == Task.MULTI_LABEL:
@@ -67,6 +71,8 @@ def dismiss(project: Project, item_id: int) -> QueueItem:
     """It is not brought up again."""
     item = get_one(project.queue_items.filter(dismissed=False), "item", pk=item_id)
     project.queue_items.filter(pk=item_id).update(dismissed=True)
+    if item.queue == Queue.RANDOM:
+        sampling.replace_skipped(project)
     return item
 
 
@@ -79,4 +85,7 @@ def _picker(project: Project) -> Version | None:
 def _open(project: Project) -> QuerySet[QueueItem]:
     items = project.queue_items.filter(dismissed=False, category__in=["", *project.vocabulary.categories])
     is_labelled = Q(row__unknown=[]) & ~Q(row__split=Split.UNLABELLED)
-    return items.filter(Q(queue=Queue.MISTAKES, row__split=Split.TRAIN) | Q(~is_labelled, queue=Queue.LABEL_NEXT))
+    is_drawn = Q(queue=Queue.RANDOM, row__split=Split.UNLABELLED)
+    return items.filter(
+        Q(queue=Queue.MISTAKES, row__split=Split.TRAIN) | Q(~is_labelled, queue=Queue.LABEL_NEXT) | is_drawn
+    )

@@ -23,7 +23,17 @@ from sayso.server.workspace.versions import loading, names
 if TYPE_CHECKING:
     from sayso.model.model import Model
 
-_KEPT_INFO = ("preset", "encoder", "rows", "findings", "automation", "learning_curve", "cautious", "cross_validated")
+_KEPT_INFO = (
+    "preset",
+    "encoder",
+    "rows",
+    "findings",
+    "automation",
+    "learning_curve",
+    "cautious",
+    "cross_validated",
+    "labels_to_measure",
+)
 
 
 def get_version(project: Project, number: int) -> Version:
@@ -64,6 +74,12 @@ def findings_of(version: Version) -> list[Finding]:
     return [*map(Finding.from_dict, version.info.get("findings", [])), *names.mismatches(version)]
 
 
+def labels_to_measure(project: Project, version_id: int | None) -> int:
+    """How many more labelled texts the version needed in order to be measured. 0 if it is, or is not trained."""
+    unmeasured = project.versions.filter(pk=version_id, metrics=None).values_list("info", flat=True)
+    return (unmeasured.first() or {}).get("labels_to_measure", 0)
+
+
 def training_job(version: Version) -> Job | None:
     """While it is queued or training: `.stage`, `.done` and `.seconds_left` say how far it is."""
     return version.jobs.filter(status__in=queue.ACTIVE).first() if version.active else None
@@ -89,6 +105,11 @@ def stop(version: Version) -> None:
 
 def deploy(version: Version) -> None:
     loading.model_of(version)  # so that no request waits for it, and none meets a damaged one
+    put_in_service(version)
+
+
+def put_in_service(version: Version) -> None:
+    """Deploy a version whose model is known to load."""
     project = version.project
     with projects.locked(project):
         get_version(project, version.number)

@@ -1,0 +1,79 @@
+"""What people's labels, and the job that finds themes, do to a project's insights."""
+
+import csv
+import html
+import re
+
+import pytest
+
+from sayso.analysis.records import to_dict
+from sayso.schema import Origin
+from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.queues import queues, sampling
+from sayso.server.workspace.rows import editing, terms
+from sayso.server.workspace.versions import archives, live_insights, versions
+
+INSIGHTS = "/projects/shop/insights"
+
+
+@pytest.fixture
+def reviews(sample):
+    return list(csv.DictReader(sample.read_text(encoding="utf-8").splitlines()))
+
+
+@pytest.fixture
+def deploy(project, upload, review_model, run_jobs):
+    def with_texts(rows):
+        upload("text,date", *rows, split="unlabelled")
+        versions.deploy(archives.import_folder(project, review_model))
+        run_jobs()
+
+    return with_texts
+
+
+def _insights(project):
+    project.refresh_from_db()
+    return to_dict(live_insights.insights_of(project, live_insights.corpus_of(project), {}))
+
+
+def _price(project):
+    return next(topic for topic in _insights(project)["topics"] if topic["topic"] in ("price", "cost"))
+
+
+def test_every_label_outranks_the_model_and_only_a_random_sample_corrects_it(project, deploy, entries, reviews):
+    deploy([(f"{row['text']} Order {n}.", "") for n, row in enumerate(reviews[:300])])
+    everyone_complains = dict.fromkeys(project.categories, "NONE") | {"price": "-1"}
+    for entry in entries()[:100]:
+        editing.correct(project, entry.id, everyone_complains, origin=Origin.PICKED)
+    assert _price(project)["complaints"] >= 100
+    assert [_insights(project)["correction"][key] for key in ("method", "confirmed_rows")] == ["held-out", 100]
+
+    sampling.draw(project, 40)
+    for _, entry in queues.waiting(project, "random"):
+        editing.correct(project, entry.id, everyone_complains)
+    assert [_insights(project)["correction"][key] for key in ("method", "audit_rows")] == ["audit", 40]
+    before = _price(project)
+    assert before["complaints"] < 200 and before["complaint_estimate"] > 0.85
+    terms.rename(project, TermKind.CATEGORY, "price", "cost")
+    assert _price(project)["complaint_estimate"] == pytest.approx(before["complaint_estimate"])
+
+
+def test_a_new_issue_is_found_in_a_job_and_one_click_makes_it_a_category(project, deploy, reviews, run_jobs, ann):
+    usual = [(row["text"], f"2026-{1 + n % 4:02}-{1 + n % 28:02}") for n, row in enumerate(reviews[:160])]
+    wordings = ("The {} came with a security tag on", "Security tag left on my {}", "I cannot get the security tag off the {}")
+    things = ("coat", "shirt", "jeans", "jumper", "dress", "jacket", "skirt")
+    deploy([*usual, *((wording.format(thing), "2026-04-20") for wording in wordings for thing in things)])
+    assert "They will appear below" in ann.get(INSIGHTS).text
+    ann.get(f"{INSIGHTS}?category=fit")
+    run_jobs()
+    page = ann.get(INSIGHTS).text
+    assert "They will appear below" not in page and project.jobs.filter(kind="themes").count() == 1
+
+    new = page.partition('id="new"')[2]
+    name = re.search(r'name="name" value="(.*?)"', new)[1]
+    link = html.unescape(re.search(r'href="([^"]*theme=[^"]*)"', new)[1])
+    assert "tag" in name and ann.get(link).text.count("ecurity tag") >= 15
+    page = ann.post(f"{INSIGHTS}/categories", {"name": name}, HTTP_REFERER=INSIGHTS, follow=True).text
+    assert f"has not learnt {name}" in page and "The project has this category" in page
+    assert name not in {topic["topic"] for topic in _insights(project)["topics"]}
+    assert "ecurity tag" in project.vocabulary.described[-1].examples[0]
