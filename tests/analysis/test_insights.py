@@ -8,6 +8,7 @@ import pytest
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.comparisons.segments import find_differences
 from sayso.analysis.insights import find_insights
+from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.shares.intervals import counted_net
 from sayso.analysis.summary import summarise
@@ -127,7 +128,8 @@ def test_the_complaint_that_goes_with_low_ratings_is_found_and_no_other():
 
 def test_reliability_is_that_of_complaints_on_held_out_texts(corpus):
     confusion = {"labels": ["NONE", "negative", "positive"], "matrix": [[50, 1, 0], [4, 6, 2], [0, 1, 30]]}
-    first = find_insights(corpus, metrics={"categories": {"quality": {"confusion": confusion}}}).problems[0]
+    model = ModelFacts(corpus.schema, metrics={"categories": {"quality": {"confusion": confusion}}})
+    first = find_insights(corpus, estimator=Estimator(corpus, model)).problems[0]
     assert (first.reliability.source, first.reliability.value, first.reliability.recall) == ("held-out", 6 / 8, 6 / 12)
 
 

@@ -1,9 +1,8 @@
 """Everything that the insights page shows, as values."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
 
 from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.periods import Period, latest_month, read_period
@@ -17,7 +16,7 @@ from sayso.analysis.problems.quotes import Quoter
 from sayso.analysis.problems.ranking import Problem, rank_problems
 from sayso.analysis.problems.ratings import Ratings, find_ratings
 from sayso.analysis.problems.themes import find_sub_themes
-from sayso.analysis.shares.basis import Basis, Method, ModelFacts
+from sayso.analysis.shares.basis import Basis, Method
 from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.shares.topics import TopicShares, topic_shares
 from sayso.errors import Message, SaysoError
@@ -72,16 +71,15 @@ def find_insights(
     within: Selection | None = None,
     period: str | None = None,
     estimator: Estimator | None = None,
-    metrics: Mapping[str, Any] | None = None,
     themes: bool = False,
     progress: Callable[[Progress], None] | None = None,
 ) -> Insights:
     """`within` narrows to a topic, a segment or days. `period` narrows to one, and sets it against earlier ones.
 
-    `estimator` knows the model's mistakes. Without one nothing is corrected, and `metrics` says how reliable the model
-    is. `themes` adds sub-themes and new issues, which take a pretrained model.
+    `estimator` knows the model's mistakes. Without one nothing is corrected. `themes` adds sub-themes and new issues,
+    which take a pretrained model.
     """
-    estimator = estimator or Estimator(corpus, ModelFacts(corpus.schema, metrics=metrics))
+    estimator = estimator or Estimator(corpus)
     chosen = read_period(period) if period else None
     timeline = Timeline(estimator, _filters(corpus, within or Selection()), chosen)
     scope = timeline.scope.between(chosen.start, chosen.end) if chosen else timeline.scope

@@ -13,7 +13,9 @@ ADOPT = "/projects/shop/categories/adopt"
 def form(project, upload):
     upload("text", ["Too tight"], ["Too dear"], split="unlabelled")
     proposed = [ProposedCategory(name, f"{name}s", (f"<b>{name}</b>",), 1) for name in ("size", "fit", "price")]
-    job = project.jobs.create(kind="discover", status="done", result=to_json(Proposal(Task.REVIEW, 2, 0, tuple(proposed))))
+    job = project.jobs.create(
+        kind="discover", status="done", result=to_json(Proposal(Task.REVIEW, 2, 0, tuple(proposed)))
+    )
     fields = {"job": job.pk, "task": "review"}
     for at, one in enumerate(proposed):
         fields |= {f"name{at}": one.name, f"description{at}": one.description, f"choice{at}": "keep"}

@@ -60,7 +60,11 @@ def test_every_label_outranks_the_model_and_only_a_random_sample_corrects_it(pro
 
 def test_a_new_issue_is_found_in_a_job_and_one_click_makes_it_a_category(project, deploy, reviews, run_jobs, ann):
     usual = [(row["text"], f"2026-{1 + n % 4:02}-{1 + n % 28:02}") for n, row in enumerate(reviews[:160])]
-    wordings = ("The {} came with a security tag on", "Security tag left on my {}", "I cannot get the security tag off the {}")
+    wordings = (
+        "The {} came with a security tag on",
+        "Security tag left on my {}",
+        "I cannot get the security tag off the {}",
+    )
     things = ("coat", "shirt", "jeans", "jumper", "dress", "jacket", "skirt")
     deploy([*usual, *((wording.format(thing), "2026-04-20") for wording in wordings for thing in things)])
     assert "They will appear below" in ann.get(INSIGHTS).text

@@ -48,6 +48,12 @@ def render_project(request: HttpRequest, project: Project, template: str, /, **v
     return render(request, template, **shared, **values)
 
 
+def macro(request: HttpRequest, template: str, name: str, /, *arguments: Any) -> Markup:
+    """A piece of a page, for a report's fragment to hold."""
+    module = _environment().get_template(f"pages/{template}.html").make_module({"request": request})
+    return Markup(getattr(module, name)(*arguments))
+
+
 def url(name: str, *args: object, **query: object) -> str:
     """The path of a route, with the query parameters that are not blank."""
     return reverse(name, args=args, query={key: value for key, value in query.items() if value not in (None, "")})

@@ -33,6 +33,7 @@ _OF_A_PROJECT = [
     path("insights", insights.insights, name="insights"),
     path("insights/texts", insights.texts, name="insight-texts"),
     path("insights/files/<name>", insights.download, name="insight-file"),
+    path("insights/categories", insights.make_category, name="make-category"),
     path("insights/options", insights.save_options, name="insight-options"),
     path("inference", inference.inference, name="inference"),
     path("inference/predict", inference.predict, name="predict"),

@@ -15,5 +15,6 @@ class WorkspaceConfig(AppConfig):
         register("infer", f"{self.name}.versions.inferences.infer_rows", retried=True)
         register("label-file", f"{self.name}.versions.labelling.label_file")
         register("discover", f"{self.name}.themes.proposals.find_categories")
+        register("themes", f"{self.name}.themes.live_themes.find_themes")
         register("mistakes", f"{self.name}.queues.suggesting.fill_mistakes")
         register("label-next", f"{self.name}.queues.suggesting.fill_label_next")

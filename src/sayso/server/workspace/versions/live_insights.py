@@ -1,31 +1,49 @@
-"""Insights from the deployed version's stored answers."""
+"""Insights from the deployed version's stored answers, with people's labels in their place where there are any."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from sayso.analysis.collection.columns import Columns
 from sayso.analysis.collection.corpus import Corpus, InsightOptions
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.insights import Insights, find_insights
-from sayso.schema import Prediction, Schema
+from sayso.analysis.shares.basis import ModelFacts
+from sayso.analysis.shares.estimator import Estimator
+from sayso.errors import Message
+from sayso.schema import Example, Finding, Origin, Prediction, Schema, Task
 from sayso.server.errors import Conflict
-from sayso.server.workspace.models import Project
-from sayso.server.workspace.versions import inferences, names
+from sayso.server.workspace.models import Project, Queue, Split, Version
+from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.rows.reading import examples_of
+from sayso.server.workspace.versions import inferences, loading, names
 from sayso.tables.dates import DateOrder
 from sayso.text.sentiment_words import Tone
+from sayso.text.wording import listed, quoted
 
 # A column that is left blank is found by its name and contents. This turns it off.
 NO_COLUMN = "-"
+# The library's own words ask for a file of checked texts.
+_UNLIKE = Message(
+    "These texts are not like those that the model was tested on, so the corrected shares may be further off than "
+    "their ranges say. Check 100 random texts to correct them by these texts instead."
+)
 
 
 def insights_of(project: Project, corpus: Corpus, filters: Mapping[str, Any]) -> Insights:
     within = Selection.from_query(filters)
     if within.segment not in corpus.segments:
         within = replace(within, segment=None)  # it was chosen when comparing by another column
-    metrics = names.metrics_in_present_names(project.versions.get(pk=project.deployed_id))
-    return find_insights(corpus, within=within, period=filters.get("period"), metrics=metrics)
+    found = find_insights(corpus, within=within, period=filters.get("period"), estimator=_estimator(project, corpus))
+    findings = [replace(one, message=_UNLIKE) if one.code == "texts-unlike-held-out" else one for one in found.findings]
+    if unlearnt := unlearnt_topics(project):
+        template = "The deployed version has not learnt {names}. Train again to see {them} here."
+        message = Message(template, names=listed(map(quoted, unlearnt)), them="them" if unlearnt[1:] else "it")
+        findings.append(Finding("not-learnt", "warning", message))
+    return replace(found, findings=findings, categories=project.vocabulary.described)
 
 
 def corpus_of(project: Project, by: str | None = None) -> Corpus:
@@ -46,6 +64,16 @@ def predictions_of(project: Project) -> list[Prediction]:
     return _predictions(project, _state(project))
 
 
+def unlearnt_topics(project: Project) -> list[str]:
+    """The categories, or a classifier's labels, that were added after the deployed version was trained."""
+    version, kind = (
+        project.versions.only("term_keys", "project").get(pk=project.deployed_id),
+        project.vocabulary.question_kind,
+    )
+    learnt = {version.key_now(kind, name) for name in version.term_keys.get(kind, ())}
+    return [term.name for term in project.vocabulary.live(kind) if term.key not in learnt]
+
+
 def _state(project: Project) -> str:
     """It changes whenever the stored predictions could have, in this process or another."""
     return repr((project.created, project.revision))
@@ -59,4 +87,59 @@ def _predictions(project: Project, state: str) -> list[Prediction]:
 
 @lru_cache(maxsize=2)
 def _corpus(project: Project, schema: Schema, state: str, options: InsightOptions) -> Corpus:
-    return Corpus(schema, _predictions(project, state), options)
+    predictions, model = _predictions(project, state), loading.model_of(_deployed(project))
+    # The model says nothing of such a category, which must not be read as nobody mentioning it.
+    unlearnt = frozenset(unlearnt_topics(project) if schema.task is not Task.MULTI_CLASS else ())
+    confirmed = _confirmed(project, predictions, unlearnt)
+    drawn = set(project.queue_items.filter(queue=Queue.RANDOM).values_list("row", flat=True))
+    # The model is right too often on what it learnt from, and held-out rows already stand for its test rows.
+    drawn -= set(_deployed(project).snapshot.values_list("row_id", flat=True) if drawn else ())
+    audited = {
+        position
+        for position, example in confirmed.items()
+        if example.id in drawn and example.origin is Origin.PERSON and not model.has_seen(example.text)
+    }
+    learnt = tuple(name for name in schema.topics if name not in unlearnt)
+    schema = replace(schema, categories=learnt) if schema.task is Task.REVIEW else replace(schema, labels=learnt)
+    good, bad = (tuple(label for label in side if label in schema.labels) for side in (options.good, options.bad))
+    return Corpus(schema, predictions, replace(options, good=good, bad=bad), confirmed=confirmed, audited=audited)
+
+
+def _confirmed(project: Project, predictions: list[Prediction], left_out: frozenset[str]) -> dict[int, Example]:
+    """By position. A language model's labels are not people's."""
+    positions = {prediction.row: position for position, prediction in enumerate(predictions)}
+    return {
+        positions[example.id]: replace(
+            example,
+            labels=frozenset(label for label in example.labels if (label[0] or label[1]) not in left_out),
+            unknown=example.unknown - left_out,
+        )
+        for example in chain(examples_of(project, Split.TRAIN), examples_of(project, Split.TEST))
+        if example.origin is not Origin.MODEL and example.id in positions
+    }
+
+
+@lru_cache(maxsize=2)
+def _estimator(project: Project, corpus: Corpus) -> Estimator:
+    version = _deployed(project)
+    facts = ModelFacts.of(loading.model_of(version))
+    version.metrics = facts.metrics
+    wanted = max(facts.labels_to_measure - len(corpus.audited), 1) if facts.labels_to_measure else 0
+    schema, metrics = _present_schema(version, facts.schema), names.metrics_in_present_names(version)
+    return Estimator(corpus, replace(facts, schema=schema, metrics=metrics, labels_to_measure=wanted))
+
+
+def _present_schema(version: Version, schema: Schema) -> Schema:
+    """For the held-out rows. They say nothing of questions that have been merged since, so those lose their names."""
+
+    def present(kind: TermKind, learnt: tuple[str, ...], *, are_questions: bool) -> tuple[str, ...]:
+        now = [names.present_name(version, kind, name) if version.key_now(kind, name) else "" for name in learnt]
+        counts = Counter(now)
+        return tuple("" if are_questions and counts[name] > 1 else name for name in now)
+
+    labels = present(TermKind.LABEL, schema.labels, are_questions=schema.task is Task.MULTI_LABEL)
+    return replace(schema, labels=labels, categories=present(TermKind.CATEGORY, schema.categories, are_questions=True))
+
+
+def _deployed(project: Project) -> Version:
+    return project.versions.defer("metrics", "info").get(pk=project.deployed_id)

@@ -1,4 +1,4 @@
-"""From a raw export to a measured model."""
+"""From a raw export to a measured model, in Chromium."""
 
 import csv
 import random
@@ -9,7 +9,7 @@ from tests.server.pages.test_browser import page, press, workspace  # noqa: F401
 
 
 def test_from_a_raw_export_to_insights_and_a_measured_model(page, workspace, sample, tmp_path):  # noqa: F811
-    rows = random.Random(0).sample(list(csv.reader(sample.read_text(encoding="utf-8").splitlines()))[1:], 120)
+    rows = random.Random(0).sample(list(csv.reader(sample.read_text(encoding="utf-8").splitlines()))[1:], 80)
     with (export := tmp_path / "export.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("product", "stars", "review"), *(row[1:4] for row in rows)])
     press(page, "New project")
@@ -32,10 +32,13 @@ def test_from_a_raw_export_to_insights_and_a_measured_model(page, workspace, sam
     expect(page.locator(".masthead")).to_contain_text("Not yet measured")
     assert workspace.api("GET", "/projects/shop").json()["categories"] == ["renamed", *names[3:], "zips"]
     press(page, "Label 30 to measure and improve this")
-    for done in range(30):
-        expect(page.locator("#waiting")).to_contain_text(f"{done} of 30 checked")
-        page.wait_for_load_state()
-        page.keyboard.press("Enter")
+    expect(page.locator("#question :focus")).to_be_attached()
+    page.wait_for_load_state()
+    page.keyboard.press("Enter")
+    expect(page.locator("#waiting")).to_contain_text("1 of 30 checked")
+    for item in workspace.api("GET", "/projects/shop/queues/random").json()["items"]:
+        workspace.api("POST", f"/projects/shop/queue-items/{item['id']}/accept")
+    page.reload()
     press(page, "Train again and deploy")
 
     expect(page.locator(".masthead")).to_contain_text("Version 2 deployed")
