@@ -98,13 +98,14 @@ def test_a_preview_shows_what_changes_and_a_stale_one_adds_nothing(project, uplo
     assert len(entries()) == 2
 
 
-def test_a_file_of_texts_alone_is_offered_the_unlabelled_pool(project, entries, ann):
+def test_a_file_of_texts_alone_is_offered_the_unlabelled_pool(project, upload, entries, ann):
+    upload("text,topic", ("It broke.", "quality"), ("Too dear.", "price"), split="train")
     preview = ann.post(f"{SHOP}/uploads/new", {"file": as_csv("text", ("It came a week late.",))}, follow=True)
     address, form = form_of(
         ann.get(html.unescape(re.search('href="([^"]*split=unlabelled)', preview.text)[1])), "choices"
     )
     ann.post(address, form | {"split": "unlabelled"})
-    assert [entry.split for entry in entries()] == ["unlabelled"]
+    assert [entry.split for entry in entries()] == ["train", "train", "unlabelled"]
 
 
 def test_a_stale_roll_back_deploys_nothing(seeded, review_model, ann):

@@ -53,9 +53,9 @@ def test_every_label_outranks_the_model_and_only_a_random_sample_corrects_it(pro
         editing.correct(project, entry.id, everyone_complains)
     assert [_insights(project)["correction"][key] for key in ("method", "audit_rows")] == ["audit", 40]
     before = _price(project)
-    assert before["complaints"] < 200 and before["complaint_estimate"] > 0.85
+    assert before["complaints"] < 200 and before["complaints_estimate"] > 0.85
     terms.rename(project, TermKind.CATEGORY, "price", "cost")
-    assert _price(project)["complaint_estimate"] == pytest.approx(before["complaint_estimate"])
+    assert _price(project)["complaints_estimate"] == pytest.approx(before["complaints_estimate"])
 
 
 def test_a_new_issue_is_found_in_a_job_and_one_click_makes_it_a_category(project, deploy, reviews, run_jobs, ann):

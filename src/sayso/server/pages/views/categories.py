@@ -70,10 +70,10 @@ def _kept(request: HttpRequest, offered: tuple[ProposedCategory, ...]) -> list[C
     """One that is merged takes the name of the one that it joins, and comes after it."""
     choice = forms.one_of([KEEP, DROP, *map(str, range(len(offered)))], required=True)
     edited, choices = [], []
-    for at, one in enumerate(offered):
+    for at, proposal in enumerate(offered):
         fields = {f"name{at}": forms.text(), f"description{at}": forms.text(), f"choice{at}": choice}
         name, description, chosen = forms.read(request, **fields).values()
-        edited.append(Category(name, description, one.examples))
+        edited.append(Category(name, description, proposal.examples))
         choices.append(chosen)
     kept = [one for one, chosen in zip(edited, choices, strict=True) if chosen == KEEP]
     for one, chosen in zip(edited, choices, strict=True):

@@ -116,7 +116,7 @@ def make_category(project: Project, insights: Insights, name: str) -> Category:
 
 def find_themes(job: Job) -> None:
     project, asked, report = job.project, from_json(ThemeRequest, job.params), queue.progress_reporter(job)
-    corpus = live_insights.corpus_of(project, asked.search and asked.search.by)
+    corpus = live_insights.corpus_of(project, asked.search.by if asked.search else None)
     ids = [prediction.row for prediction in corpus.predictions]
     embedder = CachedEmbedder.for_texts([prediction.text for prediction in corpus.predictions])
 
