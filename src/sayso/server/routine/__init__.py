@@ -1,0 +1,1 @@
+"""What happens as new feedback arrives: drift, checks, alerts to a webhook, and retraining."""
