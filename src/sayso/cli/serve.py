@@ -34,6 +34,14 @@ def serve(
     max_waiting: Annotated[
         int, _operating(min=1, help="Answer 503 while this many requests wait.")
     ] = MAX_WAITING_REQUESTS,
+    webhook_allow: Annotated[
+        list[str] | None,
+        _operating(
+            envvar="SAYSO_WEBHOOK_ALLOW",
+            metavar="NETWORK",
+            help="A private IP address or range that webhooks may call; repeat it for each.",
+        ),
+    ] = None,
     ray: Annotated[str | None, _operating(metavar="ADDRESS|local", help="Train and label files on Ray.")] = None,
     s3_folder: Annotated[Path | None, _comprehend(file_okay=False, help="Find s3://bucket/key in this folder.")] = None,
     s3_bucket: Annotated[list[str] | None, _comprehend(help="A bucket that jobs may use; repeat it for each.")] = None,
@@ -52,6 +60,7 @@ def serve(
     from sayso.batch.cluster import check_address
     from sayso.server.home import open_home
     from sayso.server.http import listen
+    from sayso.server.routine.webhook.addresses import read_networks
 
     if model:
         from sayso.server.single_model.start import serve_model
@@ -70,6 +79,7 @@ def serve(
 
         S3Storage(s3_bucket)  # refuses a wrong AWS profile or endpoint now, and not in the first job
     trusted_proxy = _proxy_address(trusted_proxy) if trusted_proxy else None
+    networks = read_networks(webhook_allow or ())
     listener = listen(host, port)
     open_home(
         home,
@@ -77,6 +87,7 @@ def serve(
         public_url=public_url,
         default_preset=default_preset,
         ray=ray,
+        webhook_allow=" ".join(map(str, networks)),
         s3_folder=str(s3_folder.resolve()) if s3_folder else None,
         s3_buckets=" ".join(s3_bucket or ()),
         aws_account_id=aws_account_id,

@@ -18,6 +18,7 @@ S3_BUCKETS = os.environ.get("SAYSO_S3_BUCKETS", "").replace(",", " ").split()
 AWS_ACCOUNT_ID = os.environ.get("SAYSO_AWS_ACCOUNT_ID", "123456789012")
 AWS_REGION = os.environ.get("SAYSO_AWS_REGION", "us-east-1")
 RAY_ADDRESS = os.environ.get("SAYSO_RAY")
+WEBHOOK_ALLOW = os.environ.get("SAYSO_WEBHOOK_ALLOW", "")
 LEASE_SECONDS = float(os.environ.get("SAYSO_LEASE_SECONDS", 60))
 
 SECRET_KEY = os.environ.get("SAYSO_SECRET_KEY") or (HOME / SECRET_FILE).read_text(encoding="ascii")
@@ -38,6 +39,7 @@ INSTALLED_APPS = [
     "sayso.server.accounts",
     "sayso.server.comprehend",
     "sayso.server.allganize",
+    "sayso.server.routine",
 ]
 MIDDLEWARE = [
     "sayso.server.middleware.observe",

@@ -18,6 +18,7 @@ from sayso.errors import SaysoError
 from sayso.server import http, limits, logs
 from sayso.server.accounts.invitations import first_account_path
 from sayso.server.jobs.runner import Runner
+from sayso.server.routine.clock import Clock
 from sayso.server.workspace.tidying import tidy
 
 
@@ -37,8 +38,9 @@ def run_server(
     _make_administrator()
 
     stopping = http.stop_signal()
-    runner = Runner(chore=tidy)
+    runner, clock = Runner(chore=tidy), Clock()
     runner.start()
+    clock.start()
 
     address, proxy = http.address_of(listener), http.proxy_adjustments(listener, settings.PUBLIC_URL, trusted_proxy)
     if path := first_account_path():
@@ -48,6 +50,7 @@ def run_server(
         http.serve_until(stopping, application, listener, max_waiting=max_waiting, **proxy)
     finally:
         runner.stop()
+        clock.stop()
 
 
 def _make_administrator() -> None:
