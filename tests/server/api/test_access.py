@@ -27,7 +27,9 @@ def _filled(path):
 
 
 def _needs_owner(method, path):
-    return bool(re.search("/members|/keys|/invitations", path)) or (path == "/projects/{name}" and method != "GET")
+    return bool(re.search("/members|/keys|/invitations|/webhook", path)) or (
+        path == "/projects/{name}" and method != "GET"
+    )
 
 
 @pytest.fixture
@@ -84,6 +86,7 @@ def test_ids_of_another_project_are_not_found_through_ones_own(call, sample, rev
     ids = {"row_id": theirs.rows.first(), "upload_id": theirs.uploads.get(), "job_id": theirs.jobs.get()}
     ids |= {
         "invitation_id": theirs.invitations.create(expires=theirs.created),
+        "alert_id": theirs.alerts.create(),
         "change_id": theirs.actions.first(),
         "key_id": keys.create_key(theirs)[0],
         "item_id": theirs.queue_items.create(row=ids["row_id"], queue="mistakes"),

@@ -61,7 +61,9 @@ def test_an_editor_manages_neither_people_nor_keys(client, user, project):
     access.set_member(project, user, "editor")
     client.force_login(user)
     refused = {path for path in OF_A_PROJECT if client.post(path).status_code == 403}
-    assert refused >= {path for path in OF_A_PROJECT if re.search("/settings/(members|invitations|keys|delete)", path)}
+    assert refused >= {
+        path for path in OF_A_PROJECT if re.search("/settings/(members|invitations|keys|webhook|delete)", path)
+    }
     assert all("/settings/" in path for path in refused)
 
 

@@ -16,6 +16,7 @@ from sayso.server.api import (
     rows,
     uploads,
     versions,
+    weekly,
 )
 from sayso.server.api.auth import WORKSPACE
 from sayso.server.api.shapes import Error
@@ -46,5 +47,5 @@ api = Api(
 )
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, errors.answer)
-for module in (projects, categories, uploads, rows, changes, versions, predicting, insights, queues, people):
+for module in (projects, categories, uploads, rows, changes, versions, predicting, insights, queues, weekly, people):
     api.add_router("", module.router)

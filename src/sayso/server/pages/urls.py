@@ -14,6 +14,7 @@ from sayso.server.pages.views import (
     signing_in,
     terms,
     uploads,
+    weekly,
 )
 
 _OF_A_PROJECT = [
@@ -67,6 +68,14 @@ _OF_A_PROJECT = [
     path("uploads/<int:upload>/apply", uploads.apply, name="apply"),
     path("uploads/<int:upload>/discard", uploads.discard, name="discard"),
     path("uploads/<int:upload>/undo", uploads.undo, name="undo"),
+    path("weekly", weekly.weekly, name="weekly"),
+    path("weekly/check", weekly.check_now, name="check-now"),
+    path("weekly/options", weekly.save_options, name="weekly-options"),
+    path("weekly/label-unusual", weekly.label_unusual, name="label-unusual"),
+    path("weekly/alerts/<int:alert>/send", weekly.send_again, name="send-alert"),
+    path("settings/webhook", weekly.set_webhook, name="set-webhook"),
+    path("settings/webhook/remove", weekly.remove_webhook, name="remove-webhook"),
+    path("settings/webhook/test", weekly.send_test, name="test-webhook"),
     path("settings", settings.settings, name="settings"),
     path("settings/update", settings.update, name="update-project"),
     path("settings/names", terms.add, name="add-name"),

@@ -15,6 +15,7 @@ from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.table import entry_of_example, table_for
 from sayso.server.pages.wording import as_field, explained
+from sayso.server.routine.options import routine_of
 from sayso.server.workspace.models import Project, Role, Split, Upload, UploadStatus
 from sayso.server.workspace.themes import proposals
 from sayso.server.workspace.uploads import uploads
@@ -89,6 +90,8 @@ def apply(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     messages.success(request, f"Added {counted(staged.added, 'text')} from {staged.name}{matched}.")
     if changed := done.effects.cells["changed"]:
         messages.warning(request, f"It changed {counted(changed, 'label')}. The Upload page can undo it.")
+    if project.deployed_id and staged.split == Split.UNLABELLED and routine_of(project).watch:
+        return redirect("weekly", project.name)
     if project.labels or project.categories:
         return redirect("dashboard", project.name)
     proposals.start(project)
