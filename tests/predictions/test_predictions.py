@@ -3,6 +3,8 @@ import json
 from dataclasses import replace
 
 import openpyxl
+import pyarrow
+import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -180,6 +182,30 @@ def test_json_from_other_tools_takes_the_truths_spellings(tmp_path, encoding):
     schema, [prediction] = read_predictions(jsonl(tmp_path, {"labels": labels}, encoding=encoding), like=REVIEW)
     assert schema == REVIEW
     assert prediction.labels == (Answer("fit", "1", 1.0),)
+
+
+@pytest.mark.parametrize("schema", PREDICTIONS, ids=lambda schema: schema.task)
+def test_json_lines_turned_into_one_array_or_into_parquet_are_still_predictions(tmp_path, schema):
+    records = [one.to_dict() for one in PREDICTIONS[schema]]
+    (tmp_path / "p.json").write_text(json.dumps(records, indent=4))
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), tmp_path / "p.parquet")
+    for name in ("p.json", "p.parquet"):
+        assert read_predictions(tmp_path / name) == (schema, PREDICTIONS[schema])
+
+
+def test_offsets_with_a_point_and_a_null_confidence_are_read(tmp_path):
+    answer = {"label": "outage", "confidence": None, "evidence": [{"start": 0.0, "end": 4.0}]}
+    [prediction] = read_predictions(jsonl(tmp_path, {"text": "Down again", "labels": [answer]}), like=TAGS)[1]
+    assert prediction.labels == (Answer(None, "outage", 1.0, (Evidence(0, 4, "Down"),)),)
+
+
+def test_headings_that_a_database_put_in_capitals_are_still_ours(tmp_path):
+    predictions = [replace(one, novelty=0.25, needs_review=True) for one in PREDICTIONS[REVIEW][:2]]
+    write_predictions(predictions, REVIEW, path := tmp_path / "p.parquet")
+    table = pyarrow.parquet.read_table(path)
+    pyarrow.parquet.write_table(table.rename_columns([name.upper() for name in table.column_names]), path)
+    found = read_predictions(path, like=REVIEW)[1]
+    assert found == [replace(one, columns={"ID": one.columns["id"]}) for one in predictions]
 
 
 @pytest.mark.parametrize(

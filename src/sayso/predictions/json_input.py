@@ -1,4 +1,4 @@
-"""Predictions as JSON: ours, and the predictions.jsonl of an Amazon Comprehend job."""
+"""Predictions as records: our JSON, and the predictions.jsonl of an Amazon Comprehend job."""
 
 import json
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from sayso.datasets.build import build_dataset
 from sayso.datasets.spellings import Spellings
@@ -15,6 +15,7 @@ from sayso.predictions.writer import as_record
 from sayso.schema import NONE, Answer, Evidence, Example, Prediction, Schema, Task, labels_of, text_key
 from sayso.tables.decoding import TextFile
 from sayso.tables.options import ReadOptions
+from sayso.tables.parquet import PARQUET_START, parquet_records
 from sayso.tables.table import open_file
 from sayso.tables.values import as_number
 
@@ -26,22 +27,36 @@ _COMPREHEND_THRESHOLD = 0.5
 
 def holds_json_predictions(path: Path, options: ReadOptions, name: str | None = None) -> bool:
     with open_file(path, name or path.name) as file:
-        if b"{" not in file.read(16):  # leaves room for a byte order mark and UTF-16
-            return False
-        file.seek(0)
-        return _are_predictions(record for _, record in _parsed(TextFile(file, name or path.name, options.encoding)))
+        records, _ = _records(file, options, name or path.name)
+        return _are_predictions(record for _, record in records)
 
 
 def read_json_predictions(path: Path, options: ReadOptions, like: Schema | None, name: str) -> _Found:
     if not holds_json_predictions(path, options, name):
         return None
     with open_file(path, name) as file:
-        return _read(_parsed(TextFile(file, name, options.encoding)), like, options.task, f"{name}, line")
+        records, unit = _records(file, options, name)
+        return _read(records, like, options.task, f"{name}, {unit}")
 
 
 def read_prediction_records(records: Sequence[Any], options: ReadOptions, like: Schema | None, name: str) -> _Found:
     records = [as_record(record) if isinstance(record, Prediction) else record for record in records]
     return _read(enumerate(records, 1), like, options.task, f"{name}, item") if _are_predictions(records) else None
+
+
+def _records(file: BinaryIO, options: ReadOptions, name: str) -> tuple[Iterable[tuple[int, Any]], str]:
+    """Numbered, and with what the numbers count. Other tools turn JSON Lines into one array, or into Parquet."""
+    start = file.read(32)  # leaves room for a byte order mark, indentation and UTF-16
+    file.seek(0)
+    if start.startswith(PARQUET_START):
+        return enumerate(parquet_records(file, name), 1), "row"
+    if b"{" not in start or start.startswith(b"PK"):
+        return (), "line"
+    text = TextFile(file, name, options.encoding)
+    if text.start().lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            return enumerate(json.loads("".join(text.lines(limit=-1))), 1), "item"
+    return _parsed(text), "line"
 
 
 def _parsed(text: TextFile) -> Iterator[tuple[int, Any]]:
@@ -107,7 +122,9 @@ def _ours(record: Mapping[str, Any], row: int) -> Prediction:
     answers = [_answer(answer, text) for answer in record["labels"]]
     # A review's unset categories are left out, but other tools may list them.
     labels = tuple(answer for answer in answers if answer.category is None or answer.label != NONE)
-    columns = {name: "" if cell is None else str(cell) for name, cell in record.get("columns", {}).items()}
+    columns = {
+        name: "" if cell is None else str(cell) for name, cell in (_typed(record, "columns", dict) or {}).items()
+    }
     scores, needs_review = _typed(record, "scores", dict), _typed(record, "needs_review", bool)
     novelty = None if record.get("novelty") is None else _share(record["novelty"])
     return Prediction(row, text, labels, scores, needs_review, columns, novelty, record.get("calibrated") is not False)
@@ -116,10 +133,12 @@ def _ours(record: Mapping[str, Any], row: int) -> Prediction:
 def _answer(answer: Mapping[str, Any], text: str) -> Answer:
     if not isinstance(answer["label"], str | int | float):
         raise ValueError("a label is not a name")
-    spans = [(span["start"], span["end"], _typed(span, "column", str)) for span in answer.get("evidence", ())]
+    given = answer.get("evidence") or ()
+    spans = [(_offset(span["start"]), _offset(span["end"]), _typed(span, "column", str)) for span in given]
     spans = [(start, end, column) for start, end, column in spans if 0 <= start < end <= len(text)]
     evidence = tuple(Evidence(start, end, text[start:end], column) for start, end, column in spans)
-    return Answer(_typed(answer, "category", str), str(answer["label"]), _share(answer.get("confidence", 1)), evidence)
+    confidence = 1.0 if answer.get("confidence") is None else _share(answer["confidence"])
+    return Answer(_typed(answer, "category", str), str(answer["label"]), confidence, evidence)
 
 
 def _comprehend(record: Mapping[str, Any], row: int) -> Prediction:
@@ -139,6 +158,12 @@ def _typed(record: Mapping[str, Any], key: str, kind: type) -> Any:
     if value is not None and not isinstance(value, kind):
         raise ValueError(f"its {key!r} is of the wrong type")
     return value
+
+
+def _offset(value: Any) -> int:
+    if not isinstance(value, int | float) or value % 1:
+        raise ValueError("the start or the end of its evidence is not a whole number")
+    return int(value)
 
 
 def _share(value: Any) -> float:

@@ -97,6 +97,20 @@ def is_output(heading: str) -> bool:
     return heading.startswith(_WRITTEN_BY_US) or heading == "needs_review"
 
 
+def with_our_spelling(headings: list[str]) -> list[str]:
+    """Databases change the case of headings. In a file of predictions, PREDICTED:FIT is still ours."""
+    if not any(heading.lower().startswith(PREDICTED) and not heading.startswith(PREDICTED) for heading in headings):
+        return headings
+
+    def respelt(heading: str) -> str:
+        prefix, colon, name = heading.partition(":")
+        if not is_output(heading.lower()):
+            return heading
+        return prefix.lower() + colon + (name.lower() if prefix.lower() == "sayso" else name)
+
+    return list(map(respelt, headings))
+
+
 def exact_role(heading: str) -> ColumnRole | None:
     return _ROLES.get("".join(_words(heading))) if len(heading) <= _LONGEST_HEADING else None
 

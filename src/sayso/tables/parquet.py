@@ -12,24 +12,23 @@ from typing import Any, BinaryIO
 from sayso.errors import SaysoError
 from sayso.tables.cells import Grid, TypedCell, cell_text, check_width, typed_row
 
+PARQUET_START = b"PAR1\x15"
+
 _BATCH_ROWS = 1_024
 _ROWS_IN_A_GROUP = 10_000
 
 
 def parquet_grid(file: BinaryIO, name: str) -> Grid:
-    import pyarrow.parquet
-
-    with _reading(name):
-        table = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-    check_width(len(table.schema_arrow), name)
-
-    def records() -> Iterator[tuple[Any, ...]]:
-        with _reading(name):
-            for batch in table.iter_batches(batch_size=_BATCH_ROWS, use_threads=False):
-                yield from zip(*map(_values, batch.columns), strict=True)
-
-    rows = (typed_row(number, values, name) for number, values in enumerate(records(), 1))
+    table = _open(file, name)
+    rows = (typed_row(number, values, name) for number, values in enumerate(_rows(table, name), 1))
     return Grid(rows, "Parquet", table.schema_arrow.names)
+
+
+def parquet_records(file: BinaryIO, name: str) -> Iterator[dict[str, Any]]:
+    """Its rows with their lists and structs as they are."""
+    table = _open(file, name)
+    header = table.schema_arrow.names
+    return (dict(zip(header, values, strict=True)) for values in _rows(table, name))
 
 
 def write_parquet(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -53,6 +52,21 @@ def write_parquet(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any
                 writer.write_table(pyarrow.table([_array(column, kind) for column, kind in cells], schema=schema))
 
 
+def _open(file: BinaryIO, name: str) -> Any:
+    import pyarrow.parquet
+
+    with _reading(name):
+        table = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+    check_width(len(table.schema_arrow), name)
+    return table
+
+
+def _rows(table: Any, name: str) -> Iterator[tuple[Any, ...]]:
+    with _reading(name):
+        for batch in table.iter_batches(batch_size=_BATCH_ROWS, use_threads=False):
+            yield from zip(*map(_values, batch.columns), strict=True)
+
+
 @contextmanager
 def _reading(name: str) -> Iterator[None]:
     import pyarrow
@@ -66,8 +80,15 @@ def _reading(name: str) -> Iterator[None]:
 def _values(column: Any) -> list[Any]:
     import pyarrow
 
-    if pyarrow.types.is_timestamp(column.type):  # Python has no nanoseconds
-        column = column.cast(pyarrow.timestamp("us", column.type.tz), safe=False)
+    kind = column.type
+    if pyarrow.types.is_timestamp(kind):  # Python has no nanoseconds
+        column = column.cast(pyarrow.timestamp("us", kind.tz), safe=False)
+    elif kind == pyarrow.duration("ns"):
+        column = column.cast(pyarrow.duration("us"), safe=False)
+    elif kind == pyarrow.time64("ns"):
+        column = column.cast(pyarrow.time64("us"), safe=False)
+    elif pyarrow.types.is_float32(kind):  # by way of its digits, or 0.1 would become 0.100000001490116
+        column = column.cast(pyarrow.string()).cast(pyarrow.float64())
     return column.to_pylist()
 
 

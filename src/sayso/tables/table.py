@@ -15,12 +15,12 @@ from sayso.errors import Message, SaysoError
 from sayso.schema import Finding, text_key
 from sayso.tables import documents
 from sayso.tables.cells import Grid, TableRow, check_width, take_sample, within_limits
-from sayso.tables.column_roles import role_of
+from sayso.tables.column_roles import role_of, with_our_spelling
 from sayso.tables.decoding import TextFile
 from sayso.tables.delimited import delimited_grid
 from sayso.tables.header import count_subheadings, find_start, is_header, with_subheadings
 from sayso.tables.options import NO_OPTIONS, ReadOptions
-from sayso.tables.parquet import parquet_grid
+from sayso.tables.parquet import PARQUET_START, parquet_grid
 from sayso.tables.records import json_grid, python_grid
 from sayso.tables.workbook import workbook_grid
 from sayso.text.wording import listed, name_rows, quoted
@@ -97,7 +97,7 @@ def _file_grid(file: BinaryIO, suffix: str, name: str, options: ReadOptions, sta
     if suffix in documents.SUFFIXES:
         document = documents.read_document(file.read(documents.MAX_BYTES + 1), name)
         return Grid(iter([TableRow(1, [document.text])]), "a document", [next(iter(options.text_columns), "text")])
-    if start.startswith(b"PAR1\x15") or suffix == ".parquet":
+    if start.startswith(PARQUET_START) or suffix == ".parquet":
         return parquet_grid(file, name)
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return stack.enter_context(workbook_grid(file, name, options.sheet))
@@ -218,7 +218,7 @@ def _named_table(
     check_width(len(headings), name)
     names: dict[str, str] = {}
     unheaded, repeated = set(), set()
-    for place, heading in zip(places or range(len(headings)), headings, strict=True):
+    for place, heading in zip(places or range(len(headings)), with_our_spelling(headings), strict=True):
         column = " ".join(heading.split())
         if not column:
             column = f"column {place + 1}"
