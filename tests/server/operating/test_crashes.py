@@ -73,7 +73,7 @@ def test_the_server_killed_during_a_deployment(victim, two_models, pause_after, 
 
 def test_sigterm_finishes_requests_and_hands_back_jobs(victim, tickets, pause_after, meanwhile):
     # A training reads its rows with this, and so does a request for them.
-    with pause_after('FROM "workspace_rowlabel"') as wait:
+    with pause_after('WHERE "workspace_rowlabel"."row_id" IN') as wait:
         victim.api("POST", f"{tickets}/models")
         wait(1)
         request = meanwhile(victim.api, "GET", f"{tickets}/rows")
