@@ -14,7 +14,7 @@ from sayso.server.workspace.uploads import uploads
 from sayso.server.workspace.uploads.effects import UploadOptions
 from sayso.tables.options import ReadOptions
 
-BESIDE = ("text", "id", "date", "product", "stars", "split", "sayso:origin")
+BESIDE = ("text", "id", "date", "product", "stars", "helpfulvotes", "split", "sayso:origin")
 
 
 def as_csv(header, *rows):

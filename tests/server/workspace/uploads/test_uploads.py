@@ -57,6 +57,15 @@ def test_the_same_words_are_one_review_unless_another_column_differs(upload, ent
     assert upload(header, ("2027-03-01", "Hat", "1", LATE, "bad"), text_alone=True).merged == 1
 
 
+def test_a_later_export_of_the_same_reviews_adds_none_though_votes_or_stars_changed(upload, entries):
+    header = "id,date,stars,helpfulVotes,text,label"
+    upload(header, ("1", "2026-12-05", "5", "0", "Great!", "good"), ("2", "2026-12-06", "1", "0", LATE, "bad"))
+    again = upload(header, ("1", "2026-12-05", "5", "7", "Great!", "good"), ("2", "2026-12-06", "2", "3", LATE, "bad"))
+    assert (again.added, again.merged) == (0, 2)
+    assert [(one.columns["stars"], one.columns["helpfulVotes"]) for one in entries()] == [("5", "7"), ("2", "3")]
+    assert upload(header, ("1", "2027-01-09", "4", "0", "Great!", "good")).added == 1, "its id only numbers the rows"
+
+
 def test_a_blank_erases_only_if_asked_but_a_written_none_does(upload, entries):
     upload("text,fit,price", (SMALL, "-1", "1"), (DEAR, "1", "-1"))
     rows = ("text,fit,price", (SMALL, "-1", ""), (DEAR, "NONE", "-1"))

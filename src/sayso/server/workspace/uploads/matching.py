@@ -1,12 +1,13 @@
 """Which of a file's rows the project has already.
 
 Two rows are one review if they have the same id, or else the same words and no other column in which they differ.
+Columns that go on changing after a review is written, such as its votes, do not count.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
@@ -15,6 +16,14 @@ from sayso.schema import Labels, text_key
 from sayso.tables.dates import DateOrder, is_written_date, readings
 
 _NUMBER = re.compile(r"-?\d{1,30}([.,]\d{1,30})?")
+# Both are matched against a heading's words.
+_OWN_ID = re.compile(r"((review|ticket|case|comment|response|feedback|message) ?)?id")
+_CHANGING = re.compile(
+    r"\b(helpful\w*|useful|(up|down)?votes|likes|thumbs|views|status|repl(y|ied|ies)|updated|modified|exported|scraped)\b"
+    r"|点赞|有用|回复|状态|좋아요|추천수|조회수|답글|상태"
+)
+# An id may only number the rows of its file, and then two that say "Great!" can have the same.
+_DISTINCTIVE_LENGTH = 20
 _MINUTE = re.compile(r"\d:(\d\d)")
 
 
@@ -25,6 +34,7 @@ class Comparable:
     digest: str
     columns: Mapping[str, str]  # those that are filled in
     labels: Labels
+    length: int  # of its text
 
 
 def by_id(incoming: Sequence[Comparable], stored: Mapping[str, int], column: str) -> dict[int, int]:
@@ -52,11 +62,17 @@ def by_text(
                 matches[at] = alike.pop()
                 del waiting[at], free[matches[at]]
 
+    def take(found: Mapping[int, int]) -> None:
+        for at, pk in found.items():
+            matches[at] = pk
+            del waiting[at], free[pk]
+
     pair(lambda row: (row.digest, frozenset(row.columns.items()), row.labels))
     pair(lambda row: (row.digest, frozenset(row.columns.items())))
-    for at, pk in _without_a_difference(waiting, free).items():
-        matches[at] = pk
-        del waiting[at], free[pk]
+    take(_without_a_difference(waiting, free))
+    if {row.digest for row in waiting.values()} & {row.digest for row in free.values()}:
+        pair(_own_id)
+        take(_without_a_difference(_lasting(waiting), _lasting(free)))
     if text_alone:
         pair(lambda row: row.digest)
     return matches
@@ -64,6 +80,24 @@ def by_text(
 
 def differing(one: Mapping[str, str], other: Mapping[str, str]) -> list[str]:
     return [name for name in one if name in other and not _same(one[name], other[name])]
+
+
+def _own_id(row: Comparable) -> Hashable:
+    """Its words and its id, or else a key that equals no other."""
+    ids = frozenset((name, cell) for name, cell in row.columns.items() if _OWN_ID.fullmatch(_words(name)))
+    return (row.digest, ids) if ids and row.length >= _DISTINCTIVE_LENGTH else object()
+
+
+def _lasting(rows: Mapping[int, Comparable]) -> dict[int, Comparable]:
+    def lasting(columns: Mapping[str, str]) -> dict[str, str]:
+        return {name: cell for name, cell in columns.items() if not _CHANGING.search(_words(name))}
+
+    return {key: replace(row, columns=lasting(row.columns)) for key, row in rows.items()}
+
+
+@lru_cache(maxsize=1024)
+def _words(heading: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading))).lower()
 
 
 def _without_a_difference(waiting: Mapping[int, Comparable], free: Mapping[int, Comparable]) -> dict[int, int]:

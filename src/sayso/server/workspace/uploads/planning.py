@@ -136,7 +136,12 @@ class UploadPlan:
     def _match(self, repeats: dict[int, Row]) -> None:
         labels, is_review = stored_labels(RowLabel, list(repeats)), self.vocabulary.task == Task.REVIEW
         here = {
-            pk: Comparable(row.digest, _filled(self._read_columns(row.columns, row.upload_id)), frozenset(labels[pk]))
+            pk: Comparable(
+                row.digest,
+                _filled(self._read_columns(row.columns, row.upload_id)),
+                frozenset(labels[pk]),
+                len(row.text),
+            )
             for pk, row in repeats.items()
         }
         theirs = [
@@ -144,6 +149,7 @@ class UploadPlan:
                 row.digest,
                 _filled(with_iso_dates(row.columns, self.date_orders)),
                 frozenset((question if is_review else "", label or "") for question, label in row.edit.answers.items()),
+                len(row.text),
             )
             for row in self.rows
         ]
