@@ -6,7 +6,12 @@ import re
 
 import pytest
 
+import sayso
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.insights import find_insights
 from sayso.analysis.records import to_dict
+from sayso.analysis.shares.basis import ModelFacts
+from sayso.analysis.shares.estimator import Estimator
 from sayso.schema import Origin
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.queues import queues, sampling
@@ -56,6 +61,21 @@ def test_every_label_outranks_the_model_and_only_a_random_sample_corrects_it(pro
     assert before["complaints"] < 200 and before["complaints_estimate"] > 0.85
     terms.rename(project, TermKind.CATEGORY, "price", "cost")
     assert _price(project)["complaints_estimate"] == pytest.approx(before["complaints_estimate"])
+
+
+def test_stored_probabilities_give_the_shares_that_the_models_own_give(project, deploy, reviews, review_model):
+    texts = [f"{row['text']} Order {n}." for n, row in enumerate(reviews[:150])]
+    deploy([(text, "") for text in texts])
+    live, model = _insights(project), sayso.load(review_model)
+    corpus = Corpus(model.schema, model.predict(texts, scores=True))
+    direct = to_dict(find_insights(corpus, estimator=Estimator(corpus, ModelFacts.of(model))))
+
+    def shares(found):
+        return {(one["topic"], one["label"]): one["share"] for one in found["shares"]}
+
+    assert live["correction"]["probabilities"] and shares(live) == pytest.approx(shares(direct), abs=0.005)
+    terms.merge(project, TermKind.CATEGORY, "comfort", "fit")
+    assert not _insights(project)["correction"]["probabilities"], "the model has none for the two as one"
 
 
 def test_a_new_issue_is_found_in_a_job_and_one_click_makes_it_a_category(project, deploy, reviews, run_jobs, ann):

@@ -97,16 +97,32 @@ class AnswerCodes:
             outputs.append(Outputs(np.c_[np.maximum(1 - present.sum(axis=1), 0), present], index))
         return outputs
 
+    def tabled_outputs(self, probabilities: np.ndarray, schema: Schema) -> list[Outputs] | None:
+        """From a table laid out by a model's `schema`. None unless it has every question."""
+        places, index = self._places(schema), np.arange(len(probabilities))
+        if len(places) < self.shape[0]:
+            return None
+        spread = np.eye(self.shape[1])[self._answers_of(schema)]
+        return [Outputs(probabilities[:, places[question]] @ spread, index) for question in range(self.shape[0])]
+
     def held_out(self, rows: HeldOut, schema: Schema, *, plain: bool) -> LabelledSample:
         """A model's held-out rows. Its `schema` may have other labels, or another order."""
         said = np.eye(len(schema.answers))[rows.answers] if plain else rows.probabilities
         probabilities = np.zeros((len(said), *self.shape))
         truth = np.full((len(said), self.shape[0]), UNKNOWN)
-        for theirs, name in enumerate(schema.questions):
-            question = 0 if schema.task is Task.MULTI_CLASS else self._questions.get(name)
-            if question is not None:
-                is_flag = schema.task is Task.MULTI_LABEL
-                answers = np.array([0, 1] if is_flag else [self._labels.get(label, 0) for label in schema.answers])
-                probabilities[:, question] = said[:, theirs] @ np.eye(self.shape[1])[answers]
-                truth[:, question] = np.where(rows.truth[:, theirs] < 0, UNKNOWN, answers[rows.truth[:, theirs]])
+        answers = self._answers_of(schema)
+        for question, theirs in self._places(schema).items():
+            probabilities[:, question] = said[:, theirs] @ np.eye(self.shape[1])[answers]
+            truth[:, question] = np.where(rows.truth[:, theirs] < 0, UNKNOWN, answers[rows.truth[:, theirs]])
         return LabelledSample(probabilities, truth)
+
+    def _places(self, schema: Schema) -> dict[int, int]:
+        """Where another schema has each of these questions."""
+        if schema.task is Task.MULTI_CLASS:
+            return {0: 0}
+        return {self._questions[name]: at for at, name in enumerate(schema.questions) if name in self._questions}
+
+    def _answers_of(self, schema: Schema) -> np.ndarray:
+        """The code for each of another schema's answers."""
+        is_flag = schema.task is Task.MULTI_LABEL
+        return np.array([0, 1] if is_flag else [self._labels.get(label, 0) for label in schema.answers])

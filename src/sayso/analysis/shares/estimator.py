@@ -38,14 +38,17 @@ class _Ratios:
 class Estimator:
     """Making one takes most of the work, so keep it for as long as its corpus."""
 
-    def __init__(self, corpus: Corpus, model: ModelFacts | None = None) -> None:
+    def __init__(
+        self, corpus: Corpus, model: ModelFacts | None = None, probabilities: np.ndarray | None = None
+    ) -> None:
+        """`probabilities` stand in for the predictions' scores: by text, and the model's questions and answers."""
         self.corpus, self.model, self.basis = corpus, model, Basis()
         self._codes = AnswerCodes(corpus.schema)
         self._questions: list[_Question | None] = [None] * self._codes.shape[0]
         self._any_category: dict[Tone, _Question | None] = {}
         has_labels = corpus.audited or (model and model.held_out is not None)
         if has_labels and not corpus.is_all_confirmed and corpus.topics and corpus.schema.labels:
-            self._correct()
+            self._correct(probabilities)
 
     def share(self, selection: Selection, *, of_mentions: bool = False) -> Share:
         groups = self.corpus.text_mask(selection.base) - 1
@@ -123,10 +126,13 @@ class Estimator:
             return np.array([0.0, 1.0])
         return np.r_[0.0, self.corpus.label_mask(subject)]
 
-    def _correct(self) -> None:
+    def _correct(self, probabilities: np.ndarray | None) -> None:
         corpus, codes, model = self.corpus, self._codes, self.model
         given = codes.table([labels_of(prediction) for prediction in corpus.model_predictions])
-        scored = codes.scored_outputs(corpus.model_predictions)
+        if model and probabilities is not None:
+            scored = codes.tabled_outputs(probabilities, model.schema)
+        else:
+            scored = codes.scored_outputs(corpus.model_predictions)
         outputs, plain = scored or codes.plain_outputs(given), scored is None
         always_answered = corpus.schema.task is Task.MULTI_CLASS
         confirmed = np.full_like(given, UNKNOWN)

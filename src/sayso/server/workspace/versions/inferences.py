@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
+
+from sayso.model.held_out import probabilities_of
 from sayso.schema import NONE, Answer, Prediction, Task
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
@@ -17,6 +20,7 @@ from sayso.server.workspace.storage import chunks, digest, storable
 from sayso.server.workspace.versions import loading, names
 
 _ROWS_AT_ONCE = 500
+_STORED_FLOAT = "<f2"
 
 
 def running(project: Project) -> Job | None:
@@ -34,6 +38,19 @@ def stored_predictions(project: Project) -> Iterator[Prediction]:
             if entry.prediction:
                 columns = read_columns(entry.columns, entry.upload)
                 yield replace(entry.prediction, columns={heading(name): cell for name, cell in columns.items()})
+
+
+def stored_probabilities(version: Version, ids: Sequence[int]) -> np.ndarray | None:
+    """By row, and the version's questions and answers. None if any row's were not kept."""
+    kept = Inference.objects.filter(project=version.project_id, version=version.number, probabilities__isnull=False)
+    by_row = dict(kept.values_list("row", "probabilities").iterator())
+    if not ids or not by_row.keys() >= set(ids):
+        return None
+    schema = loading.model_of(version).schema
+    table = np.frombuffer(b"".join(by_row[row] for row in ids), _STORED_FLOAT).astype(np.float32)
+    table = table.reshape(len(ids), len(schema.questions), len(schema.answers))
+    # Rounding can take a sum past 1.
+    return table / np.maximum(table.sum(axis=2, keepdims=True), 1)
 
 
 def infer_rows(job: Job) -> None:
@@ -71,6 +88,7 @@ def store(project: Project, version: Version, predictions: Sequence[Prediction])
     for chunk in chunks(predictions):
         ids = [prediction.row for prediction in chunk]
         writing.forget_inferences(ids)
+        tables = probabilities_of(version.schema, chunk).astype(_STORED_FLOAT)
         Inference.objects.bulk_create(
             Inference(
                 row_id=each.row,
@@ -78,8 +96,9 @@ def store(project: Project, version: Version, predictions: Sequence[Prediction])
                 version=version.number,
                 confidence=_least_sure(version, each),
                 novelty=each.novelty,
+                probabilities=table.tobytes(),
             )
-            for each in chunk
+            for each, table in zip(chunk, tables, strict=True)
         )
         InferredLabel.objects.bulk_create(label for each in chunk for label in _inferred_labels(project, version, each))
         writing.mark_disagreements(project, ids)

@@ -126,7 +126,8 @@ def _estimator(project: Project, corpus: Corpus) -> Estimator:
     version.metrics = facts.metrics
     wanted = max(facts.labels_to_measure - len(corpus.audited), 1) if facts.labels_to_measure else 0
     schema, metrics = _present_schema(version, facts.schema), names.metrics_in_present_names(version)
-    return Estimator(corpus, replace(facts, schema=schema, metrics=metrics, labels_to_measure=wanted))
+    probabilities = inferences.stored_probabilities(version, [prediction.row for prediction in corpus.predictions])
+    return Estimator(corpus, replace(facts, schema=schema, metrics=metrics, labels_to_measure=wanted), probabilities)
 
 
 def _present_schema(version: Version, schema: Schema) -> Schema:
