@@ -29,7 +29,9 @@ class Filter(Shape):
     label: str = ""
     inferred: bool = Field(False, description="Look for the category and label in the model's answers.")
     disagrees: bool = False
-    confidence_below: float | None = Field(None, ge=0, le=1)
+    confidence_below: float | None = Field(
+        None, ge=0, le=1, description="Also finds texts whose novelty is above 0.95."
+    )
     upload: Id | None = None
 
     def wanted(self) -> RowFilter:

@@ -77,6 +77,7 @@ class InferenceJson(Shape):
     version: int
     labels: list[Answer]
     confidence: float = Field(description="Of its least sure answer, NONE included.")
+    novelty: float | None = Field(description="How unlike the training texts it is, from 0 to 1, if the version says.")
     disagrees: bool
 
 

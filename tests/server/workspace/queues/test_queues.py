@@ -1,6 +1,9 @@
+from datetime import timedelta
 from unittest import mock
 
 import pytest
+from django.contrib.auth.models import User
+from django.utils import timezone
 
 from sayso.server.errors import Conflict, NotFound
 from sayso.server.workspace.models.vocabulary import TermKind
@@ -87,3 +90,20 @@ def test_a_rename_keeps_the_likely_mistakes_and_the_dismissals(project, upload, 
     terms.rename(project, TermKind.LABEL, "bad", "poor")
     assert queues.accept(project, found[1].pk).labels == {("size", "poor")}
     assert found[0].row_id not in [entry.id for _, entry in filled("mistakes")]
+
+
+def test_two_editors_are_handed_different_texts_until_one_has_been_away(project, filled):
+    inferences.add_texts(project, ["It is too tight", "It came late", "It was cheap"])
+    first, second, third = (item for item, _ in filled("label-next"))
+    ann, bo = (User.objects.create_user(name).pk for name in ("ann", "bo"))
+
+    def handed(user):
+        return queues.hand_out(project, "label-next", user)[0]
+
+    assert [handed(user) for user in (ann, bo, ann, bo)] == [first, second, first, second]
+    queues.dismiss(project, second.pk)
+    assert handed(bo) == third
+    project.queue_items.update(handed=timezone.now() - timedelta(hours=1))
+    assert [handed(bo), handed(ann)] == [first, third]
+    queues.dismiss(project, third.pk)
+    assert handed(ann) == first

@@ -28,7 +28,7 @@ STEPS_BACK = 50
 @page(Role.EDITOR)
 def next_item(request: HttpRequest, project: Project, queue: str) -> HttpResponse:
     """`row` shows a text again, with what has been confirmed for it."""
-    item, entry = next(iter(queues.waiting(project, queue, limit=1)), (None, None))
+    item, entry = queues.hand_out(project, queue, request.user.pk) or (None, None)
     if queue in queues.ORIGINS and (row := forms.read(request, row=forms.number())["row"]):
         entry = editing.get_row(project, row)
         item = project.queue_items.filter(queue=queue, row=row, dismissed=False).first()

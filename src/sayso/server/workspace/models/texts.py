@@ -1,5 +1,6 @@
 from enum import StrEnum
 
+from django.conf import settings
 from django.db import models
 
 from sayso.schema import Origin
@@ -112,3 +113,6 @@ class QueueItem(models.Model):
     suggested = JsonText(default=list)
     score = models.FloatField(default=0)
     dismissed = models.BooleanField(default=False)
+    # Whose page shows it, so that others are given another.
+    handed_to = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    handed = models.DateTimeField(null=True)

@@ -1,6 +1,9 @@
 """The queues that a person works through: likely label mistakes, what to label next, and texts drawn at random."""
 
+from datetime import timedelta
+
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from sayso.schema import NONE, Origin, Task
 from sayso.server.errors import Conflict
@@ -16,6 +19,7 @@ from sayso.server.workspace.rows.reading import Entry, entries_of
 
 # Labels of texts that were picked for being doubtful are no fair sample.
 ORIGINS: dict[str, Origin] = {Queue.LABEL_NEXT: Origin.PICKED, Queue.RANDOM: Origin.PERSON}
+_KEPT_FOR = timedelta(minutes=10)
 
 
 def start(project: Project, queue: str) -> Job:
@@ -39,6 +43,18 @@ def waiting(project: Project, queue: str, *, limit: int = 50, after: int = 0) ->
     """The most worthwhile first."""
     items = list(_open(project).filter(queue=queue, id__gt=after).select_related("row").order_by("id")[:limit])
     return list(zip(items, entries_of(project, [item.row for item in items]), strict=True))
+
+
+def hand_out(project: Project, queue: str, user_id: int) -> tuple[QueueItem, Entry] | None:
+    """The item that she has, or else the best that nobody has. The last few are shared, so that none is left over."""
+    items, now = _open(project).filter(queue=queue).select_related("row").order_by("id"), timezone.now()
+    is_held = Q(handed__gt=now - _KEPT_FOR)
+    item = items.filter(is_held, handed_to=user_id).first()
+    while not item and (free := items.exclude(is_held).first()):
+        if QueueItem.objects.filter(pk=free.pk).exclude(is_held).update(handed_to=user_id, handed=now):
+            item = free
+    item = item or items.first()
+    return (item, entries_of(project, [item.row])[0]) if item else None
 
 
 def size(project: Project, queue: str) -> int:

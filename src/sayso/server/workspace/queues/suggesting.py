@@ -1,15 +1,17 @@
 """The jobs that fill the two queues."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from sayso.errors import message_to_json
 from sayso.labelling.mistakes import likely_mistakes
 from sayso.labelling.pick import pick, varied
+from sayso.model.novelty import UNFAMILIAR
 from sayso.schema import Example, Preset, Progress
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
-from sayso.server.workspace.models import Queue, QueueItem, Split
+from sayso.server.workspace.models import Inference, Queue, QueueItem, Split, Version
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.storage import chunks
@@ -17,6 +19,7 @@ from sayso.server.workspace.versions import inferences, loading, training
 
 MOST_MISTAKES = 500
 ROWS_TO_LABEL = 100  # the model learns from them before it picks more
+_UNFAMILIAR_EVERY = 5  # one place in so many goes to an unfamiliar text
 
 
 def fill_mistakes(job: Job) -> dict[str, Any]:
@@ -61,6 +64,7 @@ def fill_label_next(job: Job) -> dict[str, Any]:
     )
     if version:
         ids = [pool[each.row] for each in pick(loading.model_of(version), _texts(job, pool), ROWS_TO_LABEL)]
+        ids = _with_unfamiliar(version, ids, pool)
         guesses = inferences.predict_rows(version, list(project.rows.filter(pk__in=ids)))
     else:
         ids, guesses = [pool[each.row] for each in varied(_texts(job, pool), ROWS_TO_LABEL)], []
@@ -70,6 +74,18 @@ def fill_label_next(job: Job) -> dict[str, Any]:
         if version and project.deployed_id in (None, version.pk):
             inferences.store(project, version, [each for each in guesses if texts.get(each.row) == each.text])
         return {"rows": _replace_items(job, [QueueItem(row_id=row) for row in ids if row in texts]), "notices": []}
+
+
+def _with_unfamiliar(version: Version, picked: list[int], pool: list[int]) -> list[int]:
+    """A text of a class that has no label yet may get a confident answer, so doubt alone would never bring it up."""
+    answers = Inference.objects.filter(project=version.project_id, version=version.number, novelty__gt=UNFAMILIAR)
+    free = set(pool).difference(picked)
+    strangest = (one for one in answers.order_by("-novelty", "row").values_list("row", "row__text") if one[0] in free)
+    candidates = (Example(text, row=row) for row, text in islice(strangest, ROWS_TO_LABEL))
+    mixed = list(picked)
+    for turn, example in enumerate(varied(candidates, ROWS_TO_LABEL // _UNFAMILIAR_EVERY), 1):
+        mixed.insert(turn * _UNFAMILIAR_EVERY - 1, example.row)
+    return mixed[:ROWS_TO_LABEL]
 
 
 def _texts(job: Job, ids: list[int]) -> Iterator[Example]:

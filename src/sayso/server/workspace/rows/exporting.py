@@ -44,6 +44,7 @@ def entry_to_dict(entry: Entry) -> dict[str, Any]:
         "version": entry.version,
         "labels": [answer.to_dict() for answer in entry.prediction.labels],
         "confidence": entry.confidence,
+        "novelty": entry.prediction.novelty,
         "disagrees": entry.disagrees,
     }
     return {

@@ -7,6 +7,7 @@ from itertools import count
 
 from django.db.models import QuerySet
 
+from sayso.model.novelty import UNFAMILIAR
 from sayso.schema import Answer, Evidence, Example, Labels, Origin, Prediction
 from sayso.server.workspace.models import Inference, InferredLabel, Project, Row, RowLabel, Split
 from sayso.server.workspace.storage import chunks
@@ -30,6 +31,11 @@ class Entry:
     disagrees: bool = False
     origin: Origin = Origin.PERSON
     upload: int | None = None  # which added it
+
+    @property
+    def is_unfamiliar(self) -> bool:
+        """So unlike the training texts that the model's confidence cannot be relied on."""
+        return bool(self.prediction and (self.prediction.novelty or 0) > UNFAMILIAR)
 
 
 def in_pages(rows: QuerySet[Row], size: int = 900) -> Iterator[list[Row]]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from sayso.errors import SaysoError
+from sayso.model.novelty import UNFAMILIAR
 from sayso.schema import NONE, Task, text_key
 from sayso.server.workspace.models import InferredLabel, Project, Row, RowLabel, Split
 from sayso.server.workspace.models.vocabulary import TermKind
@@ -29,7 +30,7 @@ class RowFilter:
     label: str = ""
     inferred: bool = False  # look for the category and label in the model's answers, not in the confirmed ones
     disagrees: bool = False
-    confidence_below: float | None = None
+    confidence_below: float | None = None  # finds unfamiliar texts too, whose confidence says little
     upload: int | None = None
     ids: tuple[int, ...] = ()
 
@@ -86,7 +87,10 @@ def matching(project: Project, wanted: RowFilter) -> QuerySet[Row]:
         conditions &= Q(inference__project=project, inference__disagrees=True)
         cursor = "inference__row"
     if wanted.confidence_below is not None:
-        conditions &= Q(inference__project=project, inference__confidence__lt=wanted.confidence_below)
+        is_doubtful = Q(inference__confidence__lt=wanted.confidence_below)
+        if wanted.confidence_below:
+            is_doubtful |= Q(inference__novelty__gt=UNFAMILIAR)
+        conditions &= Q(inference__project=project) & is_doubtful
         cursor = "inference__row"
 
     table = "inferred_labels" if wanted.inferred else "labels"
