@@ -12,6 +12,7 @@ from sayso.analysis.insights import find_insights
 from sayso.analysis.records import to_dict
 from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.estimator import Estimator
+from sayso.analysis.shares.intervals import corrected_shares
 from sayso.analysis.wording import audit_sentence
 from sayso.model.held_out import HeldOut
 from sayso.schema import Answer, Example, Prediction, Schema, Task
@@ -127,3 +128,8 @@ def test_a_classifier_that_misses_half_of_a_label_is_corrected(task):
         Selection(label="refund")
     )
     assert share.value < 0.17 < 0.24 < share.estimate.low < (truth[400:] == 1).mean() < share.estimate.high < 0.36
+
+
+def test_a_share_at_an_end_gets_a_range_as_wide_as_its_doubt_and_no_wider():
+    none, few, everyone = corrected_shares(np.array([0, 0.002, 1]), np.full(3, 0.03**2))
+    assert 0.06 < none.high < 0.15 and 0.06 < few.high < 0.15 and 0.85 < everyone.low < 0.94

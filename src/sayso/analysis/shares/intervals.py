@@ -33,7 +33,11 @@ def corrected_shares(means: np.ndarray, variances: np.ndarray, lowest: float = 0
     """For values that lie between `lowest` and 1: the middle of the beta distribution with that mean and variance."""
     span = 1 - lowest
     scaled = np.clip((means - lowest) / span, 1e-9, 1 - 1e-9)
-    size = np.maximum(scaled * (1 - scaled) * span**2 / np.maximum(variances, 1e-18) - 1, 1)
+    variance = np.maximum(variances, 1e-18) / span**2
+    # Right at an end no beta distribution has that variance, and the nearest would stretch to the other end.
+    inside = np.minimum(np.sqrt(variance / 2), 0.5)
+    centre = np.clip(scaled, inside, 1 - inside)
+    size = np.maximum(centre * (1 - centre) / variance - 1, 1)
     # A share near an end is still given a tail away from it.
     ones, others = np.maximum(scaled * size, 0.5), np.maximum((1 - scaled) * size, 0.5)
     low, high = (
