@@ -62,6 +62,8 @@ def test_an_unmeasured_version_says_so_until_a_random_sample_measures_it(raw, ca
     for page in ("", "/inference", "/models", "/models/1", "/label-next", "/random", "/categories", "/settings"):
         assert "Not yet measured" in client.get(P + page).text, page
     assert "Not yet measured" in client.get("/").text
+    assert "only guesses" in client.post(f"{P}/inference/predict", {"texts": "Too dear", "version": 1}).text
+    assert "only guesses" in client.get(f"{P}/rows/{raw.rows.first().pk}").text
 
     assert call("POST", f"{P}/sample").json() == call("POST", f"{P}/sample").json() == {"waiting": 30, "checked": 0}
     [skipped] = call("GET", f"{P}/queues/random?limit=1").json()["items"]

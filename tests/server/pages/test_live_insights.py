@@ -63,6 +63,18 @@ def test_every_label_outranks_the_model_and_only_a_random_sample_corrects_it(pro
     assert _price(project)["complaints_estimate"] == pytest.approx(before["complaints_estimate"])
 
 
+def test_a_random_sample_is_out_of_date_once_many_texts_have_come_since(project, deploy, upload, reviews, run_jobs):
+    texts = [(f"{row['text']} Order {n}.",) for n, row in enumerate(reviews[:120])]
+    deploy([(*text, "") for text in texts[:60]])
+    sampling.draw(project, 25)
+    for item, _ in queues.waiting(project, "random"):
+        queues.accept(project, item.pk)
+    assert "audit-out-of-date" not in {finding["code"] for finding in _insights(project)["findings"]}
+    upload("text", *texts[60:], split="unlabelled")
+    run_jobs()
+    assert "audit-out-of-date" in {finding["code"] for finding in _insights(project)["findings"]}
+
+
 def test_stored_probabilities_give_the_shares_that_the_models_own_give(project, deploy, reviews, review_model):
     texts = [f"{row['text']} Order {n}." for n, row in enumerate(reviews[:150])]
     deploy([(text, "") for text in texts])
@@ -98,6 +110,6 @@ def test_a_new_issue_is_found_in_a_job_and_one_click_makes_it_a_category(project
     link = html.unescape(re.search(r'href="([^"]*theme=[^"]*)"', new)[1])
     assert "tag" in name and ann.get(link).text.count("ecurity tag") >= 15
     page = ann.post(f"{INSIGHTS}/categories", {"name": name}, HTTP_REFERER=INSIGHTS, follow=True).text
-    assert f"has not learnt {name}" in page and "The project has this category" in page
+    assert f"has not learnt “{name}”" in page and "The project has this category" in page
     assert name not in {topic["topic"] for topic in _insights(project)["topics"]}
     assert "ecurity tag" in project.vocabulary.described[-1].examples[0]

@@ -19,7 +19,7 @@ from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import editing, erasing, exporting, log, search, undoing
 from sayso.server.workspace.rows.search import RowFilter
-from sayso.server.workspace.versions import inferences, names, predicting
+from sayso.server.workspace.versions import inferences, names, predicting, versions
 
 
 @page(Role.VIEWER)
@@ -77,6 +77,7 @@ def details(request: HttpRequest, project: Project, row: int) -> HttpResponse:
         table=table_for(project, project.schema),
         entry=entry,
         confidences=confidences,
+        is_measured=versions.is_measured(project, entry.version),
         steps=log.history(project, row),
     )
 

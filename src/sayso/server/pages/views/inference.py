@@ -45,6 +45,7 @@ def predict(request: HttpRequest, project: Project) -> HttpResponse:
         "results",
         table=table_for(project, schema),
         entries=[entry_of_prediction(prediction, schema, version.number) for prediction in predictions],
+        is_measured=bool(version.metrics),
         warnings=[
             *(finding.message for finding in names.mismatches(version)),
             *loading.model_of(version).warnings(texts),
@@ -64,6 +65,7 @@ def details(request: HttpRequest, project: Project) -> HttpResponse:
         "details",
         table=table_for(project, schema),
         entry=entry_of_prediction(prediction, schema, version.number),
+        is_measured=bool(version.metrics),
         confidences=left_out_confidences(prediction) if version.task == Task.REVIEW else {},
     )
 

@@ -31,6 +31,7 @@ _UNLIKE = Message(
     "These texts are not like those that the model was tested on, so the corrected shares may be further off than "
     "their ranges say. Check 100 random texts to correct them by these texts instead."
 )
+_MOST_ADDED = 0.25  # of the texts, since the random ones were drawn
 
 
 def insights_of(project: Project, corpus: Corpus, filters: Mapping[str, Any]) -> Insights:
@@ -39,6 +40,12 @@ def insights_of(project: Project, corpus: Corpus, filters: Mapping[str, Any]) ->
         within = replace(within, segment=None)  # it was chosen when comparing by another column
     found = find_insights(corpus, within=within, period=filters.get("period"), estimator=_estimator(project, corpus))
     findings = [replace(one, message=_UNLIKE) if one.code == "texts-unlike-held-out" else one for one in found.findings]
+    if found.basis.audit_rows and (later := _added_since_the_draw(corpus)) > _MOST_ADDED * len(corpus.predictions):
+        template = (
+            "About {count:,} of these texts came after the random ones were drawn, so the corrected shares may be "
+            "further off than their ranges say. Check some more random texts."
+        )
+        findings.append(Finding("audit-out-of-date", "warning", Message(template, count=later)))
     if unlearnt := unlearnt_topics(project):
         template = "The deployed version has not learnt {names}. Train again to see {them} here."
         message = Message(template, names=listed(map(quoted, unlearnt)), them="them" if unlearnt[1:] else "it")
@@ -72,6 +79,11 @@ def unlearnt_topics(project: Project) -> list[str]:
     )
     learnt = {version.key_now(kind, name) for name in version.term_keys.get(kind, ())}
     return [term.name for term in project.vocabulary.live(kind) if term.key not in learnt]
+
+
+def _added_since_the_draw(corpus: Corpus) -> int:
+    """The texts are in the order that they came, and a fair sample reaches nearly to the last."""
+    return len(corpus.predictions) - 1 - max(corpus.audited)
 
 
 def _state(project: Project) -> str:

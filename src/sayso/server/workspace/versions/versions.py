@@ -74,6 +74,10 @@ def findings_of(version: Version) -> list[Finding]:
     return [*map(Finding.from_dict, version.info.get("findings", [])), *names.mismatches(version)]
 
 
+def is_measured(project: Project, number: int | None) -> bool:
+    return not project.versions.filter(number=number, metrics=None).exists()
+
+
 def labels_to_measure(project: Project, version_id: int | None) -> int:
     """How many more labelled texts the version needed in order to be measured. 0 if it is, or is not trained."""
     unmeasured = project.versions.filter(pk=version_id, metrics=None).values_list("info", flat=True)
