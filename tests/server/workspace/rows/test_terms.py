@@ -144,6 +144,8 @@ def test_a_label_keeps_its_tone_and_its_place_until_a_person_changes_them(seeded
 
 
 def test_a_rename_keeps_the_tested_figures_and_a_reused_name_starts_empty(seeded, run_jobs):
+    inferences.add_texts(seeded, ["It came on time."])  # while every label is confirmed, no figure is the model's
+    run_jobs()
     before = _figures(seeded, "count", "reliability", "reliability_source")
     terms.rename(seeded, CATEGORY, "fit", "size")
     terms.add(seeded, CATEGORY, "fit")

@@ -82,13 +82,13 @@ def predict_rows(version: Version, rows: Sequence[Row]) -> list[Prediction]:
 
 def store(project: Project, version: Version, predictions: Sequence[Prediction]) -> None:
     """`Prediction.row` is the row's id, and `scores` are there. Call it inside `projects.locked`."""
-    if version.task != project.task:
+    if version.task != project.task or (schema := version.schema) is None:
         return
     version.project = project  # as it is under the lock
     for chunk in chunks(predictions):
         ids = [prediction.row for prediction in chunk]
         writing.forget_inferences(ids)
-        tables = probabilities_of(version.schema, chunk).astype(_STORED_FLOAT)
+        tables = probabilities_of(schema, chunk).astype(_STORED_FLOAT)
         Inference.objects.bulk_create(
             Inference(
                 row_id=each.row,
