@@ -1,5 +1,6 @@
 """The whole job, as a person does it in Chromium."""
 
+import json
 import re
 import zipfile
 
@@ -294,7 +295,8 @@ def test_the_dashboard_shows_what_is_so_and_pages_fit_their_window(page, workspa
 
 @pytest.mark.skipif(not can_finetune(), reason="needs the finetune extra")
 def test_a_fine_tuned_model_is_trained_stopped_downloaded_and_imported(page, workspace, tmp_path):
-    rows = "text,label\n" + "".join(f'"{one["text"]}",{one["label"]}\n' for one in tickets(billing=12, login=12))
+    enough_to_fine_tune = tickets(billing=175, login=175)
+    rows = "text,label\n" + "".join(f'"{one["text"]}",{one["label"]}\n' for one in enough_to_fine_tune)
     project_of(workspace, "tickets", rows)
     page.goto(f"{workspace.url}/projects/tickets/models")
 
@@ -312,7 +314,7 @@ def test_a_fine_tuned_model_is_trained_stopped_downloaded_and_imported(page, wor
     with page.expect_download() as download:
         page.get_by_label("Download version 2").click()
     download.value.save_as(archive := tmp_path / "model.zip")
-    assert any(name.endswith(".onnx") for name in zipfile.ZipFile(archive).namelist())
+    assert "encoder" in json.loads(zipfile.ZipFile(archive).read("model.json"))["engines"]
 
     press(page, "Import")
     page.locator("#import [type=file]").set_input_files(archive)

@@ -3,10 +3,13 @@
 import html
 import json
 import re
+from unittest import mock
 
 import pytest
 from django.core.files.base import ContentFile
 
+from sayso.server.jobs import queue
+from sayso.server.pages.views import history
 from sayso.server.workspace.models import Project
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.queues import queues
@@ -106,6 +109,18 @@ def test_a_file_of_texts_alone_is_offered_the_unlabelled_pool(project, upload, e
     )
     ann.post(address, form | {"split": "unlabelled"})
     assert [entry.split for entry in entries()] == ["train", "train", "unlabelled"]
+
+
+def test_a_training_that_starts_while_the_history_is_drawn_is_not_left_as_queued(seeded, ann):
+    version, figures = training.start_training(seeded), history._figures
+
+    def claimed_meanwhile(evaluation):
+        queue.claim(version.jobs.get(), "tests/runner/claim")
+        return figures(evaluation)
+
+    with mock.patch.object(history, "_figures", claimed_meanwhile):
+        poll = re.search(r'hx-get="([^"]*/jobs/[^"]*)', ann.get(f"{SAMPLE}/models").text)[1]
+    assert "job-ended" in ann.get(poll).headers["HX-Trigger"]
 
 
 def test_a_stale_roll_back_deploys_nothing(seeded, review_model, ann):

@@ -13,15 +13,17 @@ from sayso.model.options import can_finetune
 from sayso.report.charts import Point, Series, line_chart
 from sayso.report.rendering import percent
 from sayso.serialization import from_json
+from sayso.server.jobs.queue import ACTIVE
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.wording import explained
-from sayso.server.workspace.models import Project, Role, Version
+from sayso.server.workspace.models import Project, Role, Version, VersionStatus
 from sayso.server.workspace.rows import search
 from sayso.server.workspace.versions import archives, from_names, names, training, versions
 
 CAPPED_SKEW = 10
+_UNFINISHED = (VersionStatus.QUEUED, VersionStatus.TRAINING)
 _COLUMNS = ("Mention F1", "Micro F1", "Precision", "Recall", "F1", "Accuracy")
 
 
@@ -32,6 +34,8 @@ class Figure(NamedTuple):
 
 @page(Role.VIEWER)
 def history(request: HttpRequest, project: Project) -> HttpResponse:
+    # The page is drawn again when a job moves on from the status read here, so the versions must not be older.
+    jobs = {job.version_id: job for job in project.jobs.filter(version__status__in=_UNFINISHED, status__in=ACTIVE)}
     every = list(project.versions.order_by("-number"))
     figures = {version.number: _figures(from_json(Evaluation, version.metrics)) for version in every if version.metrics}
     columns = [name for name in _COLUMNS if any(name in each for each in figures.values())]
@@ -39,7 +43,7 @@ def history(request: HttpRequest, project: Project) -> HttpResponse:
         request,
         project,
         "history",
-        versions=[(version, versions.training_job(version)) for version in every],
+        versions=[(version, jobs.get(version.pk) if version.active else None) for version in every],
         tasks={version.task for version in every if version.metrics},
         figures=figures,
         warnings={version.number: _warnings(version) for version in every},

@@ -47,9 +47,12 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
         "themes_job": None,
         "unlearnt": [],
     }
-    labelling = inferences.running(project)
     newest = project.versions.defer("metrics", "info").order_by("number").last()
     coming = newest if newest and newest.options.get("deploy") else None
+    # In the order that they happen, so that a step that has just ended is never missed along with the next.
+    training = coming and versions.training_job(coming)
+    labelling = inferences.running(project)
+    project.refresh_from_db()
 
     def texts_link(selection: Selection) -> str:
         # A theme's texts are found again from the insights that showed it.
@@ -83,7 +86,7 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
         "insights",
         filters=filters,
         labelling=labelling,
-        training=coming and versions.training_job(coming),
+        training=training,
         failed=coming if coming and coming.status == VersionStatus.FAILED else None,
         has_texts=project.rows.exists(),
         checked=sampling.checked(project),
