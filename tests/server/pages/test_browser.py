@@ -295,8 +295,10 @@ def test_the_dashboard_shows_what_is_so_and_pages_fit_their_window(page, workspa
 
 @pytest.mark.skipif(not can_finetune(), reason="needs the finetune extra")
 def test_a_fine_tuned_model_is_trained_stopped_downloaded_and_imported(page, workspace, tmp_path):
-    enough_to_fine_tune = tickets(billing=175, login=175)
-    rows = "text,label\n" + "".join(f'"{one["text"]}",{one["label"]}\n' for one in enough_to_fine_tune)
+    # Enough rows to be fine-tuned on. With many classes that takes the smallest encoder, and few passes.
+    goods = ("hat", "coat", "belt", "sock", "boot", "scarf", "glove", "shirt", "skirt", "dress", "tie", "bag", "vest")
+    rows = "text,label\n" + "".join(f'"{one["text"]}",{one["label"]}\n' for one in tickets(billing=12, login=12))
+    rows += "".join(f"{good} {number},{good}\n" for good in goods for number in range(25))
     project_of(workspace, "tickets", rows)
     page.goto(f"{workspace.url}/projects/tickets/models")
 
