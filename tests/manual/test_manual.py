@@ -52,7 +52,13 @@ def test_the_tutorial_goes_from_a_spreadsheet_to_an_api(tutorial):
 
 
 @pytest.mark.parametrize(
-    ("page", "made"), [("models.md", "from-python"), ("improving.md", "to-label.xlsx"), ("insights.md", "tables.xlsx")]
+    ("page", "made"),
+    [
+        ("models.md", "from-python"),
+        ("improving.md", "to-label.xlsx"),
+        ("insights.md", "tables.xlsx"),
+        ("themes.md", "categories.xlsx"),
+    ],
 )
 def test_a_pages_commands_run_in_the_demos_folder(page, made, tutorial, tmp_path):
     shutil.copytree(tutorial[0] / "model", tmp_path / "model")

@@ -19,6 +19,15 @@ def test_complaints_are_parted_by_what_is_wrong(english):
     assert all(any(word in theme.name for theme in themes) for word in COMPLAINTS)
 
 
+def test_complaints_about_people_are_parted_by_what_they_did(english):
+    phrases = [f"the {who} was {how}" for how in ("rude", "slow") for who in ("waiter", "waitress", "staff")] * 4
+    themes = sub_themes(phrases, topic="service", embedder=english)
+    assert {theme.name: {phrases[row].split()[-1] for row in theme.rows} for theme in themes} == {
+        "rude": {"rude"},
+        "slow": {"slow"},
+    }
+
+
 def test_the_largest_are_kept(english):
     phrases = PHRASES + COMPLAINTS["dirty"] * 2 + COMPLAINTS["legroom"]
     first, second = sub_themes(phrases, topic="seats", most=2, embedder=english)

@@ -85,7 +85,8 @@ def decide(
         answers = [sorted(own, key=lambda answer: -answer.confidence) for own in answers]
 
     shown_scores = _scores(schema, probabilities, has_text) if scores else [None] * len(rows)
-    novelty, novelties = np.zeros(len(rows)), [None] * len(rows)
+    novelty: Floats = np.zeros(len(rows))
+    novelties: list[float | None] = [None] * len(rows)
     if novelty_scale:
         novelty = novelty_scale.novelty(signs_of_familiarity(schema.task, outputs, probabilities)).round(3)
         novelties = [value if is_text else None for value, is_text in zip(novelty.tolist(), has_text, strict=True)]

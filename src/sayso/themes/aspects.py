@@ -91,7 +91,8 @@ def _choose(candidates: Sequence[Aspect], centres: Floats, cover: Floats, count:
             break
         # Of two names for the same phrases, such as "size" and "portions", take the one that those phrases use more.
         rivals = np.flatnonzero((centres @ centres[best] >= _NEAR_DUPLICATE) & (gains >= 0.7 * gains[best]))
-        best = int(rivals[np.argmax([cover[best, candidates[rival].holders].sum() for rival in rivals])])
+        uses = [float(cover[best][candidates[rival].holders].sum()) for rival in rivals.tolist()]
+        best = int(rivals[uses.index(max(uses))])
         chosen.append(best)
         weights[centres @ centres[best] >= limits] = 0
     return chosen

@@ -53,6 +53,10 @@ def things_reviewed(vocabulary: Vocabulary, counts: Counter[Gram]) -> list[str]:
     return [vocabulary.spelling(word) for word in words if is_the_thing_reviewed(word, vocabulary)][:5]
 
 
+def words_for_staff(counts: Counter[Gram]) -> list[str]:
+    return [word for word in split_words(_word_lists()["staff"]) if counts[_gram(word)]]
+
+
 def _listed(counts: Counter[Gram], language: int) -> Iterator[tuple[str, list[Gram]]]:
     for lines in common_aspects():
         names = lines[language].split(",")[0].split("/")

@@ -8,7 +8,7 @@ import numpy as np
 from sayso.engines.interface import Floats
 from sayso.engines.pretrained.embedder import Embedder
 from sayso.text.tokens import keys
-from sayso.themes.candidates import things_reviewed, vague_nouns
+from sayso.themes.candidates import things_reviewed, vague_nouns, words_for_staff
 from sayso.themes.clusters import MOST_TEXTS, find_clusters
 from sayso.themes.embedding import CachedEmbedder
 from sayso.themes.naming import Describer, stems_of
@@ -20,7 +20,7 @@ from sayso.themes.vocabulary import Vocabulary
 _FEWEST_PHRASES = 8
 _SMALLEST_THEME = 3
 _SAME_COMPLAINT = 0.45
-_LEAST_FIT_OF_A_NAME = 0.4
+_LEAST_FIT_OF_A_NAME = 0.33
 
 
 def sub_themes(
@@ -33,10 +33,11 @@ def sub_themes(
     embedder = embedder or CachedEmbedder.for_texts(phrases)
     vectors = embedder.embed(sample.strings)
     vocabulary = Vocabulary(sample.strings)
-    # Every phrase is about these, so they can neither part the groups nor name them.
-    subjects = things_reviewed(vocabulary, vocabulary.recurring(range(len(sample)), 2)) + re.findall(r"[^\W_]+", topic)
+    counts = vocabulary.recurring(range(len(sample)), 2)
+    # These say what the complaints are about and not what is wrong, so they neither part the groups nor name them.
+    subjects = things_reviewed(vocabulary, counts) + words_for_staff(counts) + re.findall(r"[^\W_]+", topic)
     # More groups are made than shown, so that the odd complaints do not blur the common ones.
-    count = min(2 * most, round(0.7 * len(sample) ** 0.5))
+    count = min(most + 3, round(0.6 * len(sample) ** 0.5))
     ignored = np.concatenate([tone_directions(embedder), embedder.embed(subjects)])
     found = find_clusters(vectors, count, ignoring=ignored, same_from=_SAME_COMPLAINT)
     if found is None:
