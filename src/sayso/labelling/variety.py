@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from sayso.engines.interface import Floats, Ints
-from sayso.engines.ngram.features import Vocabulary, count_ngrams
+from sayso.engines.ngram.features import Vocabulary, count_ngrams, document_frequency
 from sayso.text.phrases import Phrases
 
 _CHARACTERS = 1_000  # of a text, enough to tell what it is like
@@ -47,7 +47,7 @@ def _vectors(texts: Sequence[str]) -> Floats:
     starts = [text[:_CHARACTERS] for text in texts]
     whole, bounds = Phrases.joining(starts, [[(0, len(text))] for text in starts]), np.arange(len(texts) + 1)
     counts = vstack([count_ngrams(batch) for batch in whole.batches(_TEXTS_AT_ONCE)], format="csr")
-    ngrams = Vocabulary.learn(counts, bounds, _MOST_NGRAMS).features(counts, bounds).texts
+    ngrams = Vocabulary.learn(document_frequency([counts]), len(texts), _MOST_NGRAMS).features(counts, bounds).texts
     random, size = np.random.default_rng(0), ngrams.shape[1]
     parts = (
         random.choice(np.array([-1, 1], np.float32), size),

@@ -1,7 +1,7 @@
 """Hashed word and character n-grams with TF-IDF weights, computed for many texts at once."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -86,6 +86,14 @@ def sum_by_text(by_phrase: csr_array, bounds: Ints) -> csr_array:
     return by_text
 
 
+def document_frequency(batches: Iterable[csr_array]) -> Ints:
+    """The number of rows that have each bucket."""
+    frequency = np.zeros(BUCKETS, dtype=np.int32)
+    for counts in batches:
+        np.add.at(frequency, counts.indices, np.int32(1))
+    return frequency
+
+
 @dataclass(frozen=True)
 class Features:
     texts: csr_array
@@ -105,14 +113,18 @@ class Vocabulary:
     idf: Floats
 
     @classmethod
-    def learn(cls, counts: csr_array, bounds: Ints, size: int) -> Self:
+    def learn(cls, frequency: Ints, texts: int, size: int) -> Self:
         """Keep the `size` commonest n-grams, but no run of characters that only one text has."""
-        frequency = np.bincount(sum_by_text(counts, bounds).indices, minlength=BUCKETS)
         buckets = np.flatnonzero(frequency)
         buckets = buckets[(frequency[buckets] > 1) | (buckets >= BUCKETS // 2)]
         buckets = np.sort(buckets[np.argsort(-frequency[buckets], kind="stable")[:size]])
-        idf = 1 + np.log(len(bounds) / (1 + frequency[buckets]))
+        idf = 1 + np.log((1 + texts) / (1 + frequency[buckets]))
         return cls(buckets.astype(np.int32), idf.astype(np.float32))
+
+    @property
+    def first_word(self) -> int:
+        """The columns before this one are runs of characters."""
+        return int(np.searchsorted(self.buckets, BUCKETS // 2))
 
     @cached_property
     def _columns(self) -> Ints:

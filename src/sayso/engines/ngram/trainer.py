@@ -1,18 +1,23 @@
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
 from sayso.engines.interface import UNKNOWN, Floats, Ints, ProgressCallback, Trainer, choice_count
 from sayso.engines.ngram.engine import FOCUS_SHARE, NgramEngine, focus_of
-from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams
+from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams, document_frequency, sum_by_text
 from sayso.engines.ngram.svm import fit_choices, fit_presence, fit_steps
 from sayso.schema import Schema, Task
 from sayso.text.phrases import Phrases
 
 _MOST_NGRAMS = 200_000
 _MOST_WEIGHTS = 40_000_000
-_TEXTS_AT_ONCE = 2_000
+_TEXTS_AT_ONCE = 500
+# In the matrix that the solver gets. It takes about 45 bytes for each.
+_MOST_VALUES = 13_000_000
 # A category's own say in what a word means, beside what it means in all categories.
-_OWN_SHARE = 0.6
+_OWN_SHARE = 0.8
 
 
 class NgramTrainer(Trainer):
@@ -21,10 +26,14 @@ class NgramTrainer(Trainer):
 
     def __init__(self, schema: Schema, phrases: Phrases, targets: Ints) -> None:
         self._schema, self._targets = schema, targets
-        counts = vstack([count_ngrams(batch) for batch in phrases.batches(_TEXTS_AT_ONCE)], format="csr")
         outputs = len(schema.questions) * (1 + choice_count(schema))
-        self._vocabulary = Vocabulary.learn(counts, phrases.bounds, min(_MOST_NGRAMS, _MOST_WEIGHTS // outputs))
-        self.features = self._vocabulary.features(counts, phrases.bounds)
+        batches = list(phrases.batches(_TEXTS_AT_ONCE))
+        frequency = document_frequency(sum_by_text(count_ngrams(batch), batch.bounds) for batch in batches)
+        self._vocabulary = Vocabulary.learn(frequency, len(targets), min(_MOST_NGRAMS, _MOST_WEIGHTS // outputs))
+        # A review is learnt from again for each of its mentions.
+        copies = max(1, 1.2 * (targets >= 0).sum() / len(targets)) if schema.task is Task.REVIEW else 1
+        self._left_out = _commonest_runs(self._vocabulary, frequency, _MOST_VALUES / copies)
+        self.features = self._features(batches, phrases.bounds)
         self.fit_work = self.refit_work = 3e-8 * self.features.texts.nnz * outputs + 0.01
 
     def fit(self, rows: Ints, report: ProgressCallback) -> NgramEngine:
@@ -34,20 +43,33 @@ class NgramTrainer(Trainer):
             choice = fit_choices(features.texts, targets[:, 0], len(self._schema.labels))
         else:
             for question, answers in enumerate(targets.T):
-                known = answers != UNKNOWN
-                texts = features.texts if known.all() else features.texts[known]
-                presence[:, question] = fit_presence(texts, answers[known] >= 0)
+                labelled = answers != UNKNOWN
+                texts = features.texts if labelled.all() else features.texts[labelled]
+                presence[:, question] = fit_presence(texts, answers[labelled] >= 0)
                 report(question / (targets.shape[1] + 1))
             is_review = self._schema.task is Task.REVIEW
             choice = self._fit_sentiment(features, targets, presence) if is_review else np.zeros_like(presence)
         report(1)
         texts_with = np.bincount(features.texts.indices, minlength=features.texts.shape[1]).astype(np.float32)
-        return NgramEngine(self._schema, self._vocabulary, presence, choice, texts_with / (texts_with + 1))
+        known = np.where(self._left_out, 1, texts_with / (texts_with + 1))
+        return NgramEngine(self._schema, self._vocabulary, presence, choice, known)
 
     def refit(self, report: ProgressCallback) -> NgramEngine:
         fitted = self.fit(np.arange(len(self._targets)), report)
         # The stored weights are rounded, and figures must be those of the stored model.
         return NgramEngine.from_files(self._schema, fitted.files())
+
+    def _features(self, batches: Sequence[Phrases], bounds: Ints) -> Features:
+        def without_left_out(rows: csr_array) -> csr_array:
+            rows.data[self._left_out[rows.indices]] = 0
+            rows.eliminate_zeros()
+            return rows.copy()
+
+        each = (self._vocabulary.features(count_ngrams(batch), batch.bounds) for batch in batches)
+        texts, phrases = zip(
+            *((without_left_out(one.texts), without_left_out(one.phrases)) for one in each), strict=True
+        )
+        return Features(vstack(texts, format="csr"), vstack(phrases, format="csr"), bounds)
 
     def _fit_sentiment(self, features: Features, targets: Ints, presence: Floats) -> Floats:
         """One row per mention, so that what 'awful' means is learnt from every category at once."""
@@ -55,17 +77,24 @@ class NgramTrainer(Trainer):
         category, text = np.nonzero(targets.T >= 0)
         if not len(text):
             return np.zeros((ngrams + 1, categories * labels), dtype=np.float32)
-        shared = _with_ones(_mention_features(features, targets, presence))
-        own_columns = shared.indices + np.repeat(category, np.diff(shared.indptr)) * (ngrams + 1)
-        own_parts = shared.data * _OWN_SHARE, own_columns.astype(np.int32), shared.indptr
-        own = csr_array(own_parts, shape=(len(text), categories * (ngrams + 1)))
-        rows = hstack([shared, own], format="csr")
+        # Runs of characters get no weights of a category's own: that would double the time and gain nothing.
+        first_word = self._vocabulary.first_word
+        rows = _with_ones(_mention_features(features, targets, presence))
+        rows = hstack([rows, _by_category(_OWN_SHARE * rows[:, first_word:], category, categories)], format="csr")
 
         fitted = (fit_steps if self._schema.scale else fit_choices)(rows, targets[text, category], labels)
-        blocks = fitted[:-1].reshape(1 + categories, ngrams + 1, labels)
-        weights = blocks[0] + _OWN_SHARE * blocks[1:]
-        weights[:, -1] += fitted[-1]
-        return weights.transpose(1, 0, 2).reshape(ngrams + 1, -1)
+        weights = np.repeat(fitted[: ngrams + 1, None], categories, axis=1)
+        weights[first_word:] += _OWN_SHARE * fitted[ngrams + 1 : -1].reshape(categories, -1, labels).transpose(1, 0, 2)
+        weights[-1] += fitted[-1]
+        return weights.reshape(ngrams + 1, -1)
+
+
+def _commonest_runs(vocabulary: Vocabulary, frequency: Ints, most_values: float) -> NDArray[np.bool_]:
+    """The columns to do without if there is too much text. Runs of characters that most texts have say least."""
+    frequency, left_out = frequency[vocabulary.buckets], np.zeros(len(vocabulary.buckets), dtype=bool)
+    rarest_first = np.argsort(frequency[: vocabulary.first_word], kind="stable")
+    left_out[rarest_first] = frequency[vocabulary.first_word :].sum() + np.cumsum(frequency[rarest_first]) > most_values
+    return left_out
 
 
 def _mention_features(features: Features, targets: Ints, presence: Floats) -> csr_array:
@@ -83,3 +112,10 @@ def _mention_features(features: Features, targets: Ints, presence: Floats) -> cs
 
 def _with_ones(rows: csr_array) -> csr_array:
     return hstack([rows, csr_array(np.ones((rows.shape[0], 1), dtype=np.float32))], format="csr")
+
+
+def _by_category(rows: csr_array, category: Ints, categories: int) -> csr_array:
+    """Each row moved into the block of columns that its category has."""
+    columns = rows.indices + np.repeat(category * rows.shape[1], np.diff(rows.indptr))
+    shape = len(category), categories * rows.shape[1]
+    return csr_array((rows.data, columns.astype(np.int32), rows.indptr), shape=shape)
