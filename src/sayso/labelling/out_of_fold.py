@@ -5,17 +5,20 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from sayso.datasets.split import folds
-from sayso.engines.encoder.embedding import embed, vector_logits
-from sayso.engines.interface import Ints, Logits
+from sayso.engines.interface import Ints, Logits, ProgressCallback
 from sayso.engines.ngram.trainer import NgramTrainer
+from sayso.engines.prototype.trainer import PrototypeTrainer
 from sayso.errors import Message, SaysoError
+from sayso.labelling.vector_models import embed, vector_logits
 from sayso.model.calibration import Probabilities
 from sayso.model.fit_calibration import calibrate
 from sayso.model.progress import ProgressTracker
-from sayso.schema import Example, Progress, Schema
+from sayso.schema import Example, Progress, Schema, Task
 from sayso.text.phrases import Phrases
 
 _FOLDS = 5
+# Learns from the first rows, and answers for the second.
+_Judge = Callable[[Ints, Ints], Logits]
 
 
 def out_of_fold_probabilities(
@@ -27,29 +30,39 @@ def out_of_fold_probabilities(
     progress: Callable[[Progress], None] | None,
     notify: Callable[[str], None] | None,
 ) -> Probabilities:
-    """From n-grams and, with `encoder`, from a frozen encoder too if one can be had."""
-    texts, tracker, vectors = (
-        [example.text for example in examples],
-        ProgressTracker(_FOLDS * (1 + encoder), progress),
-        None,
-    )
+    """From n-grams and, with `encoder`, from a pretrained model too if one can be had."""
+    phrases, tracker = Phrases.of([example.text for example in examples]), ProgressTracker(1 + encoder, progress)
+    ngrams = NgramTrainer(schema, phrases, targets)
+    judges: list[_Judge] = [
+        lambda kept, held: ngrams.fit(kept, _quietly).logits_of_features(ngrams.features.take(held)).logits
+    ]
     if encoder:
         try:
-            vectors = embed(schema, texts, tracker.step("Reading the texts", _FOLDS))
+            judges.append(_pretrained_judge(schema, phrases, targets, tracker.step("Reading the texts", 1)))
         except SaysoError as error:
             if notify:
                 notify(Message("Using n-grams alone, which find fewer mistakes. {reason}", reason=error.message))
 
     numbers = np.array(folds(schema, examples, _FOLDS, seed=0))
-    trainer = NgramTrainer(schema, Phrases.of(texts), targets)
     held_sets = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
-    by_fold = []
-    for held in held_sets:
-        kept = np.setdiff1d(np.arange(len(examples)), held)
-        engine = trainer.fit(kept, tracker.step("Checking each row against the others", 1))
-        by_fold.append([engine.logits_of_features(trainer.features.take(held)).logits])
-        if vectors is not None:
-            by_fold[-1].append(vector_logits(schema, vectors[kept], targets[kept], vectors[held]))
+    report, by_fold = tracker.step("Checking each row against the others", 1), []
+    for done, held in enumerate(held_sets, 1):
+        by_fold.append([judge(np.setdiff1d(np.arange(len(examples)), held), held) for judge in judges])
+        report(done / len(held_sets))
     order = np.argsort(np.concatenate(held_sets))
     logits = [Logits(one.presence[order], one.choice[order]) for one in map(Logits.joined, zip(*by_fold, strict=True))]
     return calibrate(schema, logits, targets).probabilities(schema.task, logits)
+
+
+def _pretrained_judge(schema: Schema, phrases: Phrases, targets: Ints, report: ProgressCallback) -> _Judge:
+    if schema.task is not Task.REVIEW:
+        vectors = embed(phrases.texts, report)
+        return lambda kept, held: vector_logits(schema, vectors[kept], targets[kept], vectors[held])
+    # One vector for a whole review cannot say which category a complaint is about.
+    trainer = PrototypeTrainer(schema, (), phrases.texts, targets, seed=0)
+    trainer.prepare(report)
+    return lambda kept, held: trainer.fit(kept, _quietly).predict_logits(phrases.take(held)).logits
+
+
+def _quietly(done: float) -> None:
+    """A single fit is too short a step to report."""
