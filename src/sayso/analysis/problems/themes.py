@@ -10,6 +10,7 @@ from sayso.analysis.comparisons.significance import p_value
 from sayso.analysis.comparisons.trends import Timeline, Trend
 from sayso.analysis.problems.quotes import Quote, Quoter
 from sayso.engines.pretrained.embedder import Embedder
+from sayso.text.phrases import name_in_words
 from sayso.themes.sub_themes import sub_themes
 from sayso.themes.theme import Theme
 
@@ -32,8 +33,10 @@ def find_sub_themes(
     corpus, whole = timeline.estimator.corpus, timeline.whole(problem.anywhere)
     answers = np.flatnonzero(corpus.answer_mask(whole))
     phrases = [corpus.evidence(answer) for answer in answers.tolist()]
-    found = []
-    for theme in sub_themes(phrases, topic=problem.topic or "", most=MOST_THEMES, embedder=embedder):
+    # Labels from people come with no evidence, so whole texts are grouped, at times by what else they speak of.
+    found, categories = [], {name_in_words(name) for name in corpus.schema.categories}
+    themes = sub_themes(phrases, topic=problem.topic or "", most=MOST_THEMES, embedder=embedder)
+    for theme in (one for one in themes if name_in_words(one.name) not in categories):
         rows = tuple(corpus.answer_text[answers[list(theme.rows)]].tolist())
         found.append(count_theme(problem, replace(theme, rows=rows), timeline, quoter, problems))
     return sorted((theme for theme in found if theme.texts.count), key=lambda theme: -theme.texts.count)

@@ -17,7 +17,7 @@ from sayso.datasets.findings import rows_finding
 from sayso.schema import Example, Finding, Schema, Task, text_key
 from sayso.text.wording import quoted
 
-_FEWEST_EXAMPLES = 5
+_FEWEST_EXAMPLES = 10  # with fewer, labels share little but words such as "is"
 _SAMPLE_PER_LABEL = 200
 _SAMPLE_IN_ALL = 20_000
 _LONGEST_TEXT = 2_000
@@ -69,7 +69,7 @@ def _samples(examples: Sequence[Example]) -> dict[str, list[Example]]:
         for name in _names(example):
             by_name[name].append(example)
     names = sorted(name for name, rows in by_name.items() if len(rows) >= _FEWEST_EXAMPLES)
-    size = min(_SAMPLE_PER_LABEL, max(2 * _FEWEST_EXAMPLES, _SAMPLE_IN_ALL // max(1, len(names))))
+    size = min(_SAMPLE_PER_LABEL, max(_FEWEST_EXAMPLES, _SAMPLE_IN_ALL // max(1, len(names))))
     chance = random.Random(0)
     return {name: chance.sample(by_name[name], min(size, len(by_name[name]))) for name in names}
 
