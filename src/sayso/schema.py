@@ -33,6 +33,7 @@ class Preset(StrEnum):
     FAST = "fast"
     BALANCED = "balanced"
     BEST = "best"
+    COMPACT = "compact"
 
 
 class Origin(StrEnum):

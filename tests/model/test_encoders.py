@@ -21,18 +21,19 @@ from tests.tickets import tickets
 SCHEMA = Schema(Task.MULTI_CLASS, labels=("billing", "login"))
 
 
-@pytest.mark.parametrize("model_type", SHAPES)
-def test_the_exported_graph_computes_what_torch_does(model_type, sample, tmp_path):
+@pytest.mark.parametrize(("model_type", "has_sample"), [*((shape, True) for shape in SHAPES), ("bert", False)])
+def test_the_exported_graph_computes_what_torch_does(model_type, has_sample, sample, tmp_path):
     backbone = load_backbone(str(save_tiny_encoder(tmp_path, sample, model_type)))
     head = Head(SCHEMA, torch.eye(32))
     torch.nn.init.normal_(head.choice)
-    engine = EncoderEngine(SCHEMA, export(backbone, head))
+    typical = backbone.tokenizer.ids([row["text"] for row in tickets()]) if has_sample else ()
+    engine = EncoderEngine(SCHEMA, export(backbone, head, typical))
     weights, bias = head.as_linear_map()
     for ids in backbone.tokenizer.ids(["Fine.", "The parcel came a week late, and it cost a fortune."]):
         [(_, states)] = backbone.frozen_states([ids])
         wanted = states.numpy() @ weights + bias
         [window] = backbone.tokenizer.windows(ids)
-        assert np.abs(engine._token_logits(window) - wanted).max() < 0.1 * wanted.std()
+        assert np.abs(engine._token_logits(window[None])[0] - wanted).max() < 0.1 * wanted.std()
 
 
 def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):
@@ -45,8 +46,9 @@ def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):
 
 
 def test_a_useless_encoder_is_left_out(sample, tiny_encoder, monkeypatch, caplog):
-    def noise(self, window):
-        return np.random.default_rng(window.sum()).normal(0, 100, (len(window) - 2, 15)).astype(np.float32)
+    def noise(self, windows):
+        shape = len(windows), windows.shape[1] - 2, 15
+        return np.random.default_rng(windows.sum()).normal(0, 100, shape).astype(np.float32)
 
     # With a prior that insists on both engines, the noise is certain to spoil the blend.
     monkeypatch.setattr(EncoderEngine, "_token_logits", noise)

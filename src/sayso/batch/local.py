@@ -29,8 +29,9 @@ _Pending = Queue[Future[LabelledBatch] | Exception | None]
 def label_here(
     model: Model, folder: Path, request: Request, batches: Iterator[Batch], workers: int | None = None
 ) -> Generator[LabelledBatch, None, None]:
-    # An encoder spreads over the cores by itself.
-    workers = workers or (min(usable_cores(), MAX_WORKERS) if model.info["preset"] == Preset.FAST else 1)
+    # A larger encoder spreads over the cores by itself, and leaves little work for Python.
+    is_light = model.info["preset"] in (Preset.FAST, Preset.COMPACT)
+    workers = workers or (min(usable_cores(), MAX_WORKERS) if is_light else 1)
     busy = 0.0
     for batch in batches:
         if workers > 1 and busy > _SECONDS_ALONE:

@@ -23,7 +23,10 @@ def train(
     ] = None,
     preset: Annotated[
         Preset | None,
-        typer.Option(help="fast: seconds. balanced (default): minutes, and more accurate. best: a GPU, or patience."),
+        typer.Option(
+            help="fast: seconds. balanced (default): minutes, and more accurate. best: a GPU, or patience. "
+            "compact: for predicting millions of texts."
+        ),
     ] = None,
     test: Annotated[Path | None, typer.Option(metavar="FILE", help="Labelled texts to measure the model on.")] = None,
     test_size: Annotated[

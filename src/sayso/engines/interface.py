@@ -65,6 +65,10 @@ class Engine(LogitSource, Protocol):
 ProgressCallback = Callable[[float], None]
 
 
+def part_of(report: ProgressCallback, start: float, share: float) -> ProgressCallback:
+    return lambda done: report(start + share * done)
+
+
 class Trainer(ABC):
     """Made from all the rows that a model may learn from."""
 

@@ -73,7 +73,7 @@ def fit(
     novelty = NoveltyScale.of(np.concatenate(signs)) if signs else None
     curve = []
     # The curve is that of the n-grams, which says nothing of a model that leans on the names.
-    if folds and isinstance(trainers[0], NgramTrainer) and not recipe.starts_from_names:
+    if folds and isinstance(trainers[0], NgramTrainer) and (recipe.fine_tunes or not recipe.starts_from_names):
         curve = learning_curve(schema, trainers[0], targets, held_sets[0], folds[0][0].logits)
 
     trainers = [trainers[engine] for engine in chosen]

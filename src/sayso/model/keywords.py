@@ -10,7 +10,7 @@ from sayso.schema import Task
 from sayso.tables.options import ReadOptions
 
 Choice = TypeVar("Choice", bound=StrEnum)
-PresetName = Literal["fast", "balanced", "best"] | str  # the names are offered, and any string is checked
+PresetName = Literal["fast", "balanced", "best", "compact"] | str  # the names are offered, and any string is checked
 
 
 class ReadingKeywords(TypedDict, total=False):

@@ -16,6 +16,9 @@ _MOST_ROWS_FOR_FOLDS = 2_500
 # With fewer labelled rows, a pretrained encoder does better as it is than fine-tuned, and is far quicker.
 _FEWEST_ROWS_TO_FINE_TUNE = 300
 _FEWEST_TEXTS_TO_DISTIL = 500
+# Up to here the names add a point or more to a fine-tuned encoder, which is worth predicting at half the speed.
+_MOST_ROWS_FOR_NAMES = 2_000
+_MOST_PHRASES_FOR_NAMES = 10_000
 # Beside the names, the n-grams of this many rows deserve half the say.
 _ROWS_FOR_EQUAL_TRUST = 1_000
 
@@ -34,6 +37,10 @@ class Recipe:
     def starts_from_names(self) -> bool:
         return self.trainers[-1].name == "prototype"
 
+    @property
+    def fine_tunes(self) -> bool:
+        return any(trainer.name == "encoder" for trainer in self.trainers)
+
     def trust(self, trainers: int, rows: int) -> list[float]:
         """The say of each engine until held-out rows show better. Empty if none is favoured."""
         if not self.starts_from_names or trainers == 1:
@@ -50,7 +57,7 @@ def choose_recipe(
     fold_count = 4 if len(targets) <= _MOST_ROWS_FOR_FOLDS else 1
     if (preset := options.preset or Preset.BALANCED) is not Preset.FAST:
         try:
-            return _with_pretrained(Recipe(preset, fold_count, linear), rows, targets, options)
+            return _with_pretrained(Recipe(preset, fold_count, linear), rows, phrases, targets, options)
         except SaysoError as error:
             if options.preset or options.encoder or rows.categories:
                 raise
@@ -64,10 +71,10 @@ def choose_recipe(
     return Recipe(Preset.FAST, fold_count, linear)
 
 
-def _with_pretrained(linear: Recipe, rows: Partition, targets: Ints, options: TrainOptions) -> Recipe:
+def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions) -> Recipe:
     trainers, fold_count = linear.trainers, linear.fold_count
-    texts, seconds = [example.text for example in rows.learning], options.time_limit and 60 * options.time_limit
-    insists = bool(options.encoder) or linear.preset is Preset.BEST
+    texts, seconds = phrases.texts, options.time_limit and 60 * options.time_limit
+    insists = bool(options.encoder) or linear.preset is not Preset.BALANCED
     fine_tunes = bool(trainers) and (len(targets) >= _FEWEST_ROWS_TO_FINE_TUNE or (insists and not rows.unlabelled))
     if insists or not (rows.categories or (options.preset and not fine_tunes)):
         require_finetune()
@@ -77,7 +84,7 @@ def _with_pretrained(linear: Recipe, rows: Partition, targets: Ints, options: Tr
 
         encoder = EncoderTrainer(rows.schema, texts, targets, request)
         trainers, fold_count = (*trainers, encoder), encoder.plan.fold_count
-        if not rows.categories:
+        if not (rows.categories or _names_help(linear.preset, phrases, options)):
             return Recipe(linear.preset, fold_count, trainers)
     from sayso.engines.prototype.trainer import PrototypeTrainer
 
@@ -89,3 +96,11 @@ def _with_pretrained(linear: Recipe, rows: Partition, targets: Ints, options: Tr
         return recipe
     student = replace(request, seconds=seconds and seconds / 2, may_fold=False, from_guesses=True)
     return replace(recipe, student=student, student_texts=prototype.unlabelled)
+
+
+def _names_help(preset: Preset, phrases: Phrases, options: TrainOptions) -> bool:
+    # Whoever names an encoder may have no network for further models.
+    if options.encoder or options.time_limit or preset is Preset.COMPACT:
+        return False
+    is_small = len(phrases.texts) <= _MOST_ROWS_FOR_NAMES and len(phrases.spans) <= _MOST_PHRASES_FOR_NAMES
+    return is_small or preset is Preset.BEST

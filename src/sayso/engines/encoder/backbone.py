@@ -1,9 +1,11 @@
 """Load a pretrained encoder, and run it on texts of any length."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +46,18 @@ class Backbone:
             with torch.no_grad():
                 states = self.states([texts[index] for index in batch])
             yield from zip(batch.tolist(), states, strict=True)
+
+    def watch_linear_layers(self, texts: Sequence[Ints], record: Callable[[str, torch.Tensor], None]) -> None:
+        """Read the texts, and show `record` each linear layer's name and input, with a row for each token."""
+
+        def hook(name: str, _: object, inputs: tuple[torch.Tensor]) -> None:
+            record(name, inputs[0].flatten(end_dim=-2))
+
+        with ExitStack() as hooks:
+            for name, module in self.model.named_modules():
+                if isinstance(module, torch.nn.Linear):
+                    hooks.enter_context(module.register_forward_pre_hook(partial(hook, name)))
+            deque(self.frozen_states(texts), maxlen=0)
 
     def _half_precision(self) -> AbstractContextManager[Any]:
         # Without the instructions for it, bfloat16 is many times slower than float32.

@@ -1,7 +1,9 @@
 """Predict with a fine-tuned encoder, without torch."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from sayso.engines.arrays import read_array
 from sayso.engines.cores import usable_cores
 from sayso.engines.encoder.pooling import pool
 from sayso.engines.interface import EngineOutput, Floats, Ints, choice_count
-from sayso.engines.transformer.runtime import open_session
+from sayso.engines.transformer.runtime import FIXED_SCALES, open_session
 from sayso.engines.transformer.tokenizer import WindowTokenizer
 from sayso.schema import Schema
 from sayso.text.phrases import Phrases
@@ -18,12 +20,14 @@ GRAPH = "encoder-graph.onnx"
 TOKENIZER = "encoder-tokenizer.json"
 CHOICE_BIAS = "encoder-choice-bias.npy"
 
-_FEWEST_WINDOWS_FOR_THREADS = 4
-_TEXTS_AT_ONCE = 256
+_FEWEST_CALLS_FOR_THREADS = 4
+_TEXTS_AT_ONCE = 1024
+_TOKENS_A_CALL = 256
 
 
 class EncoderEngine:
-    """Runs one window a call. Weights are 8-bit, and in a batch the texts would share a scale and sway each other."""
+    """Weights are 8-bit. A graph that takes its scales from its input gets one window a call, or texts would sway
+    each other. Otherwise windows of one length go together, which needs no padding."""
 
     def __init__(self, schema: Schema, files: Mapping[str, bytes], threads: int | None = None) -> None:
         self._files = {name: files[name] for name in (GRAPH, TOKENIZER, CHOICE_BIAS)}
@@ -31,6 +35,7 @@ class EncoderEngine:
         self._tokenizer = WindowTokenizer(files[TOKENIZER].decode())
         self._choice_bias = read_array(files[CHOICE_BIAS], np.float32, (len(schema.questions), choice_count(schema)))
         self._session = open_session(files[GRAPH])
+        self._tokens_a_call = _TOKENS_A_CALL if self._session.get_modelmeta().description == FIXED_SCALES else 1
 
     def files(self) -> dict[str, bytes]:
         return self._files
@@ -40,17 +45,27 @@ class EncoderEngine:
 
     def _predict_logits(self, phrases: Phrases) -> EngineOutput:
         encodings = [self._tokenizer.encode(text) for text in phrases.texts]
-        by_text = [self._tokenizer.windows(encoding.ids) for encoding in encodings]
-        windows = [window for own in by_text for window in own]
-        if self._threads > 1 and len(windows) >= _FEWEST_WINDOWS_FOR_THREADS:
-            with ThreadPoolExecutor(self._threads) as threads:
-                outputs = iter(list(threads.map(self._token_logits, windows)))
-        else:
-            outputs = map(self._token_logits, windows)
-        token_logits = [np.concatenate([next(outputs) for _ in own]) for own in by_text]
+        windows = [window for encoding in encodings for window in self._tokenizer.windows(encoding.ids)]
+        calls = self._calls(windows)
+        batches = [np.stack([windows[index] for index in call]) for call in calls]
+        with ThreadPoolExecutor(self._threads) as threads:
+            each = threads.map if self._threads > 1 and len(calls) >= _FEWEST_CALLS_FOR_THREADS else map
+            by_window = dict(zip(chain(*calls), chain(*each(self._token_logits, batches)), strict=True))
+        token_logits = np.concatenate([by_window[index] for index in range(len(windows))])
         ends = [[end for _, end in encoding.offsets] for encoding in encodings]
         return pool(phrases, token_logits, ends, self._choice_bias)
 
-    def _token_logits(self, window: Ints) -> Floats:
-        [token_logits] = self._session.run(None, {"ids": window[None]})
-        return token_logits[0, self._tokenizer.unmarked(len(window))]
+    def _calls(self, windows: Sequence[Ints]) -> list[list[int]]:
+        by_length = defaultdict(list)
+        for index, window in enumerate(windows):
+            by_length[len(window)].append(index)
+        sizes = {length: max(1, self._tokens_a_call // length) for length in by_length}
+        return [
+            indices[start : start + sizes[length]]
+            for length, indices in by_length.items()
+            for start in range(0, len(indices), sizes[length])
+        ]
+
+    def _token_logits(self, windows: Ints) -> Floats:
+        [token_logits] = self._session.run(None, {"ids": windows})
+        return token_logits[:, self._tokenizer.unmarked(windows.shape[1])]

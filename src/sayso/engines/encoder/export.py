@@ -5,6 +5,8 @@ import logging
 import os
 import tempfile
 import warnings
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +16,18 @@ from sayso.engines.arrays import array_bytes
 from sayso.engines.encoder.backbone import Backbone
 from sayso.engines.encoder.engine import CHOICE_BIAS, GRAPH, TOKENIZER
 from sayso.engines.encoder.head import Head
-from sayso.engines.interface import Floats
+from sayso.engines.interface import Floats, Ints
 from sayso.engines.transformer.graph import bert_graph, is_bert_like
 from sayso.engines.transformer.tokenizer import WINDOW
 from sayso.errors import SaysoError
 
 
-def export(backbone: Backbone, head: Head) -> dict[str, bytes]:
+def export(backbone: Backbone, head: Head, sample: Sequence[Ints] = ()) -> dict[str, bytes]:
+    """`sample` holds texts like those to come, whose values set the 8-bit scales."""
     config, weights = backbone.model.config.to_dict(), backbone.model.state_dict()
     if is_bert_like(config):
-        graph = bert_graph(config, lambda name: weights[name].cpu().numpy(), *head.as_linear_map())
+        ranges = _input_ranges(backbone, sample) if sample else None
+        graph = bert_graph(config, lambda name: weights[name].cpu().numpy(), *head.as_linear_map(), ranges=ranges)
     else:
         graph = _traced_graph(backbone.model, *head.as_linear_map())
     return {
@@ -31,6 +35,12 @@ def export(backbone: Backbone, head: Head) -> dict[str, bytes]:
         TOKENIZER: backbone.tokenizer.json.encode(),
         CHOICE_BIAS: array_bytes(head.choice_bias.detach().cpu().numpy()),
     }
+
+
+def _input_ranges(backbone: Backbone, sample: Sequence[Ints]) -> dict[str, Floats]:
+    extremes: dict[str, list[torch.Tensor]] = defaultdict(list)
+    backbone.watch_linear_layers(sample, lambda name, inputs: extremes[name].extend(inputs.float().aminmax(dim=0)))
+    return {name: torch.stack(torch.stack(own).aminmax(dim=0)).cpu().numpy() for name, own in extremes.items()}
 
 
 class _TokenClassifier(torch.nn.Module):

@@ -55,7 +55,7 @@ def require_finetune() -> None:
     if not can_finetune():
         raise SaysoError(
             "extra-missing",
-            "Encoders, which the more accurate presets balanced and best use, need the `finetune` extra: "
+            "Encoders, which every preset but fast fine-tunes, need the `finetune` extra: "
             "run pip install '.[finetune]' in sayso's folder.",
         )
 
@@ -65,6 +65,8 @@ def choose_encoder(schema: Schema, texts: Sequence[str], preset: Preset, seconds
         return BEST_MULTILINGUAL if preset is Preset.BEST else MULTILINGUAL
     if preset is Preset.BEST:
         return BEST_ENGLISH
+    if preset is Preset.COMPACT:
+        return SHALLOW_ENGLISH
     two_epochs = 2 * sum(map(len, texts)) / 4 * _SMALL_WEIGHTS / _WEIGHT_TOKENS_A_SECOND
     return SHALLOW_ENGLISH if _is_about_topics(schema) or (seconds and seconds < two_epochs) else ENGLISH
 
@@ -74,6 +76,10 @@ def make_plan(schema: Schema, rows: int, tokens: int, weights: int, request: Enc
     # More data needs fewer passes over it, so ten times the data takes two and a half times as long.
     epochs = min(_MOST_EPOCHS, (_TOKENS_FOR_ONE_EPOCH / tokens) ** 0.6)
     rate = 2e-4 * min(1.0, _SMALL_WEIGHTS / weights)
+    is_pruned = request.preset is Preset.COMPACT
+    if is_pruned:
+        # It has lost some of its pretraining, and a pass over the data costs it less.
+        epochs, rate = min(_MOST_EPOCHS, 1.4 * epochs), 1.5 * rate
     if _is_about_topics(schema):
         # The frozen encoder is good at these already, and few rows would only lead it astray.
         epochs, rate = min(epochs, 4), rate * min(max(rows / 8000, 0.3), 1)
@@ -82,16 +88,17 @@ def make_plan(schema: Schema, rows: int, tokens: int, weights: int, request: Enc
         epochs, rate = min(2, _TOKENS_OF_GUESSES / tokens), 0.6 * rate
     seconds_an_epoch = tokens * weights / _WEIGHT_TOKENS_A_SECOND
     has_time_for_folds = request.seconds is None or request.seconds > 2 * epochs * seconds_an_epoch
+    folds = request.may_fold and rows <= _MOST_ROWS_FOR_FOLDS and has_time_for_folds
     # Tried and no better on validation rows: tuning every layer, masking tokens, adversarial steps, a deeper MiniLM.
     return Plan(
-        epochs=epochs,
+        epochs=epochs / 3 if folds else epochs,  # the folds are averaged, so their work adds up
         batch_tokens=int(
             min(max(epochs * tokens / _USUAL_STEPS, 384 if request.from_guesses else 256), tokens / 8 + 1, 1024)
         ),
         rate=rate,
-        frozen_share=1 / 3,
+        frozen_share=0 if is_pruned else 1 / 3,
         join_share=0.0 if schema.task is Task.MULTI_CLASS else 0.5,
-        fold_count=3 if request.may_fold and rows <= _MOST_ROWS_FOR_FOLDS and has_time_for_folds else 1,
+        fold_count=3 if folds else 1,
         seconds_an_epoch=seconds_an_epoch,
     )
 

@@ -4,33 +4,28 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from sayso.engines.interface import EngineOutput, Floats, Logits
-from sayso.engines.logmath import log_sigmoid, log_softmax, softmax
+from sayso.engines.logmath import grouped_softmax, log_sigmoid, log_softmax
 from sayso.text.phrases import Phrases
 
 _LEAST_ATTENTION = 1e-12
 
 
-def pool(
-    phrases: Phrases, token_logits: Sequence[Floats], ends: Sequence[Sequence[int]], choice_bias: Floats
-) -> EngineOutput:
-    """For each text, `token_logits` has a row a token, laid out by the head, and `ends` the offset after each."""
-    questions = len(choice_bias)
-    attention = np.zeros((len(phrases.spans), questions), dtype=np.float32)
-    presence = np.zeros_like(attention)
-    choice = np.zeros((len(phrases.spans), *choice_bias.shape), dtype=np.float32)
-    for first, following, own, own_ends in zip(
-        phrases.bounds[:-1], phrases.bounds[1:], token_logits, ends, strict=True
-    ):
-        weights = softmax(own[:, :questions], axis=0)
-        start = 0
-        for phrase in range(first, following):
-            end = len(own) if phrase == following - 1 else bisect_right(own_ends, phrases.spans[phrase][1])
-            attention[phrase] = weights[start:end].sum(axis=0)
-            presence[phrase] = (weights[start:end] * own[start:end, questions : 2 * questions]).sum(axis=0)
-            choice[phrase] = weights[start:end].T @ own[start:end, 2 * questions :]
-            start = end
+def pool(phrases: Phrases, token_logits: Floats, ends: Sequence[Sequence[int]], choice_bias: Floats) -> EngineOutput:
+    """`token_logits` has a row a token, laid out by the head. For each text, `ends` has the offset after each token."""
+    questions, token_bounds = len(choice_bias), np.cumsum([0, *map(len, ends)])
+    firsts = [
+        token_bounds[owner] + (bisect_right(ends[owner], start) if start else 0)
+        for owner, (start, _) in zip(phrases.owners.tolist(), phrases.spans, strict=True)
+    ]
+    weights, tokens = grouped_softmax(token_logits[:, :questions], token_bounds), np.arange(len(token_logits))
+    layout = tokens, np.r_[firsts, len(tokens)]
+    by_phrase = csr_array((np.ones(len(tokens), dtype=np.float32), *layout))
+    attention, presence = by_phrase @ weights, by_phrase @ (weights * token_logits[:, questions : 2 * questions])
+    token_choice = np.ascontiguousarray(token_logits[:, 2 * questions :])
+    choice = np.stack([csr_array((own, *layout)) @ token_choice for own in np.ascontiguousarray(weights.T)], axis=1)
     starts = phrases.bounds[:-1]
     logits = Logits(np.add.reduceat(presence, starts), np.add.reduceat(choice, starts) + choice_bias)
     attention += _LEAST_ATTENTION

@@ -12,16 +12,22 @@ from sayso.engines.encoder.examples import TrainingExample, epoch, name_examples
 from sayso.engines.encoder.export import export
 from sayso.engines.encoder.head import Head
 from sayso.engines.encoder.plan import EncoderRequest, choose_encoder, make_plan
+from sayso.engines.encoder.pruning import prune
 from sayso.engines.encoder.tuning import Tuner, layers_of, unfreeze
-from sayso.engines.interface import Ints, ProgressCallback, Trainer
+from sayso.engines.interface import Ints, ProgressCallback, Trainer, part_of
 from sayso.engines.transformer.graph import is_bert_like
-from sayso.schema import Schema
+from sayso.errors import SaysoError
+from sayso.schema import Preset, Schema
 
 _MOST_PROBE_TOKENS = 160_000
+_MOST_PRUNING_TOKENS = 40_000
 _PROBE_COST = 0.35  # of an epoch over the same tokens
 # The last pass is over the validation rows and twice as many others, gently, so that the calibration still holds.
 _REPLAYED = 2
 _LAST_STRENGTH = 0.3
+_EPOCHS_AFTER_FOLDS = 2
+_STRENGTH_AFTER_FOLDS = 0.6
+_BATCHES_FOR_RANGES = 8
 # The rest of a time limit is for the linear engine, and for calibrating, measuring and saving.
 _SHARE_OF_TIME = 0.75
 
@@ -46,22 +52,23 @@ class EncoderTrainer(Trainer):
             export(self._backbone, Head(schema, torch.eye(model.config.hidden_size)))
 
         self._rows, self._names = row_examples(tokenizer, texts, targets), name_examples(tokenizer, schema)
+        if request.preset is Preset.COMPACT:
+            self._prune()
         weights = sum(one.numel() for layer in layers_of(model) for one in layer.parameters())
         self.plan = plan = make_plan(schema, len(texts), token_count(self._rows), weights, request)
         self._layers = unfreeze(model, plan.frozen_share)
         self._untuned = [copy.deepcopy(layer.state_dict()) for layer in self._layers] if plan.fold_count > 1 else []
         self._frozen: dict[int, torch.Tensor] = {}
         self._last_fit: tuple[Tuner, Ints] | None = None
+        self._fold_weights: list[list[torch.Tensor]] = []
 
-        whole = plan.epochs * plan.seconds_an_epoch
-        self._probe_share = min(
-            1.0, (_MOST_PROBE_TOKENS / (6 if request.from_guesses else 1)) / token_count(self._rows)
-        )
-        if plan.fold_count > 1:
-            self.fit_work, self.refit_work = whole * (1 - 1 / plan.fold_count), whole
-        else:
-            self.fit_work, self.refit_work = 0.9 * whole, 0.1 * (1 + _REPLAYED) * plan.seconds_an_epoch
+        self._probe_share = min(1.0, _MOST_PROBE_TOKENS / (6 if request.from_guesses else 1) / token_count(self._rows))
         self._probe_work = _PROBE_COST * self._probe_share * plan.seconds_an_epoch
+        if plan.fold_count > 1:
+            epochs = plan.epochs * (1 - 1 / plan.fold_count), _EPOCHS_AFTER_FOLDS
+        else:
+            epochs = 0.9 * plan.epochs, 0.1 * (1 + _REPLAYED)
+        self.fit_work, self.refit_work = (count * plan.seconds_an_epoch for count in epochs)
         self.fit_work += self._probe_work / plan.fold_count
         self._work_left = plan.fold_count * self.fit_work + self.refit_work
 
@@ -69,27 +76,41 @@ class EncoderTrainer(Trainer):
         return self._fit(rows, self._deadline_for(self.fit_work), report)
 
     def refit(self, report: ProgressCallback) -> EncoderEngine:
+        """Goes on gently from what was fitted, so that the calibration still holds."""
         everything, deadline = np.arange(len(self._rows)), self._deadline_for(self.refit_work)
-        if self.plan.fold_count > 1 or self._last_fit is None:
+        if self._last_fit is None:
             return self._fit(everything, deadline, report)
         tuner, learnt = self._last_fit
+        if self._fold_weights:
+            # The folds started alike, so the mean of their weights works as their vote would.
+            _set_weights(tuner.weights, [torch.stack(own).mean(dim=0) for own in zip(*self._fold_weights, strict=True)])
+            return self._tune(tuner, self._rows, _EPOCHS_AFTER_FOLDS, _STRENGTH_AFTER_FOLDS, deadline, report)
         new = np.setdiff1d(everything, learnt)
         replayed = np.random.default_rng(self._seed).permutation(learnt)[: _REPLAYED * len(new)]
         examples = [self._rows[row] for row in (*new, *replayed)]
         return self._tune(tuner, examples, 1, _LAST_STRENGTH, deadline, report)
+
+    def _prune(self) -> None:
+        if not is_bert_like(self._backbone.model.config.to_dict()):
+            template = "The compact preset cannot shrink {name}. Choose a BERT or RoBERTa model as {@encoder}."
+            raise SaysoError("encoder-unavailable", template, name=self.description)
+        share = min(1.0, _MOST_PRUNING_TOKENS / token_count(self._rows))
+        sample = np.random.default_rng(self._seed).permutation(len(self._rows))[: math.ceil(share * len(self._rows))]
+        prune(self._backbone, [self._rows[row].ids for row in sample])
 
     def _fit(self, rows: Ints, deadline: float | None, report: ProgressCallback) -> EncoderEngine:
         for layer, weights in zip(self._layers, self._untuned, strict=False):
             layer.load_state_dict(weights)
         probing = 0.0 if self._frozen else self._probe_work / self.fit_work
         if not self._frozen:
-            self._read_frozen(deadline, lambda share: report(probing * share))
+            self._read_frozen(deadline, part_of(report, 0, probing))
         tuner = Tuner(self._backbone, self._layers, self._probed_head(rows), self.plan.rate)
         self._last_fit = tuner, rows
         examples = [*(self._rows[row] for row in rows), *self._names]
-        return self._tune(
-            tuner, examples, self.plan.epochs, 1.0, deadline, lambda share: report(probing + (1 - probing) * share)
-        )
+        engine = self._tune(tuner, examples, self.plan.epochs, 1.0, deadline, part_of(report, probing, 1 - probing))
+        if self.plan.fold_count > 1:
+            self._fold_weights.append([one.detach().clone() for one in tuner.weights])
+        return engine
 
     def _read_frozen(self, deadline: float | None, report: ProgressCallback) -> None:
         """For the names and a sample of the rows: the mean of their token vectors, and one of those vectors."""
@@ -133,9 +154,16 @@ class EncoderTrainer(Trainer):
             torch.manual_seed(self._seed)
             tuner.run(batches[: math.ceil(len(batches) * epochs / passes)], strength, deadline, report)
         self.was_hurried |= tuner.was_hurried
-        return EncoderEngine(self._schema, export(self._backbone, tuner.head), torch.get_num_threads())
+        sample = [example.ids for batch in batches[:_BATCHES_FOR_RANGES] for example in batch]
+        return EncoderEngine(self._schema, export(self._backbone, tuner.head, sample), torch.get_num_threads())
 
     def _deadline_for(self, work: float) -> float | None:
         """This step's share of the time that is left."""
         share, self._work_left = work / max(self._work_left, work), self._work_left - work
         return self._deadline and time.monotonic() + share * (self._deadline - time.monotonic())
+
+
+def _set_weights(weights: Sequence[torch.Tensor], values: Sequence[torch.Tensor]) -> None:
+    with torch.no_grad():
+        for weight, value in zip(weights, values, strict=True):
+            weight.copy_(value)

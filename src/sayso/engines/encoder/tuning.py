@@ -35,6 +35,7 @@ class Tuner:
         shares = torch.linspace(1, _LOWEST_LAYER_SHARE, len(layers)).tolist()[::-1]
         self._rates = [_HEAD_RATE, *(rate * share for share in shares)]
         groups = [{"params": list(part.parameters())} for part in (head, *layers)]
+        self.weights = [one for group in groups for one in group["params"]]
         self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=0.01, fused=True)
 
     def run(
@@ -65,7 +66,7 @@ class Tuner:
         self._backbone.model.eval()
 
     def _step(self) -> None:
-        gradients = [one.grad for group in self._optimiser.param_groups for one in group["params"]]
+        gradients = [one.grad for one in self.weights]
         size = torch.stack([torch.dot(one.view(-1), one.view(-1)) for one in gradients if one is not None]).sum().sqrt()
         # Clipping, done inside the fused step so that it costs no pass of its own over the weights.
         self._optimiser.grad_scale = size.clamp(min=1.0)  # type: ignore[attr-defined]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from sayso.engines.interface import Floats
+from sayso.engines.transformer.runtime import FIXED_SCALES
 
 _RUNTIME = "com.microsoft"
 # Processors without VNNI add pairs of products in 16 bits, which larger weights would overflow.
@@ -28,12 +29,19 @@ def is_bert_like(config: Mapping[str, Any]) -> bool:
     )
 
 
-def bert_graph(config: Mapping[str, Any], weight: Callable[[str], Floats], *head: Floats) -> bytes:
+def bert_graph(
+    config: Mapping[str, Any],
+    weight: Callable[[str], Floats],
+    *head: Floats,
+    ranges: Mapping[str, Floats] | None = None,
+) -> bytes:
     """From rows of token ids, all of one length, to a vector for each token.
 
     `weight` gives an array by its name in a BertModel. `head` is a matrix and a bias to apply to each vector.
+    `ranges` has the lowest and highest value of each input of each linear layer, by the layer's name. With them the
+    8-bit scales are fixed, so that the rows of a batch cannot sway each other.
     """
-    graph = _GraphBuilder(weight, config["layer_norm_eps"])
+    graph = _GraphBuilder(weight, config["layer_norm_eps"], ranges)
     first_position = config["pad_token_id"] + 1 if config["model_type"] in _COUNTS_FROM_PADDING else 0
     states = graph.embeddings(first_position)
     for number in range(config["num_hidden_layers"]):
@@ -44,12 +52,13 @@ def bert_graph(config: Mapping[str, Any], weight: Callable[[str], Floats], *head
 
 
 class _GraphBuilder:
-    def __init__(self, weight: Callable[[str], Floats], epsilon: float) -> None:
-        self._weight, self._epsilon = weight, epsilon
+    def __init__(self, weight: Callable[[str], Floats], epsilon: float, ranges: Mapping[str, Floats] | None) -> None:
+        self._weight, self._epsilon, self._ranges = weight, epsilon, ranges
         self._model = helper.make_model(
             helper.make_graph([], "encoder", [helper.make_tensor_value_info("ids", TensorProto.INT64, [None] * 2)], []),
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)],
             ir_version=8,
+            doc_string=FIXED_SCALES if ranges else "",
         )
 
     def node(self, operator: str, *inputs: str | NDArray[Any], outputs: int = 1, **attributes: Any) -> list[str]:
@@ -84,8 +93,19 @@ class _GraphBuilder:
         weights, bias = (
             np.concatenate([self._weight(f"{name}.{part}") for name in names]) for part in ("weight", "bias")
         )
-        rounded, scales = _quantised(weights, _LARGEST_WEIGHT)
-        return self.node("DynamicQuantizeMatMul", states, rounded.T, scales, "", bias, domain=_RUNTIME)[0]
+        if not self._ranges:
+            rounded, scales = _quantised(weights, _LARGEST_WEIGHT)
+            return self.node("DynamicQuantizeMatMul", states, rounded.T, scales, "", bias, domain=_RUNTIME)[0]
+        # A few inputs are far larger than the rest. As in SmoothQuant, the weights take over half of that.
+        ranges = self._ranges[names[0]]
+        smoothing = np.sqrt(np.abs(ranges).max(axis=0).clip(1e-2) / np.abs(weights).max(axis=0).clip(1e-5))
+        smoothing = smoothing.clip(np.median(smoothing))
+        low, high = (ranges / smoothing).min(initial=-1e-6), (ranges / smoothing).max(initial=1e-6)
+        step = np.array((high - low) / 255, dtype=np.float32)
+        zero = np.array(np.rint(-low / step), dtype=np.uint8)
+        [steps] = self.node("QuantizeLinear", *self.node("Mul", states, 1 / smoothing), step, zero)
+        rounded, scales = _quantised(weights * smoothing, _LARGEST_WEIGHT)
+        return self.node("MatMulIntegerToFloat", steps, rounded.T, step, scales, zero, "", bias, domain=_RUNTIME)[0]
 
     def _add_and_normalise(self, states: str, skipped: str, name: str) -> str:
         scale, bias = self._weight(f"{name}.weight"), self._weight(f"{name}.bias")

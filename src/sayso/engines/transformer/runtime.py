@@ -3,6 +3,9 @@
 import os
 from typing import Any
 
+# The description of a graph whose rows cannot sway each other, and which may therefore be given several at once.
+FIXED_SCALES = "fixed scales"
+
 
 def open_session(graph: bytes) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
