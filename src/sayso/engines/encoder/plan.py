@@ -65,8 +65,6 @@ def choose_encoder(schema: Schema, texts: Sequence[str], preset: Preset, seconds
         return BEST_MULTILINGUAL if preset is Preset.BEST else MULTILINGUAL
     if preset is Preset.BEST:
         return BEST_ENGLISH
-    if preset is Preset.COMPACT:
-        return SHALLOW_ENGLISH
     two_epochs = 2 * sum(map(len, texts)) / 4 * _SMALL_WEIGHTS / _WEIGHT_TOKENS_A_SECOND
     return SHALLOW_ENGLISH if _is_about_topics(schema) or (seconds and seconds < two_epochs) else ENGLISH
 

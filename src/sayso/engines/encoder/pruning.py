@@ -1,7 +1,8 @@
 """Make a pretrained encoder cheaper to run before it is tuned: fewer layers, and narrower ones.
 
 Half of a layer's time goes to its wide feed-forward part. On texts of one kind, many of those neurons are silent or
-say what others say. On validation rows, narrowing six layers lost less than keeping four whole ones.
+say what others say. On validation rows, six narrow layers did a point better than four whole ones, even when a
+larger model taught those.
 """
 
 from collections.abc import Sequence

@@ -25,7 +25,7 @@ _PROBE_COST = 0.35  # of an epoch over the same tokens
 # The last pass is over the validation rows and twice as many others, gently, so that the calibration still holds.
 _REPLAYED = 2
 _LAST_STRENGTH = 0.3
-_EPOCHS_AFTER_FOLDS = 2
+_EPOCHS_AFTER_FOLDS = 2.0
 _STRENGTH_AFTER_FOLDS = 0.6
 _BATCHES_FOR_RANGES = 8
 # The rest of a time limit is for the linear engine, and for calibrating, measuring and saving.
