@@ -119,6 +119,7 @@ def spaced(text):
 CONTENDERS = {
     "sayso best": partial(train_sayso, preset="best"),
     "sayso balanced": partial(train_sayso, preset="balanced"),
+    "sayso compact": partial(train_sayso, preset="compact"),
     "sayso fast": partial(train_sayso, preset="fast"),
     "SetFit": train_setfit,
     "TF-IDF + SVM": train_svm,

@@ -24,7 +24,7 @@ def main():
             examples, planted = plant(dataset.schema, dataset.examples, 0.05, seed)
             shares.append(share_found(likely_mistakes(dataset.schema, examples, encoder=encoder), planted))
         each = ", ".join(f"{share:.1%}" for share in shares)
-        print(f"{'With the encoder' if encoder else 'N-grams alone'}: {mean(shares):.1%} ({each})")
+        print(f"{'With the pretrained model' if encoder else 'N-grams alone'}: {mean(shares):.1%} ({each})")
 
 
 if __name__ == "__main__":

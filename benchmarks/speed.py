@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py MODEL DATASET
 
-MODEL is a balanced model of DATASET, a folder with train.csv and test.csv. Needs the extra `peers`.
+MODEL is a balanced or compact model of DATASET, a folder with train.csv and test.csv. Needs the extra `peers`.
 Tuning does not change how fast SetFit predicts, so it is left out here; accuracy.py times its training.
 """
 
@@ -34,6 +34,30 @@ def least_seconds(*jobs, rounds=3):
             job()
             seconds[index] = min(seconds[index], time.perf_counter() - started)
     return seconds
+
+
+def instructions():
+    """8-bit weights gain most on a processor that has VNNI."""
+    cpu = Path("/proc/cpuinfo")
+    flags = set(cpu.read_text().split()) if cpu.exists() else set()
+    return (
+        ", ".join(sorted(flags & {"avx2", "avx512f", "avx_vnni", "avx512_vnni", "asimddp"})) or "unknown instructions"
+    )
+
+
+def two_cores_against_one(model, texts, work):
+    if len(cores := sorted(os.sched_getaffinity(0))[:2]) < 2:
+        return
+    (work / "many.txt").write_text("\n".join(texts * 30), encoding="utf-8")
+
+    def predict(allowed):
+        with (work / "many.txt").open() as lines:
+            pinned = partial(os.sched_setaffinity, 0, allowed)
+            command = [*SAYSO, "predict", model, "-"]
+            subprocess.run(command, stdin=lines, stdout=subprocess.DEVNULL, preexec_fn=pinned, check=True)
+
+    seconds = least_seconds(partial(predict, cores), partial(predict, cores[:1]), rounds=1)
+    show(f"{30 * len(texts):,} texts on two cores against one", *seconds)
 
 
 def show(what, ours, theirs):
@@ -70,7 +94,7 @@ def fast_against_svm(work, texts):
     show("fast against the SVM, predicting", *least_seconds(*(partial(one, texts) for one in predictors.values())))
 
 
-def balanced_against_setfit(model, work, texts):
+def encoder_against_setfit(model, work, texts):
     def singly(predict):
         return [predict([text]) for text in texts[:ONE_AT_A_TIME]]
 
@@ -88,13 +112,14 @@ def main():
     parser.add_argument("model", type=Path)
     parser.add_argument("dataset", type=Path)
     given = parser.parse_args()
-    print(hardware())
+    print(hardware(), "with", instructions())
     cold_start(given.model, given.dataset / "test.csv")
     texts = [row[0] for row in read_rows(given.dataset / "test.csv")[1:1001]]
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copy(given.dataset / "train.csv", scratch)
         fast_against_svm(Path(scratch), texts)
-        balanced_against_setfit(sayso.load(given.model), Path(scratch), texts)
+        encoder_against_setfit(sayso.load(given.model), Path(scratch), texts)
+        two_cores_against_one(given.model, texts, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def test_the_solver_gets_a_bounded_matrix_and_the_model_is_nearly_as_good(sample
     sizes.clear()
     monkeypatch.setattr(trainer, "_MOST_VALUES", limit)
     bounded = sayso.train(sample, preset="fast", test_size=0)
-    assert max(sizes) < 1.2 * limit
+    assert max(sizes) <= limit
     assert bounded.metrics["mentions"]["f1"] > whole.metrics["mentions"]["f1"] - 0.05
     [usual, strange] = bounded.predict(["The fit is good and the price is fair.", "Ipsum quux zyzzyva wub."])
     assert usual.novelty < 0.9 < strange.novelty

@@ -14,7 +14,7 @@ from sayso.text.phrases import Phrases
 _MOST_NGRAMS = 200_000
 _MOST_WEIGHTS = 40_000_000
 _TEXTS_AT_ONCE = 500
-# In the matrix that the solver gets. It takes about 45 bytes for each.
+# In the matrix that the solver gets. Training takes about 60 bytes for each.
 _MOST_VALUES = 13_000_000
 # A category's own say in what a word means, beside what it means in all categories.
 _OWN_SHARE = 0.8
@@ -30,8 +30,8 @@ class NgramTrainer(Trainer):
         batches = list(phrases.batches(_TEXTS_AT_ONCE))
         frequency = document_frequency(sum_by_text(count_ngrams(batch), batch.bounds) for batch in batches)
         self._vocabulary = Vocabulary.learn(frequency, len(targets), min(_MOST_NGRAMS, _MOST_WEIGHTS // outputs))
-        # A review is learnt from again for each of its mentions.
-        copies = max(1, 1.2 * (targets >= 0).sum() / len(targets)) if schema.task is Task.REVIEW else 1
+        # A review is a row for each of its mentions, with its words twice.
+        copies = max(1, 1.5 * (targets >= 0).sum() / len(targets)) if schema.task is Task.REVIEW else 1
         self._left_out = _commonest_runs(self._vocabulary, frequency, _MOST_VALUES / copies)
         self.features = self._features(batches, phrases.bounds)
         self.fit_work = self.refit_work = 3e-8 * self.features.texts.nnz * outputs + 0.01
