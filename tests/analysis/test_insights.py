@@ -225,6 +225,14 @@ def test_the_summary_has_a_range_and_texts_in_each_sentence(corpus, insights):
     assert all("%)" in one.text and one.count == corpus.text_mask(one.selection).sum() > 0 for one in summary)
 
 
+@pytest.mark.parametrize(("second", "ending"), [(48, "with price about level."), (20, "of all texts.")])
+def test_a_narrow_lead_in_praise_is_not_passed_off_as_clear(second, ending):
+    praised = ["fit"] * 52 + ["price"] * second
+    rows = [prediction(row, (category, "positive", "Lovely")) for row, category in enumerate(praised)]
+    [told] = [one.text for one in summarise(find_insights(corpus_of(rows))) if "most praised is fit" in one.text]
+    assert told.endswith(ending)
+
+
 def test_a_fall_in_the_stars_is_told():
     rows = [
         replace(one, columns={**one.columns, "stars": str(3 + one.row % 3 - (one.columns["date"] >= "2026-10"))})

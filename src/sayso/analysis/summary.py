@@ -89,9 +89,12 @@ def _third_problem(insights: Insights) -> Iterator[Statement]:
 
 def _praise(insights: Insights) -> Iterator[Statement]:
     praised = [topic.sides[Tone.GOOD] for topic in insights.topics if topic.sides]
-    if (best := max(praised, key=lambda share: share.estimate.value, default=None)) and best.count:
-        text = f"The most praised is {best.selection.topic}, in {with_range(best.estimate)} of all texts."
-        yield Statement(text, best.selection, best.count)
+    praised.sort(key=lambda share: -share.estimate.value)
+    if praised and (best := praised[0]).count:
+        text = f"The most praised is {best.selection.topic}, in {with_range(best.estimate)} of all texts"
+        # A lead within the range may well be the other way round.
+        rivals = [one.selection.topic for one in praised[1:2] if one.count and one.estimate.value >= best.estimate.low]
+        yield Statement(f"{text}, with {rivals[0]} about level." if rivals else f"{text}.", best.selection, best.count)
 
 
 def _complaints(insights: Insights) -> Iterator[Statement]:
