@@ -17,6 +17,8 @@ os.environ.update(
 )
 # Tests run side by side, and threads that spin for a busy core would only slow them.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Tests start hundreds of processes, and each would compile sayso again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

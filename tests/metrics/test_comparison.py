@@ -33,7 +33,7 @@ def test_a_planted_gap_of_five_points_is_found(schema):
 def test_equally_good_models_are_seldom_told_apart(schema):
     runs = list(simulated_comparisons(schema, 0.88, 0.88, RUNS))
     assert sum(comparison.better is not None for comparison in runs) <= 0.1 * RUNS
-    assert sum(any(part["better"] for part in comparison.breakdown) for comparison in runs) <= 0.1 * RUNS
+    assert sum(any(part.better for part in comparison.breakdown) for comparison in runs) <= 0.1 * RUNS
 
 
 @pytest.mark.parametrize(("fixed", "better"), [(0, None), (5, None), (6, "b")])

@@ -23,7 +23,7 @@ def test_two_people_correct_one_row(victim, twin, tickets, pause_after, meanwhil
         wait()
         second = meanwhile(twin.api, "PATCH", path, json={"labels": ["billing"], **seen}, status=409)
         assert twin.api("GET", path).json() == row
-    assert "Someone changed this row" in second.result().json()["error"]["message"]
+    assert "set topic to login after you saw it" in second.result().json()["error"]["message"]
     assert twin.api("GET", path).json() == first.result().json() != row
 
 

@@ -16,6 +16,7 @@ from sayso.schema import Origin
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.queues import queues, sampling
 from sayso.server.workspace.rows import editing, terms
+from sayso.server.workspace.themes import live_themes
 from sayso.server.workspace.versions import archives, live_insights, versions
 
 INSIGHTS = "/projects/shop/insights"
@@ -101,6 +102,11 @@ def test_a_new_issue_is_found_in_a_job_and_one_click_makes_it_a_category(project
     deploy([*usual, *((wording.format(thing), "2026-04-20") for wording in wordings for thing in things)])
     assert "They will appear below" in ann.get(INSIGHTS).text
     ann.get(f"{INSIGHTS}?category=fit")
+    project.refresh_from_db()
+    waiting, _ = live_themes.with_themes(
+        project, live_insights.insights_of(project, live_insights.corpus_of(project), {})
+    )
+    assert "themes-pending" in {finding.code for finding in waiting.findings}
     run_jobs()
     page = ann.get(INSIGHTS).text
     assert "They will appear below" not in page and project.jobs.filter(kind="themes").count() == 1
@@ -111,5 +117,7 @@ def test_a_new_issue_is_found_in_a_job_and_one_click_makes_it_a_category(project
     assert "tag" in name and ann.get(link).text.count("ecurity tag") >= 15
     page = ann.post(f"{INSIGHTS}/categories", {"name": name}, HTTP_REFERER=INSIGHTS, follow=True).text
     assert f"has not learnt “{name}”" in page and "The project has this category" in page
-    assert name not in {topic["topic"] for topic in _insights(project)["topics"]}
+    found = _insights(project)
+    assert name not in {topic["topic"] for topic in found["topics"]}
+    assert "not-learnt" in {finding["code"] for finding in found["findings"]}
     assert "ecurity tag" in project.vocabulary.described[-1].examples[0]

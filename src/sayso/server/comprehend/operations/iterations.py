@@ -27,7 +27,7 @@ def start_flywheel_iteration(request: dict[str, Any]) -> dict[str, Any]:
         require_idle(flywheel)
         if not flywheel.project.rows.filter(split=Split.TRAIN).exists():
             raise invalid("The flywheel has nothing to train on. Add a dataset of the type TRAIN with CreateDataset.")
-        version = training.start_training(flywheel.project)
+        version = training.start_training(flywheel.project, preset=training.default_preset())
         Classifier.objects.filter(version=version).update(
             version_name=f"Comprehend-Generated-v{flywheel.iterations.count() + 1}-{secrets.token_hex(4)}",
             echoed={

@@ -96,7 +96,13 @@ def stale(project: Project, row_id: int, question: str | None = None) -> Conflic
         who = step.action.upload.name if step.action.upload else step.action.who or "Someone"
         if now := [(name, after) for name, _, after in step.changes if question in (None, name)]:
             said = ", ".join(f"{name} to {'unconfirmed' if after is None else after}" for name, after in now[:8])
-            return Conflict("stale", "{who} set {said} after you saw it. {advice}", who=who, said=said, advice=advice)
+            return Conflict(
+                "stale",
+                "This row has changed: {who} set {said} after you saw it. {advice}",
+                who=who,
+                said=said,
+                advice=advice,
+            )
     return Conflict("stale", Message("This row changed after you saw it. {advice}", advice=advice))
 
 
