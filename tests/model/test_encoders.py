@@ -14,6 +14,7 @@ from sayso.engines.encoder.engine import EncoderEngine
 from sayso.engines.encoder.export import export
 from sayso.engines.encoder.head import Head
 from sayso.engines.encoder.tuning import Tuner
+from sayso.engines.pretrained import embedder
 from sayso.schema import Preset, Schema, Task
 from tests.encoders import SHAPES, save_tiny_encoder
 from tests.tickets import tickets
@@ -87,3 +88,10 @@ def test_an_encoder_without_its_tokenizer_is_refused(tiny_encoder, tmp_path):
         shutil.copy(Path(tiny_encoder, name), tmp_path)
     with pytest.raises(sayso.SaysoError, match="tokenizer is missing"):
         load_backbone(str(tmp_path))
+
+
+def test_without_the_models_that_read_names_the_encoder_is_tuned_alone(tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setenv("SAYSO_PRETRAINED", str(tmp_path))
+    monkeypatch.setattr(embedder, "_loaded", embedder._loaded.__wrapped__)
+    monkeypatch.setattr(plan, "ENGLISH", str(tiny_encoder))
+    assert sayso.train(tickets(), preset="balanced").info["engines"] == ["ngram", "encoder"]

@@ -72,27 +72,36 @@ def choose_recipe(
 
 
 def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions) -> Recipe:
-    trainers, fold_count = linear.trainers, linear.fold_count
-    texts, seconds = phrases.texts, options.time_limit and 60 * options.time_limit
+    seconds = options.time_limit and 60 * options.time_limit
     insists = bool(options.encoder) or linear.preset is not Preset.BALANCED
-    fine_tunes = bool(trainers) and (len(targets) >= _FEWEST_ROWS_TO_FINE_TUNE or (insists and not rows.unlabelled))
+    is_enough = len(targets) >= _FEWEST_ROWS_TO_FINE_TUNE or (insists and not rows.unlabelled)
+    fine_tunes = bool(linear.trainers) and is_enough
     if insists or not (rows.categories or (options.preset and not fine_tunes)):
         require_finetune()
+    fine_tunes = fine_tunes and can_finetune()
+
+    prototype = None
+    if rows.categories or not fine_tunes or _names_help(linear.preset, phrases, options):
+        from sayso.engines.prototype.trainer import PrototypeTrainer
+
+        texts = [*phrases.texts, *rows.unlabelled]
+        try:
+            prototype = PrototypeTrainer(
+                rows.schema, rows.categories, texts, targets, options.seed, seconds and seconds / 3
+            )
+        except SaysoError:
+            # A machine with no network may have the encoder to fine-tune, and not the models that read the names.
+            if rows.categories or not (linear.trainers and can_finetune()):
+                raise
+
     request = EncoderRequest(linear.preset, options.encoder, options.seed, seconds, may_fold=not rows.validation)
-    if fine_tunes := fine_tunes and can_finetune():
+    if fine_tunes or not prototype:
         from sayso.engines.encoder.trainer import EncoderTrainer
 
-        encoder = EncoderTrainer(rows.schema, texts, targets, request)
-        trainers, fold_count = (*trainers, encoder), encoder.plan.fold_count
-        if not (rows.categories or _names_help(linear.preset, phrases, options)):
-            return Recipe(linear.preset, fold_count, trainers)
-    from sayso.engines.prototype.trainer import PrototypeTrainer
-
-    prototype = PrototypeTrainer(
-        rows.schema, rows.categories, [*texts, *rows.unlabelled], targets, options.seed, seconds and seconds / 3
-    )
-    recipe = Recipe(linear.preset, fold_count, (*trainers, prototype))
-    if fine_tunes or not (options.distil and can_finetune()) or len(prototype.unlabelled) < _FEWEST_TEXTS_TO_DISTIL:
+        encoder = EncoderTrainer(rows.schema, phrases.texts, targets, request)
+        return Recipe(linear.preset, encoder.plan.fold_count, (*linear.trainers, encoder, *filter(None, [prototype])))
+    recipe = replace(linear, trainers=(*linear.trainers, prototype))
+    if not (options.distil and can_finetune()) or len(prototype.unlabelled) < _FEWEST_TEXTS_TO_DISTIL:
         return recipe
     student = replace(request, seconds=seconds and seconds / 2, may_fold=False, from_guesses=True)
     return replace(recipe, student=student, student_texts=prototype.unlabelled)
