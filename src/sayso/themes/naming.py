@@ -50,13 +50,20 @@ class Describer:
         self._centres = np.stack([centre_of(vectors[group]) for group in groups])
         self._space, self._embedder = space, embedder
 
-    def describe(self, *, obvious: Iterable[str] = ()) -> list[Description]:
-        """No two names are the same, and each says more than the `obvious` words. Earlier groups choose first."""
+    def describe(self, *, obvious: Iterable[str] = (), unwanted: Iterable[str] = ()) -> list[Description]:
+        """No two names are the same, each says more than the `obvious` words, and none has an `unwanted` one.
+
+        Earlier groups choose first.
+        """
         said = stems_of([token for words in obvious for token in keys(words)])
+        barred = {token for words in unwanted for token in keys(words) if not is_unspaced(token)}
         used: set[frozenset[str]] = set()
         descriptions = []
         for place, group in enumerate(self._groups):
-            merits = self._merits([term for term in self._terms(group) if stems_of(term.gram) - said], place)
+            telling = [
+                term for term in self._terms(group) if stems_of(term.gram) - said and barred.isdisjoint(term.gram)
+            ]
+            merits = self._merits(telling, place)
             terms, quotes = _ranked(merits), self._quotes(group)
             ranked = _ranked(merits | self._merits(self._pairs(terms, group), place))
             ranked = [term for term in ranked if _essence(term.gram) not in used]

@@ -44,7 +44,7 @@ def sub_themes(
         return ()
     describer = Describer(found.groups, vocabulary, found.space.place(vectors), found.space, embedder)
     obvious = subjects + vague_nouns()
-    descriptions = describer.describe(obvious=obvious)
+    descriptions = describer.describe(obvious=obvious, unwanted=words_for_staff(counts))
     fits = (found.space.place(embedder.embed([one.name for one in descriptions])) * found.centres).sum(axis=1)
     # A group that no name describes is a mixture, and tells nobody what to do.
     named = {
