@@ -13,7 +13,7 @@ def test_the_solver_gets_a_bounded_matrix_and_the_model_still_learns(sample, mon
 
     monkeypatch.setattr(svm, "_fit", counting)
     whole = sayso.train(sample, preset="fast", test_size=0)
-    limit = max(sizes) // 2
+    limit = 2 * max(sizes) // 3  # the words alone, which always stay, are about half
     sizes.clear()
     monkeypatch.setattr(trainer, "_MOST_VALUES", limit)
     bounded = sayso.train(sample, preset="fast", test_size=0)

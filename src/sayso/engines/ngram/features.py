@@ -1,7 +1,7 @@
 """Hashed word and character n-grams with TF-IDF weights, computed for many texts at once."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -40,6 +40,13 @@ def count_ngrams(phrases: Phrases) -> csr_array:
     row_bounds = np.searchsorted(distinct, np.arange(len(pieces) + 1) * BUCKETS)
     parts = counts.astype(np.float32), (distinct % BUCKETS).astype(np.int32), row_bounds.astype(np.int32)
     return csr_array(parts, shape=(len(pieces), BUCKETS))
+
+
+def word_buckets(grams: Sequence[str]) -> Ints:
+    """The bucket of each gram. They are in lower case, and either all words or all pairs of words."""
+    points = np.frombuffer(" ".join(grams).encode("utf-32-le"), dtype=np.uint32)
+    (_, words), (_, pairs) = _word_grams(points, np.zeros(len(points), dtype=int))
+    return _bucket(pairs[::2] if " " in grams[0] else words) + BUCKETS // 2
 
 
 def _bucket(hashes: Hashes) -> Ints:

@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Iterator
+from itertools import chain, starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,9 +8,11 @@ from scipy.sparse import csr_array, hstack, vstack
 from sayso.engines.interface import UNKNOWN, Floats, Ints, ProgressCallback, Trainer, choice_count
 from sayso.engines.ngram.engine import FOCUS_SHARE, NgramEngine, focus_of
 from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams, document_frequency, sum_by_text
+from sayso.engines.ngram.opinions import opinion_buckets, opinion_sums
 from sayso.engines.ngram.svm import fit_choices, fit_presence, fit_steps
 from sayso.schema import Schema, Task
 from sayso.text.phrases import Phrases
+from sayso.text.scripts import is_english
 
 _MOST_NGRAMS = 200_000
 _MOST_WEIGHTS = 40_000_000
@@ -18,6 +21,10 @@ _TEXTS_AT_ONCE = 500
 _MOST_VALUES = 13_000_000
 # A category's own say in what a word means, beside what it means in all categories.
 _OWN_SHARE = 0.8
+# In English, a run of characters that more mentions have adds nothing to the words, and most of the solver's time.
+_COMMON_RUN_SHARE, _COMMON_RUN_MENTIONS = 0.01, 25
+# The counts of this many batches are kept. The rest are made twice, to save memory.
+_BATCHES_KEPT = 10
 
 
 class NgramTrainer(Trainer):
@@ -28,12 +35,22 @@ class NgramTrainer(Trainer):
         self._schema, self._targets = schema, targets
         outputs = len(schema.questions) * (1 + choice_count(schema))
         batches = list(phrases.batches(_TEXTS_AT_ONCE))
-        frequency = document_frequency(sum_by_text(count_ngrams(batch), batch.bounds) for batch in batches)
+        kept = [count_ngrams(batch) for batch in batches[:_BATCHES_KEPT]]
+
+        def counted() -> Iterator[tuple[csr_array, Ints]]:
+            counts = chain(kept, map(count_ngrams, batches[_BATCHES_KEPT:]))
+            return zip(counts, (batch.bounds for batch in batches), strict=True)
+
+        frequency = document_frequency(starmap(sum_by_text, counted()))
+        self._is_english_review = schema.task is Task.REVIEW and is_english(phrases.texts)
+        if self._is_english_review:
+            frequency[opinion_buckets()] = frequency[opinion_buckets()].clip(min=1)
         self._vocabulary = Vocabulary.learn(frequency, len(targets), min(_MOST_NGRAMS, _MOST_WEIGHTS // outputs))
         # A review is a row for each of its mentions, with its words twice.
         copies = max(1, 1.5 * (targets >= 0).sum() / len(targets)) if schema.task is Task.REVIEW else 1
         self._left_out = _commonest_runs(self._vocabulary, frequency, _MOST_VALUES / copies)
-        self.features = self._features(batches, phrases.bounds)
+        self.features = self._features(counted(), phrases.bounds)
+        self._opinions = opinion_sums(self._vocabulary) * self._is_english_review
         self.fit_work = self.refit_work = 3e-8 * self.features.texts.nnz * outputs + 0.01
 
     def fit(self, rows: Ints, report: ProgressCallback) -> NgramEngine:
@@ -59,13 +76,13 @@ class NgramTrainer(Trainer):
         # The stored weights are rounded, and figures must be those of the stored model.
         return NgramEngine.from_files(self._schema, fitted.files())
 
-    def _features(self, batches: Sequence[Phrases], bounds: Ints) -> Features:
+    def _features(self, counted: Iterator[tuple[csr_array, Ints]], bounds: Ints) -> Features:
         def without_left_out(rows: csr_array) -> csr_array:
             rows.data[self._left_out[rows.indices]] = 0
             rows.eliminate_zeros()
             return rows.copy()
 
-        each = (self._vocabulary.features(count_ngrams(batch), batch.bounds) for batch in batches)
+        each = starmap(self._vocabulary.features, counted)
         texts, phrases = zip(
             *((without_left_out(one.texts), without_left_out(one.phrases)) for one in each), strict=True
         )
@@ -79,13 +96,19 @@ class NgramTrainer(Trainer):
             return np.zeros((ngrams + 1, categories * labels), dtype=np.float32)
         # Runs of characters get no weights of a category's own: that would double the time and gain nothing.
         first_word = self._vocabulary.first_word
-        rows = _with_ones(_mention_features(features, targets, presence))
-        rows = hstack([rows, _by_category(_OWN_SHARE * rows[:, first_word:], category, categories)], format="csr")
+        rows = _mention_features(features, targets, presence)
+        if self._is_english_review:
+            _drop_common_runs(rows, first_word)
+        opinions, rows = csr_array(rows @ self._opinions), _with_ones(rows)
+        rows = hstack(
+            [rows, _by_category(_OWN_SHARE * rows[:, first_word:], category, categories), opinions], format="csr"
+        )
 
         fitted = (fit_steps if self._schema.scale else fit_choices)(rows, targets[text, category], labels)
-        weights = np.repeat(fitted[: ngrams + 1, None], categories, axis=1)
-        weights[first_word:] += _OWN_SHARE * fitted[ngrams + 1 : -1].reshape(categories, -1, labels).transpose(1, 0, 2)
-        weights[-1] += fitted[-1]
+        shared, by_category, by_opinion, bias = np.split(fitted, [ngrams + 1, -1 - opinions.shape[1], -1])
+        shared += np.vstack([self._opinions @ by_opinion, bias])
+        weights = np.repeat(shared[:, None], categories, axis=1)
+        weights[first_word:] += _OWN_SHARE * by_category.reshape(categories, -1, labels).transpose(1, 0, 2)
         return weights.reshape(ngrams + 1, -1)
 
 
@@ -108,6 +131,13 @@ def _mention_features(features: Features, targets: Ints, presence: Floats) -> cs
         attention.eliminate_zeros()
         mentions.append((1 - FOCUS_SHARE) * features.texts[mentioned] + FOCUS_SHARE * (attention @ features.phrases))
     return vstack(mentions, format="csr")
+
+
+def _drop_common_runs(mentions: csr_array, first_word: int) -> None:
+    is_common = np.bincount(mentions.indices) > max(_COMMON_RUN_SHARE * mentions.shape[0], _COMMON_RUN_MENTIONS)
+    is_common[first_word:] = False
+    mentions.data[is_common[mentions.indices]] = 0
+    mentions.eliminate_zeros()
 
 
 def _with_ones(rows: csr_array) -> csr_array:
