@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits
 from sayso.engines.logmath import log_odds, sigmoid, softmax
+from sayso.model.context import choice_in_context, presence_in_context
 from sayso.schema import Task
 
 # With fewer held-out examples than this, nobody has checked that a confidence holds.
@@ -52,12 +53,19 @@ class Blend:
     presence_weights: Floats  # (engines,)
     presence_bias: Floats  # (questions,)
     choice_weights: Floats  # (engines,)
+    # Empty where the other answers for a text have no say, as in model format 1.
+    presence_context: Floats = field(default_factory=lambda: np.zeros(0), kw_only=True)
+    choice_context: Floats = field(default_factory=lambda: np.zeros(0), kw_only=True)
 
     def probabilities(self, task: Task, logits: Sequence[Logits]) -> Probabilities:
         presence = _weighted(self.presence_weights, [one.presence for one in logits])
         choice = _weighted(self.choice_weights, [one.choice for one in logits])
-        presence = sigmoid(presence + self.presence_bias)
-        return Probabilities(np.ones_like(presence) if task is Task.MULTI_CLASS else presence, softmax(choice))
+        presence = np.ones_like(presence) if task is Task.MULTI_CLASS else sigmoid(presence + self.presence_bias)
+        choice = softmax(choice)
+        return Probabilities(
+            presence_in_context(presence, choice, self.presence_context) if self.presence_context.size else presence,
+            choice_in_context(presence, choice, self.choice_context) if self.choice_context.size else choice,
+        )
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ Every fit has a prior that leaves the logits as they are, so a handful of rows c
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits
 from sayso.engines.logmath import log_sigmoid, log_softmax, sigmoid
 from sayso.engines.optimise import most_probable
+from sayso.model import context
 from sayso.model.calibration import Blend, Calibration, Probabilities
 from sayso.model.untaught import examples_of_topics
 from sayso.schema import Schema, Task
@@ -27,6 +29,11 @@ def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints, trust: Se
         presence = _fit_presence(np.stack([one.presence for one in logits], axis=2), targets, prior)
     mentions = np.stack([one.choice[targets >= 0] for one in logits], axis=2)
     blend = Blend(*presence, _fit_choice(mentions, targets[targets >= 0], prior))
+    if schema.task is not Task.MULTI_CLASS and len(targets) >= context.FEWEST_ROWS:
+        alone = blend.probabilities(schema.task, logits)
+        blend = replace(blend, presence_context=context.fit_presence_context(alone.presence, alone.choice, targets))
+        if schema.task is Task.REVIEW:
+            blend = replace(blend, choice_context=context.fit_choice_context(alone.presence, alone.choice, targets))
 
     probabilities = blend.probabilities(schema.task, logits)
     thresholds = np.zeros(1) if schema.task is Task.MULTI_CLASS else _thresholds(probabilities, targets)
@@ -34,9 +41,8 @@ def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints, trust: Se
     confidence_weights = _fit_confidence(
         probabilities.confidence_features[answered], (probabilities.best == targets)[answered]
     )
-    return Calibration(
-        *presence, blend.choice_weights, thresholds, confidence_weights, examples_of_topics(schema, targets)
-    )
+    held_out = examples_of_topics(schema, targets)
+    return Calibration(**vars(blend), thresholds=thresholds, confidence_weights=confidence_weights, held_out=held_out)
 
 
 def _fit_presence(logits: Floats, targets: Ints, trust: Floats) -> tuple[Floats, Floats]:
