@@ -14,12 +14,13 @@ from sayso.analysis.shares.correction import FEWEST_LABELLED
 from sayso.errors import Message
 from sayso.model.held_out import HeldOut
 from sayso.model.model import Model
+from sayso.model.novelty import UNFAMILIAR
 from sayso.schema import Finding, Schema
 
 _MOST_AUDITED = 3000  # more would hardly narrow an interval
 # Held-out outputs come from models fitted to fewer rows, so they may differ by this many standard deviations anyway.
 _REFIT_TOLERANCE = 0.1
-_NOVEL, _TOO_MANY_NOVEL = 0.95, 0.2
+_TOO_MANY_NOVEL = 0.2
 
 
 class Method(StrEnum):
@@ -89,7 +90,7 @@ def _outputs_are_alike(
     if len(unconfirmed) < FEWEST_LABELLED:
         return True
     novelty = [corpus.predictions[text].novelty or 0 for text in unconfirmed]
-    if np.mean(np.greater_equal(novelty, _NOVEL)) > _TOO_MANY_NOVEL + len(novelty) ** -0.5:
+    if np.mean(np.greater_equal(novelty, UNFAMILIAR)) > _TOO_MANY_NOVEL + len(novelty) ** -0.5:
         return False
     some = np.random.default_rng(0).permutation(unconfirmed)[:_MOST_AUDITED]
     tested = (held_out.truth != UNKNOWN).any(axis=0)
