@@ -6,11 +6,14 @@ SMALL = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "i
 SHAPES = {
     "bert": SMALL,
     "xlm-roberta": SMALL | {"max_position_embeddings": 514},
+    "deberta-v2": SMALL
+    | {"relative_attention": True, "share_att_key": True, "position_biased_input": False, "position_buckets": 256}
+    | {"norm_rel_ebd": "layer_norm", "pos_att_type": ["p2c", "c2p"], "type_vocab_size": 0},
     "distilbert": {"dim": 32, "n_layers": 2, "n_heads": 2, "hidden_dim": 64},
 }
 
 
-def save_tiny_encoder(folder, sample, model_type="bert"):
+def save_tiny_encoder(folder, sample, model_type="bert", **settings):
     import torch
     import transformers
     from tokenizers import BertWordPieceTokenizer, processors
@@ -23,7 +26,9 @@ def save_tiny_encoder(folder, sample, model_type="bert"):
         *((mark, pieces.token_to_id(mark)) for mark in ("[SEP]", "[CLS]"))
     )
     transformers.PreTrainedTokenizerFast(tokenizer_object=pieces._tokenizer).save_pretrained(folder)
-    config = transformers.AutoConfig.for_model(model_type, vocab_size=600, pad_token_id=0, **SHAPES[model_type])
+    config = transformers.AutoConfig.for_model(
+        model_type, vocab_size=600, pad_token_id=0, **SHAPES[model_type] | settings
+    )
     torch.manual_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     return folder

@@ -1,11 +1,13 @@
 import csv
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
+import transformers
 
 import sayso
 from sayso.engines.encoder import plan
@@ -15,6 +17,11 @@ from sayso.engines.encoder.export import export
 from sayso.engines.encoder.head import Head
 from sayso.engines.encoder.tuning import Tuner
 from sayso.engines.pretrained import embedder
+from sayso.engines.transformer.deberta import deberta_graph
+from sayso.engines.transformer.runtime import open_session
+from sayso.engines.transformer.tokenizer import WINDOW
+from sayso.model import recipe
+from sayso.model.calibration import Calibration
 from sayso.schema import Preset, Schema, Task
 from tests.encoders import SHAPES, save_tiny_encoder
 from tests.tickets import tickets
@@ -35,6 +42,40 @@ def test_the_exported_graph_computes_what_torch_does(model_type, has_sample, sam
         wanted = states.numpy() @ weights + bias
         [window] = backbone.tokenizer.windows(ids)
         assert np.abs(engine._token_logits(window[None])[0] - wanted).max() < 0.1 * wanted.std()
+
+
+@pytest.mark.parametrize("length", [9, WINDOW])
+def test_deberta_sees_distances_as_in_transformers_both_in_training_and_once_exported(length, sample, tmp_path):
+    # With the usual small weights, distances would make no difference.
+    backbone = load_backbone(str(save_tiny_encoder(tmp_path, sample, "deberta-v2", initializer_range=0.15)))
+    plain = replace(backbone, model=transformers.AutoModel.from_pretrained(tmp_path))
+    ids = np.random.default_rng(length).integers(5, 600, length)
+    [(_, in_training)], [(_, wanted)] = backbone.frozen_states([ids]), plain.frozen_states([ids])
+    graph = deberta_graph(plain.model.config.to_dict(), lambda name: plain.model.state_dict()[name].numpy())
+    [exported] = open_session(graph).run(None, {"ids": backbone.tokenizer.windows(ids)[0][None]})
+    for found in (in_training.numpy(), exported[0, 1:-1]):
+        assert (found - wanted.numpy()).std() < 0.05
+
+
+@pytest.mark.parametrize("has_second", [True, False])
+def test_best_tunes_a_second_encoder_for_english_reviews_if_it_can_be_had(
+    has_second, tiny_encoder, sample, tmp_path, monkeypatch
+):
+    second = tmp_path / "second"
+    second.mkdir()
+    monkeypatch.setattr(plan, "BEST_ENGLISH", str(tiny_encoder))
+    monkeypatch.setattr(
+        recipe, "SECOND_ENGLISH", str(save_tiny_encoder(second, sample, "deberta-v2") if has_second else second)
+    )
+    # Random encoders would rightly be left out of the blend.
+    monkeypatch.setattr(Calibration, "f1", lambda self, *_: len(self.choice_weights))
+    rows = list(csv.DictReader(sample.read_text(encoding="utf-8").splitlines()))
+    trained = sayso.train(rows[:40], validation=rows[40:70], test_size=0, preset="best")
+    for _ in range(2):
+        trained.save(tmp_path / "model", force=True)
+    loaded, texts = sayso.load(tmp_path / "model"), [row["text"] for row in rows[70:80]]
+    assert loaded.info["engines"] == ["ngram", "encoder", *["second-encoder"] * has_second, "prototype"]
+    assert loaded.predict(texts, scores=True) == trained.predict(texts, scores=True)
 
 
 def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):

@@ -10,6 +10,7 @@ from sayso.schema import Schema
 _LOADERS = {
     "ngram": "sayso.engines.ngram.engine:NgramEngine.from_files",
     "encoder": "sayso.engines.encoder.engine:EncoderEngine",
+    "second-encoder": "sayso.engines.encoder.engine:second_encoder",
     "prototype": "sayso.engines.prototype.engine:PrototypeEngine.from_files",
 }
 

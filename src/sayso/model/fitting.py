@@ -97,7 +97,7 @@ def _best_blend(
     questions, everything = len(schema.questions), list(range(len(recipe.trainers)))
     no_rows = Logits(np.zeros((0, questions)), np.zeros((0, questions, choice_count(schema))))
     logits = [Logits.joined([fold[engine].logits for fold in folds] or [no_rows]) for engine in everything]
-    cheaper = [engine for engine in everything if recipe.trainers[engine].name != "encoder"]
+    cheaper = [engine for engine in everything if not recipe.trainers[engine].name.endswith("encoder")]
     blends = []
     for chosen in [everything] if cheaper == everything else [everything, cheaper]:
         own = [logits[engine] for engine in chosen]

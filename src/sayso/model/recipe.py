@@ -1,9 +1,16 @@
 """Which engines learn, and how their work is checked."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sayso.engines.encoder.plan import EncoderRequest, can_finetune, require_finetune
+from sayso.engines.encoder.plan import (
+    SECOND_ENGLISH,
+    EncoderRequest,
+    can_finetune,
+    require_finetune,
+    wants_second_encoder,
+)
 from sayso.engines.interface import Ints, Trainer
 from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.errors import Message, SaysoError
@@ -98,8 +105,13 @@ def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets:
     if fine_tunes or not prototype:
         from sayso.engines.encoder.trainer import EncoderTrainer
 
-        encoder = EncoderTrainer(rows.schema, phrases.texts, targets, request)
-        return Recipe(linear.preset, encoder.plan.fold_count, (*linear.trainers, encoder, *filter(None, [prototype])))
+        encoders = [EncoderTrainer(rows.schema, phrases.texts, targets, request)]
+        if wants_second_encoder(rows.schema, phrases.texts, request):
+            second = replace(request, encoder=SECOND_ENGLISH)
+            with suppress(SaysoError):  # a machine with no network may have only the first
+                encoders.append(EncoderTrainer(rows.schema, phrases.texts, targets, second, "second-encoder"))
+        trainers = *linear.trainers, *encoders, *filter(None, [prototype])
+        return Recipe(linear.preset, encoders[0].plan.fold_count, trainers)
     recipe = replace(linear, trainers=(*linear.trainers, prototype))
     if not (options.distil and can_finetune()) or len(prototype.unlabelled) < _FEWEST_TEXTS_TO_DISTIL:
         return recipe

@@ -14,6 +14,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from sayso.engines.interface import Ints
+from sayso.engines.transformer.deberta import is_deberta
 from sayso.engines.transformer.tokenizer import WINDOW, WindowTokenizer
 from sayso.errors import SaysoError
 
@@ -94,8 +95,19 @@ def load_backbone(name: str) -> Backbone:
             where=where,
             reason=reason.rstrip("."),
         ) from error
+    if is_deberta(model.config.to_dict()):
+        for layer in model.encoder.layer:
+            layer.attention.self.register_forward_pre_hook(_only_distances_in_use, with_kwargs=True)
     model.to("cuda" if torch.cuda.is_available() else "cpu")
     return backbone
+
+
+def _only_distances_in_use(attention: Any, inputs: tuple[torch.Tensor, ...], keywords: dict[str, Any]) -> Any:
+    """DeBERTa scores each token against 512 distances, and a short text has few of them."""
+    attention.pos_ebd_size = length = inputs[0].shape[1]
+    middle = len(keywords["rel_embeddings"]) // 2
+    keywords["rel_embeddings"] = keywords["rel_embeddings"][middle - length : middle + length]
+    return inputs, keywords
 
 
 def _fetch(name: str, local_files_only: bool) -> tuple[Any, Any]:

@@ -16,25 +16,28 @@ from sayso.engines.transformer.tokenizer import WindowTokenizer
 from sayso.schema import Schema
 from sayso.text.phrases import Phrases
 
-GRAPH = "encoder-graph.onnx"
-TOKENIZER = "encoder-tokenizer.json"
-CHOICE_BIAS = "encoder-choice-bias.npy"
-
 _FEWEST_CALLS_FOR_THREADS = 4
 _TEXTS_AT_ONCE = 1024
 _TOKENS_A_CALL = 256
+
+
+def file_names(engine: str) -> tuple[str, str, str]:
+    return f"{engine}-graph.onnx", f"{engine}-tokenizer.json", f"{engine}-choice-bias.npy"
 
 
 class EncoderEngine:
     """Weights are 8-bit. A graph that takes its scales from its input gets one window a call, or texts would sway
     each other. Otherwise windows of one length go together, which needs no padding."""
 
-    def __init__(self, schema: Schema, files: Mapping[str, bytes], threads: int | None = None) -> None:
-        self._files = {name: files[name] for name in (GRAPH, TOKENIZER, CHOICE_BIAS)}
+    def __init__(
+        self, schema: Schema, files: Mapping[str, bytes], threads: int | None = None, name: str = "encoder"
+    ) -> None:
+        self._files = {file: files[file] for file in file_names(name)}
+        graph, tokenizer, choice_bias = self._files.values()
         self._threads = threads or usable_cores()
-        self._tokenizer = WindowTokenizer(files[TOKENIZER].decode())
-        self._choice_bias = read_array(files[CHOICE_BIAS], np.float32, (len(schema.questions), choice_count(schema)))
-        self._session = open_session(files[GRAPH])
+        self._tokenizer = WindowTokenizer(tokenizer.decode())
+        self._choice_bias = read_array(choice_bias, np.float32, (len(schema.questions), choice_count(schema)))
+        self._session = open_session(graph)
         self._tokens_a_call = _TOKENS_A_CALL if self._session.get_modelmeta().description == FIXED_SCALES else 1
 
     def files(self) -> dict[str, bytes]:
@@ -69,3 +72,7 @@ class EncoderEngine:
     def _token_logits(self, windows: Ints) -> Floats:
         [token_logits] = self._session.run(None, {"ids": windows})
         return token_logits[:, self._tokenizer.unmarked(windows.shape[1])]
+
+
+def second_encoder(schema: Schema, files: Mapping[str, bytes], threads: int | None = None) -> EncoderEngine:
+    return EncoderEngine(schema, files, threads, "second-encoder")

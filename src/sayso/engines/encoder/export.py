@@ -6,7 +6,7 @@ import os
 import tempfile
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,27 +14,30 @@ import torch
 
 from sayso.engines.arrays import array_bytes
 from sayso.engines.encoder.backbone import Backbone
-from sayso.engines.encoder.engine import CHOICE_BIAS, GRAPH, TOKENIZER
+from sayso.engines.encoder.engine import file_names
 from sayso.engines.encoder.head import Head
 from sayso.engines.interface import Floats, Ints
+from sayso.engines.transformer.deberta import deberta_graph, is_deberta
 from sayso.engines.transformer.graph import bert_graph, is_bert_like
 from sayso.engines.transformer.tokenizer import WINDOW
 from sayso.errors import SaysoError
 
 
-def export(backbone: Backbone, head: Head, sample: Sequence[Ints] = ()) -> dict[str, bytes]:
+def export(backbone: Backbone, head: Head, sample: Sequence[Ints] = (), engine: str = "encoder") -> dict[str, bytes]:
     """`sample` holds texts like those to come, whose values set the 8-bit scales."""
     config, weights = backbone.model.config.to_dict(), backbone.model.state_dict()
-    if is_bert_like(config):
+    if not needs_tracing(config):
         ranges = _input_ranges(backbone, sample) if sample else None
-        graph = bert_graph(config, lambda name: weights[name].cpu().numpy(), *head.as_linear_map(), ranges=ranges)
+        build = deberta_graph if is_deberta(config) else bert_graph
+        graph = build(config, lambda name: weights[name].cpu().numpy(), *head.as_linear_map(), ranges=ranges)
     else:
         graph = _traced_graph(backbone.model, *head.as_linear_map())
-    return {
-        GRAPH: graph,
-        TOKENIZER: backbone.tokenizer.json.encode(),
-        CHOICE_BIAS: array_bytes(head.choice_bias.detach().cpu().numpy()),
-    }
+    contents = graph, backbone.tokenizer.json.encode(), array_bytes(head.choice_bias.detach().cpu().numpy())
+    return dict(zip(file_names(engine), contents, strict=True))
+
+
+def needs_tracing(config: Mapping[str, Any]) -> bool:
+    return not (is_bert_like(config) or is_deberta(config))
 
 
 def _input_ranges(backbone: Backbone, sample: Sequence[Ints]) -> dict[str, Floats]:
@@ -61,7 +64,7 @@ def _traced_graph(model: Any, head_weights: Floats, head_bias: Floats) -> bytes:
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     length = torch.export.Dim("tokens", min=1, max=2 * WINDOW)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        path = Path(folder) / GRAPH
+        path = Path(folder) / "graph.onnx"
         try:
             traced = torch.onnx.export(
                 _TokenClassifier(model, head_weights, head_bias).eval(),

@@ -12,6 +12,8 @@ ENGLISH = "intfloat/e5-small-v2"
 SHALLOW_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BEST_ENGLISH = "intfloat/e5-base-v2"
+# Alone it is weaker than the others. But it errs on other texts, so a blend with it is better.
+SECOND_ENGLISH = "cross-encoder/nli-deberta-v3-xsmall"
 BEST_MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 
 # With this many classes the task is one of topics, for which the shallow encoder was made.
@@ -67,6 +69,11 @@ def choose_encoder(schema: Schema, texts: Sequence[str], preset: Preset, seconds
         return BEST_ENGLISH
     two_epochs = 2 * sum(map(len, texts)) / 4 * _SMALL_WEIGHTS / _WEIGHT_TOKENS_A_SECOND
     return SHALLOW_ENGLISH if _is_about_topics(schema) or (seconds and seconds < two_epochs) else ENGLISH
+
+
+def wants_second_encoder(schema: Schema, texts: Sequence[str], request: EncoderRequest) -> bool:
+    is_unlimited = request.preset is Preset.BEST and not (request.encoder or request.seconds)
+    return is_unlimited and schema.task is Task.REVIEW and is_english(texts)
 
 
 def make_plan(schema: Schema, rows: int, tokens: int, weights: int, request: EncoderRequest) -> Plan:

@@ -9,7 +9,7 @@ import torch
 from sayso.engines.encoder.backbone import load_backbone
 from sayso.engines.encoder.engine import EncoderEngine
 from sayso.engines.encoder.examples import TrainingExample, epoch, name_examples, row_examples, token_count
-from sayso.engines.encoder.export import export
+from sayso.engines.encoder.export import export, needs_tracing
 from sayso.engines.encoder.head import Head
 from sayso.engines.encoder.plan import EncoderRequest, choose_encoder, make_plan
 from sayso.engines.encoder.pruning import prune
@@ -33,11 +33,12 @@ _SHARE_OF_TIME = 0.75
 
 
 class EncoderTrainer(Trainer):
-    name = "encoder"
     libraries = ("torch", "transformers", "onnxruntime")
 
-    def __init__(self, schema: Schema, texts: Sequence[str], targets: Ints, request: EncoderRequest) -> None:
-        seed, seconds = request.seed, request.seconds
+    def __init__(
+        self, schema: Schema, texts: Sequence[str], targets: Ints, request: EncoderRequest, name: str = "encoder"
+    ) -> None:
+        self.name, seed, seconds = name, request.seed, request.seconds
         self._deadline = None if seconds is None else time.monotonic() + _SHARE_OF_TIME * seconds
         self._schema, self._seed = schema, seed
         self.description = request.encoder or choose_encoder(schema, texts, request.preset, seconds)
@@ -48,7 +49,7 @@ class EncoderTrainer(Trainer):
             self._backbone = load_backbone(self.description)
         model, tokenizer = self._backbone.model, self._backbone.tokenizer
         # An export that cannot work must fail now, not after the training.
-        if not is_bert_like(model.config.to_dict()):
+        if needs_tracing(model.config.to_dict()):
             export(self._backbone, Head(schema, torch.eye(model.config.hidden_size)))
 
         self._rows, self._names = row_examples(tokenizer, texts, targets), name_examples(tokenizer, schema)
@@ -155,7 +156,8 @@ class EncoderTrainer(Trainer):
             tuner.run(batches[: math.ceil(len(batches) * epochs / passes)], strength, deadline, report)
         self.was_hurried |= tuner.was_hurried
         sample = [example.ids for batch in batches[:_BATCHES_FOR_RANGES] for example in batch]
-        return EncoderEngine(self._schema, export(self._backbone, tuner.head, sample), torch.get_num_threads())
+        files = export(self._backbone, tuner.head, sample, self.name)
+        return EncoderEngine(self._schema, files, torch.get_num_threads(), self.name)
 
     def _deadline_for(self, work: float) -> float | None:
         """This step's share of the time that is left."""

@@ -13,7 +13,7 @@ from onnx import TensorProto, helper, numpy_helper
 from sayso.engines.interface import Floats
 from sayso.engines.transformer.runtime import FIXED_SCALES
 
-_RUNTIME = "com.microsoft"
+RUNTIME = "com.microsoft"
 # Processors without VNNI add pairs of products in 16 bits, which larger weights would overflow.
 _LARGEST_WEIGHT = 64
 _ROWS_AT_ONCE = 10_000  # a copy of a multilingual vocabulary would take 400 MB
@@ -41,25 +41,29 @@ def bert_graph(
     `ranges` has the lowest and highest value of each input of each linear layer, by the layer's name. With them the
     8-bit scales are fixed, so that the rows of a batch cannot sway each other.
     """
-    graph = _GraphBuilder(weight, config["layer_norm_eps"], ranges)
-    first_position = config["pad_token_id"] + 1 if config["model_type"] in _COUNTS_FROM_PADDING else 0
-    states = graph.embeddings(first_position)
-    for number in range(config["num_hidden_layers"]):
-        states = graph.layer(states, f"encoder.layer.{number}", config["num_attention_heads"])
-    if head:
-        [states] = graph.node("Add", *graph.node("MatMul", states, head[0]), head[1])
-    return graph.serialised(states)
+    return GraphBuilder(config, weight, ranges).build(*head)
 
 
-class _GraphBuilder:
-    def __init__(self, weight: Callable[[str], Floats], epsilon: float, ranges: Mapping[str, Floats] | None) -> None:
-        self._weight, self._epsilon, self._ranges = weight, epsilon, ranges
+class GraphBuilder:
+    def __init__(
+        self, config: Mapping[str, Any], weight: Callable[[str], Floats], ranges: Mapping[str, Floats] | None
+    ) -> None:
+        self.config, self.weight, self._ranges = config, weight, ranges
         self._model = helper.make_model(
             helper.make_graph([], "encoder", [helper.make_tensor_value_info("ids", TensorProto.INT64, [None] * 2)], []),
-            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)],
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)],
             ir_version=8,
             doc_string=FIXED_SCALES if ranges else "",
         )
+
+    def build(self, *head: Floats) -> bytes:
+        states = self.embeddings()
+        for number in range(self.config["num_hidden_layers"]):
+            states = self._layer(states, f"encoder.layer.{number}")
+        if head:
+            [states] = self.node("Add", *self.node("MatMul", states, head[0]), head[1])
+        self._model.graph.output.append(helper.make_tensor_value_info(states, TensorProto.FLOAT, [None] * 3))
+        return self._model.SerializeToString()
 
     def node(self, operator: str, *inputs: str | NDArray[Any], outputs: int = 1, **attributes: Any) -> list[str]:
         nodes = self._model.graph.node
@@ -67,37 +71,36 @@ class _GraphBuilder:
         nodes.append(helper.make_node(operator, [self._named(one) for one in inputs], names, **attributes))
         return names
 
-    def embeddings(self, first_position: int) -> str:
-        words, scales = _quantised(self._weight("embeddings.word_embeddings.weight"), 127)
+    def word_vectors(self) -> str:
+        words, scales = _quantised(self.weight("embeddings.word_embeddings.weight"), 127)
         [rounded] = self.node("Cast", *self.node("Gather", words, "ids"), to=TensorProto.FLOAT)
-        [vectors] = self.node("Mul", rounded, *self.node("Gather", scales[:, None], "ids"))
-        table = self._weight("embeddings.position_embeddings.weight")[first_position:]
-        table = table + self._weight("embeddings.token_type_embeddings.weight")[0]
+        return self.node("Mul", rounded, *self.node("Gather", scales[:, None], "ids"))[0]
+
+    def embeddings(self) -> str:
+        first_position = self.config["pad_token_id"] + 1 if self.config["model_type"] in _COUNTS_FROM_PADDING else 0
+        vectors, table = self.word_vectors(), self.weight("embeddings.position_embeddings.weight")[first_position:]
+        table = table + self.weight("embeddings.token_type_embeddings.weight")[0]
         [positions] = self.node("Slice", table[None], np.zeros(2, dtype=np.int64), *self.node("Shape", "ids"))
         return self._add_and_normalise(vectors, positions, "embeddings.LayerNorm")
 
-    def layer(self, states: str, name: str, heads: int) -> str:
-        projected = self._linear(states, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
+    def attention(self, states: str, name: str) -> str:
+        projected = self.linear(states, *(f"{name}.{part}" for part in ("query", "key", "value")))
         parts = self.node("Split", projected, outputs=3, axis=2)
-        [attended] = self.node("MultiHeadAttention", *parts, domain=_RUNTIME, num_heads=heads)
-        merged = self._linear(attended, f"{name}.attention.output.dense")
-        states = self._add_and_normalise(merged, states, f"{name}.attention.output.LayerNorm")
-        [wide] = self.node("Gelu", self._linear(states, f"{name}.intermediate.dense"), domain=_RUNTIME)
-        return self._add_and_normalise(self._linear(wide, f"{name}.output.dense"), states, f"{name}.output.LayerNorm")
+        return self.node("MultiHeadAttention", *parts, domain=RUNTIME, num_heads=self.config["num_attention_heads"])[0]
 
-    def serialised(self, result: str) -> bytes:
-        self._model.graph.output.append(helper.make_tensor_value_info(result, TensorProto.FLOAT, [None] * 3))
-        return self._model.SerializeToString()
+    def normalised(self, states: str, name: str) -> str:
+        scale, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
+        return self.node("LayerNormalization", states, scale, bias, epsilon=self.config["layer_norm_eps"])[0]
 
-    def _linear(self, states: str, *names: str) -> str:
+    def linear(self, states: str, *names: str) -> str:
         weights, bias = (
-            np.concatenate([self._weight(f"{name}.{part}") for name in names]) for part in ("weight", "bias")
+            np.concatenate([self.weight(f"{name}.{part}") for name in names]) for part in ("weight", "bias")
         )
         if not self._ranges:
             rounded, scales = _quantised(weights, _LARGEST_WEIGHT)
-            return self.node("DynamicQuantizeMatMul", states, rounded.T, scales, "", bias, domain=_RUNTIME)[0]
+            return self.node("DynamicQuantizeMatMul", states, rounded.T, scales, "", bias, domain=RUNTIME)[0]
         # A few inputs are far larger than the rest. As in SmoothQuant, the weights take over half of that.
-        ranges = self._ranges[names[0]]
+        ranges = self._ranges[names[-1]]  # DeBERTa's query and key layers read distances too
         smoothing = np.sqrt(np.abs(ranges).max(axis=0).clip(1e-2) / np.abs(weights).max(axis=0).clip(1e-5))
         smoothing = smoothing.clip(np.median(smoothing))
         low, high = (ranges / smoothing).min(initial=-1e-6), (ranges / smoothing).max(initial=1e-6)
@@ -105,13 +108,16 @@ class _GraphBuilder:
         zero = np.array(np.rint(-low / step), dtype=np.uint8)
         [steps] = self.node("QuantizeLinear", *self.node("Mul", states, 1 / smoothing), step, zero)
         rounded, scales = _quantised(weights * smoothing, _LARGEST_WEIGHT)
-        return self.node("MatMulIntegerToFloat", steps, rounded.T, step, scales, zero, "", bias, domain=_RUNTIME)[0]
+        return self.node("MatMulIntegerToFloat", steps, rounded.T, step, scales, zero, "", bias, domain=RUNTIME)[0]
+
+    def _layer(self, states: str, name: str) -> str:
+        merged = self.linear(self.attention(states, f"{name}.attention.self"), f"{name}.attention.output.dense")
+        states = self._add_and_normalise(merged, states, f"{name}.attention.output.LayerNorm")
+        [wide] = self.node("Gelu", self.linear(states, f"{name}.intermediate.dense"), domain=RUNTIME)
+        return self._add_and_normalise(self.linear(wide, f"{name}.output.dense"), states, f"{name}.output.LayerNorm")
 
     def _add_and_normalise(self, states: str, skipped: str, name: str) -> str:
-        scale, bias = self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
-        return self.node("LayerNormalization", *self.node("Add", states, skipped), scale, bias, epsilon=self._epsilon)[
-            0
-        ]
+        return self.normalised(self.node("Add", states, skipped)[0], name)
 
     def _named(self, value: str | NDArray[Any]) -> str:
         if isinstance(value, str):
