@@ -11,7 +11,7 @@ from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration
 from sayso.model.curve import learning_curve
 from sayso.model.fit_calibration import calibrate
-from sayso.model.novelty import NoveltyScale, signs_of_familiarity
+from sayso.model.novelty import Novelty
 from sayso.model.partition import Partition
 from sayso.model.predictor import Predictor, decide
 from sayso.model.progress import ProgressTracker
@@ -63,14 +63,13 @@ def fit(
     if recipe.starts_from_names and calibration.is_checked:
         # Its topics share one way of matching, so what held for all of them says much of a rare one.
         calibration = replace(calibration, caution=np.array(0.1))
-    predictions, signs = [], []
+    predictions, answers = [], []
     for positions, outputs in zip(held_sets, folds, strict=True):
         own = [outputs[engine] for engine in chosen]
         predictions += decide(schema, calibration, phrases.take(positions), own, positions.tolist(), scores=True)
-        if own[0].familiarity is not None:
-            probabilities = calibration.probabilities(schema.task, [output.logits for output in own])
-            signs.append(signs_of_familiarity(schema.task, own, probabilities))
-    novelty = NoveltyScale.of(np.concatenate(signs)) if signs else None
+        answers.append((own, calibration.probabilities(schema.task, [output.logits for output in own])))
+    # A student would move every text away from the landmarks.
+    novelty = Novelty.fit(schema.task, answers, may_use_landmarks=not recipe.student)
     curve = []
     # The curve is that of the n-grams, which says nothing of a model that leans on the names.
     if folds and isinstance(trainers[0], NgramTrainer) and (recipe.fine_tunes or not recipe.starts_from_names):

@@ -19,6 +19,7 @@ MANIFEST = "model.json"
 REPORT = "report.html"
 SEEN_TEXTS = "seen-texts.npy"
 HELD_OUT = "held-out.safetensors"
+LANDMARKS = "novelty-landmarks.npy"
 
 
 def check_destination(folder: Path, force: bool) -> None:
@@ -40,7 +41,7 @@ def check_destination(folder: Path, force: bool) -> None:
     if present and not force:
         raise refusal("{folder} already exists. Choose another name, or replace it with {@force}.")
     if others := sorted(
-        name for name in present - {MANIFEST, REPORT, SEEN_TEXTS, HELD_OUT} if not is_engine_file(name)
+        name for name in present - {MANIFEST, REPORT, SEEN_TEXTS, HELD_OUT, LANDMARKS} if not is_engine_file(name)
     ):
         raise refusal(
             "{folder} holds {file}, which is no part of a model, so {@force} will not replace the folder. "

@@ -10,7 +10,7 @@ from sayso.engines.interface import EngineOutput, Floats, Logits, LogitSource, c
 from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration, Probabilities
 from sayso.model.evidence import find_evidence
-from sayso.model.novelty import UNFAMILIAR, NoveltyScale, signs_of_familiarity
+from sayso.model.novelty import UNFAMILIAR, Novelty
 from sayso.model.untaught import deferring
 from sayso.schema import Answer, Prediction, Schema, Task
 from sayso.text.phrases import Phrases
@@ -28,7 +28,7 @@ class Predictor:
     calibration: Calibration
     untaught: tuple[int, ...] = ()  # topics that the engines before `by_name` cannot answer for
     by_name: int = 0  # the position of the engine that starts from names
-    novelty: NoveltyScale | None = None
+    novelty: Novelty | None = None
 
     def predict(self, texts: Sequence[str], scores: bool, review_below: float | None) -> list[Prediction]:
         return [
@@ -67,7 +67,7 @@ def decide(
     rows: Sequence[int],
     scores: bool = False,
     review_below: float | None = None,
-    novelty_scale: NoveltyScale | None = None,
+    gauge: Novelty | None = None,
 ) -> list[Prediction]:
     probabilities = calibration.probabilities(schema.task, [output.logits for output in outputs])
     confidence = calibration.confidence(schema.task, probabilities).round(_DECIMALS)
@@ -87,8 +87,8 @@ def decide(
     shown_scores = _scores(schema, probabilities, has_text) if scores else [None] * len(rows)
     novelty: Floats = np.zeros(len(rows))
     novelties: list[float | None] = [None] * len(rows)
-    if novelty_scale:
-        novelty = novelty_scale.novelty(signs_of_familiarity(schema.task, outputs, probabilities)).round(3)
+    if gauge:
+        novelty = gauge.of(schema.task, outputs, probabilities).round(3)
         novelties = [value if is_text else None for value, is_text in zip(novelty.tolist(), has_text, strict=True)]
     needs_review = [None] * len(rows)
     if review_below is not None:
