@@ -9,10 +9,11 @@ import pytest
 import requests
 
 import sayso
+from sayso.model.folder import FORMAT_VERSION
 from tests.server.conftest import start_server  # noqa: F401
 
 FORMATS = sorted(Path(__file__).parent.glob("format-*"))
-pytestmark = pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+MODELS = [model for folder in FORMATS for model in sorted(folder.glob("*-model"))]
 
 
 def assert_holds(found, stored):
@@ -31,13 +32,18 @@ def expected(folder, name):
     return json.loads((folder / "expected.json").read_text(encoding="utf-8"))[name]
 
 
-@pytest.mark.parametrize("name", ["ngram-model", "encoder-model"])
-def test_a_stored_model_gives_the_same_predictions(folder, name):
-    stored = expected(folder, name)
-    predictions = sayso.load(folder / name).predict([one["text"] for one in stored], scores=True)
+def test_the_format_that_is_written_today_has_its_folder():
+    assert {folder.name for folder in FORMATS} >= {f"format-{number + 1}" for number in range(FORMAT_VERSION)}
+
+
+@pytest.mark.parametrize("model", MODELS, ids=lambda model: f"{model.parent.name}/{model.name}")
+def test_a_stored_model_gives_the_same_predictions(model):
+    stored = expected(model.parent, model.name)
+    predictions = sayso.load(model).predict([one["text"] for one in stored], scores=True)
     assert_holds([prediction.to_dict() for prediction in predictions], stored)
 
 
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
 def test_a_stored_workspace_has_its_rows_versions_accounts_and_keys(folder, start_server, tmp_path):  # noqa: F811
     stored = expected(folder, "workspace")
     shutil.unpack_archive(folder / "workspace.zip", tmp_path / "home")
