@@ -18,7 +18,8 @@ _QUANTILES = np.linspace(0, 1, 201)
 UNFAMILIAR = 0.95
 # Unknown words give away another subject or language, but say little of a new class on the same subject.
 _WORDING_WEIGHT = 0.2
-_LIKENESS_WEIGHT = 2.0
+# Beside the likeness to a landmark and the confidence, an engine's own highest logit adds little.
+_LIKENESS_WEIGHT, _CONFIDENCE_WEIGHT, _LOGIT_WEIGHT = 2.0, 2.0, 0.3
 # The odds of a few classes are too coarse a description of a text.
 _FEWEST_CLASSES_FOR_LANDMARKS = 10
 _FEWEST_LANDMARKS_A_CLASS = 3
@@ -58,7 +59,8 @@ class Novelty:
             landmarks = leanings.astype(np.float16)
             cosines = leanings @ landmarks.T
             np.fill_diagonal(cosines, -1)
-            signs, weights = np.c_[_likeness(cosines), signs[kept]], np.r_[_LIKENESS_WEIGHT, weights]
+            signs = np.c_[_likeness(cosines), signs[kept]]
+            weights = np.r_[_LIKENESS_WEIGHT, _WORDING_WEIGHT, _CONFIDENCE_WEIGHT, _LOGIT_WEIGHT * weights[2:]]
         weights /= np.maximum(signs.std(axis=0), 1e-3)
         quantiles = np.quantile(signs @ weights, _QUANTILES)
         return cls(NoveltyScale(tuple(weights.tolist()), tuple(quantiles.tolist())), landmarks)
