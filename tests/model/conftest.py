@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pytest
 
 import sayso
@@ -17,6 +19,7 @@ def tuned_model(sample, tmp_path_factory):
     (folder / "train.csv").write_text("".join([header, *rows[100:]]), encoding="utf-8")
     (folder / "validation.csv").write_text("".join([header, *rows[:100]]), encoding="utf-8")
     encoder = "sentence-transformers/all-MiniLM-L6-v2"
-    model = sayso.train(folder / "train.csv", validation=folder / "validation.csv", test_size=0, encoder=encoder)
+    with mock.patch("sayso.engines.encoder.plan._MOST_EPOCHS", 4):  # enough for the sample, in half the time
+        model = sayso.train(folder / "train.csv", validation=folder / "validation.csv", test_size=0, encoder=encoder)
     model.save(folder / "model")
     return folder / "model"
