@@ -85,8 +85,10 @@ def headline(metrics):
 def hardware():
     if not Path("/proc/cpuinfo").exists():
         return f"{os.cpu_count()} × {platform.processor()}"
-    model = re.search(r"model name\s*: (.*?)(?: \d+-Core.*| CPU @.*)?\n", Path("/proc/cpuinfo").read_text())
-    return f"{len(os.sched_getaffinity(0))} × {model[1] if model else platform.machine()}"
+    described = Path("/proc/cpuinfo").read_text()
+    model = re.search(r"model name\s*: (.*?)(?: \d+-Core.*| CPU @.*)?\n", described)
+    older = ", no VNNI" if "avx2" in described and "vnni" not in described else ""
+    return f"{len(os.sched_getaffinity(0))} × {model[1] if model else platform.machine()}{older}"
 
 
 def write_row(row):
