@@ -1,5 +1,3 @@
-from unittest import mock
-
 import pytest
 
 import sayso
@@ -19,7 +17,6 @@ def tuned_model(sample, tmp_path_factory):
     (folder / "train.csv").write_text("".join([header, *rows[100:]]), encoding="utf-8")
     (folder / "validation.csv").write_text("".join([header, *rows[:100]]), encoding="utf-8")
     encoder = "sentence-transformers/all-MiniLM-L6-v2"
-    with mock.patch("sayso.engines.encoder.plan._MOST_EPOCHS", 4):  # enough for the sample, in half the time
-        model = sayso.train(folder / "train.csv", validation=folder / "validation.csv", test_size=0, encoder=encoder)
+    model = sayso.train(folder / "train.csv", validation=folder / "validation.csv", test_size=0, encoder=encoder)
     model.save(folder / "model")
     return folder / "model"
