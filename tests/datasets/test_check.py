@@ -44,6 +44,12 @@ def test_a_rare_label_says_what_it_needs_and_what_it_may_be_a_typo_for():
     assert '"biling" for "billing"' in message
 
 
+def test_rare_labels_that_are_not_listed_are_counted_apart_from_examples():
+    rare = [{"text": f"Question {row} about {name}", "label": name} for name in "abcdefghijk" for row in range(3)]
+    message = finding(findings_of([*tickets(), *rare]), "rare-label")["message"]
+    assert "needs 7 more; and 3 other rare labels." in message
+
+
 def test_labels_that_share_their_words_are_named():
     rows = tickets(billing=80, login=40)
     for row in rows[:80:2]:

@@ -11,9 +11,9 @@ def quoted(value: str, limit: int = 60) -> str:
     return json.dumps(shortened, ensure_ascii=False)
 
 
-def listed(items: Iterable[str], limit: int = 8, separator: str = ", ") -> str:
+def listed(items: Iterable[str], limit: int = 8) -> str:
     items = list(items)
-    shown = separator.join(items[:limit])
+    shown = ", ".join(items[:limit])
     return f"{shown} and {len(items) - limit:,} more" if len(items) > limit else shown
 
 
