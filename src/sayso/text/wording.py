@@ -11,10 +11,13 @@ def quoted(value: str, limit: int = 60) -> str:
     return json.dumps(shortened, ensure_ascii=False)
 
 
-def listed(items: Iterable[str], limit: int = 8) -> str:
+def listed(items: Iterable[str], limit: int = 8, separator: str = ", ", rest: str | None = None) -> str:
+    """The first items, and how many are left. `rest` names those, where "and 3 more" could be misread."""
     items = list(items)
-    shown = ", ".join(items[:limit])
-    return f"{shown} and {len(items) - limit:,} more" if len(items) > limit else shown
+    shown, left = separator.join(items[:limit]), len(items) - limit
+    if left <= 0:
+        return shown
+    return f"{shown}{separator}and {counted(left, rest)}" if rest else f"{shown} and {left:,} more"
 
 
 def counted(count: int, noun: str) -> str:

@@ -11,7 +11,6 @@ from sayso.text.wording import counted, listed, name_rows, quoted
 
 MAX_SKEW = 10
 ENOUGH_EXAMPLES = 10
-_RARE_LABELS_SHOWN = 8
 
 Families = Mapping[str | None, Counter[str]]
 
@@ -61,14 +60,13 @@ def rare_labels(schema: Schema, examples: Sequence[Example]) -> Iterator[Finding
         f"and needs {ENOUGH_EXAMPLES - len(rows)} more"
         for label, rows in carriers.items()
     ]
-    if len(needs) > _RARE_LABELS_SHOWN:
-        needs[_RARE_LABELS_SHOWN:] = [f"and {counted(len(needs) - _RARE_LABELS_SHOWN, 'other rare label')}"]
+    shown = listed(needs, separator="; ", rest="other rare label")
     template = (
         "A label needs at least {enough} examples to be learnt and tested: {needs}. "
         "Add examples, or merge a rare label into a related one.{typos}"
     )
     typos = _likely_typos(rare[:100], counts)
-    message = Message(template, enough=ENOUGH_EXAMPLES, needs="; ".join(needs), typos=typos)
+    message = Message(template, enough=ENOUGH_EXAMPLES, needs=shown, typos=typos)
     yield Finding("rare-label", "warning", message, _rows_of(carriers))
 
 
