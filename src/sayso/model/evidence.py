@@ -32,7 +32,8 @@ def find_evidence(
         ],
         axis=0,
     )
-    order = np.lexsort((-support, answer))
+    # Equal phrases keep the text's order. Their last digits differ from one processor to another.
+    order = np.lexsort((-support.round(4), answer))
     rank = np.arange(len(order)) - starts[answer]
     shown = order[(rank < _MOST_PHRASES) & (support[order] >= support[order][starts][answer] - _NEAR_BEST)]
 
