@@ -18,22 +18,22 @@ from pathlib import Path
 import numpy as np
 from contenders import SETFIT_STEPS, train_setfit
 
-import sayso.model.recipe
-from sayso.api import train_model
+import sayso.training.recipe
+from sayso.api.verbs import train_model
 from sayso.datasets.reader import read_dataset
 from sayso.metrics.scores import score_labels
-from sayso.model.options import TrainOptions
-from sayso.model.sources import read_training_data
 from sayso.schema import Task, labels_of
 from sayso.tables.options import ReadOptions
 from sayso.text.phrases import name_in_words
+from sayso.training.options import TrainOptions
+from sayso.training.sources import read_training_data
 
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 
 
 def train_sayso(work, schema, count, fine_tunes):
     if not fine_tunes:
-        sayso.model.recipe.can_finetune = lambda: False  # as in an install without the extra
+        sayso.training.recipe.can_finetune = lambda: False  # as in an install without the extra
     data = work / ("train.csv" if count else "unlabelled.csv")
     unlabelled = work / "unlabelled.csv" if count and (work / "unlabelled.csv").exists() else None
     dataset = read_training_data(data, ReadOptions(task=schema.task), list(schema.topics), unlabelled)

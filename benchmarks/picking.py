@@ -11,11 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from sayso.api import train_model
+from sayso.api.verbs import train_model
 from sayso.datasets.reader import read_dataset
 from sayso.labelling.pick import pick
-from sayso.model.options import TrainOptions
 from sayso.schema import Preset
+from sayso.training.options import TrainOptions
 
 RANDOM_LABELS = 3_000
 ROUND = 200

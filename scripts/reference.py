@@ -14,6 +14,7 @@ from typing import Any
 import typer
 
 import sayso
+from sayso.api.results import CheckReport, InsightsReport, Themes
 from sayso.cli.main import app
 from sayso.cli.terminal import as_flag
 from sayso.errors import Option
@@ -21,7 +22,6 @@ from sayso.metrics.comparison import Comparison
 from sayso.metrics.evaluation import Evaluation
 from sayso.metrics.scores import Metrics
 from sayso.predictions.frames import PredictionList
-from sayso.results import CheckReport, InsightsReport, Themes
 from sayso.schema import Finding
 from sayso.sklearn import TextClassifier
 

@@ -25,7 +25,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from sayso import sklearn as sklearn
-    from sayso.api import Model, check, compare, discover, insights, load, pick, score, train
+    from sayso.api.verbs import Model, check, compare, discover, insights, load, pick, score, train
 else:
     # These need NumPy and SciPy, and `sayso --help` should not wait for those. A type checker must not see this
     # function, or it would accept any name.
@@ -33,7 +33,7 @@ else:
         if name == "sklearn":
             return import_module("sayso.sklearn")
         if name in __all__:
-            return getattr(import_module("sayso.api"), name)
+            return getattr(import_module("sayso.api.verbs"), name)
         raise AttributeError(f"module 'sayso' has no attribute {name!r}")
 
 

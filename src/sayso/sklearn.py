@@ -13,13 +13,13 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from sayso.api import train_model
+from sayso.api.verbs import train_model
 from sayso.datasets.build import build_dataset
 from sayso.errors import SaysoError
 from sayso.model.keywords import PresetName, one_of
 from sayso.model.model import load_model
-from sayso.model.options import TrainOptions
 from sayso.schema import Example, Preset, Task
+from sayso.training.options import TrainOptions
 
 __all__ = ["TextClassifier"]
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from sayso.datasets.origin import marked
+from sayso.datasets.labels.origin import marked
 from sayso.datasets.reader import read_dataset
 from sayso.predictions.reader import read_predictions
 from sayso.predictions.writer import NO_CONFIDENCE, SUFFIXES, write_predictions

@@ -2,8 +2,8 @@ from collections import Counter
 
 from sayso.datasets.build import build_dataset
 from sayso.datasets.skew import cap_skew
-from sayso.datasets.split import folds, split
 from sayso.schema import Example, Task, text_key
+from sayso.training.split import folds, split
 
 
 def dataset(**sizes):

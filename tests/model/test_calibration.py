@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from sayso.engines.interface import ABSENT, Logits
-from sayso.engines.logmath import sigmoid
 from sayso.model.calibration import Calibration
-from sayso.model.fit_calibration import calibrate
+from sayso.numerics import sigmoid
 from sayso.schema import Schema, Task
+from sayso.training.calibration import calibrate
 
 SCHEMAS = [
     Schema(Task.MULTI_CLASS, tuple("abcd")),

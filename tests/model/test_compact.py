@@ -6,10 +6,10 @@ import pytest
 import torch
 
 import sayso
-from sayso.engines.encoder import plan
-from sayso.engines.encoder.backbone import load_backbone
-from sayso.engines.encoder.pruning import prune
-from sayso.engines.encoder.tuning import layers_of
+from sayso.engines.finetuned import plan
+from sayso.engines.finetuned.backbone import load_backbone
+from sayso.engines.finetuned.pruning import prune
+from sayso.engines.finetuned.tuning import layers_of
 from tests.encoders import save_tiny_encoder
 from tests.tickets import tickets
 

@@ -10,19 +10,19 @@ import torch
 import transformers
 
 import sayso
-from sayso.engines.encoder import plan
-from sayso.engines.encoder.backbone import load_backbone
-from sayso.engines.encoder.engine import EncoderEngine
-from sayso.engines.encoder.export import export
-from sayso.engines.encoder.head import Head
-from sayso.engines.encoder.tuning import Tuner
-from sayso.engines.pretrained import embedder
-from sayso.engines.transformer.deberta import deberta_graph
-from sayso.engines.transformer.runtime import open_session
-from sayso.engines.transformer.tokenizer import WINDOW
-from sayso.model import recipe
+from sayso.embedding import embedder
+from sayso.embedding.transformer.deberta import deberta_graph
+from sayso.embedding.transformer.runtime import open_session
+from sayso.embedding.transformer.tokenizer import WINDOW
+from sayso.engines.finetuned import plan
+from sayso.engines.finetuned.backbone import load_backbone
+from sayso.engines.finetuned.engine import EncoderEngine
+from sayso.engines.finetuned.export import export
+from sayso.engines.finetuned.head import Head
+from sayso.engines.finetuned.tuning import Tuner
 from sayso.model.calibration import Calibration
 from sayso.schema import Preset, Schema, Task
+from sayso.training import recipe
 from tests.encoders import SHAPES, save_tiny_encoder
 from tests.tickets import tickets
 
@@ -94,7 +94,7 @@ def test_a_useless_encoder_is_left_out(sample, tiny_encoder, monkeypatch, caplog
 
     # With a prior that insists on both engines, the noise is certain to spoil the blend.
     monkeypatch.setattr(EncoderEngine, "_token_logits", noise)
-    monkeypatch.setattr("sayso.model.fit_calibration.most_probable", lambda loss, prior, *_, **__: prior)
+    monkeypatch.setattr("sayso.training.calibration.most_probable", lambda loss, prior, *_, **__: prior)
     rows = list(csv.DictReader(sample.read_text(encoding="utf-8").splitlines()))
     data = {"data": rows[:300], "validation": rows[300:], "test_size": 0}
     tuned, fast = sayso.train(**data, encoder=tiny_encoder, time_limit=0.01), sayso.train(**data, preset="fast")

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import sayso
-from sayso.api import train_model
+from sayso.api.verbs import train_model
 from sayso.datasets.reader import read_dataset
-from sayso.engines.pretrained.download import HubModel
+from sayso.embedding.download import HubModel
 from sayso.labelling.pick import pick, pick_at_random
-from sayso.model.options import TrainOptions
 from sayso.schema import Example, Origin, Preset
+from sayso.training.options import TrainOptions
 from tests.tickets import tickets
 
 NAMES = ["fit", "quality", "comfort", "price", "delivery"]

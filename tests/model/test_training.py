@@ -110,7 +110,7 @@ def test_the_same_data_and_seed_give_the_same_model(sample, review_model, cli, t
 
 
 def test_a_failed_encoder_stops_training_only_if_it_was_asked_for(monkeypatch, tmp_path, caplog):
-    monkeypatch.setattr("sayso.engines.encoder.plan.ENGLISH", str(tmp_path))
+    monkeypatch.setattr("sayso.engines.finetuned.plan.ENGLISH", str(tmp_path))
     rows = tickets(billing=200, login=200)
     assert sayso.train(rows).info["preset"] == "fast"
     assert "Using the fast preset. Cannot load the encoder" in caplog.text

@@ -1,7 +1,7 @@
 import pytest
 
 import sayso
-from sayso.datasets.origin import ORIGIN_COLUMN
+from sayso.datasets.labels.origin import ORIGIN_COLUMN
 from tests.tickets import SUBJECTS, tickets
 
 TEXTS = [ticket["text"] for ticket in tickets(billing=12, login=12, delivery=12)]

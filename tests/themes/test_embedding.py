@@ -1,6 +1,6 @@
 import numpy as np
 
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.embedding.embedder import Embedder
 from sayso.themes import embedding
 from sayso.themes.embedding import CachedEmbedder
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sayso.engines.pretrained.embedder import unit
+from sayso.numerics import unit
 from sayso.themes.surges import find_surges
 
 SUBJECTS = unit(np.random.default_rng(0).normal(size=(12, 32)))

@@ -10,14 +10,14 @@ from sayso.datasets.dataset import Dataset
 from sayso.datasets.reader import read_dataset, read_texts
 from sayso.errors import Message, SaysoError
 from sayso.model.model import Model
-from sayso.model.options import TrainOptions
-from sayso.model.progress import ProgressTracker
-from sayso.model.training import fit_model
 from sayso.predictions.reader import is_raw_export, read_predictions
+from sayso.progress import ProgressTracker
 from sayso.schema import Category, Example, Prediction, Progress, Schema, Task, text_key
 from sayso.tables.options import ReadOptions
 from sayso.text.wording import listed
 from sayso.themes.discover import discover
+from sayso.training.options import TrainOptions
+from sayso.training.train import fit_model
 
 _LEARNT_FROM = 5000  # unlabelled texts. The others are only predicted
 _PREDICTED_AT_ONCE = 1000

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from sayso.batch.batches import Batch, in_batches
-from sayso.datasets.origin import ORIGIN_COLUMN
+from sayso.datasets.labels.origin import ORIGIN_COLUMN
 from sayso.datasets.texts import TextRows, open_texts
 from sayso.errors import Message, SaysoError
 from sayso.schema import Schema

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sayso.batch.batches import Batch
-from sayso.datasets.text_parts import with_evidence_columns
+from sayso.datasets.layout.text_parts import with_evidence_columns
 from sayso.errors import SaysoError
 from sayso.model.model import Model
 from sayso.predictions.writer import Sheet, as_record, json_lines

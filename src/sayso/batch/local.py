@@ -14,7 +14,7 @@ from queue import Queue
 
 from sayso.batch.batches import Batch
 from sayso.batch.labelling import LabelledBatch, Request, label
-from sayso.engines.cores import usable_cores
+from sayso.cores import usable_cores
 from sayso.errors import SaysoError
 from sayso.model.model import Model, load_model
 from sayso.schema import Preset

@@ -21,8 +21,8 @@ def compare(
 
     Example: sayso compare old-model new-model test.csv
     """
+    from sayso.api.comparing import compare_models
     from sayso.cli.tables import show_comparison
-    from sayso.evaluation.comparing import compare_models
     from sayso.model.model import load_model
 
     comparison = compare_models(

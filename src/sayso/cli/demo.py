@@ -24,14 +24,14 @@ def demo(
 
     Example: sayso demo --serve
     """
-    from sayso.api import train_model
+    from sayso.api.verbs import train_model
     from sayso.cli.check import show_understood
     from sayso.cli.progress import progress_bar
     from sayso.cli.tables import show_figures
     from sayso.datasets.reader import read_dataset
     from sayso.model.folder import REPORT, check_destination
-    from sayso.model.options import TrainOptions
     from sayso.tables.export import write_table
+    from sayso.training.options import TrainOptions
 
     folder = out / "model"
     check_destination(folder, force=True)

@@ -27,7 +27,7 @@ def pick(
 
     Example: sayso pick model unlabelled.csv --count 200 --out to-label.xlsx
     """
-    from sayso.datasets.text_parts import with_evidence_columns
+    from sayso.datasets.layout.text_parts import with_evidence_columns
     from sayso.datasets.texts import open_texts
     from sayso.labelling import pick as picking
     from sayso.model.model import load_model

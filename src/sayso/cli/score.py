@@ -20,8 +20,8 @@ def score(
 
     Example: sayso score test.csv predictions.jsonl
     """
+    from sayso.api.scoring import score_files
     from sayso.cli.tables import show_metrics
-    from sayso.evaluation.scoring import score_files
 
     metrics = score_files(truth, predicted, options.read_options(context), notify=notice)
     if as_json:

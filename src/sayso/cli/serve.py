@@ -60,7 +60,7 @@ def serve(
     from sayso.batch.cluster import check_address
     from sayso.server.home import open_home
     from sayso.server.http import listen
-    from sayso.server.routine.webhook.addresses import read_networks
+    from sayso.server.weekly.webhook.addresses import read_networks
 
     if model:
         from sayso.server.single_model.start import serve_model

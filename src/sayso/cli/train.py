@@ -55,9 +55,9 @@ def train(
     from sayso.cli.tables import show_figures
     from sayso.datasets.reader import read_dataset
     from sayso.model.folder import REPORT, check_destination
-    from sayso.model.options import TrainOptions
-    from sayso.model.sources import read_training_data
     from sayso.report.verdicts import not_measured, warnings
+    from sayso.training.options import TrainOptions
+    from sayso.training.sources import read_training_data
 
     if test and test_size:
         raise SaysoError("bad-option", "{@test} and {@test_size} both choose the test rows. Give one of them.")
@@ -74,7 +74,7 @@ def train(
             show_findings(other.findings)
             held_out[role] = other.examples
 
-    from sayso.api import train_model
+    from sayso.api.verbs import train_model
 
     with progress_bar() as progress:
         model = train_model(dataset, plan, progress=progress, notify=notice, **held_out)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sayso.datasets.build import check_limits
-from sayso.datasets.spellings import spelling_key
+from sayso.datasets.labels.spellings import spelling_key
 from sayso.errors import SaysoError
 from sayso.schema import Category, text_key
 from sayso.tables.export import unguarded, write_table

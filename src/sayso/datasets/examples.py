@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
-from sayso.datasets.contents import Contents
-from sayso.datasets.detection.candidates import Candidate, Shape
-from sayso.datasets.detection.layout import as_named
 from sayso.datasets.findings import rows_finding
-from sayso.datasets.labels import LabelReader, ParsedLabels
-from sayso.datasets.origin import origin_in
+from sayso.datasets.label_reader import LabelReader, ParsedLabels
+from sayso.datasets.labels.origin import origin_in
+from sayso.datasets.labels.spellings import spelling_key
+from sayso.datasets.labels.unlabelled import judge_blank_rows
+from sayso.datasets.layout.candidates import Candidate, Shape
+from sayso.datasets.layout.contents import Contents
+from sayso.datasets.layout.layout import as_named
 from sayso.datasets.sources import FileLine
-from sayso.datasets.spellings import spelling_key
-from sayso.datasets.unlabelled import judge_blank_rows
 from sayso.errors import Message, Option
 from sayso.schema import Example, Finding, Origin, Schema, Task
 from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, UNKNOWN_COLUMN

@@ -6,12 +6,12 @@ from typing import Any
 
 from sayso.datasets.build import build_dataset
 from sayso.datasets.categories import read_categories
-from sayso.datasets.contents import Contents, contents_of
 from sayso.datasets.dataset import Dataset, Layout
-from sayso.datasets.detection.candidates import Candidate, Shape
-from sayso.datasets.detection.layout import choose_labels, holds_labels
-from sayso.datasets.detection.notices import about_columns
 from sayso.datasets.examples import ExampleReader
+from sayso.datasets.layout.candidates import Candidate, Shape
+from sayso.datasets.layout.contents import Contents, contents_of
+from sayso.datasets.layout.layout import choose_labels, holds_labels
+from sayso.datasets.layout.notices import about_columns
 from sayso.datasets.sources import open_source
 from sayso.datasets.texts import open_texts
 from sayso.errors import SaysoError

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sayso.datasets.detection.text_column import choose_text_column, columns_of
-from sayso.datasets.text_parts import with_joined_text
+from sayso.datasets.layout.text_column import choose_text_column, columns_of
+from sayso.datasets.layout.text_parts import with_joined_text
 from sayso.errors import Message
 from sayso.schema import Finding, Schema, text_key
 from sayso.tables.cells import TableRow, take_sample

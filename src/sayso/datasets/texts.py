@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from sayso.datasets.detection.text_column import choose_text_column, columns_of
+from sayso.datasets.layout.text_column import choose_text_column, columns_of
 from sayso.datasets.sources import FileLine, open_source
 from sayso.schema import Example, Finding, Schema
 from sayso.tables.cells import TableRow, take_sample

@@ -5,18 +5,16 @@ Each question is answered in two steps: does it apply (presence), and if so with
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sayso.numerics import Floats, Ints
+from sayso.progress import ProgressCallback
 from sayso.schema import Example, Label, Schema, Task
 from sayso.text.phrases import Phrases
-
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
 
 # Targets hold the index of the chosen label, or one of these.
 ABSENT = -1
@@ -59,14 +57,6 @@ class LogitSource(Protocol):
 class Engine(LogitSource, Protocol):
     def files(self) -> dict[str, bytes]:
         """The engine's part of a model folder."""
-
-
-# Called with the share of a step that is done.
-ProgressCallback = Callable[[float], None]
-
-
-def part_of(report: ProgressCallback, start: float, share: float) -> ProgressCallback:
-    return lambda done: report(start + share * done)
 
 
 class Trainer(ABC):

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from sayso.engines.interface import EngineOutput, Logits, LogitSource
-from sayso.engines.logmath import grouped_softmax, log_sigmoid, log_softmax
+from sayso.numerics import grouped_softmax, log_sigmoid, log_softmax
 from sayso.text.phrases import Phrases, Span
 
 # Passages less relevant than this, on a log scale, have no say: hundreds of them would outvote the one that matters.

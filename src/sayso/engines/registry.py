@@ -9,8 +9,8 @@ from sayso.schema import Schema
 # Each is imported only when a model needs it. Its files in a model folder start with its name and a hyphen.
 _LOADERS = {
     "ngram": "sayso.engines.ngram.engine:NgramEngine.from_files",
-    "encoder": "sayso.engines.encoder.engine:EncoderEngine",
-    "second-encoder": "sayso.engines.encoder.engine:second_encoder",
+    "encoder": "sayso.engines.finetuned.engine:EncoderEngine",
+    "second-encoder": "sayso.engines.finetuned.engine:second_encoder",
     "prototype": "sayso.engines.prototype.engine:PrototypeEngine.from_files",
 }
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sayso.engines.interface import ABSENT, UNKNOWN, Floats, Ints, targets_of
-from sayso.engines.logmath import log_odds, sigmoid
+from sayso.engines.interface import ABSENT, UNKNOWN, targets_of
 from sayso.errors import Message, SaysoError
 from sayso.labelling.out_of_fold import out_of_fold_probabilities
 from sayso.model.calibration import Probabilities
+from sayso.numerics import Floats, Ints, log_odds, sigmoid
 from sayso.schema import NONE, Example, Finding, Progress, Schema, Task, text_key
 from sayso.text.wording import counted, quoted
 

@@ -4,17 +4,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sayso.datasets.split import folds
-from sayso.engines.interface import Ints, Logits, ProgressCallback
+from sayso.engines.interface import Logits
 from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.engines.prototype.trainer import PrototypeTrainer
 from sayso.errors import Message, SaysoError
 from sayso.labelling.vector_models import embed, vector_logits
 from sayso.model.calibration import Probabilities
-from sayso.model.fit_calibration import calibrate
-from sayso.model.progress import ProgressTracker
+from sayso.numerics import Ints
+from sayso.progress import ProgressCallback, ProgressTracker
 from sayso.schema import Example, Progress, Schema, Task
 from sayso.text.phrases import Phrases
+from sayso.training.calibration import calibrate
+from sayso.training.split import folds
 
 _FOLDS = 5
 # Learns from the first rows, and answers for the second.

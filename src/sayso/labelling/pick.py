@@ -10,12 +10,13 @@ from itertools import islice
 
 import numpy as np
 
-from sayso.datasets.origin import marked
-from sayso.engines.interface import Floats, choice_count, label_at
+from sayso.datasets.labels.origin import marked
+from sayso.engines.interface import choice_count, label_at
 from sayso.errors import SaysoError
 from sayso.labelling.variety import covering
 from sayso.model.held_out import probabilities_of
 from sayso.model.model import Model
+from sayso.numerics import Floats
 from sayso.schema import Example, Origin, Prediction, Task, text_key
 
 MOST_PICKS = 10_000

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from sayso.engines.interface import Floats, Ints
 from sayso.engines.ngram.features import Vocabulary, count_ngrams, document_frequency
+from sayso.numerics import Floats, Ints
 from sayso.text.phrases import Phrases
 
 _CHARACTERS = 1_000  # of a text, enough to tell what it is like

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits, ProgressCallback
-from sayso.engines.pretrained.embedder import Embedder, unit
+from sayso.embedding.embedder import Embedder
+from sayso.engines.interface import UNKNOWN, Logits
+from sayso.numerics import Floats, Ints, unit
+from sayso.progress import ProgressCallback
 from sayso.schema import Schema, Task
 
 _INVERSE_PENALTY = 10

@@ -1,1 +1,1 @@
-"""Train, calibrate, decide, find evidence, save and load."""
+"""Load a model, predict, calibrate, find evidence and evaluate."""

@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sayso.engines.interface import UNKNOWN, Floats, Ints, Logits
-from sayso.engines.logmath import log_odds, sigmoid, softmax
+from sayso.engines.interface import UNKNOWN, Logits
 from sayso.model.context import choice_in_context, presence_in_context
+from sayso.numerics import Floats, Ints, log_odds, sigmoid, softmax
 from sayso.schema import Task
 
 # With fewer held-out examples than this, nobody has checked that a confidence holds.

@@ -6,9 +6,9 @@ brings more, and in others praise comes with a "but". A few weights, fitted on h
 
 import numpy as np
 
-from sayso.engines.interface import UNKNOWN, Floats, Ints
-from sayso.engines.logmath import log_odds, log_sigmoid, log_softmax, sigmoid, softmax
-from sayso.engines.optimise import most_probable
+from sayso.engines.interface import UNKNOWN
+from sayso.numerics import Floats, Ints, log_odds, log_sigmoid, log_softmax, sigmoid, softmax
+from sayso.optimise import most_probable
 
 # With fewer held-out rows, the weights would mostly flatter the figures that come from those same rows.
 FEWEST_ROWS = 100

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sayso.engines.interface import EngineOutput, Ints
+from sayso.engines.interface import EngineOutput
+from sayso.numerics import Ints
 from sayso.schema import Evidence, Task
 from sayso.text.phrases import Phrases, trimmed
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from sayso.datasets.text_parts import with_evidence_columns
+from sayso.datasets.layout.text_parts import with_evidence_columns
 from sayso.datasets.texts import open_texts
 from sayso.errors import SaysoError
 from sayso.model.keywords import read_options

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 from safetensors import numpy as safetensors
 
-from sayso.engines.interface import UNKNOWN, Floats, Ints, targets_of
+from sayso.engines.interface import UNKNOWN, targets_of
+from sayso.numerics import Floats, Ints
 from sayso.schema import Example, Origin, Prediction, Schema, Task, labels_of
 
 _MOST_ROWS = 3_000

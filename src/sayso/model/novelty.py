@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from sayso.engines.interface import EngineOutput, Floats
-from sayso.engines.logmath import log_odds
+from sayso.engines.interface import EngineOutput
 from sayso.model.calibration import Probabilities
+from sayso.numerics import Floats, log_odds
 from sayso.schema import Task
 
 # With fewer, the share would be too rough to mean the same for every model.

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from sayso.engines.interface import EngineOutput, Floats, Logits, LogitSource, choice_count, label_at
+from sayso.engines.interface import EngineOutput, Logits, LogitSource, choice_count, label_at
 from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration, Probabilities
 from sayso.model.evidence import find_evidence
 from sayso.model.novelty import UNFAMILIAR, Novelty
 from sayso.model.untaught import deferring
+from sayso.numerics import Floats
 from sayso.schema import Answer, Prediction, Schema, Task
 from sayso.text.phrases import Phrases
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from sayso.engines.interface import Ints
+from sayso.numerics import Ints
 from sayso.schema import text_key
 
 

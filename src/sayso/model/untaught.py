@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sayso.engines.interface import EngineOutput, Floats, Ints, Logits
-from sayso.engines.logmath import log_softmax
+from sayso.engines.interface import EngineOutput, Logits
+from sayso.numerics import Floats, Ints, log_softmax
 from sayso.schema import Schema, Task
 
 _FEWEST_EXAMPLES = 3

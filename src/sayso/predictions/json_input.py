@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from sayso.datasets.build import build_dataset
-from sayso.datasets.spellings import Spellings
+from sayso.datasets.labels.spellings import Spellings
 from sayso.errors import SaysoError
 from sayso.predictions.writer import as_record
 from sayso.schema import NONE, Answer, Evidence, Example, Prediction, Schema, Task, labels_of, text_key

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sayso.datasets.origin import ORIGIN_COLUMN
+from sayso.datasets.labels.origin import ORIGIN_COLUMN
+from sayso.datasets.layout.text_parts import with_evidence_columns
 from sayso.datasets.reader import has_labels, read_dataset
 from sayso.datasets.sources import open_source
-from sayso.datasets.text_parts import with_evidence_columns
 from sayso.errors import SaysoError
 from sayso.predictions.json_input import holds_json_predictions, read_json_predictions, read_prediction_records
 from sayso.predictions.writer import (

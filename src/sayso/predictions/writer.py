@@ -11,7 +11,7 @@ from itertools import chain, compress, islice
 from pathlib import Path
 from typing import Any, Self
 
-from sayso.datasets.text_parts import BETWEEN_HEADINGS
+from sayso.datasets.layout.text_parts import BETWEEN_HEADINGS
 from sayso.schema import Answer, Finding, Prediction, Schema, Task, text_key
 from sayso.tables.cells import TypedCell
 from sayso.tables.column_roles import EVIDENCE_IN, PREDICTED

@@ -1,9 +1,9 @@
 """The stand-alone page that says how good a model is."""
 
-from sayso.model.summary import ModelSummary
 from sayso.report import confusion, fragments, verdicts, wording
 from sayso.report.evidence import highlighted
 from sayso.report.rendering import render
+from sayso.training.summary import ModelSummary
 
 # A map or a table for each of hundreds of categories or labels would make the page huge, and nobody would read them.
 _PARTS_SHOWN = 40

@@ -39,7 +39,7 @@ INSTALLED_APPS = [
     "sayso.server.accounts",
     "sayso.server.comprehend",
     "sayso.server.allganize",
-    "sayso.server.routine",
+    "sayso.server.weekly",
 ]
 MIDDLEWARE = [
     "sayso.server.middleware.observe",

@@ -18,7 +18,7 @@ from sayso.errors import SaysoError
 from sayso.server import http, limits, logs
 from sayso.server.accounts.invitations import first_account_path
 from sayso.server.jobs.runner import Runner
-from sayso.server.routine.clock import Clock
+from sayso.server.weekly.clock import Clock
 from sayso.server.workspace.tidying import tidy
 
 

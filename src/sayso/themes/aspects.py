@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sayso.engines.interface import Floats
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.embedding.embedder import Embedder
+from sayso.numerics import Floats
 from sayso.themes.candidates import Aspect, candidate_aspects, things_reviewed
 from sayso.themes.tone import GENERAL_REMARKS, tone_directions
 from sayso.themes.vectors import Space, centre_of

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.embedding.embedder import Embedder
 from sayso.text.ngrams import Gram
 from sayso.text.scripts import is_english, script_of
 from sayso.text.tokens import is_unspaced, keys

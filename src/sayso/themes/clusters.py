@@ -7,8 +7,7 @@ from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import silhouette_score
 
-from sayso.engines.interface import Floats
-from sayso.engines.pretrained.embedder import unit
+from sayso.numerics import Floats, unit
 from sayso.themes.vectors import Positions, Space, centre_of, nearest
 
 # Building the tree takes time and memory that grow with the square of this.

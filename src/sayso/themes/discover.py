@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from sayso.engines.interface import Floats
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.embedding.embedder import Embedder
 from sayso.errors import SaysoError
-from sayso.model.progress import ProgressTracker
+from sayso.numerics import Floats
+from sayso.progress import ProgressTracker
 from sayso.schema import MAX_CATEGORIES, Category, Progress, Task, text_key
 from sayso.themes import aspects, clusters
 from sayso.themes.embedding import CachedEmbedder

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from sayso.engines.interface import Floats, ProgressCallback
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.embedding.embedder import Embedder
+from sayso.numerics import Floats
+from sayso.progress import ProgressCallback
 
 _MOST_KEPT = 50_000  # about 100 MB
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sayso.engines.interface import Floats
-from sayso.engines.pretrained.embedder import Embedder
-from sayso.model.progress import ProgressTracker
+from sayso.embedding.embedder import Embedder
+from sayso.numerics import Floats
+from sayso.progress import ProgressTracker
 from sayso.schema import Progress, text_key
 from sayso.themes.embedding import CachedEmbedder
 from sayso.themes.naming import Describer

@@ -10,8 +10,8 @@ from statistics import mean
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from sayso.engines.interface import Floats
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.embedding.embedder import Embedder
+from sayso.numerics import Floats
 from sayso.text.ngrams import Gram
 from sayso.text.stop_words import NEVER_FIRST, NEVER_LAST, TOO_BLAND
 from sayso.text.tokens import is_unspaced, keys

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sayso.engines.interface import Floats
+from sayso.numerics import Floats
 from sayso.text.tokens import keys
 from sayso.themes.pieces import phrases_of
 from sayso.themes.vectors import centre_of

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from sayso.engines.interface import Floats
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.embedding.embedder import Embedder
+from sayso.numerics import Floats
 from sayso.text.tokens import keys
 from sayso.themes.candidates import things_reviewed, vague_nouns, words_for_staff
 from sayso.themes.clusters import MOST_TEXTS, find_clusters

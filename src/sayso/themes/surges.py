@@ -13,8 +13,7 @@ from scipy import sparse
 from scipy.special import xlogy
 from scipy.stats import hypergeom
 
-from sayso.engines.interface import Floats
-from sayso.engines.pretrained.embedder import unit
+from sayso.numerics import Floats, unit
 from sayso.themes.vectors import Positions, centre_of, nearest
 
 Flags = NDArray[np.bool_]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sayso.engines.interface import Floats
+from sayso.numerics import Floats
 from sayso.schema import Category
 from sayso.serialization import to_json
 from sayso.themes.pieces import Pieces

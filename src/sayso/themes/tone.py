@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sayso.engines.interface import Floats
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.embedding.embedder import Embedder
+from sayso.numerics import Floats
 from sayso.themes.pieces import sample_pieces, whole
 from sayso.themes.vectors import centre_of
 

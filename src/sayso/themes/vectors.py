@@ -6,8 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sayso.engines.interface import Floats
-from sayso.engines.pretrained.embedder import unit
+from sayso.numerics import Floats, unit
 
 Positions = NDArray[np.intp]
 

@@ -6,7 +6,7 @@ import random
 import pytest
 from django.contrib.auth.models import User
 
-from sayso.engines.pretrained import embedder
+from sayso.embedding import embedder
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import erasing
 from sayso.server.workspace.themes import proposals

@@ -2,13 +2,13 @@
 
 import pytest
 
-from sayso.api import train_model
+from sayso.api.verbs import train_model
 from sayso.datasets.build import build_dataset
-from sayso.model.options import TrainOptions
 from sayso.schema import Example, Origin, Preset, Task
 from sayso.server.accounts import keys
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.versions import archives, versions
+from sayso.training.options import TrainOptions
 
 ARN = "arn:aws:comprehend:us-east-1:123456789012:document-classifier/new/version/1"
 

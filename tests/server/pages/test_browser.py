@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from sayso.model.options import can_finetune
+from sayso.training.options import can_finetune
 from tests.tickets import tickets
 
 PATIENCE_MS = 60_000

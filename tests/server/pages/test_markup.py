@@ -31,7 +31,7 @@ def marked_rows(task):
 
 @pytest.mark.parametrize("task", ["review", "multi-class", "multi-label"])
 def test_markup_shows_as_text_on_every_page(task, client, run_jobs, monkeypatch):
-    monkeypatch.setattr("sayso.engines.encoder.plan.can_finetune", lambda: False)
+    monkeypatch.setattr("sayso.engines.finetuned.plan.can_finetune", lambda: False)
     user = User.objects.create_superuser("analyst")
     project = projects.create_project("shop", title=MARKUP, task=task)
     access.set_member(project, user, "owner")

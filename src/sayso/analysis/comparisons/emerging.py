@@ -11,7 +11,7 @@ from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.periods import Period
 from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.shares.estimator import Estimator
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.embedding.embedder import Embedder
 from sayso.schema import Progress
 from sayso.themes.emerging import EmergingTheme, find_emerging
 

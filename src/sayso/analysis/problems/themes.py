@@ -9,7 +9,7 @@ from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.significance import p_value
 from sayso.analysis.comparisons.trends import Timeline, Trend
 from sayso.analysis.problems.quotes import Quote, Quoter
-from sayso.engines.pretrained.embedder import Embedder
+from sayso.embedding.embedder import Embedder
 from sayso.text.phrases import name_in_words
 from sayso.themes.sub_themes import sub_themes
 from sayso.themes.theme import Theme

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sayso.datasets.findings import rows_finding
-from sayso.datasets.joined import find_delimiter
+from sayso.datasets.labels.joined import find_delimiter
 from sayso.errors import Message, Option
 from sayso.schema import Example, Finding, Schema, Task, text_key
 from sayso.text.wording import quoted

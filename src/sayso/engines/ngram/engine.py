@@ -5,9 +5,9 @@ from typing import Self
 import numpy as np
 
 from sayso.engines.arrays import array_bytes, read_array
-from sayso.engines.interface import EngineOutput, Floats, Ints, Logits, choice_count
-from sayso.engines.logmath import grouped_softmax, log_sigmoid, log_softmax
+from sayso.engines.interface import EngineOutput, Logits, choice_count
 from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams
+from sayso.numerics import Floats, Ints, grouped_softmax, log_sigmoid, log_softmax
 from sayso.schema import Schema, Task
 from sayso.text.phrases import Phrases
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from sayso.engines.interface import Floats, Ints
+from sayso.numerics import Floats, Ints
 from sayso.text.phrases import Phrases
 
 # Stored models hold these hashes, so nothing here may change without a new format version.

@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from sayso.engines.interface import Floats, Ints
 from sayso.engines.ngram.features import Vocabulary, word_buckets
+from sayso.numerics import Floats, Ints
 from sayso.text.opinion_words import COMPLAINTS, PRAISE
 
 _NEGATIONS = ("not", "never", "no", "wasn't", "isn't", "don't", "didn't")

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from sayso.engines.interface import Floats, Ints
+from sayso.numerics import Floats, Ints
 
 _LOGITS_PER_MARGIN = 4.0
 _CERTAIN = 8.0  # the logit of an answer that no training row contradicts

@@ -5,11 +5,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
-from sayso.engines.interface import UNKNOWN, Floats, Ints, ProgressCallback, Trainer, choice_count
+from sayso.engines.interface import UNKNOWN, Trainer, choice_count
 from sayso.engines.ngram.engine import FOCUS_SHARE, NgramEngine, focus_of
 from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams, document_frequency, sum_by_text
 from sayso.engines.ngram.opinions import opinion_buckets, opinion_sums
 from sayso.engines.ngram.svm import fit_choices, fit_presence, fit_steps
+from sayso.numerics import Floats, Ints
+from sayso.progress import ProgressCallback
 from sayso.schema import Schema, Task
 from sayso.text.phrases import Phrases
 from sayso.text.scripts import is_english

@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 from safetensors import numpy as safetensors
 
-from sayso.engines.interface import EngineOutput, Floats, Ints, Logits
-from sayso.engines.logmath import grouped_log_sum, grouped_softmax, log_sigmoid, log_softmax
+from sayso.engines.interface import EngineOutput, Logits
 from sayso.engines.prototype.names import NameMatcher
 from sayso.engines.prototype.space import TextSpace
 from sayso.engines.prototype.vectors import Encoders
+from sayso.numerics import Floats, Ints, grouped_log_sum, grouped_softmax, log_sigmoid, log_softmax
 from sayso.schema import Schema, Task
 from sayso.text.phrases import Phrases
 

@@ -7,11 +7,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sayso.engines.interface import UNKNOWN, Floats, Ints
-from sayso.engines.logmath import grouped_log_sum, grouped_softmax, log_sigmoid, log_softmax, sigmoid, softmax
-from sayso.engines.optimise import most_probable
-from sayso.engines.pretrained.embedder import unit
+from sayso.engines.interface import UNKNOWN
 from sayso.engines.prototype.engine import linear, text_means
+from sayso.numerics import (
+    Floats,
+    Ints,
+    grouped_log_sum,
+    grouped_softmax,
+    log_sigmoid,
+    log_softmax,
+    sigmoid,
+    softmax,
+    unit,
+)
+from sayso.optimise import most_probable
 
 _TOPIC_SPREAD = 3.5
 _TRUST_SPREAD = 0.25

@@ -10,11 +10,9 @@ from typing import Self
 
 import numpy as np
 
-from sayso.engines.interface import Floats, Ints
-from sayso.engines.logmath import log_softmax, softmax
-from sayso.engines.pretrained.embedder import unit
 from sayso.engines.prototype.space import TextSpace
 from sayso.engines.prototype.vectors import Encoders, Vectors
+from sayso.numerics import Floats, Ints, log_softmax, softmax, unit
 from sayso.schema import Category
 from sayso.text.phrases import name_in_words
 

@@ -5,9 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from sayso.engines.interface import Floats
-from sayso.engines.pretrained.embedder import unit
 from sayso.engines.prototype.vectors import Vectors
+from sayso.numerics import Floats, unit
 
 _NEIGHBOURS = 10
 _MOST_LANDMARKS = 5_000

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sayso.engines.interface import Floats
 from sayso.engines.prototype.vectors import Encoders, Vectors
+from sayso.numerics import Floats
 from sayso.text.sentiment_words import Tone, scale_tones
 
 _PRAISE = """

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sayso.engines.interface import UNKNOWN, Floats, Ints, ProgressCallback, Trainer, choice_count
-from sayso.engines.logmath import grouped_softmax, sigmoid
+from sayso.engines.interface import UNKNOWN, Trainer, choice_count
 from sayso.engines.prototype import fitting
 from sayso.engines.prototype.engine import PrototypeEngine, PrototypeWeights, linear
 from sayso.engines.prototype.names import NameMatcher, category_vectors
 from sayso.engines.prototype.space import TextSpace
 from sayso.engines.prototype.tone import anchors, tone_axes, tone_prior
 from sayso.engines.prototype.vectors import Encoders
+from sayso.numerics import Floats, Ints, grouped_softmax, sigmoid
+from sayso.progress import ProgressCallback
 from sayso.schema import Category, Schema, Task
 from sayso.text.phrases import Phrases
 

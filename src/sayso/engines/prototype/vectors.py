@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from sayso.engines.interface import Floats, Ints, ProgressCallback
-from sayso.engines.pretrained.embedder import ENGLISH, ENGLISH_TONE, MULTILINGUAL, Embedder, unit
-from sayso.engines.transformer.frozen import FrozenTransformer
+from sayso.embedding.embedder import ENGLISH, ENGLISH_TONE, MULTILINGUAL, Embedder
+from sayso.embedding.transformer.frozen import FrozenTransformer
+from sayso.numerics import Floats, Ints, unit
+from sayso.progress import ProgressCallback
 from sayso.text.scripts import is_english, script_of
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from sayso.batch.partial import PartialOutput, partial_output
-from sayso.datasets.origin import marked
-from sayso.datasets.text_parts import with_evidence_columns
+from sayso.datasets.labels.origin import marked
+from sayso.datasets.layout.text_parts import with_evidence_columns
 from sayso.datasets.texts import TextRows
 from sayso.errors import Message, SaysoError
 from sayso.labelling.llm.client import LanguageModel

@@ -11,9 +11,9 @@ from sayso.server.api.paging import Id, Listing, Paging, page_of
 from sayso.server.api.shapes import Body, JobJson, Shape
 from sayso.server.api.uploads import UploadJson
 from sayso.server.errors import NotFound
-from sayso.server.routine import alerts, arrivals, checks, drift, options, retraining
-from sayso.server.routine.models import Alert, AlertKind, DeliveryStatus, Webhook
-from sayso.server.routine.webhook import deliveries, messages
+from sayso.server.weekly import alerts, arrivals, checks, drift, options, retraining
+from sayso.server.weekly.models import Alert, AlertKind, DeliveryStatus, Webhook
+from sayso.server.weekly.webhook import deliveries, messages
 from sayso.server.workspace.models import Project
 
 router = Router(tags=["every week"])

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from sayso.api import train_model
+from sayso.api.verbs import train_model
 from sayso.batch.cluster import connected
 from sayso.datasets.dataset import Dataset
 from sayso.errors import SaysoError
 from sayso.model.model import Model, load_model
-from sayso.model.options import TrainOptions
 from sayso.schema import Example, Progress
+from sayso.training.options import TrainOptions
 
 MAX_ATTEMPTS = 4
 

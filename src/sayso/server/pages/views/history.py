@@ -9,7 +9,6 @@ from django.shortcuts import redirect
 from markupsafe import Markup
 
 from sayso.metrics.evaluation import Evaluation
-from sayso.model.options import can_finetune
 from sayso.report.charts import Point, Series, line_chart
 from sayso.report.rendering import percent
 from sayso.serialization import from_json
@@ -21,6 +20,7 @@ from sayso.server.pages.wording import explained
 from sayso.server.workspace.models import Project, Role, Version, VersionStatus
 from sayso.server.workspace.rows import search
 from sayso.server.workspace.versions import archives, from_names, names, training, versions
+from sayso.training.options import can_finetune
 
 CAPPED_SKEW = 10
 _UNFINISHED = (VersionStatus.QUEUED, VersionStatus.TRAINING)

@@ -15,7 +15,7 @@ from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.table import entry_of_example, table_for
 from sayso.server.pages.wording import as_field, explained
-from sayso.server.routine.options import routine_of
+from sayso.server.weekly.options import routine_of
 from sayso.server.workspace.models import Project, Role, Split, Upload, UploadStatus
 from sayso.server.workspace.themes import proposals
 from sayso.server.workspace.uploads import uploads

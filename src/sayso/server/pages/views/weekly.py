@@ -7,9 +7,9 @@ from sayso.server.accounts.invitations import public_address
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project
-from sayso.server.routine import alerts, checks, drift, options, retraining
-from sayso.server.routine.webhook import deliveries, messages
-from sayso.server.routine.window import days_name
+from sayso.server.weekly import alerts, checks, drift, options, retraining
+from sayso.server.weekly.webhook import deliveries, messages
+from sayso.server.weekly.window import days_name
 from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.versions import inferences
 

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from django.conf import settings
 
-from sayso.datasets.origin import ORIGIN_COLUMN
+from sayso.datasets.labels.origin import ORIGIN_COLUMN
 from sayso.predictions.writer import json_lines
 from sayso.schema import NONE, Labels, Origin, Task, labels_of
 from sayso.server.workspace.models import Project, Split

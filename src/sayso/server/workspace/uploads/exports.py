@@ -9,7 +9,7 @@ from typing import Any
 
 from sayso.datasets.build import build_dataset
 from sayso.datasets.dataset import Dataset, Layout
-from sayso.datasets.origin import origin_in
+from sayso.datasets.labels.origin import origin_in
 from sayso.errors import SaysoError
 from sayso.schema import NONE, Example, Label, Origin, Schema, Task, text_key
 from sayso.serialization import from_json

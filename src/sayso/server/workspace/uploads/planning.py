@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from sayso.datasets.build import check_limits
-from sayso.datasets.split import split
 from sayso.errors import SaysoError
 from sayso.schema import Example, Origin, Schema, Task
 from sayso.server.errors import Conflict
@@ -23,6 +22,7 @@ from sayso.server.workspace.uploads.effects import RANDOM, CellDifference, Effec
 from sayso.server.workspace.uploads.matching import Comparable
 from sayso.server.workspace.versions.training import TEST_SHARE
 from sayso.tables.column_roles import SPLIT_COLUMN, is_output
+from sayso.training.split import split
 
 
 @dataclass(slots=True)

@@ -12,10 +12,7 @@ from django.conf import settings
 
 from sayso.datasets.build import build_dataset
 from sayso.datasets.dataset import Dataset
-from sayso.datasets.split import split
 from sayso.errors import Message, SaysoError
-from sayso.model.options import TrainOptions
-from sayso.model.options import default_preset as installed_preset
 from sayso.schema import Example, Finding, Origin, Preset, Task
 from sayso.server.errors import Conflict
 from sayso.server.jobs import queue
@@ -26,6 +23,9 @@ from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows.reading import examples_of
 from sayso.server.workspace.rows.traces import Traces
 from sayso.server.workspace.versions import from_names, snapshots, versions
+from sayso.training.options import TrainOptions
+from sayso.training.options import default_preset as installed_preset
+from sayso.training.split import split
 
 if TYPE_CHECKING:
     from sayso.model.model import Model
@@ -167,7 +167,7 @@ def new_model_folder() -> Path:
 
 
 def _train(job: Job, dataset: Dataset, test: Sequence[Example], folder: Path) -> "Model":
-    from sayso.api import train_model
+    from sayso.api.verbs import train_model
     from sayso.server.jobs.remote import train_on_ray
 
     train = partial(train_on_ray, settings.RAY_ADDRESS) if settings.RAY_ADDRESS else train_model

@@ -1,0 +1,1 @@
+"""The public verbs, which Python, the command line and the server share."""

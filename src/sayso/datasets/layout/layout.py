@@ -1,0 +1,224 @@
+"""Which columns are the labels: those that options name, those that a model expects, or the likeliest ones."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sayso.datasets.labels.origin import ORIGIN_COLUMN
+from sayso.datasets.layout.candidates import Candidate, Shape, Strength, changes_within_a_text, find_candidates
+from sayso.datasets.layout.columns import LABEL_ROLES, Column
+from sayso.datasets.layout.contents import Contents
+from sayso.datasets.layout.expected import matching_names, matching_schema
+from sayso.datasets.layout.refusals import ambiguity_error, check_headings, no_labels_error
+from sayso.datasets.layout.terms import term_columns, terms_error
+from sayso.errors import Message, SaysoError
+from sayso.schema import Finding, Schema, Task, text_key
+from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output, names_a_rating, names_a_variant, role_of
+from sayso.tables.options import ReadOptions
+from sayso.tables.table import Table
+from sayso.text.wording import listed, quoted
+
+_SHAPES = {
+    Task.MULTI_CLASS: (Shape.LABELS,),
+    Task.MULTI_LABEL: (Shape.LABELS, Shape.FLAGS),
+    Task.REVIEW: (Shape.CATEGORIES, Shape.MENTION_ROWS, Shape.MENTION_LISTS),
+}
+NO_LABELS = Candidate(Shape.LABELS, ())
+
+
+def choose_labels(
+    contents: Contents, options: ReadOptions, like: Schema | None, names: Sequence[str], *, keep_empty: bool = False
+) -> Candidate:
+    """With the `names` of a categories file, there may be no labels. `keep_empty` keeps every unused category."""
+    table, text, task = contents.table, contents.text, like.task if like else options.task
+    if options.label_columns:
+        return as_named(text, _named_columns(contents, options.label_columns), task)
+    given = [column for column in contents.beside_text if not is_output(column.heading)]
+    terms = term_columns(text, given, [*names, *(like.questions if like else ())])
+    if terms and names and not any(column.role is ColumnRole.CATEGORY for column in given if column not in terms):
+        return NO_LABELS
+    candidates = _likeliest(contents, [column for column in given if column not in terms], task, like, names)
+    if terms and not names and not any(each.shape in _SHAPES[Task.REVIEW] and each.columns[1:] for each in candidates):
+        raise terms_error(table.name, terms[0])
+    if not candidates and names:
+        return NO_LABELS
+    if not candidates and (only := _only_other_column(given)) and task is not Task.REVIEW:
+        candidates = [Candidate(Shape.LABELS, (only,))]
+        message = "Took {column} for the labels, since it is the only column beside the texts."
+        table.findings.append(Finding("only-column", "notice", Message(message, column=quoted(only.heading))))
+    if not candidates:
+        raise no_labels_error(table, text, given, task)
+    if len(candidates) > 1:
+        raise ambiguity_error(table, candidates, task)
+    check_headings(table, candidates[0])
+    return candidates[0] if like else _with_unused_categories(candidates[0], contents.columns, keep_empty)
+
+
+def holds_labels(contents: Contents, options: ReadOptions) -> bool:
+    """Columns that could only just be labels, such as a "Trip type" beside stars, are a raw export's details."""
+    if options.label_columns:
+        return True
+    given = [column for column in contents.beside_text if not is_output(column.heading)]
+    candidates = _likeliest(contents, given, options.task, None, ())
+    strength = max((each.strength for each in candidates), default=Strength.LAST_RESORT)
+    if strength is Strength.CLEAR:
+        return True
+    if len(candidates) != 1:
+        return strength is Strength.LIKELY and not _has_ratings(given)
+    first, *others = candidates[0].columns
+    is_a_kind_of_thing = first.role is ColumnRole.TOPIC and role_of(first.heading.replace("_", " ").split()[0]) is None
+    return bool(strength) and not (is_a_kind_of_thing and not others and _has_ratings(given))
+
+
+def _has_ratings(columns: Sequence[Column]) -> bool:
+    return any(names_a_rating(column.heading) and column.is_full for column in columns)
+
+
+def _likeliest(
+    contents: Contents, given: Sequence[Column], task: Task | None, like: Schema | None, names: Sequence[str]
+) -> list[Candidate]:
+    text, export = contents.text, contents.export
+    if made := [column for column in given if export and column.heading in export.label_columns]:
+        if len(made) == 1 or task is Task.MULTI_LABEL:
+            return [as_named(text, made, task)]
+        given = made
+    marks = next((column for column in contents.columns if column.heading == ORIGIN_COLUMN), None)
+    if marks and (unmarked := [at for at, cell in enumerate(marks.cells) if not cell.strip()]):
+        # The columns that only picked rows brought along are their details.
+        given = [one for one in given if one.is_empty or any(one.cells[at].strip() for at in unmarked)]
+    candidates = _candidates(text, given, task, like)
+    if names:
+        candidates = matching_names(text, given, candidates, task, names)
+    elif task is None:
+        candidates = _without_variants(candidates, given)
+    candidates = _strongest(candidates)
+    if predicted := [column for column in contents.columns if column.heading.startswith(PREDICTED)]:
+        candidates = _beside_predictions(candidates, given, as_named(text, predicted, task), marks)
+    return candidates
+
+
+def _named_columns(contents: Contents, wanted: Sequence[str]) -> list[Column]:
+    table = contents.table
+    headings = dict.fromkeys(_find_named(table, name) for name in wanted)
+    if both := headings.keys() & {contents.text.heading, *table.text_columns}:
+        message = "{column} cannot be both the text and a label. Check {@label_columns}."
+        raise SaysoError("bad-option", message, column=quoted(min(both)))
+    return [contents.columns[table.header.index(heading)] for heading in headings]
+
+
+def _without_variants(candidates: list[Candidate], columns: Sequence[Column]) -> list[Candidate]:
+    """Nothing says that a shop's colours or models are labels but that they recur."""
+    weak = [each for each in candidates if each.shape is Shape.LABELS and each.strength <= Strength.POSSIBLE]
+    variants = [each for each in weak if len(columns) > 1 and names_a_variant(each.columns[0].heading)]
+    is_a_shops = _has_ratings(columns) and any(column.holds_dates for column in columns)
+    if is_a_shops and all(each.columns[0].is_full for each in weak):
+        variants = weak
+    return [each for each in candidates if each not in variants]
+
+
+def _with_unused_categories(candidate: Candidate, columns: Sequence[Column], anywhere: bool) -> Candidate:
+    """An empty column between categories is a category that no text has mentioned yet."""
+    if candidate.shape is not Shape.CATEGORIES:
+        return candidate
+    chosen = set(candidate.columns)
+    places = [place for place, column in enumerate(columns) if column in chosen]
+    chosen.update(
+        column for column in (columns if anywhere else columns[places[0] : places[-1]]) if column.is_unused_category
+    )
+    return replace(candidate, columns=tuple(column for column in columns if column in chosen))
+
+
+def _only_other_column(columns: Sequence[Column]) -> Column | None:
+    """A table of nothing but texts and stars asks for the stars to be learnt."""
+    others = [column for column in columns if not (column.unheaded and (column.is_counter or column.is_empty))]
+    return others[0] if len(others) == 1 and others[0].could_be_labels and len(others[0].counts) > 1 else None
+
+
+def _find_named(table: Table, wanted: str) -> str:
+    headings = set(map(text_key, table.header))
+    only_predicted = text_key(wanted) not in headings and text_key(PREDICTED + wanted) in headings
+    return table.find(PREDICTED + wanted if only_predicted else wanted)
+
+
+def as_named(text: Column, columns: Sequence[Column], task: Task | None) -> Candidate:
+    """The shape of columns that are known to be the labels."""
+    chosen = tuple(columns)
+    filled = [column for column in columns if column.counts]
+    if len(columns) == 1:
+        if columns[0].holds_mentions and task in (None, Task.REVIEW):
+            return Candidate(Shape.MENTION_LISTS, chosen)
+        if task is Task.MULTI_LABEL and columns[0].holds_flags and columns[0].role not in LABEL_ROLES:
+            return Candidate(Shape.FLAGS, chosen)
+        return Candidate(Shape.CATEGORIES if task is Task.REVIEW else Shape.LABELS, chosen)
+    if task is Task.MULTI_CLASS:
+        message = "A multi-class task has one label column; found {columns}. Name one with {@label_columns}."
+        raise SaysoError("bad-option", message, columns=listed(quoted(column.heading) for column in columns))
+    flags = [column for column in filled if column.holds_flags]
+    if task is Task.MULTI_LABEL:
+        flags = [column for column in filled if column.holds_flags or column.counts.keys() <= {"-1", "0", "1"}]
+        return Candidate(Shape.FLAGS if 2 * len(flags) >= len(filled) else Shape.LABELS, chosen)
+    if task is None and filled and flags == filled and not columns[0].heading.startswith(PREDICTED):
+        return Candidate(Shape.FLAGS, chosen)
+    return _as_mention_rows(text, chosen) or Candidate(Shape.CATEGORIES, chosen)
+
+
+def _as_mention_rows(text: Column, columns: tuple[Column, ...]) -> Candidate | None:
+    if len(columns) != 2 or columns[0].heading.startswith(PREDICTED):
+        return None
+    category, sentiment = sorted(columns, key=lambda column: column.could_be_sentiments)
+    if not category.counts or category.holds_sentiments or category.counts.keys() & sentiment.counts.keys():
+        return None
+    is_plain = sentiment.could_be_sentiments or changes_within_a_text(text, category)
+    return Candidate(Shape.MENTION_ROWS, (category, sentiment)) if is_plain and not category.is_numeric else None
+
+
+def _candidates(text: Column, columns: Sequence[Column], task: Task | None, like: Schema | None) -> list[Candidate]:
+    candidates = find_candidates(text, columns)
+    if like and (expected := matching_schema(columns, candidates, like)):
+        return [expected]
+    if task is None:
+        return [_with_empty_categories(candidate, columns) for candidate in candidates]
+    fitting = [candidate for candidate in candidates if candidate.shape in _SHAPES[task]]
+    for candidate in candidates:
+        first, last = candidate.columns[0], candidate.columns[-1]
+        if task is Task.REVIEW and candidate.shape is Shape.FLAGS:
+            fitting.append(replace(candidate, shape=Shape.CATEGORIES))
+        elif task is Task.MULTI_LABEL and candidate.shape is Shape.CATEGORIES and _are_zeros_and_ones(candidate):
+            fitting.append(replace(candidate, shape=Shape.FLAGS))
+        elif task is Task.REVIEW and candidate.shape is Shape.LABELS and not like:
+            fitting.append(Candidate(Shape.CATEGORIES, (first,), min(candidate.strength, Strength.POSSIBLE)))
+        elif task is not Task.REVIEW and candidate.shape is Shape.MENTION_ROWS and candidate.strength is Strength.CLEAR:
+            fitting += [Candidate(Shape.LABELS, (first,)), Candidate(Shape.LABELS, (last,))]
+    return fitting
+
+
+def _are_zeros_and_ones(candidate: Candidate) -> bool:
+    """With -1 for "not scored"."""
+    return {key for column in candidate.columns for key in column.counts} == {"-1", "0", "1"}
+
+
+def _with_empty_categories(candidate: Candidate, columns: Sequence[Column]) -> Candidate:
+    """A column of sentiments beside categories that nobody has filled yet is a category too."""
+    first = candidate.columns[0]
+    has_blank_siblings = any(column.role is None and not column.counts and not column.unheaded for column in columns)
+    is_sentiments = candidate.shape is Shape.LABELS and first.role not in LABEL_ROLES and first.holds_sentiments
+    return replace(candidate, shape=Shape.CATEGORIES) if is_sentiments and has_blank_siblings else candidate
+
+
+def _strongest(candidates: Sequence[Candidate]) -> list[Candidate]:
+    best = max((candidate.strength for candidate in candidates), default=None)
+    return [candidate for candidate in candidates if candidate.strength == best]
+
+
+def _beside_predictions(
+    candidates: list[Candidate], given: Sequence[Column], predicted: Candidate, marks: Column | None
+) -> list[Candidate]:
+    """`predicted:` columns are the labels only where there are no others."""
+    names = {text_key(column.name) for column in predicted.columns}
+    if truth := tuple(column for column in given if text_key(column.name) in names and column.could_be_labels):
+        same = [candidate for candidate in candidates if set(truth) & set(candidate.columns)]
+        return same or [replace(predicted, columns=truth)]
+    if not candidates or candidates[0].strength is Strength.LAST_RESORT:
+        return [predicted]
+    if marks:  # a file from `pick` or `label`, alone or below rows with labels of their own
+        return [predicted] if marks.distinct.total() == len(marks.cells) else candidates
+    return candidates if candidates[0].strength is Strength.CLEAR else [*candidates, predicted]

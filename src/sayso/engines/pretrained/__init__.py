@@ -1,1 +1,0 @@
-"""Pretrained models that are used as they are. They need no torch."""

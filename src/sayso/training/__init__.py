@@ -1,0 +1,1 @@
+"""Split the rows, choose a recipe, fit and calibrate."""

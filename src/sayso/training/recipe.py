@@ -1,0 +1,128 @@
+"""Which engines learn, and how their work is checked."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from sayso.engines.finetuned.plan import (
+    SECOND_ENGLISH,
+    EncoderRequest,
+    can_finetune,
+    require_finetune,
+    wants_second_encoder,
+)
+from sayso.engines.interface import Trainer
+from sayso.engines.ngram.trainer import NgramTrainer
+from sayso.errors import Message, SaysoError
+from sayso.numerics import Ints
+from sayso.schema import Preset
+from sayso.text.phrases import Phrases
+from sayso.training.options import TrainOptions
+from sayso.training.partition import FEWEST_TEXTS, Partition
+
+_MOST_ROWS_FOR_FOLDS = 2_500
+# With fewer labelled rows, a pretrained encoder does better as it is than fine-tuned, and is far quicker.
+_FEWEST_ROWS_TO_FINE_TUNE = 300
+_FEWEST_TEXTS_TO_DISTIL = 500
+# Up to here the names add a point or more to a fine-tuned encoder, which is worth predicting at half the speed.
+_MOST_ROWS_FOR_NAMES = 2_000
+_MOST_PHRASES_FOR_NAMES = 10_000
+# Beside the names, the n-grams of this many rows deserve half the say.
+_ROWS_FOR_EQUAL_TRUST = 1_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    preset: Preset
+    fold_count: int  # 1 means one set of validation rows
+    # The n-grams come first, if there are labels to learn from, and the engine that starts from names comes last.
+    trainers: tuple[Trainer, ...]
+    # An encoder to fine-tune afterwards on their answers, and the texts for that.
+    student: EncoderRequest | None = None
+    student_texts: Sequence[str] = ()
+
+    @property
+    def starts_from_names(self) -> bool:
+        return self.trainers[-1].name == "prototype"
+
+    @property
+    def fine_tunes(self) -> bool:
+        return any(trainer.name == "encoder" for trainer in self.trainers)
+
+    def trust(self, trainers: int, rows: int) -> list[float]:
+        """The say of each engine until held-out rows show better. Empty if none is favoured."""
+        if not self.starts_from_names or trainers == 1:
+            return []
+        learnt = rows / (rows + _ROWS_FOR_EQUAL_TRUST)
+        return [*[learnt / (trainers - 1)] * (trainers - 1), 1 - learnt]
+
+
+def choose_recipe(
+    rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions, notify: Callable[[str], None]
+) -> Recipe:
+    has_labels = len(targets) >= FEWEST_TEXTS and bool((targets >= 0).any())
+    linear = (NgramTrainer(rows.schema, phrases, targets),) if has_labels else ()
+    fold_count = 4 if len(targets) <= _MOST_ROWS_FOR_FOLDS else 1
+    if (preset := options.preset or Preset.BALANCED) is not Preset.FAST:
+        try:
+            return _with_pretrained(Recipe(preset, fold_count, linear), rows, phrases, targets, options)
+        except SaysoError as error:
+            if options.preset or options.encoder or rows.categories:
+                raise
+            notify(Message("Using the fast preset. {reason}", reason=error.message))
+    if rows.categories:
+        template = (
+            "The fast preset downloads nothing, so it cannot start from the names of categories. "
+            "Leave out {@preset}, or leave out {@categories} and {@unlabelled} to learn from labels alone."
+        )
+        raise SaysoError("names-need-download", template)
+    return Recipe(Preset.FAST, fold_count, linear)
+
+
+def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions) -> Recipe:
+    seconds = options.time_limit and 60 * options.time_limit
+    insists = bool(options.encoder) or linear.preset is not Preset.BALANCED
+    is_enough = len(targets) >= _FEWEST_ROWS_TO_FINE_TUNE or (insists and not rows.unlabelled)
+    fine_tunes = bool(linear.trainers) and is_enough
+    if insists or not (rows.categories or (options.preset and not fine_tunes)):
+        require_finetune()
+    fine_tunes = fine_tunes and can_finetune()
+
+    prototype = None
+    if rows.categories or not fine_tunes or _names_help(linear.preset, phrases, options):
+        from sayso.engines.prototype.trainer import PrototypeTrainer
+
+        texts = [*phrases.texts, *rows.unlabelled]
+        try:
+            prototype = PrototypeTrainer(
+                rows.schema, rows.categories, texts, targets, options.seed, seconds and seconds / 3
+            )
+        except SaysoError:
+            # A machine with no network may have the encoder to fine-tune, and not the models that read the names.
+            if rows.categories or not (linear.trainers and can_finetune()):
+                raise
+
+    request = EncoderRequest(linear.preset, options.encoder, options.seed, seconds, may_fold=not rows.validation)
+    if fine_tunes or not prototype:
+        from sayso.engines.finetuned.trainer import EncoderTrainer
+
+        encoders = [EncoderTrainer(rows.schema, phrases.texts, targets, request)]
+        if wants_second_encoder(rows.schema, phrases.texts, request):
+            second = replace(request, encoder=SECOND_ENGLISH)
+            with suppress(SaysoError):  # a machine with no network may have only the first
+                encoders.append(EncoderTrainer(rows.schema, phrases.texts, targets, second, "second-encoder"))
+        trainers = *linear.trainers, *encoders, *filter(None, [prototype])
+        return Recipe(linear.preset, encoders[0].plan.fold_count, trainers)
+    recipe = replace(linear, trainers=(*linear.trainers, prototype))
+    if not (options.distil and can_finetune()) or len(prototype.unlabelled) < _FEWEST_TEXTS_TO_DISTIL:
+        return recipe
+    student = replace(request, seconds=seconds and seconds / 2, may_fold=False, from_guesses=True)
+    return replace(recipe, student=student, student_texts=prototype.unlabelled)
+
+
+def _names_help(preset: Preset, phrases: Phrases, options: TrainOptions) -> bool:
+    # Whoever names an encoder may have no network for further models.
+    if options.encoder or options.time_limit or preset is Preset.COMPACT:
+        return False
+    is_small = len(phrases.texts) <= _MOST_ROWS_FOR_NAMES and len(phrases.spans) <= _MOST_PHRASES_FOR_NAMES
+    return is_small or preset is Preset.BEST
