@@ -1,7 +1,11 @@
+import os
 import resource
 import shutil
 import signal
+from contextlib import contextmanager
+from pathlib import Path
 
+import filelock
 import pytest
 
 import sayso
@@ -138,3 +142,40 @@ def test_a_file_that_appears_during_the_run_is_not_replaced(review_model, few, t
         predict_file(review_model, few, out, progress=lambda progress: out.write_text("precious"))
     assert out.read_text() == "precious"
     assert predict_file(review_model, few, out, resume=True, force=True, progress=pytest.fail) == 10
+
+
+def test_no_folder_is_left_where_a_held_lock_cannot_be_deleted(review_model, few, tmp_path, monkeypatch):
+    """As on Windows, where filelock deletes its file after closing it."""
+    delete = os.unlink
+
+    def unless_locked(path, **where):
+        if Path(path).name == "lock":
+            raise PermissionError(13, "The file is being used by another process")
+        delete(path, **where)
+
+    @contextmanager
+    def lock(path, blocking):
+        path.touch()
+        yield
+        delete(path)
+
+    monkeypatch.setattr(os, "unlink", unless_locked)
+    monkeypatch.setattr(filelock, "FileLock", lock)
+    predict_file(review_model, few, tmp_path / "p.csv")
+    assert [path.name for path in tmp_path.iterdir()] == ["p.csv"]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_predictions_are_kept_if_the_output_is_open_in_excel(review_model, few, tmp_path, monkeypatch, suffix):
+    def replace(draft, target, replace=Path.replace):
+        if target == out:
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    out = tmp_path / f"p{suffix}"
+    out.write_text("old")
+    monkeypatch.setattr(Path, "replace", replace)
+    with pytest.raises(SaysoError, match=r"open in Excel.*p \(2\)"):
+        predict_file(review_model, few, out, force=True)
+    assert out.read_text() == "old"
+    assert len(list(read_texts(out.with_stem("p (2)")))) == 10

@@ -1,12 +1,16 @@
 import csv
+import os
 import zipfile
+from pathlib import Path
+from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import openpyxl
 import pytest
 
 from sayso.errors import SaysoError
 from sayso.tables import export
-from sayso.tables.export import EXCEL_CELL_LENGTH, write_table
+from sayso.tables.export import EXCEL_CELL_LENGTH, check_report, whole_file, write_reports, write_table
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-1+2", "@cmd", "\t=1", "\r=1", "'=1", '=HYPERLINK("#A1")']
 
@@ -81,3 +85,96 @@ def test_unknown_formats_and_missing_folders_are_named(tmp_path):
         write_table(tmp_path / "t.xls", ["text"], [])
     with pytest.raises(SaysoError, match=r"Could not write .*absent"):
         write_table(tmp_path / "absent" / "t.csv", ["text"], [])
+
+
+@pytest.fixture
+def reports(tmp_path):
+    """A page, a chart and a workbook that say this word."""
+
+    def saying(word):
+        write_table(tmp_path / "made.xlsx", ["text"], [[word]])
+        return {
+            tmp_path / "r.xlsx": (tmp_path / "made.xlsx").read_bytes(),
+            tmp_path / "r.html": f"<!doctype html><html><p>{word}</p></html>".encode(),
+            tmp_path / "r.svg": f'<svg xmlns="http://www.w3.org/2000/svg">{word}</svg>'.encode(),
+        }
+
+    return saying
+
+
+def test_reports_replace_their_own_earlier_output_and_still_open(tmp_path, reports):
+    write_reports(reports("monday"), force=False)
+    write_reports(reports("tuesday"), force=False)
+    assert column(tmp_path / "r.xlsx")[0].value == "tuesday"
+    with zipfile.ZipFile(tmp_path / "r.xlsx") as workbook:
+        assert workbook.comment.strip().startswith(b"<!-- sayso")
+    assert ElementTree.parse(tmp_path / "r.svg").getroot().text == "tuesday"
+    assert "tuesday" in (tmp_path / "r.html").read_text()
+
+
+def save_again(path):
+    book = openpyxl.load_workbook(path)
+    book.active["B2"] = "my note"
+    book.save(path)
+
+
+def add_a_part(path):
+    with zipfile.ZipFile(path, "a") as workbook:  # this keeps the mark
+        workbook.writestr("note.xml", "<note/>")
+
+
+@pytest.mark.parametrize(
+    "name, change",
+    [
+        ("r.xlsx", save_again),
+        ("r.xlsx", add_a_part),
+        ("r.xlsx", lambda path: write_table(path, ["name"], [["delivery"]])),
+        ("r.html", lambda path: path.write_bytes(path.read_bytes().replace(b"monday", b"Monday"))),
+        ("r.svg", lambda path: path.write_bytes(b"")),
+    ],
+)
+def test_an_edited_report_or_another_file_takes_force(tmp_path, reports, name, change):
+    write_reports(reports("monday"), force=False)
+    change(tmp_path / name)
+    new = reports("tuesday")
+    before = {path: path.read_bytes() for path in new}
+    with pytest.raises(SaysoError, match=f"{name} has been edited.*force"):
+        write_reports(new, force=False)
+    assert {path: path.read_bytes() for path in new} == before
+    write_reports(new, force=True)
+    assert all(path.read_bytes() != before[path] for path in new)
+
+
+def test_not_even_force_lets_a_report_replace_its_input(tmp_path, reports):
+    write_reports(reports("monday"), force=False)
+    with pytest.raises(SaysoError, match="is the input"):
+        check_report(tmp_path / "r.xlsx", [tmp_path / "r.xlsx"], force=True)
+
+
+def test_a_workbook_that_is_open_in_excel_loses_nothing(tmp_path, reports, monkeypatch):
+    def replace(draft, target, replace=Path.replace):
+        if target.name == "r.xlsx":
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    write_reports(reports("monday"), force=False)
+    (tmp_path / "r (2).xlsx").write_text("precious")
+    monkeypatch.setattr(Path, "replace", replace)
+    with pytest.raises(SaysoError, match=r"open in Excel.* is in .*r \(3\)\.xlsx"):
+        write_reports(reports("tuesday"), force=False)
+    assert [column(tmp_path / name)[0].value for name in ("r.xlsx", "r (3).xlsx")] == ["monday", "tuesday"]
+    assert (tmp_path / "r (2).xlsx").read_text() == "precious"
+    assert "tuesday" in (tmp_path / "r.html").read_text()
+
+
+@pytest.mark.parametrize(
+    "platform, private, mode", [("win32", False, 0o777), ("win32", True, 0o700), ("linux", False, 0o700)]
+)
+def test_on_windows_a_result_inherits_the_permissions_of_its_folder(tmp_path, monkeypatch, platform, private, mode):
+    """There, `mkdir` turns the mode 0o700 into permissions that files take with them, and ignores any other."""
+    asked = []
+    monkeypatch.setattr(export, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(os, "mkdir", lambda path, mode, mkdir=os.mkdir: (asked.append(mode), mkdir(path, mode)))
+    with whole_file(tmp_path / "t.csv", private=private) as draft:
+        draft.touch()
+    assert asked == [mode]

@@ -99,6 +99,10 @@ def partial_output(out: Path, run: Mapping[str, str] | None, *, force: bool, res
         raise SaysoError("out-busy", "Another run is writing {out}. Wait, or choose another {@out}.", out=out) from None
     except OSError as error:
         raise write_failure(out, error) from error
+    finally:
+        # Windows deletes the lock's file only as the lock is let go, so there the folder is left until now.
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def partial_folder(out: Path) -> Path:
@@ -106,7 +110,8 @@ def partial_folder(out: Path) -> Path:
 
 
 def can_resume(out: Path) -> bool:
-    return os.path.exists(partial_folder(out) / _CHECKPOINT)  # noqa: PTH110  (Path.exists can raise)
+    paths = (partial_folder(out) / name for name in (_CHECKPOINT, _ROWS))
+    return all(map(os.path.exists, paths))  # Path.exists can raise
 
 
 def _claim_folder(folder: Path) -> None:

@@ -174,7 +174,7 @@ class Run:
                 findings = export.write_table(out, request.sheet.header, cells)
             self._say(*(finding.message for finding in findings))
         else:
-            rows.replace(out)
+            export.put_in_place(rows, out)
 
     def _say(self, *messages: str) -> None:
         if self.notify:

@@ -2,15 +2,18 @@
 
 import codecs
 import csv
+import hashlib
 import io
 import os
 import re
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time
 from functools import cache
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -78,18 +81,68 @@ def check_destination(out: Path, inputs: Iterable[Path], *, force: bool) -> None
     raise SaysoError("bad-out", problem, out=out, folder=out.parent, name=out.name)
 
 
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Give a draft to write, in a scratch folder, and move it to `path` if all goes well."""
+def check_report(out: Path, inputs: Iterable[Path] = (), *, force: bool) -> None:
+    """A report replaces one that is still as `write_reports` left it. Any other file takes `force`."""
+    check_destination(out, inputs, force=True)
+    if force or not out.exists():
+        return
     try:
-        with tempfile.TemporaryDirectory(prefix=".sayso-", dir=path.parent) as folder:
-            draft = Path(folder, "draft")
-            yield draft
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            draft.replace(path)
+        content = out.read_bytes()
+    except OSError as error:
+        raise write_failure(out, error) from error
+    if content[-_MARK_LENGTH:] != _mark(content[:-_MARK_LENGTH]):
+        message = "{out} has been edited, or is not a report of sayso's. Replace it with {@force}, or use another name."
+        raise SaysoError("bad-out", message, out=out)
+
+
+def write_reports(reports: Mapping[Path, bytes], *, force: bool) -> None:
+    """Write HTML, SVG or XLSX files, each ending in its own checksum. If one is in the way, none is written."""
+    for path in reports:
+        check_report(path, force=force)
+    # Workbooks come last, so that one that is open in Excel holds up nothing else.
+    for path, content in sorted(reports.items(), key=lambda report: report[1].startswith(b"PK")):
+        if content.startswith(b"PK"):  # a ZIP archive ends with the length of its comment, and then the comment
+            content = content[:-2] + _MARK_LENGTH.to_bytes(2, "little")
+        with whole_file(path) as draft:
+            draft.write_bytes(content + _mark(content))
+
+
+def _mark(content: bytes) -> bytes:
+    return f"\n<!-- sayso sha256:{hashlib.sha256(content).hexdigest()} -->\n".encode()
+
+
+_MARK_LENGTH = len(_mark(b""))
+
+
+@contextmanager
+def whole_file(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """Give a draft to write, in a scratch folder, and move it to `path` if all goes well."""
+    folder = path.parent / f".sayso-{secrets.token_hex(8)}"
+    try:
+        # On Windows, a file that is made in an owner-only folder stays owner-only wherever it is moved.
+        folder.mkdir(0o777 if sys.platform == "win32" and not private else 0o700)
+        draft = folder / "draft"
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        put_in_place(draft, path)
     except OSError as error:
         raise write_failure(path, error) from error
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Windows does not replace a table that is open in Excel. The new one is then kept beside it."""
+    try:
+        draft.replace(path)
+    except PermissionError as error:
+        if path.suffix.lower() not in TABLE_SUFFIXES or not path.is_file():
+            raise
+        kept = next(other for number in count(2) if not (other := path.with_stem(f"{path.stem} ({number})")).exists())
+        draft.replace(kept)
+        message = "Could not replace {path}. If it is open in Excel, close it. The new result is in {kept}."
+        raise SaysoError("out-in-use", message, path=path, kept=kept) from error
 
 
 def write_failure(target: Path | str, error: OSError) -> SaysoError:

@@ -78,7 +78,7 @@ def open_file(path: Path, name: str) -> Iterator[BinaryIO]:
     except FileNotFoundError:
         raise SaysoError("no-such-file", "There is no file {path}. Check its name and folder.", path=path) from None
     except OSError as error:
-        message = "Cannot read {name}: {reason}. Give the path of a file you may read."
+        message = "Cannot read {name}: {reason}. Give a file that you may read, and close it if it is open in Excel."
         raise SaysoError("cannot-read", message, name=name, reason=error.strerror) from None
     with file:
         if file.seekable():
