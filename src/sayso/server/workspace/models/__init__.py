@@ -6,6 +6,7 @@ from sayso.server.workspace.models.log import Action, ActionKind, LogEntry
 from sayso.server.workspace.models.people import ApiKey, Member, Role
 from sayso.server.workspace.models.project import Project
 from sayso.server.workspace.models.texts import (
+    ErasedText,
     Inference,
     InferredLabel,
     Queue,

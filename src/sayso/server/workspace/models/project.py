@@ -1,3 +1,4 @@
+import uuid
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ class Project(models.Model):
     title = models.TextField()
     created = models.DateTimeField(auto_now_add=True)
     revision = models.BigIntegerField(default=0)  # grows whenever anything in the project may have changed
+    salt = models.UUIDField(default=uuid.uuid4)  # for the hashes of deleted texts
 
     task = models.CharField(max_length=20, default="")  # empty until the first upload, unless it was given
     terms = JsonText(default=list)  # read them through `vocabulary`

@@ -32,6 +32,7 @@ class Upload(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     applied = models.DateTimeField(null=True)
     folder = models.CharField(max_length=32, default="")  # under files/, until it is applied
+    choices = models.TextField(default="")  # the query of its last preview, until it is applied
     split = models.CharField(max_length=20, default="")
     added = models.PositiveIntegerField(default=0)
     merged = models.PositiveIntegerField(default=0)
@@ -61,6 +62,13 @@ class Row(models.Model):
             models.Index(fields=["project", "split", "id"], name="rows_by_split"),
             models.Index(fields=["project", "digest"], name="rows_by_digest"),
         ]
+
+
+class ErasedText(models.Model):
+    """Enough to know a deleted text when a file brings it again, and not enough to read it."""
+
+    project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="erased")
+    salted_hash = models.CharField(max_length=32)
 
 
 class LabelOfRow(models.Model):

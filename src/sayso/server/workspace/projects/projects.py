@@ -21,7 +21,7 @@ from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.storage import remove_on_commit, short_text
 
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?")
-_by_name = Finder(Project, "name = %s", later=("terms", "columns"))
+_by_name = Finder(Project, "name = %s", later=("terms", "columns", "salt"))
 
 
 def create_project(name: str, *, title: str = "", task: str | None = None, owner: User | None = None) -> Project:
