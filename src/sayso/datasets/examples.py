@@ -170,11 +170,10 @@ class ExampleReader:
             doubtful = [example for example in doubtful if not origin_in(example.columns)]
         if len(doubtful) == len(examples) and not (self.like and choice == "keep"):
             return {example.row for example in doubtful}
-        if self.names and (task is Task.MULTI_CLASS or (not choice and 2 * len(doubtful) > len(examples))):
-            return {example.row for example in doubtful}
-        keep, findings = judge_blank_rows(task, doubtful, len(examples), choice, self.contents.table.name)
+        rows, name = {example.row for example in doubtful}, self.contents.table.name
+        unlabelled, findings = judge_blank_rows(task, examples, rows, choice, name, named=bool(self.names))
         self.findings += findings
-        return set() if keep else {example.row for example in doubtful}
+        return unlabelled
 
     def _without_contradictions(self, examples: list[Example]) -> list[Example]:
         """A category to which one text gives two sentiments is unknown for that text."""
