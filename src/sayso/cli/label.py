@@ -28,7 +28,8 @@ def label(
 ) -> None:
     """Have a language model of your choice label some texts, to train on.
 
-    A key is read from OPENAI_API_KEY. If the run stops, the same command goes on where it was.
+    A key is read from SAYSO_LLM_KEY, or for OpenAI itself from OPENAI_API_KEY. If the run stops, the same command
+    goes on where it was.
 
     Example: sayso label reviews.csv --categories categories.csv --llm URL --llm-model NAME --out labelled.csv
     """

@@ -11,7 +11,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         text = json.loads(body["messages"][-1]["content"])["text"]
-        self.server.requests.append({"path": self.path, "key": self.headers["Authorization"], "text": text, **body})
+        seen = {"path": self.path, "key": self.headers["Authorization"], "headers": str(self.headers), "text": text}
+        self.server.requests.append(seen | body)
         reply = self.server.answer(text, body)
         if not isinstance(reply, tuple):
             content = reply if isinstance(reply, str) else json.dumps({"answers": reply})
@@ -20,7 +21,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(content)))
-        self.send_header("Retry-After-Ms", "1")
+        if self.server.names_a_time:
+            self.send_header("Retry-After-Ms", "1")
         self.send_header("Location", f"{self.server.url}/elsewhere")
         self.end_headers()
         self.wfile.write(content)
@@ -32,9 +34,10 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     """Set `answer(text, request)` to give a list of answers, a raw reply, or a status and a body."""
-    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.delenv("SAYSO_LLM_KEY", raising=False)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}/v1"
+        server.names_a_time = True
         Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
         yield server
         server.shutdown()

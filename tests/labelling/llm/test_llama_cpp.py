@@ -26,7 +26,7 @@ def url(tmp_path, monkeypatch):
     write_gguf(tmp_path / "smol.gguf")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    monkeypatch.setenv("OPENAI_API_KEY", "made-up-key")
+    monkeypatch.setenv("SAYSO_LLM_KEY", "made-up-key")
     flags = f"-m smol.gguf --host 127.0.0.1 --port {port} --api-key made-up-key -c 1024 -np 1 -t 1 -n 120"
     with subprocess.Popen(["llama-server", *flags.split()], cwd=tmp_path) as process:
         try:

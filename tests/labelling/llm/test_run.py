@@ -70,21 +70,118 @@ def test_texts_without_a_usable_reply_are_left_out_and_named(server, tmp_path):
     assert [(finding.code, finding.rows) for finding in result.findings] == [("llm-refused", (1, 2, 15))]
     assert len(read_dataset(tmp_path / "out.csv").examples) == result.labelled == 13
     assert "response_format" in server.requests[-1]
-    assert {request["text"] for request in server.requests} == set(TEXTS)
+    assert {request["text"] for request in server.requests} == {*TEXTS, "Thank you."}
 
 
 def test_a_model_that_cannot_do_it_is_not_asked_about_every_text(server, tmp_path):
     server.answer = lambda *_: "I like turtles."
-    with pytest.raises(sayso.SaysoError, match="after 10 texts"):
+    with pytest.raises(sayso.SaysoError, match="5 replies in a row"):
         label(server.url, tmp_path / "out.csv")
-    assert len(server.requests) == 10
+    assert len(server.requests) == 5
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_server_without_schemas_is_asked_plainly(server, tmp_path):
-    server.answer = lambda text, request: (400, {}) if "response_format" in request else sensible(text)
+@pytest.mark.parametrize("unknown", [{"response_format"}, {"temperature"}, {"response_format", "temperature"}])
+def test_only_the_option_that_a_server_refuses_is_dropped(server, tmp_path, unknown):
+    server.answer = lambda text, request: (400, {}) if unknown & set(request) else sensible(text)
     assert label(server.url, tmp_path / "out.csv").labelled == 15
-    assert len(server.requests) == 16
+    for request in server.requests[-15:]:
+        assert {"response_format", "temperature"} - set(request) == unknown
+
+
+@pytest.mark.parametrize("answered", [2, 14])
+@pytest.mark.parametrize(
+    "failure",
+    [
+        (400, {"error": {"message": "No credit left"}}),
+        (400, [{"error": {"code": 400, "message": "No credit left"}}]),
+        (402, {"error": {"code": 402, "message": "No credit left"}}),
+        (403, {"error": "No credit left"}),
+        (200, {"error": {"code": 402, "message": "No credit left"}}),
+        (200, {"error": {"message": "No credit left"}}),
+        (200, {"choices": [{"message": {"content": ""}, "error": {"code": 502, "message": "No credit left"}}]}),
+    ],
+)
+def test_a_failing_account_stops_the_run_with_its_reason_and_loses_no_text(server, tmp_path, failure, answered):
+    server.answer = lambda text, _: failure if len(server.requests) > answered else sensible(text)
+    with pytest.raises(sayso.SaysoError, match="No credit left") as stop:
+        label(server.url, tmp_path / "out.csv")
+    assert "ends in /v1" not in str(stop.value)
+    server.answer, server.requests = sensible, []
+    assert label(server.url, tmp_path / "out.csv").labelled == 15
+    assert [request["text"] for request in server.requests] == TEXTS[answered:]
+
+
+@pytest.mark.parametrize(("mended", "labelled"), [(True, 15), (False, 10)])
+def test_a_run_of_useless_replies_stops_and_is_asked_again_once(server, tmp_path, mended, labelled):
+    server.answer = lambda text, _: "Out of order." if text in TEXTS[2:7] else sensible(text)
+    with pytest.raises(sayso.SaysoError, match="5 replies in a row"):
+        label(server.url, tmp_path / "out.csv")
+    server.answer = sensible if mended else server.answer
+    assert label(server.url, tmp_path / "out.csv").labelled == labelled
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        ((403, {"error": {"code": 403, "message": "Your input was flagged"}}), "flagged"),
+        ((200, {"choices": [{"message": {"content": None, "refusal": "I will not"}}]}), "I will not"),
+        ((200, {"choices": [{"message": {"content": '{"answers": []}'}, "finish_reason": "length"}]}), "cut off"),
+        ((200, {"choices": [{"message": {"content": ""}, "finish_reason": "content_filter"}]}), "filter"),
+    ],
+)
+def test_one_refused_text_is_left_out_with_the_reason(server, tmp_path, reply, reason):
+    server.answer = lambda text, _: reply if text == TEXTS[3] else sensible(text)
+    [finding] = label(server.url, tmp_path / "out.csv").findings
+    assert finding.rows == (3,)
+    assert reason in finding.message
+
+
+def test_a_limit_by_the_minute_is_waited_out_but_not_spent_credit(server, tmp_path, monkeypatch):
+    slept, server.names_a_time = [], False
+    monkeypatch.setattr("time.sleep", slept.append)
+    server.answer = lambda text, _: (429, {}) if sum(slept) < 60 else sensible(text)
+    assert label(server.url, tmp_path / "out.csv").labelled == 15
+    slept.clear()
+    server.answer = lambda *_: (429, {"error": {"code": "insufficient_quota", "message": "Over your quota"}})
+    with pytest.raises(sayso.SaysoError, match="Over your quota"):
+        label(server.url, tmp_path / "other.csv")
+    assert sum(slept) < 10
+
+
+def test_personal_details_are_not_sent_and_stay_in_the_users_file(server, tmp_path):
+    text = "Too tight, so write to ann@example.com or call\n+44 20 7946 0958"
+    server.answer = lambda sent, _: [{"category": "fit", "label": "negative", "evidence": sent[11:]}]
+    categories = [Category("fit", "As bob@example.com says", ("Card 4111 1111 1111 1111 pinches",))]
+    with open_texts([{"text": text}]) as rows:
+        model, out = LanguageModel(server.url, "small"), tmp_path / "out.jsonl"
+        label_texts(rows, Prompt(Task.REVIEW, categories), model, out, count=1, notify=print)
+    sent = json.dumps([request["messages"] for request in server.requests])
+    assert not [detail for detail in ("ann@", "7946", "bob@", "4111") if detail in sent]
+    written = json.loads(out.read_text())
+    assert (written["text"], written["labels"][0]["evidence"][0]["text"]) == (text, text[11:])
+
+
+def test_nothing_of_an_openai_account_goes_to_another_server(server, tmp_path, monkeypatch):
+    for variable in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(variable, "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "authorization: Bearer private\nX-Token: private")
+    server.answer = sensible
+    label(server.url, tmp_path / "out.csv", count=1)
+    assert "private" not in server.requests[0]["headers"]
+
+
+@pytest.mark.parametrize(
+    ("url", "variable"),
+    [
+        ("https://api.openai.com/v1", "OPENAI_API_KEY"),
+        ("https://eu.api.openai.com/v1", "OPENAI_API_KEY"),
+        ("http://api.openai.com/v1", "SAYSO_LLM_KEY"),
+        ("https://api.openai.com.example/v1", "SAYSO_LLM_KEY"),
+    ],
+)
+def test_openais_key_is_chosen_only_for_openai_over_https(url, variable):
+    assert LanguageModel(url, "small").key_variable == variable  # nothing is sent
 
 
 def test_a_stopped_run_goes_on_without_asking_again(server, tmp_path):
@@ -104,9 +201,9 @@ def test_a_stopped_run_goes_on_without_asking_again(server, tmp_path):
 
 
 def test_the_key_comes_from_the_environment_and_is_never_shown(server, tmp_path, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "made-up-key")
+    monkeypatch.setenv("SAYSO_LLM_KEY", "made-up-key")
     server.answer = lambda *_: (401, {"error": {"message": "made-up-key is wrong"}})
-    with pytest.raises(sayso.SaysoError, match="OPENAI_API_KEY") as refusal:
+    with pytest.raises(sayso.SaysoError, match="SAYSO_LLM_KEY") as refusal:
         label(server.url, tmp_path / "out.csv")
     assert [request["key"] for request in server.requests] == ["Bearer made-up-key"]
     assert "made-up-key" not in str(refusal.value)

@@ -11,6 +11,7 @@ from sayso.datasets.reader import DEFAULT_SCALE
 from sayso.errors import SaysoError
 from sayso.predictions.writer import NO_CONFIDENCE
 from sayso.schema import NONE, Answer, Category, Evidence, Schema, Task, text_key
+from sayso.text.masking import masked
 from sayso.text.wording import quoted
 
 _TASKS = {
@@ -54,16 +55,12 @@ class Prompt:
     @cached_property
     def instructions(self) -> str:
         """The same for every text, so that a server can cache it. No text to be labelled is ever part of it."""
-        described = [{name: value for name, value in vars(each).items() if value} for each in self.categories]
         lines = [_TASKS[self.task], _RULES, "The categories:" if self.task is Task.REVIEW else "The labels:"]
-        lines += map(_json, described)
+        lines += map(_described, self.categories)
         if self.task is Task.REVIEW:
-            lines.append(f"The labels, from worst to best: {_json(self.scale)}")
+            lines.append(f"The labels, from worst to best: {as_json(self.scale)}")
         shape = {"answers": [dict.fromkeys(self._answer_fields, "...")]}
-        return "\n".join([*lines, f"Reply with JSON in this form, and nothing else: {_json(shape)}"])
-
-    def messages(self, text: str) -> list[Any]:
-        return [{"role": "system", "content": self.instructions}, {"role": "user", "content": _json({"text": text})}]
+        return "\n".join([*lines, f"Reply with JSON in this form, and nothing else: {as_json(shape)}"])
 
     @cached_property
     def reply_format(self) -> dict[str, Any]:
@@ -95,9 +92,15 @@ class Prompt:
         return tuple(answers.values())
 
 
-def _json(value: Any) -> str:
+def as_json(value: Any) -> str:
     # Half a surrogate pair cannot be sent as UTF-8.
     return json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
+
+
+def _described(category: Category) -> str:
+    """Examples are often customers' own words."""
+    about = {"description": masked(category.description), "examples": list(map(masked, category.examples))}
+    return as_json({"name": category.name} | {name: value for name, value in about.items() if value})
 
 
 def _object(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -126,7 +129,7 @@ def _one_of(names: Sequence[str], given: Any, kind: str) -> str:
 
 
 def _located(phrase: Any, text: str) -> tuple[Evidence, ...]:
-    """A phrase that the text does not hold is made up, and no evidence."""
+    """A phrase that the text does not hold is made up, and no evidence. The model saw the text masked."""
     words = phrase.split() if isinstance(phrase, str) and len(phrase) <= len(text) else []
-    found = re.search(r"\s+".join(map(re.escape, words)), text, re.IGNORECASE) if words else None
-    return (Evidence(found.start(), found.end(), found[0]),) if found else ()
+    found = re.search(r"\s+".join(map(re.escape, words)), masked(text), re.IGNORECASE) if words else None
+    return (Evidence(*found.span(), text[found.start() : found.end()]),) if found else ()

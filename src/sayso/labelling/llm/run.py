@@ -22,7 +22,7 @@ from sayso.text.wording import counted, name_rows
 
 LONGEST_TEXT = 20_000
 # A model that cannot do the job should not be paid to fail on every text.
-_REFUSALS_AT_START = 10
+_REFUSALS_IN_A_ROW = 5
 
 # A line of the unfinished output: a prediction as JSON, or {"refused": the reason why there is none}.
 _Record = dict[str, Any]
@@ -64,7 +64,7 @@ def label_texts(
         finally:
             if records:
                 partial.finish()
-        asked = list(zip(chosen, records, strict=False))
+        asked = list(zip(chosen, records, strict=True))
         answered = [(example, record) for example, record in asked if "refused" not in record]
         refused = [(example, record["refused"]) for example, record in asked if "refused" in record]
         findings = []
@@ -86,22 +86,33 @@ def _ask_the_rest(
     partial: PartialOutput,
     progress: Callable[[Progress], None] | None,
 ) -> None:
-    started, rest = time.monotonic(), chosen[len(records) :]
+    """Refusals are held back until a good reply follows, so that a resumed run asks about those texts again."""
+    started, rest, resumed_at = time.monotonic(), chosen[len(records) :], len(records)
+    held: list[_Record] = []
     for asked, example in enumerate(rest, 1):
-        if len(records) == _REFUSALS_AT_START and all("refused" in record for record in records):
-            return
-        records.append(_record(example, prompt, model))
-        partial.append(json_lines(records[-1:]), 1)
+        held.append(record := _record(example, prompt, model))
+        is_refused = "refused" in record and len(example.text) <= LONGEST_TEXT
+        is_failing = is_refused and len(held) == _REFUSALS_IN_A_ROW
+        # If the texts that stopped the last run fail again they are left out, or no run could get past them.
+        if is_failing and not 0 < resumed_at == len(records):
+            template = (
+                "{count} replies in a row could not be used: {reason}. Check {@llm_model}, or try a better model."
+            )
+            raise SaysoError("llm-unusable", template, count=len(held), reason=record["refused"])
+        if is_failing or not is_refused or asked == len(rest):
+            partial.append(json_lines(held), len(held))
+            records += held
+            held = []
         if progress:
             seconds_left = (time.monotonic() - started) / asked * (len(rest) - asked)
-            progress(Progress("Labelling", len(records) / len(chosen), seconds_left))
+            progress(Progress("Labelling", (resumed_at + asked) / len(chosen), seconds_left))
 
 
 def _record(example: Example, prompt: Prompt, model: LanguageModel) -> _Record:
     if len(example.text) > LONGEST_TEXT:
         return {"refused": f"the text has over {LONGEST_TEXT:,} characters, and was not sent"}
     try:
-        answers = prompt.read_reply(model.reply(prompt, example.text), example.text)
+        answers = prompt.read_reply(model.reply(prompt.instructions, example.text, prompt.reply_format), example.text)
     except RefusedReply as refusal:
         return {"refused": str(refusal)}
     return Prediction(example.row, example.text, answers).to_dict()
