@@ -22,6 +22,7 @@ from sayso.predictions.writer import SUFFIXES, Sheet
 from sayso.schema import Prediction, Progress
 from sayso.tables import export
 from sayso.tables.options import NO_OPTIONS, ReadOptions
+from sayso.tables.parquet import Originals
 from sayso.version import __version__
 
 # Files can be read again. Batches, from a pipe or the command line, come only once.
@@ -98,7 +99,7 @@ class Run:
             try:
                 self._fill(partial, source, request, survey.rows if files else None)
                 _check_out(out, files, force=force, resume=False)  # hours may have passed
-                self._publish(partial.path, request, out)
+                self._publish(partial.path, request, out, files)
             except BaseException:
                 if can_resume(out):
                     message = "The work so far is in {folder}. Repeat the command with {@resume}."
@@ -167,11 +168,14 @@ class Run:
         if replaced := [column for column in survey.header if column in sheet.added_columns]:
             self._say(f"The new predictions take the place of the input's {', '.join(replaced)}.")
 
-    def _publish(self, rows: Path, request: Request, out: Path) -> None:
-        if request.sheet and request.suffix != ".csv":
+    def _publish(self, rows: Path, request: Request, out: Path, files: Files | None) -> None:
+        if (sheet := request.sheet) and request.suffix != ".csv":
+            repeated = set(sheet.input_columns) - {sheet.text_column, *sheet.added_columns}
             with rows.open("rb") as lines:
                 cells = (list(map(export.cell_from_json, json.loads(line))) for line in lines)
-                findings = export.write_table(out, request.sheet.header, cells)
+                findings = export.write_table(
+                    out, sheet.header, cells, Originals(files.files, repeated) if files else None
+                )
             self._say(*(finding.message for finding in findings))
         else:
             export.put_in_place(rows, out)

@@ -8,6 +8,7 @@ import math
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -20,6 +21,7 @@ MAX_COLUMNS = 10_000
 MAX_DEPTH = 32
 
 _EXACT_DIGITS = 15  # as many as a spreadsheet keeps
+_MOST_BYTES_SHOWN = 16_000  # at two digits each, they fill a spreadsheet's cell
 _SAMPLE_ROWS = 1_000
 _SAMPLE_CHARACTERS = 2_000_000
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -87,12 +89,20 @@ def cell_text(value: Any) -> str:
     if isinstance(value, datetime):
         return value.date().isoformat() if value.time() == time() else value.isoformat(sep=" ")
     if isinstance(value, bytes):
-        return value.decode(errors="replace")
+        return _bytes_text(value)
     if hasattr(value, "tolist"):
         return cell_text(value.tolist())
     if isinstance(value, Mapping | list | tuple | set | frozenset):
         return cell_text(json.dumps(_plain(value, 1), ensure_ascii=False))
     return str(value)
+
+
+def _bytes_text(value: bytes) -> str:
+    """Some tools store text as bytes. Others store ids, or whole pictures."""
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in value:
+            return value.decode()
+    return f"0x{value.hex()}" if len(value) <= _MOST_BYTES_SHOWN else f"[{len(value):,} bytes of binary data]"
 
 
 def typed_cell(value: Any, number_format: str | None = None, text: str | None = None) -> str:

@@ -20,7 +20,7 @@ from typing import Any
 from sayso.errors import Message, SaysoError
 from sayso.schema import Finding
 from sayso.tables.cells import TypedCell, typed_cell
-from sayso.tables.parquet import write_parquet
+from sayso.tables.parquet import Originals, write_parquet
 from sayso.text.wording import name_rows
 
 Cell = str | int | float | None
@@ -38,7 +38,12 @@ _MOMENTS: dict[str, Any] = {"datetime": datetime, "date": date, "time": time}
 _USUAL_FORMATS = {"datetime": "yyyy-mm-dd hh:mm:ss", "date": "yyyy-mm-dd", "time": "hh:mm:ss"}
 
 
-def write_table(path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> list[Finding]:
+def write_table(
+    path: str | os.PathLike[str],
+    header: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    originals: Originals | None = None,
+) -> list[Finding]:
     """Stream rows to a .csv, .xlsx or .parquet file, which appears only when it is whole.
 
     A cell too long for Excel is cut in XLSX: the cell says so, and so does the finding that is returned.
@@ -49,7 +54,7 @@ def write_table(path: str | os.PathLike[str], header: Sequence[str], rows: Itera
         if suffix == ".xlsx":
             return _write_workbook(draft, header, rows)
         if suffix == ".parquet":
-            write_parquet(draft, header, rows)
+            write_parquet(draft, header, rows, originals)
             return []
         has_guards = False
         with draft.open("wb") as file:

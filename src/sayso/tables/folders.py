@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from sayso.errors import SaysoError
 from sayso.tables import documents
@@ -66,6 +67,12 @@ def list_files(source: Any) -> FileList | None:
 
 def is_document(path: Path) -> bool:
     return path.suffix.lower() in documents.SUFFIXES
+
+
+def partition_cells(name: str) -> dict[str, str]:
+    """Spark and Hive store a column in the names of folders alone: month=2026-11/part-0.parquet."""
+    pairs = (folder.split("=", 1) for folder in Path(name).parent.parts if "=" in folder[1:])
+    return {unquote(key): "" if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value) for key, value in pairs}
 
 
 def _data_files(folder: Path) -> tuple[list[Path], list[Path]]:

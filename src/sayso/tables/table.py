@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -18,6 +18,7 @@ from sayso.tables.cells import Grid, TableRow, check_width, take_sample, within_
 from sayso.tables.column_roles import role_of, with_our_spelling
 from sayso.tables.decoding import TextFile
 from sayso.tables.delimited import delimited_grid
+from sayso.tables.folders import partition_cells
 from sayso.tables.header import count_subheadings, find_start, is_header, with_subheadings
 from sayso.tables.options import NO_OPTIONS, ReadOptions
 from sayso.tables.parquet import PARQUET_START, parquet_grid
@@ -68,7 +69,17 @@ def open_table(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | No
         else:
             name = name or "The data"
             grid = python_grid(source, name)
-        yield _table(grid, name, next(iter(options.text_columns), None))
+        table = _table(grid, name, next(iter(options.text_columns), None))
+        yield table if Path(name).suffix.lower() in documents.SUFFIXES else _with_partitions(table)
+
+
+def _with_partitions(table: Table) -> Table:
+    own = set(map(text_key, table.header))
+    added = {key: cell for key, cell in partition_cells(table.name).items() if text_key(key) not in own}
+    if not (added and own):
+        return table
+    rows = (TableRow(row.line, [*row.cells, *added.values()]) for row in table.rows)
+    return replace(table, header=(*table.header, *added), rows=rows)
 
 
 @contextmanager
