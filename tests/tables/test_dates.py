@@ -42,6 +42,19 @@ def read(*cells, order=None):
         "30 listopada 2026",
         "30 ноября 2026 г.",
         "30 Kasım 2026",
+        "20261130T100000Z",
+        "20261130T1000+0100",
+        "20261130_100000",
+        "30.11.2026 10.15",
+        "30.11.2026 klo 9.15.30",
+        "30 Nov 2026, 10.15",
+        "1796040000000000",
+        "1796040000000000000",
+        "30-NOV-26 10.15.30.123456 AM",
+        "30-NOV-26 10.15.30.123456000 PM -08:00",
+        "30-NOV-2026 10.15.30,123456 EUROPE/PARIS",
+        "2026-11-30-10.15.30.123456",
+        "2026-11-30 10:15:30.123456 Etc/GMT+5",
     ],
 )
 def test_reads_a_date_as_people_write_it(cell):
@@ -58,6 +71,11 @@ def test_reads_a_date_as_people_write_it(cell):
         "9999-12-31",
         "4.5",
         "Nov 26",
+        "SKU-26",
+        "26-Nov",
+        "20261130-9999",
+        "10.11.12.13.14",
+        "4111111111111111",
         "Q1 2026",
         "31 February 2026",
         "15 Pro 2024",
@@ -67,9 +85,17 @@ def test_does_not_invent_a_date(cell):
     assert read(cell) == []
 
 
-@pytest.mark.parametrize("cell", ["March 2026", "März 2026", "marzo de 2026", "2026-03", "03/2026", "2026年3月"])
+@pytest.mark.parametrize(
+    "cell", ["March 2026", "März 2026", "marzo de 2026", "2026-03", "03/2026", "2026年3月", "Mar-26"]
+)
 def test_a_month_is_its_first_day(cell):
     assert read(cell) == [date(2026, 3, 1)]
+
+
+def test_short_months_are_not_taken_for_days():
+    assert read("Dec-25", "Jan-26") == [date(2025, 12, 1), date(2026, 1, 1)]
+    with pytest.raises(SaysoError, match=r"'Nov-24' in row 2.*four-digit years"):
+        read("Nov-24", "Nov-25", "Nov-26")
 
 
 def test_stops_where_day_and_month_are_ambiguous():

@@ -30,7 +30,7 @@ def line_batches(descriptor: int, encoding: str | None) -> Iterator[Batch]:
             row += error.object.count(b"\n", 0, error.start)
         message = "Line {line} of the input is not {encoding}. Name its {@encoding}."
         raise SaysoError("wrong-encoding", message, line=row + 1, encoding=encoding or "UTF-8") from None
-    if unended:
+    if unended := unended.removesuffix("\x1a"):  # Windows' `copy` ends a file with Ctrl-Z
         yield from in_batches([(unended, {})], row)
 
 

@@ -32,7 +32,14 @@ _CLOCK = re.compile(
     r"(:[0-9]{2}(:[0-9]{2}([.,][0-9]+)?)?(\s*[ap]\.?m\.?)?(\s*(gmt|utc)?[+-][0-9]{1,2}(:?[0-9]{2})?(?![0-9]))?"
     r"|\s*[ap]m\b|\s*[시时時点].*|h[0-9]{2})"
 )
-_BARE_NUMBER = re.compile(r"([0-9]{1,14})([.,][0-9]+)?")
+# Times that only the whole date before them marks as such: 20261130T100000Z, 30.11.2026 10.15, 30-NOV-26 10.15.30 AM.
+_DATE_BEFORE_CLOCK = re.compile(
+    r"([0-9]{8})[t _-](?:[01][0-9]|2[0-3])[0-5][0-9].*"
+    r"|([0-9]{1,4}[-/. ]+(?:[0-9]{1,2}|[^\W\d]+)[-/. ]+[0-9]{2,4})[t ,-]+(?:klo |kl\.? )?[0-2]?[0-9][.:][0-5][0-9].*"
+)
+# Excel shows a month so.
+_SHORT_MONTH = re.compile(r"([^\W\d_]{3,9})\.?-([0-9]{2})")
+_BARE_NUMBER = re.compile(r"([0-9]{1,19})([.,][0-9]+)?")
 _DAY_MONTH_YEAR = re.compile(r"([0-9]+) ?[-/.年년 ] ?([0-9]+) ?[-/.月월 ] ?([0-9]+)")
 _MONTH_YEAR = re.compile(r"([0-9]+) ?[-/.年년 ] ?([0-9]+) ?[月월.]?")
 # The words before a date are dropped: "Reviewed in the United States on November 30, 2026".
@@ -43,6 +50,12 @@ _LONGEST_CELL = 100
 def read_dates(cells: Mapping[str, int], column: str, order: DateOrder | None = None) -> dict[str, date]:
     """The date of each cell that holds one. `cells` maps each distinct cell to a row that a message can name."""
     readable = {cell: found for cell in cells if (found := readings(cell))}
+    months = {cell: found[DateOrder.DMY] for cell, found in readable.items() if _SHORT_MONTH.fullmatch(cell.strip())}
+    # Nov-24, Nov-25 and Nov-26 are more likely three days than three Novembers.
+    if len({day.year for day in months.values()}) > len({day.month for day in months.values()}):
+        message = "The column '{column}' holds dates such as '{cell}' in row {row}. Write them with four-digit years."
+        cell = next(iter(months))
+        raise SaysoError("ambiguous-dates", message, column=column, cell=cell, row=cells[cell])
     if order is None:
         order = _only_order(readable, cells, column)
     for cell, found in readable.items():
@@ -62,7 +75,11 @@ def readings(cell: str) -> ByOrder:
     if len(cell) > _LONGEST_CELL:
         return {}
     # The day is the one that is written: a time and its zone are dropped, not converted.
-    written = _CLOCK.sub(" ", unicodedata.normalize("NFKC", cell).casefold()).strip()
+    written = unicodedata.normalize("NFKC", cell).casefold().strip()
+    timed = _DATE_BEFORE_CLOCK.fullmatch(written)
+    written = timed[1] or timed[2] if timed else _CLOCK.sub(" ", written).strip()
+    if month := _SHORT_MONTH.fullmatch(written):
+        written = f"{month[1]} {_full_year(month[2])}"
     if bare := _BARE_NUMBER.fullmatch(written):
         return _whatever_the_order(_from_number(written, bare[1]))
     numbers = re.findall(r"[0-9]+", written)
@@ -92,19 +109,21 @@ def _whatever_the_order(day: date | None) -> ByOrder:
 def _date(year: str, month: str | int, day: str | int) -> date | None:
     if len(year) not in (2, 4):
         return None
-    number = int(year)
-    if len(year) == 2:
-        number += 2000 if number < 69 else 1900
+    number = _full_year(year)
     try:
         return date(number, int(month), int(day)) if number in _YEARS else None
     except (ValueError, OverflowError):
         return None
 
 
+def _full_year(year: str) -> int:
+    return int(year) + (0 if len(year) > 2 else 2000 if int(year) < 69 else 1900)
+
+
 def _from_number(written: str, digits: str) -> date | None:
     if len(digits) == 5:
         day = _EXCEL_EPOCH + timedelta(days=int(digits))
-    elif len(digits) in (10, 13):
+    elif len(digits) in (10, 13, 16, 19):  # from seconds to nanoseconds
         day = _UNIX_EPOCH + timedelta(seconds=int(digits[:10]))
     elif len(digits) in (6, 8, 14):
         return _date(digits[:4], digits[4:6], digits[6:8] or 1)

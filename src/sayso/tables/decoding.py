@@ -36,8 +36,10 @@ class TextFile:
                 number += 1
                 if len(line) == limit:
                     raise too_long(self.name, number)
-                # Files that were joined end to end have a byte-order mark at the start of each part.
-                yield line.removeprefix("\ufeff")
+                # Files that were joined end to end have a byte-order mark at the start of each part, and
+                # Windows' `copy` ends them with Ctrl-Z.
+                if line := line.strip("\x1a"):
+                    yield line.removeprefix("\ufeff")
 
     @contextmanager
     def _decoding(self) -> Iterator[None]:

@@ -16,7 +16,7 @@ from sayso.tables.decoding import TextFile
 from sayso.tables.header import HEADER_WITHIN
 from sayso.text.wording import name_rows
 
-_DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
+_DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "pipes"}
 _ROWS_TO_LEARN_FROM = 1_000
 _CellForm = tuple[int, int, bool, int]
 _ONE_COLUMN = "\x1f"
@@ -165,8 +165,11 @@ def _find_dialect(sample: list[str], may_be_plain: bool, text_column: str | None
     def is_heading(cell: str) -> bool:
         return exact_role(cell) is ColumnRole.TEXT or text_key(cell) == (text_column and text_key(text_column))
 
+    starts_with_heading = bool(sample) and is_heading(sample[0].strip().strip('"'))
     best, best_fit = None, (False, 0.0)
     for delimiter in _DELIMITERS:
+        if delimiter == "|" and (starts_with_heading or (best and _pipes_join_labels(sample, best))):
+            continue
         dialect = Dialect(delimiter, _is_padded(sample, delimiter))
         rows = _sample_rows(sample, dialect)
         widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -178,15 +181,23 @@ def _find_dialect(sample: list[str], may_be_plain: bool, text_column: str | None
         has_header = any(len(row) >= min(widths) and len(row) > 1 and any(map(is_heading, row)) for row in start)
         if dialect.padded:
             fits = regular == 1 and not may_be_plain
+        elif delimiter == "|":
+            fits = regular >= 0.9
         else:
             fits = divided >= (0.9 if may_be_plain and delimiter != "\t" else 0.5)
         fit = (has_header and (divided >= 0.25 or len(rows[0]) > 1), regular + divided)
         if (fit[0] or fits) and fit > best_fit:
             best, best_fit = dialect, fit
-    starts_with_heading = bool(sample) and is_heading(sample[0].strip().strip('"'))
     if best and not (best.padded and starts_with_heading and not best_fit[0]):
         return best
     return None if may_be_plain and not starts_with_heading else Dialect(_ONE_COLUMN)
+
+
+def _pipes_join_labels(sample: list[str], dialect: Dialect) -> bool:
+    """Whether this dialect divides every row, and leaves all the pipes in one of its columns."""
+    rows = _sample_rows(sample, dialect)
+    places = {place for row in rows for place, cell in enumerate(row) if "|" in cell}
+    return len(places) <= 1 and all(len(row) > 1 for row in rows)
 
 
 def _sample_rows(sample: list[str], dialect: Dialect) -> list[list[str]]:
