@@ -1,10 +1,12 @@
 import io
+import re
 import sys
 import zipfile
 from importlib.util import find_spec
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from hypothesis import given, settings
@@ -64,6 +66,36 @@ def test_a_word_document_is_read_with_its_tables_boxes_and_tracked_changes():
         )
     )
     assert pages(saved(document)) == [(PageKind.WORD, "첫째 line\nin a table\nin a box\ninserted")]
+
+
+def test_hidden_text_and_furigana_are_left_out_and_a_positioned_tab_parts_words():
+    document = docx.Document()
+    document.styles.add_style("Note", WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    document.styles.add_style("Guidance", WD_STYLE_TYPE.PARAGRAPH).font.hidden = True
+    paragraph = document.add_paragraph("fill this in", "Guidance")
+    paragraph.add_run("shown").font.hidden = False
+    paragraph = document.add_paragraph()
+    paragraph.add_run("hidden").font.hidden = True
+    paragraph.add_run("a note", "Note")
+    ruby = "<w:rt><w:r><w:t>はいそう</w:t></w:r></w:rt><w:rubyBase><w:r><w:t>配送</w:t></w:r></w:rubyBase>"
+    run = f"<w:r {nsdecls('w')}><w:ruby>{ruby}</w:ruby><w:ptab/><w:t>late</w:t></w:r>"
+    paragraph._p.append(parse_xml(run))
+    assert pages(saved(document)) == [(PageKind.WORD, "shown\n配送 late")]
+
+
+def test_strict_open_xml_is_read():
+    with zipfile.ZipFile(io.BytesIO(word(TEXT))) as usual, zipfile.ZipFile(file := io.BytesIO(), "w") as strict:
+        for part in usual.namelist():
+            old = rb"schemas.openxmlformats.org/(wordprocessingml|officeDocument)/2006"
+            strict.writestr(part, re.sub(old, rb"purl.oclc.org/ooxml/\1", usual.read(part)))
+    assert pages(file.getvalue()) == [(PageKind.WORD, TEXT)]
+
+
+@pytest.mark.parametrize("before", [b"\xef\xbb\xbf", b"\r\n", b"Content-Type: application/pdf\n\n", bytes(1024)])
+def test_a_pdf_may_have_bytes_before_its_signature(before):
+    assert documents.is_document(before + pdf(TEXT))
+    assert pages(before + pdf(TEXT)) == [(PageKind.PDF, TEXT)]
+    assert not documents.is_document(before + b"My invoice shows only %PDF-1.7 and odd signs.")
 
 
 def stamped_scan(canvas):

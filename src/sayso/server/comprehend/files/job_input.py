@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from sayso.batch.batches import Batch, in_batches
-from sayso.server.comprehend.files.plain_text import read_lines, read_whole
+from sayso.server.comprehend.files.plain_text import read_lines, read_textract, read_whole
 from sayso.server.comprehend.files.storage import Location
 from sayso.tables import documents
 
@@ -57,11 +57,13 @@ def always_ocr(config: Mapping[str, Any]) -> bool:
 
 def _extracted(file: _TextFile, force_ocr: bool) -> list[_TextFile]:
     """A plain file as it is. For a document, its whole text and then each of its pages."""
-    with file.path.open("rb") as content:
-        start = content.read(documents.SIGNATURE_BYTES)
-        if not documents.is_document(start):
-            return [file]
-        document = documents.read_document(start + content.read(documents.MAX_BYTES), file.where, always_ocr=force_ocr)
+    with file.path.open("rb") as opened:
+        content = opened.read(documents.MAX_BYTES + 1)
+    if not documents.is_document(content):
+        if textract := read_textract(content, file.where):
+            file.path.write_text(textract.text, encoding="utf-8")
+        return [file]
+    document = documents.read_document(content, file.where, always_ocr=force_ocr)
     file.path.write_text(document.text, encoding="utf-8")
     files = [file]
     for number, page in enumerate(document.pages, 1):

@@ -6,13 +6,13 @@ from sayso.errors import SaysoError
 from sayso.schema import Task
 from sayso.server.comprehend import lookup
 from sayso.server.comprehend.files.job_input import always_ocr
-from sayso.server.comprehend.files.plain_text import read_whole
+from sayso.server.comprehend.files.plain_text import read_textract, read_whole
 from sayso.server.comprehend.results import ranked_labels
 from sayso.server.comprehend.wire import arns
 from sayso.server.comprehend.wire.errors import ServiceError, invalid, invalid_document, unavailable
 from sayso.server.workspace.models import Version
 from sayso.server.workspace.versions import predicting
-from sayso.tables.documents import DocumentPage, PageKind, is_document, read_document
+from sayso.tables.documents import DocumentPage, PageKind, check_page_count, is_document, read_document
 
 MAX_TEXT_BYTES = 10_240
 MAX_PAGES = 10  # the client waits while each one goes through OCR
@@ -23,6 +23,8 @@ _PAGE_TYPES = {
     PageKind.WORD: "MS_WORD",
     PageKind.IMAGE: "IMAGE",
     PageKind.PLAIN_TEXT: "PLAIN_TEXT",
+    PageKind.TEXTRACT_TEXT: "TEXTRACT_DETECT_DOCUMENT_TEXT_JSON",
+    PageKind.TEXTRACT_ANALYSIS: "TEXTRACT_ANALYZE_DOCUMENT_JSON",
 }
 _REASONS = {"too-many-pages": "PAGE_LIMIT_EXCEEDED", "document-too-large": "DOCUMENT_SIZE_EXCEEDED"}
 
@@ -64,6 +66,9 @@ def _pages(content: bytes, force_ocr: bool) -> Sequence[DocumentPage]:
     try:
         if is_document(content):
             return read_document(content, "The document", max_pages=MAX_PAGES, always_ocr=force_ocr).pages
+        if textract := read_textract(content, "The document"):
+            check_page_count(len(textract.pages), MAX_PAGES, "The document")
+            return textract.pages
         if len(content) > MAX_TEXT_BYTES:
             template = "The document has {size:,} bytes, and the limit for plain text is {limit:,}. Use a job for it."
             raise SaysoError("document-too-large", template, size=len(content), limit=MAX_TEXT_BYTES)
