@@ -57,6 +57,10 @@ def test_a_cell_that_python_cannot_hold_is_read_as_text(tmp_path, column, expect
     assert cells(tmp_path, column) == expected
 
 
+def test_a_zoned_midnight_keeps_its_zone(tmp_path):
+    assert cells(tmp_path, pyarrow.array([0], pyarrow.timestamp("ms", "UTC"))) == ["1970-01-01 00:00:00+00:00"]
+
+
 def test_a_partitioned_folder_gets_its_columns_back(tmp_path):
     columns = {"text": ["Too tight.", "Very soft."], "shop": ["A/B=é", None], "month": ["2026-10", "2026-11"]}
     pyarrow.parquet.write_to_dataset(pyarrow.table(columns), tmp_path / "in", ["month", "shop"])

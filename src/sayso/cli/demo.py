@@ -1,9 +1,12 @@
+import filecmp
+import shutil
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sayso.cli.terminal import notice
+from sayso.errors import SaysoError
 from sayso.schema import Prediction, Preset
 
 _SAMPLE = Path(__file__).parent.parent / "sample" / "reviews.csv"
@@ -29,18 +32,22 @@ def demo(
     from sayso.cli.progress import progress_bar
     from sayso.cli.tables import show_figures
     from sayso.datasets.reader import read_dataset
-    from sayso.model.folder import REPORT, check_destination
+    from sayso.model.folder import MANIFEST, REPORT, check_destination
     from sayso.tables.export import write_table
     from sayso.training.options import TrainOptions
 
     folder = out / "model"
     check_destination(folder, force=True)
+    manifest, ours = folder / MANIFEST, out / ".demo-model.json"
+    if manifest.exists() and not (ours.exists() and filecmp.cmp(manifest, ours, shallow=False)):
+        raise SaysoError("bad-out", "{folder} holds a model that may be yours. Choose another {@out}.", folder=folder)
     notice("The sample is model-written and model-labelled: its figures show how sayso works, not how well.\n")
     dataset = read_dataset(_SAMPLE)
     show_understood(dataset)
     with progress_bar() as progress:
         model = train_model(dataset, TrainOptions(preset), progress=progress)
     model.save(folder, force=True)
+    shutil.copyfile(manifest, ours)
 
     print()
     show_figures(model.manifest)

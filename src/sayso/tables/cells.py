@@ -87,7 +87,7 @@ def cell_text(value: Any) -> str:
     if isinstance(value, float):
         return "" if value != value else f"{value:.15g}"
     if isinstance(value, datetime):
-        return value.date().isoformat() if value.time() == time() else value.isoformat(sep=" ")
+        return value.date().isoformat() if value.timetz() == time() else value.isoformat(sep=" ")
     if isinstance(value, bytes):
         return _bytes_text(value)
     if hasattr(value, "tolist"):
