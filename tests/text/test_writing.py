@@ -38,9 +38,8 @@ LEGAL = "This message is confidential and meant for the\naddressee alone. If it 
 def test_only_the_message_is_left_and_can_be_found_again(wrapping):
     text = wrapping.replace("@@", SAID)
     [own] = own_words([text])
-    assert own.text.strip() == SAID
-    start = own.text.index(SAID)
-    assert text[slice(*own.as_given(start, start + len(SAID)))] == SAID
+    assert own.text == SAID
+    assert text[slice(*own.as_given(0, len(SAID)))] == SAID
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ _WROTE = re.compile(r"(?=.*\d:\d\d)(?=.*(?:\w@\w|escribió|schreef|escreveu|пи
 _FIELD = re.compile(r"\*?\w[\w -]{0,14}[:：]")
 _RULE = re.compile(r"[-_=*—]{2,}")
 _CONTACT = re.compile(r"\w@\w|www\.|https?:|\d{3}\D?\d{3}| \| ")
-_FIRST_PERSON = re.compile(
+FIRST_PERSON = re.compile(
     r"\b(?:I|(?i:my|me|ich|meine?[mnr]?|je|j'ai|mon|mi|mio|meu|minha|ik|mijn|я|мой))\b|私|我(?!们)"
 )
 _LEGAL = tuple(
@@ -95,7 +95,7 @@ def trimmings(text: str, footers: Container[str] = ()) -> list[Span]:
 def last_paragraphs(text: str) -> tuple[str, list[str]]:
     """A text's first paragraph, and those at its end that could be a footer."""
     first, *others = map(_as_footer, _PARAGRAPH_BREAK.split(text.strip()))
-    return first, [one for one in others[-3:] if len(one) >= 40 and not _FIRST_PERSON.search(one)]
+    return first, [one for one in others[-3:] if len(one) >= 40 and not FIRST_PERSON.search(one)]
 
 
 def _as_footer(paragraph: str) -> str:
@@ -214,11 +214,11 @@ def _without_footers(text: str, lines: list[Span], footers: Container[str], afte
 
 
 def _is_legal(notice: str) -> bool:
-    return all(words.search(notice) for words in _LEGAL) and not _FIRST_PERSON.search(notice)
+    return all(words.search(notice) for words in _LEGAL) and not FIRST_PERSON.search(notice)
 
 
 def _is_about_printing(line: str) -> bool:
-    return len(line) < _SHORT_LINE and bool(_PRINTING.match(line.lower())) and not _FIRST_PERSON.search(line)
+    return len(line) < _SHORT_LINE and bool(_PRINTING.match(line.lower())) and not FIRST_PERSON.search(line)
 
 
 def _without_signature(text: str, lines: list[Span]) -> list[Span]:

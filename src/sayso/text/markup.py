@@ -29,7 +29,10 @@ def tag_edits(text: str) -> list[Edit]:
         return []
     parser = _Shown()
     # With nothing to decode and a single line, the parser's column is an offset into the text.
-    parser.feed(_NOT_MARKUP.sub(" ", text))
+    flat = _NOT_MARKUP.sub(" ", text)
+    # A comment that never ends would swallow the words after it, and takes the parser long.
+    closed = max(0, flat.rfind("-->"))
+    parser.feed(flat[:closed] + flat[closed:].replace("<!--", "    "))
     parser.close()
     edits, done = [], 0
     is_laid_out = _LAID_OUT.search(text)

@@ -60,7 +60,14 @@ def _shown(text: str) -> OwnWords:
 def _trimmed(words: OwnWords, footers: Container[str] = ()) -> OwnWords:
     size = len(words.text)
     cuts = trimmings(words.text, footers)
-    return words.edited([(start, end, "\n" if 0 < start < end < size else "") for start, end in cuts])
+    words = words.edited([(start, end, "\n" if 0 < start < end < size else "") for start, end in cuts])
+    return _stripped(words) if words.changes else words
+
+
+def _stripped(words: OwnWords) -> OwnWords:
+    size, end = len(words.text), len(words.text.rstrip())
+    edges = [(0, end - len(words.text.strip()), ""), (end, size, "")]
+    return words.edited([edge for edge in edges if edge[0] < edge[1]])
 
 
 def _footers(texts: Sequence[OwnWords]) -> set[str]:
