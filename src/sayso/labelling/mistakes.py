@@ -11,6 +11,7 @@ from sayso.labelling.out_of_fold import out_of_fold_probabilities
 from sayso.model.calibration import Probabilities
 from sayso.numerics import Floats, Ints, log_odds, sigmoid
 from sayso.schema import NONE, Example, Finding, Progress, Schema, Task, text_key
+from sayso.text.masking import masked
 from sayso.text.wording import counted, quoted
 
 FEWEST_TEXTS = 20
@@ -98,4 +99,5 @@ def mistakes_finding(suspects: Sequence[Suspect]) -> Finding:
 def _described(suspect: Suspect) -> str:
     given, suggested = ("|".join(labels) or NONE for labels in (suspect.given, suspect.suggested))
     cell = f"{suspect.category} is" if suspect.category else "labelled"
-    return f"row {suspect.example.line}: {cell} {given}, suggested {suggested}: {quoted(suspect.example.text, 100)}"
+    text = quoted(masked(suspect.example.text), 100)
+    return f"row {suspect.example.line}: {cell} {given}, suggested {suggested}: {text}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sayso.display import ROWS_SHOWN, data_frame, html_table
 from sayso.schema import Answer, Prediction, Schema, Task
+from sayso.text.masking import masked
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,10 +29,7 @@ class PredictionList(list[Prediction]):
         return frame.set_axis([prediction.row for prediction in self]).rename_axis("row")
 
     def _repr_html_(self) -> str:
-        rows = [
-            (str(one.row), escape(_shortened(one.text)), "<br>".join(map(_answer_html, one.labels)))
-            for one in self[:ROWS_SHOWN]
-        ]
+        rows = list(map(_row_html, self[:ROWS_SHOWN]))
         summary = [] if self else ["No predictions."]
         if not all(prediction.calibrated for prediction in self):
             summary.append("This model is not yet measured, so its confidences are uncalibrated.")
@@ -58,9 +56,15 @@ def prediction_frame(
     return frame
 
 
-def _answer_html(answer: Answer) -> str:
+def _row_html(prediction: Prediction) -> tuple[str, str, str]:
+    text = masked(prediction.text)
+    answers = "<br>".join(_answer_html(answer, text) for answer in prediction.labels)
+    return str(prediction.row), escape(_shortened(text)), answers
+
+
+def _answer_html(answer: Answer, text: str) -> str:
     name = answer.label if answer.category is None else f"{answer.category}: {answer.label}"
-    quotes = "".join(f" <mark>{escape(_shortened(span.text))}</mark>" for span in answer.evidence[:1])
+    quotes = "".join(f" <mark>{escape(_shortened(text[span.start : span.end]))}</mark>" for span in answer.evidence[:1])
     return f"<b>{escape(name)}</b> (confidence {answer.confidence:.2f}){quotes}"
 
 

@@ -3,6 +3,7 @@
 from sayso.report import confusion, fragments, verdicts, wording
 from sayso.report.evidence import highlighted
 from sayso.report.rendering import render
+from sayso.text.masking import masked
 from sayso.training.summary import ModelSummary
 
 # A map or a table for each of hundreds of categories or labels would make the page huge, and nobody would read them.
@@ -25,6 +26,7 @@ def model_report(summary: ModelSummary) -> str:
         verdicts=verdicts,
         wording=wording,
         highlighted=highlighted,
+        masked=masked,
     )
     return str(page)
 

@@ -15,6 +15,7 @@ from scipy import sparse
 
 from sayso.datasets.findings import rows_finding
 from sayso.schema import Example, Finding, Schema, Task, text_key
+from sayso.text.masking import masked
 from sayso.text.wording import quoted
 
 _FEWEST_EXAMPLES = 10  # with fewer, labels share little but words such as "is"
@@ -36,7 +37,7 @@ def labels_alike(schema: Schema, examples: Sequence[Example]) -> Iterator[Findin
     samples = _samples(examples)
     if len(samples) < 2:
         return
-    words = {id(example): _words(example.text) for sample in samples.values() for example in sample}
+    words = {id(example): _words(masked(example.text)) for sample in samples.values() for example in sample}
     kind = "categories" if schema.task is Task.REVIEW else "labels"
     for first, second, share, confused in _confused_pairs(samples, words):
         in_first, in_second = (

@@ -8,6 +8,7 @@ from sayso.datasets.findings import rows_finding
 from sayso.datasets.labels.joined import find_delimiter
 from sayso.errors import Message, Option
 from sayso.schema import Example, Finding, Schema, Task, text_key
+from sayso.text.masking import masked
 from sayso.text.wording import quoted
 
 _GARBLED = re.compile(
@@ -22,7 +23,7 @@ def garbled_texts(examples: Sequence[Example]) -> Iterator[Finding]:
     if garbled := [example for example in examples if _GARBLED.search(example.text)]:
         message = 'Letters look garbled in {rows}, such as {text}. Name the {@encoding}, or export as "CSV UTF-8".'
         is_common = 10 * len(garbled) > len(examples)
-        yield rows_finding("garbled-text", message, garbled, warn=is_common, text=quoted(garbled[0].text))
+        yield rows_finding("garbled-text", message, garbled, warn=is_common, text=quoted(masked(garbled[0].text)))
 
 
 def joined_labels(schema: Schema, examples: Sequence[Example]) -> Iterator[Finding]:

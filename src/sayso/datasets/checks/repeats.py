@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from sayso.datasets.findings import rows_finding
 from sayso.errors import Message
 from sayso.schema import Example, Finding, Labels, text_key
+from sayso.text.masking import masked
 from sayso.text.wording import counted, listed, name_rows, quoted
 
 _SHOWN = 3
@@ -23,7 +24,7 @@ def repeated_texts(examples: Sequence[Example], keys: Sequence[str]) -> Iterator
     if copies := [(group[0], extra) for group in repeats if (extra := _copies(group))]:
         rows = tuple(sorted(example.row for _, extra in copies for example in extra))
         shown = [
-            f"{quoted(original.text, 40)} again in {name_rows((example.line for example in extra), 3)}"
+            f"{quoted(masked(original.text), 40)} again in {name_rows((example.line for example in extra), 3)}"
             for original, extra in copies[:_SHOWN]
         ]
         template = (
@@ -41,7 +42,8 @@ def overlap_with_test(training_keys: Sequence[str], test: Sequence[Example]) -> 
             "The training rows hold test texts: {rows} of the {total:,} test rows, such as {text}. "
             "A model gets these right by memory, which flatters it: remove them from one side."
         )
-        yield rows_finding("test-overlap", message, shared, warn=True, total=len(test), text=quoted(shared[0].text, 40))
+        text = quoted(masked(shared[0].text), 40)
+        yield rows_finding("test-overlap", message, shared, warn=True, total=len(test), text=text)
 
 
 def _disagree(group: Sequence[Example]) -> bool:
@@ -60,7 +62,9 @@ def _conflicts(groups: Sequence[Sequence[Example]]) -> Finding:
     for group in groups[:_SHOWN]:
         lines = {example.labels: example.line for example in reversed(group)}
         sides = sorted((line, _describe(labels)) for labels, line in lines.items())
-        shown.append(f"{quoted(group[0].text, 40)} has " + listed((f"{side} in row {line}" for line, side in sides), 3))
+        shown.append(
+            f"{quoted(masked(group[0].text), 40)} has " + listed((f"{side} in row {line}" for line, side in sides), 3)
+        )
     template = "Found {count} with different labels in different rows: {shown}. Decide which is right."
     message = Message(template, count=counted(len(groups), "text"), shown="; ".join(shown))
     rows = sorted(example.row for group in groups for example in group)

@@ -9,6 +9,7 @@ from sayso.errors import Message
 from sayso.schema import Finding
 from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output
 from sayso.tables.options import ReadOptions
+from sayso.text.masking import masked
 from sayso.text.wording import listed, quoted
 
 
@@ -48,4 +49,5 @@ def _looks_like_labels(column: Column) -> bool:
 
 
 def _with_values(columns: Sequence[Column]) -> str:
-    return listed(f"{quoted(each.heading)} (such as {quoted(next(iter(each.distinct)), 20)})" for each in columns)
+    cells = {column.heading: masked(next(iter(column.distinct))) for column in columns}
+    return listed(f"{quoted(heading)} (such as {quoted(cell, 20)})" for heading, cell in cells.items())
