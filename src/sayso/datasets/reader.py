@@ -12,6 +12,9 @@ from sayso.datasets.layout.candidates import Candidate, Shape
 from sayso.datasets.layout.contents import Contents, contents_of
 from sayso.datasets.layout.layout import choose_labels, holds_labels
 from sayso.datasets.layout.notices import about_columns
+from sayso.datasets.layout.review_parts import toned_columns
+from sayso.datasets.layout.text_column import columns_of
+from sayso.datasets.layout.text_parts import with_joined_text
 from sayso.datasets.sources import open_source
 from sayso.datasets.texts import open_texts
 from sayso.errors import SaysoError
@@ -35,6 +38,9 @@ def has_labels(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | No
     """Whether a table's first rows hold labels or predictions. A shop's stars and variants are neither."""
     with open_source(source, options, name=name) as table:
         rows = take_sample(table.rows)
+    if not (options.text_columns or table.text_columns) and (toned := toned_columns(columns_of(table, rows, options))):
+        table = with_joined_text(replace(table, rows=iter(rows)), ReadOptions(text_column=tuple(toned)), None)
+        rows = list(table.rows)
     return holds_labels(contents_of(table, rows, options, keep_all=True), options)
 
 

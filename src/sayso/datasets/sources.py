@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from sayso.datasets.layout.review_parts import toned_columns
 from sayso.datasets.layout.text_column import choose_text_column, columns_of
 from sayso.datasets.layout.text_parts import with_joined_text
 from sayso.errors import Message
@@ -86,7 +87,10 @@ class _SeveralFiles:
                 return header, None
             if not header or (text and text_key(text) in map(text_key, header)):
                 return header, text
-            own = choose_text_column(table, columns_of(table, take_sample(table.rows), self.options), self.options)
+            columns = columns_of(table, take_sample(table.rows), self.options)
+            if not (text or self.options.text_columns) and toned_columns(columns):
+                return header, None
+            own = choose_text_column(table, columns, self.options)
             if text and role_of(own.heading) is not ColumnRole.TEXT:
                 table.find(text)  # guessed anew for each file, the text column could change unnoticed
             return [text if text and each == own.heading else each for each in header], text or own.heading

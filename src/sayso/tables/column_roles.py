@@ -89,6 +89,9 @@ _VARIANTS = """
 _RATINGS = """
     rating ratings star stars score overall sterne bewertung note étoiles estrellas puntuación calificación valoración
     estrelas nota stelle voto valutazione sterren ocena puan оценка рейтинг 별점 평점 評価 星 评分 評分 星级"""
+_VISITS = """
+    trip travel traveller traveler visit stay room cabin seat reiseart reisetyp reise besuch aufenthalt zimmertyp voyage
+    voyageur séjour visite viaje viajero visita estancia viaggio soggiorno viagem reis verblijf 旅行タイプ 出游类型"""
 _TERMS = "term terms span phrase target begriff terme término termo термин"
 
 
@@ -139,8 +142,17 @@ def names_a_rating(heading: str) -> bool:
     return _has_word(heading, _RATINGS)
 
 
+def names_a_visit(heading: str) -> bool:
+    return _has_word(heading, _VISITS)
+
+
 def names_a_term(heading: str) -> bool:
     return _has_word(heading, _TERMS)
+
+
+def heading_in_words(heading: str) -> str:
+    """reviewDate and review_date, as "review date"."""
+    return " ".join(_words(heading))
 
 
 def _has_word(heading: str, words: str) -> bool:

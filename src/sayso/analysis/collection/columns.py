@@ -1,12 +1,14 @@
 """Which of the other columns hold the date, the product and the rating."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from sayso.datasets.layout.ratings import holds_ratings, rating_rank
+from sayso.datasets.layout.ratings import read_rating as read_rating
 from sayso.errors import Option, SaysoError
 from sayso.schema import Prediction, text_key
+from sayso.tables.column_roles import heading_in_words, names_a_visit
 from sayso.tables.dates import is_written_date, readings
 
 BLANK = "(blank)"
@@ -18,10 +20,7 @@ _DATE_NAME = re.compile(
     r"|日期|时间|時間|日付|日時|날짜|일자|일시|작성일|등록일"
 )
 _REVIEW_NAME = re.compile(r"review|creat|post|submit|publish|评论|评价|投稿|작성|리뷰")
-_RATING_NAME = re.compile(
-    r"\b(ratings?|stars?|score|overall|csat|nps|sterne|bewertung|note|étoiles|estrellas|valoración|puntuación|nota"
-    r"|voto|stelle)\b|评分|評分|星级|星級|打分|評価|평점|별점|점수"
-)
+_REPLY_NAME = re.compile(r"repl[yi]|answer|owner|antwort|回复|返信|답글")
 # In the order that an analyst would try them.
 _SEGMENT_NAMES = (
     re.compile(
@@ -32,9 +31,7 @@ _SEGMENT_NAMES = (
     re.compile(r"\b(variations?|variants?|variante|style|colou?r|farbe|couleur)\b|颜色|款式|색상|옵션"),
 )
 _CODE_NAME = re.compile(r"\b(id|code|number|no|url|price)\b|编号|번호|코드")
-_RATING = re.compile(
-    r"(?:rated |rating:? )?(-?[0-9]{1,3}(?:[.,][0-9]{1,2})?)(?![0-9.,:-])[^0-9]{0,12}(?:5|10|100)?\D{0,8}"
-)
+_PLACE_NAME = re.compile(r"\b(name|title|place|business|listing|property)\b")
 
 
 class Columns:
@@ -50,31 +47,57 @@ class Columns:
     def date(self, given: str | None) -> str | None:
         if given is not None:
             return self._named(given, "date_column")
-        named = [name for name in self.names if _DATE_NAME.search(_words(name)) and self._mostly(name, readings)]
+        named = [
+            name for name in self.names if _DATE_NAME.search(heading_in_words(name)) and self._mostly(name, readings)
+        ]
         found = named or [name for name in self.names if self._mostly(name, is_written_date)]
-        # The day of the review, rather than the day of the order.
-        return min(found, key=lambda name: not _REVIEW_NAME.search(_words(name)), default=None)
+        # The day of the review, rather than the day of the order or of the shop's reply.
+        found = [name for name in found if not _REPLY_NAME.search(heading_in_words(name))] or found
+        return min(found, key=lambda name: not _REVIEW_NAME.search(heading_in_words(name)), default=None)
 
     def rating(self, given: str | None) -> str | None:
         if given is not None:
             return self._named(given, "rating_column")
-        named = (name for name in self.names if _RATING_NAME.search(_words(name)))
-        return next((name for name in named if self._mostly(name, _is_usual_rating)), None)
+        named = [name for name in self.names if rating_rank(name) is not None]
+        found = [name for name in named if holds_ratings(name, self._sample(name))]
+        # A place's average has decimals, and is the same in all its rows. So are a hotel's own stars.
+        fixed = list(filter(self._is_fixed_by_place, found))
+        own = [name for name in found if name not in fixed or not self._has_decimals(name)]
+        return min(
+            own, key=lambda name: (name in fixed, len(set(self._sample(name))) < 2, rating_rank(name)), default=None
+        )
 
     def segment(self, given: str | None, taken: Sequence[str | None]) -> str | None:
         if given is not None:
             return self._named(given, "by")
-        for pattern in _SEGMENT_NAMES:
-            found = [name for name in self.names if name not in taken and pattern.search(_words(name))]
-            for name in sorted(found, key=lambda name: bool(_CODE_NAME.search(_words(name)))):
+        free = [name for name in self.names if name not in taken and rating_rank(name) is None]
+        visits = [name for name in free if names_a_visit(name) and not self._mostly(name, re.compile(r"\d").search)]
+        named = ([name for name in free if pattern.search(heading_in_words(name))] for pattern in _SEGMENT_NAMES)
+        for found in (*named, visits):
+            for name in sorted(found, key=lambda name: bool(_CODE_NAME.search(heading_in_words(name)))):
                 sizes = Counter(filter(None, self.cells(name)))
                 # A shop has many products with a single review, and that must not hide those that have more.
                 if 1 < len(sizes) <= MAX_SEGMENTS and sizes.most_common(2)[1][1] > 1:
                     return name
         return None
 
+    def _is_fixed_by_place(self, name: str) -> bool:
+        patterns = (*_SEGMENT_NAMES[:2], _PLACE_NAME)
+        for place in self.names:
+            if rating_rank(place) is None and any(pattern.search(heading_in_words(place)) for pattern in patterns):
+                pairs = [pair for pair in zip(self.cells(place), self.cells(name), strict=True) if all(pair)]
+                if pairs and 3 * len(set(pairs)) <= len(pairs) and len(set(pairs)) == len(dict(pairs)):
+                    return True
+        return False
+
+    def _has_decimals(self, name: str) -> bool:
+        return any((read_rating(cell) or 0) % 1 for cell in self._sample(name))
+
+    def _sample(self, name: str) -> list[str]:
+        return list(filter(None, self.cells(name)))[:_SAMPLE]
+
     def _mostly(self, name: str, fits: Callable[[str], object]) -> bool:
-        sample = list(filter(None, self.cells(name)))[:_SAMPLE]
+        sample = self._sample(name)
         return bool(sample) and sum(bool(fits(cell)) for cell in sample) >= 0.7 * len(sample)
 
     def _named(self, given: str, option: str) -> str | None:
@@ -86,26 +109,6 @@ class Columns:
             problem = "{option} names the column '{given}', which the predictions lack. They have: {found}."
             raise SaysoError("unknown-column", problem, option=Option(option), given=given, found=found)
         return given if given in alike else alike[0]
-
-
-def _words(name: str) -> str:
-    """reviewDate and review_date, as "review date"."""
-    return text_key(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name))
-
-
-def read_rating(cell: str) -> float | None:
-    """The rating in 4, "4,5", "4/5", "4.0 out of 5 stars" or ★★★★☆."""
-    written = unicodedata.normalize("NFKC", cell).casefold().replace("\N{MINUS SIGN}", "-")
-    if match := _RATING.fullmatch(written):
-        return float(match[1].replace(",", "."))
-    if re.fullmatch("[★⭐*☆\ufe0f ]+", written):
-        return float(len(re.findall("[★⭐*]", written))) or None
-    return None
-
-
-def _is_usual_rating(cell: str) -> bool:
-    rating = read_rating(cell)
-    return rating is not None and 0 <= rating <= 10
 
 
 def read_segments(cells: Sequence[str], column: str) -> list[str]:

@@ -8,11 +8,20 @@ from sayso.datasets.layout.candidates import Candidate, Shape, Strength, changes
 from sayso.datasets.layout.columns import LABEL_ROLES, Column
 from sayso.datasets.layout.contents import Contents
 from sayso.datasets.layout.expected import matching_names, matching_schema
+from sayso.datasets.layout.ratings import holds_ratings, usual_ratings
 from sayso.datasets.layout.refusals import ambiguity_error, check_headings, no_labels_error
 from sayso.datasets.layout.terms import term_columns, terms_error
 from sayso.errors import Message, SaysoError
 from sayso.schema import Finding, Schema, Task, text_key
-from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output, names_a_rating, names_a_variant, role_of
+from sayso.tables.column_roles import (
+    PREDICTED,
+    ColumnRole,
+    is_output,
+    names_a_rating,
+    names_a_variant,
+    names_a_visit,
+    role_of,
+)
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table
 from sayso.text.wording import listed, quoted
@@ -58,15 +67,27 @@ def holds_labels(contents: Contents, options: ReadOptions) -> bool:
     if options.label_columns:
         return True
     given = [column for column in contents.beside_text if not is_output(column.heading)]
+    ratings = [column for column in given if holds_ratings(column.heading, column.counts.elements())]
+    if ratings and options.task is None:
+        given = [column for column in given if column not in ratings and not _is_about_the_visit(column, given)]
     candidates = _likeliest(contents, given, options.task, None, ())
     strength = max((each.strength for each in candidates), default=Strength.LAST_RESORT)
     if strength is Strength.CLEAR:
         return True
     if len(candidates) != 1:
-        return strength is Strength.LIKELY and not _has_ratings(given)
+        return strength is Strength.LIKELY and not ratings
     first, *others = candidates[0].columns
     is_a_kind_of_thing = first.role is ColumnRole.TOPIC and role_of(first.heading.replace("_", " ").split()[0]) is None
-    return bool(strength) and not (is_a_kind_of_thing and not others and _has_ratings(given))
+    only_recurs = strength is Strength.POSSIBLE and options.task is None
+    return bool(strength) and not (ratings and not others and (is_a_kind_of_thing or only_recurs))
+
+
+def _is_about_the_visit(column: Column, columns: Sequence[Column]) -> bool:
+    """The kind of visit, or the reviewer's stars for one part of it. Codes such as 0, 1 and 2 are no stars."""
+    if column.holds_sentiment_words or (column.is_numeric and any(other.is_signed for other in columns)):
+        return False
+    is_stars = column.role not in LABEL_ROLES and max(usual_ratings(column.counts.elements()), default=0) > 3
+    return is_stars or (not column.is_numeric and names_a_visit(column.heading))
 
 
 def _has_ratings(columns: Sequence[Column]) -> bool:

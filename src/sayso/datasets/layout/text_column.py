@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from sayso.datasets.layout.columns import FEW_ROWS, Column
+from sayso.datasets.layout.review_parts import title_column, toned_columns, without_replies
 from sayso.datasets.layout.text_parts import BETWEEN_HEADINGS
 from sayso.errors import SaysoError
-from sayso.schema import text_key
+from sayso.schema import Schema, text_key
 from sayso.tables.cells import TableRow
 from sayso.tables.column_roles import ColumnRole, is_output
 from sayso.tables.options import ReadOptions
@@ -37,6 +38,7 @@ def choose_text_column(table: Table, columns: Sequence[Column], options: ReadOpt
     for column in columns:
         if text_key(column.heading) == "text" and column.heading not in table.repeated:
             return column
+    columns = without_replies(columns)
     ranked = sorted(filter(_could_be_texts, columns), key=_weight, reverse=True)
     ranked = ranked or [column for column in columns if column.role is ColumnRole.TEXT and column.is_empty]
     if not ranked:
@@ -56,6 +58,25 @@ def choose_text_column(table: Table, columns: Sequence[Column], options: ReadOpt
         offered = choices("text_column", (column.heading for column in rivals[:10]))
         raise SaysoError("several-text-columns", message, name=table.name, columns=offered)
     return rivals[0]
+
+
+def feedback_columns(
+    table: Table, columns: Sequence[Column], options: ReadOptions, like: Schema | None = None
+) -> tuple[str, ...]:
+    """All that hold the customer's words, unless the user or a model has settled which to read."""
+    if len(table.text_columns) > 1:
+        return table.text_columns
+    if options.text_columns or (like and like.text_columns and table.text_columns):
+        return (choose_text_column(table, columns, options).heading,)
+    # A model that learnt from one column is given no title.
+    title = None if like else title_column(columns)
+    if toned := toned_columns(columns):
+        others = [column for column in without_replies(columns) if column is not title and column.heading not in toned]
+        bodies = [column.heading for column in others if column.role is ColumnRole.TEXT and _could_be_texts(column)]
+        parts = [*bodies, *toned]
+    else:
+        parts = [choose_text_column(table, columns, options).heading]
+    return tuple(dict.fromkeys([title.heading, *parts] if title else parts))
 
 
 def _could_be_texts(column: Column) -> bool:

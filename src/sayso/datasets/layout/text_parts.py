@@ -13,7 +13,7 @@ from sayso.tables.values import has_no_text
 from sayso.text.wording import listed, quoted
 
 BETWEEN_HEADINGS = " + "
-_BETWEEN_PARTS = "\n"
+BETWEEN_PARTS = "\n"
 
 
 def with_joined_text(table: Table, options: ReadOptions, like: Schema | None) -> Table:
@@ -26,7 +26,7 @@ def with_joined_text(table: Table, options: ReadOptions, like: Schema | None) ->
 
     def rows() -> Iterator[TableRow]:
         for row in table.rows:
-            text = _BETWEEN_PARTS.join(row.cells[at] for at in places if not has_no_text(row.cells[at]))
+            text = BETWEEN_PARTS.join(row.cells[at] for at in places if not has_no_text(row.cells[at]))
             yield TableRow(row.line, [*row.cells[:place], text, *row.cells[place + 1 :]])
 
     return replace(table, header=header, rows=within_limits(rows(), table.name), text_columns=parts)
@@ -40,7 +40,7 @@ def with_evidence_columns(prediction: Prediction, parts: Sequence[str]) -> Predi
     for part in parts:
         if not has_no_text(cell := prediction.columns[part]):
             bounds[part] = (start, start + len(cell))
-            start += len(cell) + len(_BETWEEN_PARTS)
+            start += len(cell) + len(BETWEEN_PARTS)
 
     def located(spans: Sequence[Evidence]) -> Iterator[Evidence]:
         for span in spans:
