@@ -99,7 +99,7 @@ def import_model(request: HttpRequest, name: str, file: File[UploadedFile]) -> A
 
 @router.post("/projects/{name}/rollback", auth=EDITOR, response=VersionJson)
 def roll_back(request: HttpRequest, name: str, to: Id | None = None) -> Any:
-    """Deploy the version that was deployed before the present one. If that is not `to`, the answer is 409."""
+    """Deploy the version that was deployed before; each call goes further back. If it is not `to`, this gives 409."""
     return _shaped(versions.roll_back(request.project, to))
 
 
@@ -161,6 +161,9 @@ def list_test_rows(request: HttpRequest, name: str, version: Id, cell: Query[Cel
 
 @router.get("/projects/{name}/compare", auth=VIEWER, response=dict[str, Any])
 def compare_versions(request: HttpRequest, name: str, a: Id, b: Id) -> Any:
-    """As `sayso compare --json`, on the test rows that neither version has learnt from."""
+    """As `sayso compare --json`, on the test rows that neither version has learnt from.
+
+    `flipped[].row` is a row's id.
+    """
     pair = (versions.get_version(request.project, number) for number in (a, b))
     return comparing.compare_versions(*pair).to_dict()

@@ -121,3 +121,32 @@ def test_texts_from_the_api_are_kept_only_if_the_project_asks(seeded):
     kept_after_predicting()
     [entry] = kept_after_predicting()
     assert (entry.text, entry.version) == ("It shrank at once.", 1)
+
+
+def test_each_roll_back_goes_further_back(seeded, review_model):
+    def deploy_another():
+        versions.deploy(archives.import_folder(seeded, review_model))
+
+    deploy_another()
+    deploy_another()
+    assert versions.roll_back(seeded).number == 2
+    deploy_another()
+    assert [versions.roll_back(seeded).number for _ in range(2)] == [2, 1]
+    with pytest.raises(Conflict, match="none to go back to"):
+        versions.roll_back(seeded)
+    for number in (3, 4):
+        versions.deploy(versions.get_version(seeded, number))
+    assert [versions.roll_back(seeded).number for _ in range(2)] == [3, 1]
+
+
+def test_a_flipped_row_is_named_by_its_id(project, upload, run_jobs):
+    for labels in (("refund", "login"), ("login", "refund")):
+        pairs = list(zip(("my money back", "cannot sign in"), labels, strict=True))
+        upload("text,label", *((f"Ticket {n}: {words}", label) for n in range(10) for words, label in pairs))
+        upload("text,label", *pairs, split="test")
+        training.start_training(project)
+        run_jobs()
+    flipped = comparing.compare_versions(*project.versions.order_by("number")).flipped
+    assert {flip.row: flip.text for flip in flipped} == dict(
+        project.rows.filter(split="test").values_list("id", "text")
+    )

@@ -22,7 +22,8 @@ def compare_versions(a: Version, b: Version) -> Comparison:
         message = "Version {a} is {task} and version {b} is {other}, so they do not compare."
         raise Conflict("other-task", message, a=a.number, task=a.task, b=b.number, other=b.task)
     rows = _test_rows(a, b)
-    fair = [row for row in rows if not model_a.has_seen(row.text) and not model_b.has_seen(row.text)]
+    unseen = (row for row in rows if not model_a.has_seen(row.text) and not model_b.has_seen(row.text))
+    fair = [replace(row, row=row.id or row.row) for row in unseen]  # a flipped row is reported by its id
     if not fair:
         message = "There are no test rows that neither version has learnt from. Upload some to test."
         raise Conflict("no-test-rows", message)

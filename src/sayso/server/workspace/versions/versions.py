@@ -116,8 +116,8 @@ def put_in_service(version: Version) -> None:
     """Deploy a version whose model is known to load."""
     project = version.project
     with projects.locked(project):
-        get_version(project, version.number)
-        project.versions.filter(pk=version.pk).update(last_deployed=timezone.now())
+        options = get_version(project, version.number).options | {"rolled_back": False}
+        project.versions.filter(pk=version.pk).update(last_deployed=timezone.now(), options=options)
         project.deployed = version
         project.save()
         if names.bind(version):
@@ -126,20 +126,25 @@ def put_in_service(version: Version) -> None:
 
 
 def previous_deployment(project: Project) -> Version | None:
-    earlier = project.versions.exclude(last_deployed=None).exclude(pk=project.deployed_id)
-    return earlier.order_by("-last_deployed").first()
+    """A version that was rolled back is passed over until someone deploys it again."""
+    earlier = project.versions.exclude(last_deployed=None).exclude(pk=project.deployed_id).defer("metrics", "info")
+    return next((one for one in earlier.order_by("-last_deployed") if not one.options.get("rolled_back")), None)
 
 
 def roll_back(project: Project, to: int | None = None) -> Version:
     """`to` is the version that the person was told it would be."""
     version = previous_deployment(project)
     if version is None:
-        message = "No other version of {name} has been deployed, so there is none to go back to."
+        message = "No version of {name} was deployed before this one, so there is none to go back to."
         raise Conflict("no-earlier-version", message, name=project.name)
-    if to not in (None, version.number):
-        message = "Someone has deployed since you looked, so rolling back now leads to version {now}. Nothing changed."
-        raise Conflict("stale", message, now=version.number)
-    deploy(version)
+    loading.model_of(version)
+    with projects.locked(project):
+        if to not in (None, version.number) or previous_deployment(project) != version:
+            raise Conflict("stale", "Someone has deployed since you looked. Nothing changed: look again.")
+        for left in project.versions.filter(pk=project.deployed_id):
+            left.options["rolled_back"] = True
+            left.save(update_fields=["options"])
+        put_in_service(version)
     return version
 
 
