@@ -4,10 +4,12 @@ import re
 
 import pytest
 from django.contrib.auth.models import User
+from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
+from django.utils import timezone
 
 from sayso.server.accounts import access, invitations, keys
-from sayso.server.comprehend.keys import list_access_keys
+from sayso.server.comprehend.keys import create_access_key, list_access_keys
 from sayso.server.workspace.models import ApiKey
 
 SETTINGS = "/projects/shop/settings"
@@ -56,12 +58,45 @@ def test_unblocking_brings_back_no_session_key_or_link(project, ann, bo):
     assert bo.get("/").headers["Location"] == "/sign-in"
 
 
-def test_keys_with_no_recorded_maker_work_and_are_pointed_out(project, ann, cy):
-    _, secret = keys.create_key(project)
-    assert "older key" not in ann.post(f"{SETTINGS}/members", {"user_name": "cy", "role": "editor"}, follow=True).text
-    ApiKey.objects.update(from_command_line=False)
-    assert "1 older key" in ann.post(f"{SETTINGS}/members/remove", {"user_name": "cy"}, follow=True).text
-    assert _reads({"Authorization": f"Bearer {secret}"})
+def _older_key(project):
+    """As it is after an upgrade from before makers were recorded."""
+    key, secret = keys.create_key(project, role="owner")
+    ApiKey.objects.filter(pk=key.pk).update(from_command_line=False)
+    return {"Authorization": f"Bearer {secret}"}
+
+
+def test_removing_a_member_revokes_the_older_keys_that_she_may_have_made(project, ann, cy):
+    older, of_workspace = _older_key(project), _older_key(None)
+    from_command_line = {"Authorization": f"Bearer {keys.create_key(project, role='owner')[1]}"}
+    User.objects.create_user("newcomer")
+    ann.post(f"{SETTINGS}/members/add", {"user_name": "newcomer", "role": "viewer"})
+    ann.post(f"{SETTINGS}/members/remove", {"user_name": "newcomer"})
+    assert _reads(older) and "made by “unknown”" in ann.get(SETTINGS).text
+
+    ann.post(f"{SETTINGS}/members", {"user_name": "cy", "role": "viewer"})
+    back = Client().put("/api/v1/projects/shop/members/cy", {"role": "owner"}, "application/json", headers=older)
+    assert (back.status_code, _reads(older)) == (403, True)
+    assert Client().delete("/api/v1/projects/shop/members/cy", headers=from_command_line).status_code == 204
+    assert [_reads(key) for key in (older, of_workspace, from_command_line)] == [False, True, True]
+
+
+@pytest.mark.parametrize("standing", ["member", "blocked"])
+def test_an_administrator_who_steps_down_takes_the_older_keys_along(project, ann, bo, cy, standing):
+    older = [_older_key(project), _older_key(None)]
+    create_access_key("older")
+    MigrationRecorder.Migration.objects.filter(app="comprehend").update(applied=timezone.now())
+    create_access_key("from the command line")
+    ann.post("/administration/accounts", {"user_name": "cy", "standing": "member"})
+    assert all(map(_reads, older)) and len(list_access_keys()) == 2
+    ann.post("/administration/accounts", {"user_name": "bo", "standing": standing})
+    assert not any(map(_reads, older)) and [key.name for key in list_access_keys()] == ["from the command line"]
+
+
+def test_adding_someone_who_is_a_member_changes_nothing(project, ann, cy):
+    cy.post(f"{SETTINGS}/keys", {"role": "owner"})
+    address = re.search(r'action="([^"]*)"(?:(?!<form).)*Add member', ann.get(SETTINGS).text, re.DOTALL)[1]
+    assert "cy is already a member" in ann.post(address, {"user_name": "cy", "role": "editor"}, follow=True).text
+    assert (project.members.get(user__username="cy").role, ApiKey.objects.get().role) == ("owner", "owner")
 
 
 @pytest.mark.parametrize(("has", "offered", "gets"), [("viewer", "editor", "editor"), ("editor", "viewer", "editor")])

@@ -1,5 +1,6 @@
 """Who may do what. Viewers read and predict, editors change rows and models, owners manage the project."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from django.contrib.auth import SESSION_KEY
@@ -67,24 +68,34 @@ def set_member(project: Project, user: User, role: str) -> Member:
     with projects.locked(project):
         if Role(role) is not Role.OWNER:
             _keep_an_owner(project, user)
+        was_owner = project.members.filter(user=user, role=Role.OWNER).exists()
         member, _ = Member.objects.update_or_create(project=project, user=user, defaults={"role": role})
-        limit_keys(user)
+        limit_keys(user, [project.pk] if was_owner else [])
         return member
+
+
+def add_member(project: Project, user: User, role: str) -> Member:
+    with projects.locked(project):
+        if member := project.members.filter(user=user).first():
+            message = "{name} is already a member, with the role of {role}. Nothing changed."
+            raise Conflict("already-a-member", message, name=user.username, role=member.role)
+        return set_member(project, user, role)
 
 
 def remove_member(project: Project, user: User) -> None:
     with projects.locked(project):
         _keep_an_owner(project, user)
-        project.members.filter(user=user).delete()
-        limit_keys(user)
+        was_member, _ = project.members.filter(user=user).delete()
+        limit_keys(user, [project.pk] if was_member else [])
 
 
 @transaction.atomic
 def set_standing(user: User, *, administrator: bool, blocked: bool) -> None:
     """Blocking ends her sessions, her links and her keys for good, so that unblocking brings none of them back."""
+    reached = None if user.is_superuser else [one.project_id for one in user.memberships.all() if blocked]
     user.is_superuser, user.is_active = administrator and not blocked, not blocked
     user.save()
-    limit_keys(user)
+    limit_keys(user, reached)
     if blocked:
         Invitation.objects.filter(Q(by=user) | Q(user=user)).delete()
         for session in Session.objects.iterator():
@@ -92,10 +103,17 @@ def set_standing(user: User, *, administrator: bool, blocked: bool) -> None:
                 session.delete()
 
 
-def limit_keys(maker: User) -> None:
-    """A key never outranks its maker. Call it in the transaction that changes what she may do."""
+def limit_keys(maker: User, older_keys_of: Sequence[int] | None = ()) -> None:
+    """A key has at most its maker's role. Call it in the transaction that changes what she may do.
+
+    A key from before makers were recorded may be anyone's who had an account then. In the projects with the ids
+    `older_keys_of`, or everywhere for None, it is treated as hers.
+    """
     maker = User.objects.select_for_update(no_key=True).get(pk=maker.pk)
-    for key in maker.keys.filter(revoked=None):
+    older = Q(maker=None, from_command_line=False, created__gte=maker.date_joined)
+    if older_keys_of is not None:
+        older &= Q(project__in=older_keys_of)
+    for key in ApiKey.objects.filter(Q(maker=maker) | older, revoked=None):
         role = role_of(maker, key.project) if key.project else Role.OWNER if maker.is_superuser else None
         if role is None or not maker.is_active:
             key.revoked = timezone.now()

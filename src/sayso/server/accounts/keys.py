@@ -48,10 +48,9 @@ def list_keys(project: Project | None) -> QuerySet[ApiKey]:
     return ApiKey.objects.filter(project=project, revoked=None).select_related("maker").order_by("-id")
 
 
-def without_a_maker(project: Project | None) -> int:
-    """Keys from before makers were recorded. Anyone who could make one then may still hold it."""
-    keys = list_keys(project) if project else ApiKey.objects.filter(revoked=None)
-    return keys.filter(maker=None, from_command_line=False).count()
+def without_a_maker(project: Project) -> int:
+    """How many of its keys are from before makers were recorded."""
+    return list_keys(project).filter(maker=None, from_command_line=False).count()
 
 
 def revoke_key(project: Project | None, key_id: int) -> None:

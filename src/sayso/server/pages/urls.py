@@ -84,6 +84,7 @@ _OF_A_PROJECT = [
     path("settings/names/preview", terms.preview_merge, name="preview-merge"),
     path("settings/names/merge", terms.merge, name="merge"),
     path("settings/members", settings.set_member, name="set-member"),
+    path("settings/members/add", settings.set_member, {"is_new": True}, name="add-member"),
     path("settings/members/remove", settings.remove_member, name="remove-member"),
     path("settings/invitations", settings.invite, name="invite"),
     path("settings/invitations/<int:invitation>/withdraw", settings.withdraw_invitation, name="withdraw"),

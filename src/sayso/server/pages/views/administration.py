@@ -5,6 +5,8 @@ from typing import Any
 from django.contrib import auth, messages
 from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.migrations.recorder import MigrationRecorder
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -14,7 +16,6 @@ from sayso.server.comprehend import keys as comprehend_keys
 from sayso.server.pages import forms
 from sayso.server.pages.guard import ADMINISTRATOR, action, go_back, page
 from sayso.server.pages.rendering import render
-from sayso.server.pages.views.settings import warn_of_older_keys
 from sayso.server.pages.views.signing_in import THROTTLED, in_our_words
 
 
@@ -70,11 +71,20 @@ def change_account(request: HttpRequest) -> HttpResponse:
         raise SaysoError("own-account", message)
     standings = forms.one_of([ADMINISTRATOR, "member", "blocked"], required=True)
     standing = forms.read(request, standing=standings)["standing"]
-    access.set_standing(user, administrator=standing == ADMINISTRATOR, blocked=standing == "blocked")
-    if standing != ADMINISTRATOR:
-        comprehend_keys.revoke_access_keys_of(user)
-        warn_of_older_keys(request, None)
+    with transaction.atomic():
+        if user.is_superuser and standing != ADMINISTRATOR:
+            _revoke_access_keys(user)
+        access.set_standing(user, administrator=standing == ADMINISTRATOR, blocked=standing == "blocked")
     return go_back(request, f"Saved the account of {user.username}.")
+
+
+def _revoke_access_keys(administrator: User) -> None:
+    """Hers, and those that she may have made before makers were recorded. Later ones with none are the operator's."""
+    comprehend_keys.revoke_access_keys_of(administrator)
+    recorded = MigrationRecorder.Migration.objects.get(app="comprehend", name="0002_access_key_maker").applied
+    for key in comprehend_keys.list_access_keys():
+        if not key.maker and administrator.date_joined <= key.created < recorded:
+            comprehend_keys.revoke_access_key(key.access_key_id)
 
 
 @action(ADMINISTRATOR)

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from sayso.errors import SaysoError
-from sayso.report.rendering import counted
 from sayso.server.accounts import access, invitations, keys
 from sayso.server.comprehend.keys import list_access_keys
 from sayso.server.pages import forms
@@ -32,6 +31,7 @@ def _settings(request: HttpRequest, project: Project, *, new_key: str = "", new_
         members=project.members.select_related("user").order_by("user__username"),
         invitations=invitations.open_invitations(project),
         keys=keys.list_keys(project),
+        older_keys=keys.without_a_maker(project),
         access_keys=list_access_keys() if request.user.is_superuser else [],
         server=invitations.public_address(request, "/").rstrip("/"),
         merges=_merges(project),
@@ -51,12 +51,6 @@ def _merges(project: Project) -> list[tuple[Action, str, str | None]]:
     return [(action, name(action, "source"), name(action, "target")) for action in standing]
 
 
-def warn_of_older_keys(request: HttpRequest, project: Project | None) -> None:
-    if count := keys.without_a_maker(project):
-        advice = "Revoke any that this person may hold: they are listed as made by “unknown”."
-        messages.warning(request, f"sayso does not know who made {counted(count, 'older key')}. {advice}")
-
-
 @action(Role.OWNER)
 def update(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, title=forms.text(), keep_api_texts=forms.switch(), task=forms.TASK)
@@ -67,11 +61,9 @@ def update(request: HttpRequest, project: Project) -> HttpResponse:
 
 
 @action(Role.OWNER)
-def set_member(request: HttpRequest, project: Project) -> HttpResponse:
+def set_member(request: HttpRequest, project: Project, is_new: bool = False) -> HttpResponse:
     sent = forms.read(request, user_name=forms.text(required=True), role=forms.ROLE)
-    access.set_member(project, access.user_named(sent["user_name"]), sent["role"])
-    if sent["role"] != Role.OWNER:
-        warn_of_older_keys(request, project)
+    (access.add_member if is_new else access.set_member)(project, access.user_named(sent["user_name"]), sent["role"])
     return go_back(request, f"{sent['user_name']} now has the role of {sent['role']}.")
 
 
@@ -79,8 +71,7 @@ def set_member(request: HttpRequest, project: Project) -> HttpResponse:
 def remove_member(request: HttpRequest, project: Project) -> HttpResponse:
     user = access.user_named(forms.read(request, user_name=forms.text(required=True))["user_name"])
     access.remove_member(project, user)
-    messages.success(request, f"{user.username} is no longer a member, and the keys that they made here are revoked.")
-    warn_of_older_keys(request, project)
+    messages.success(request, f"{user.username} is removed, and any key that they may have made here is revoked.")
     return redirect("projects") if user == request.user else go_back(request)
 
 
