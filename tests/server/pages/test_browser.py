@@ -125,7 +125,7 @@ def test_from_a_chart_to_its_texts_and_through_both_queues(page, workspace, samp
 
     open_tab(page, "Label next")
     press(page, "Choose texts to label")
-    for waiting, key in (("3 waiting", "Enter"), ("2 waiting", "Escape")):
+    for waiting, key in (("3 waiting", "Enter"), ("2 waiting", "PageDown")):
         expect(page.locator("#waiting")).to_have_text(waiting)
         page.wait_for_load_state()
         page.locator("#question :checked").first.press(key)
@@ -215,8 +215,8 @@ def test_typing_in_label_next_saves_only_what_was_meant(page, workspace):
     pool, box = "text\nHow do I add money\nMy card is gone\nWhere is the parcel\n", page.locator("#find-label")
     labels_of = project_of(workspace, "one", "text,label\nIt failed,top up failed\nIt is lost,lost card\n", pool)
     first = first_in_label_next(page, workspace, "one")
-    box.press_sequentially("lsot card\n")  # a typo
-    expect(page.locator("#new-label")).to_be_focused()
+    box.press_sequentially("parcel\n\n")
+    expect(page.locator("#toast")).to_contain_text("No label is like “parcel”")
     page.keyboard.press("Escape")
     expect(box).to_have_value("")
     box.press("Escape")
@@ -232,7 +232,7 @@ def test_typing_in_label_next_saves_only_what_was_meant(page, workspace):
     expect(page.locator("blockquote")).to_have_text(first)
     page.wait_for_load_state()
     with page.expect_navigation():
-        box.press_sequentially("lost\n\n")
+        box.press_sequentially("lsot crad\n\n")
     assert labels_of(first) == ["lost card"]
 
     labels_of = project_of(workspace, "several", "text,label\nIt failed,bug|crash\nIt is lost,idea\n", pool)
@@ -240,6 +240,96 @@ def test_typing_in_label_next_saves_only_what_was_meant(page, workspace):
     with page.expect_navigation():
         box.press_sequentially("bug\nbug\nidea\n\n")
     assert labels_of(first) == ["bug", "idea"]
+
+
+def test_a_changed_answer_in_label_next_is_not_dropped_unawares(page, workspace):
+    pool = "text\nToo tight\nToo dear\n"
+    for name, rows, key in [
+        ("classes", "text,label\nIt failed,bug\nIt is lost,card\n", "ArrowDown"),
+        ("reviews", "text,fit,price\nSnug,positive,\nCostly,,negative\n", "ArrowRight"),
+    ]:
+        labels_of = project_of(workspace, name, rows, pool)
+        page.goto(f"{workspace.url}/projects/{name}/label-next")
+        press(page, "Choose texts to label")
+        expect(page.locator("#question :focus")).to_be_visible()
+        text = page.locator("blockquote").inner_text()
+        page.keyboard.press(key)
+        chosen = page.locator("#question :checked").first.input_value()
+        page.keyboard.press("Escape")
+        page.keyboard.press("PageDown")
+        expect(page.locator("#toast")).to_contain_text("not saved")
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        assert labels_of(text) == [chosen]
+
+
+def test_a_redraw_wipes_nothing_that_was_typed_or_chosen(page, workspace, sample):
+    def end_a_job():
+        page.evaluate("htmx.trigger(document.body, 'job-ended')")
+        expect(page.locator(".htmx-request")).to_have_count(0)
+
+    def redraw(part):
+        page.locator(part).evaluate("part => part.classList.add('before')")
+        end_a_job()
+        expect(page.locator(".before")).to_have_count(0)
+
+    workspace.deployed_project("clothing", sample)
+    workspace.wait_for(
+        lambda: all(job["status"] == "done" for job in workspace.api("GET", "/projects/clothing/jobs").json()["items"])
+    )
+    page.goto(f"{workspace.url}/projects/clothing/insights")
+    press(page, "Columns")
+    page.get_by_label("Order in dates").select_option("dmy")
+    end_a_job()
+    expect(page.get_by_role("dialog").get_by_label("Order in dates")).to_have_value("dmy")
+    page.keyboard.press("Escape")
+    page.locator("[name=start]").fill("2026-01-31")
+    page.locator("[name=start]").blur()
+    redraw("#live")
+    expect(page.locator("[name=start]")).to_have_value("2026-01-31")
+
+    open_tab(page, "Dashboard")
+    page.locator("#pick-all").check()
+    page.locator(".pick-row").first.uncheck()
+    redraw("#listing")
+    expect(page.locator(".pick-row:checked")).to_have_count(49)
+
+    open_tab(page, "Settings")
+    page.get_by_label("by its user name").fill("half a na")
+    press(page, "Make a link")
+    expect(page.locator("#new-link")).to_be_visible()
+    expect(page.get_by_label("by its user name")).to_have_value("half a na")
+    page.locator("#keys [name=name]").fill("The website")
+    press(page, "Create a key")
+    expect(page.locator("#new-key")).to_be_visible()
+    expect(page.locator("#keys [name=name]")).to_have_value("")
+
+
+def test_inference_shows_what_is_true_now(page, workspace, review_archive):
+    project = workspace.imported_project("clothing", review_archive)
+    page.goto(f"{workspace.url}{project}/inference")
+    box, results = page.get_by_label("Texts, one a line"), page.locator("#results")
+
+    def predict(version):
+        box.press("Control+Enter")
+        expect(results).to_contain_text(f"from version {version}")
+
+    box.fill("Too tight.")
+    predict(1)
+    box.fill("Too dear.")
+    expect(results).to_be_empty()
+    workspace.api("POST", f"{project}/import", files={"file": review_archive})
+    workspace.api("POST", f"{project}/models/2/deploy")
+    predict(2)
+    expect(page.locator("#crumb")).to_contain_text("Version 2 deployed")
+    page.locator("[name=version]").first.select_option("1")
+    expect(results).to_be_empty()
+    predict(1)
+    workspace.api("DELETE", f"{project}/models/1")
+    box.press("Control+Enter")
+    expect(page.locator("#toast")).to_contain_text("version")
+    expect(results).to_be_empty()
+    page.troubles[:] = [one for one in page.troubles if "404" not in str(one)]
 
 
 def test_the_dashboard_shows_what_is_so_and_pages_fit_their_window(page, workspace):

@@ -1,6 +1,6 @@
 """Trying a model on typed texts, and having it label a file."""
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -26,7 +26,9 @@ def inference(request: HttpRequest, project: Project) -> HttpResponse:
         project,
         "inference",
         numbers=list(trained_versions(project).values_list("number", flat=True)),
-        jobs=project.jobs.filter(kind="label-file").order_by("-id")[:RECENT_FILES],
+        jobs=project.jobs.filter(kind="label-file")
+        .annotate(number=F("version__number"))
+        .order_by("-id")[:RECENT_FILES],
     )
 
 
@@ -104,7 +106,8 @@ def labelled_file(request: HttpRequest, project: Project, job: int) -> HttpRespo
 
 
 def _chosen_version(request: HttpRequest, project: Project) -> Version:
-    return versions.get_version(project, forms.read(request, version=forms.number(required=True))["version"])
+    number = forms.read(request, version=forms.number())["version"]
+    return predicting.deployed_version(project) if number is None else versions.get_version(project, number)
 
 
 def _typed_texts(request: HttpRequest) -> list[str]:

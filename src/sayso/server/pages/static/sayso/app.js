@@ -81,6 +81,13 @@ on("keydown", "textarea", (field, event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) field.form.requestSubmit();
 });
 
+// An answer is shown only beside the question that it answers.
+on("input", "[data-answered-in]", (form) => {
+  htmx.trigger(form, "htmx:abort");
+  one(form.dataset.answeredIn).replaceChildren();
+});
+on("htmx:beforeRequest", "[data-answered-in]", (form) => one(form.dataset.answeredIn).replaceChildren());
+
 // A form that takes a while says so, and cannot be sent twice.
 on("submit", "form[data-busy]", (form, event) => {
   if (form.ariaBusy) return event.preventDefault();

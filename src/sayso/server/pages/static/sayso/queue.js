@@ -1,14 +1,35 @@
 // Answering one text of the labelling queue without leaving the keyboard.
 
-import { all, narrow, on, one } from "./app.js";
+import { all, announce, narrow, on, one } from "./app.js";
+import { isEdited } from "./edits.js";
 
 const labelOf = (item) => one("input", item).value;
 const plain = (text) => text.trim().toLowerCase();
 
-/** Narrow the list to what was typed. Only a label that was typed in full is `exact`. */
+let chosen; // the class that was ticked before anything was typed
+
+/** How many letters must be added, dropped, changed or swapped with their neighbour to turn one word into the other. */
+function slips(a, b) {
+  const costs = [];
+  for (let i = 0; i <= a.length; i++) {
+    costs.push([i]);
+    for (let j = 1; j <= b.length; j++) {
+      const swap = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? costs[i - 2][j - 2] + 1 : Infinity;
+      costs[i][j] = i ? Math.min(costs[i - 1][j] + 1, costs[i][j - 1] + 1, costs[i - 1][j - 1] + (a[i - 1] !== b[j - 1]), swap) : j;
+    }
+  }
+  return costs[a.length][b.length];
+}
+
+/** Narrow the list to what was typed, or else to the label that it is a slip for. One typed in full is `exact`. */
 function matches(search) {
-  const found = narrow(all("#label-list label"), search.value, labelOf);
-  return { best: found[0], exact: found.find((item) => plain(labelOf(item)) === plain(search.value)) };
+  const [items, typed] = [all("#label-list label"), plain(search.value)];
+  const found = narrow(items, search.value, labelOf);
+  const away = found.length ? [] : items.map((item) => slips(typed, plain(labelOf(item))));
+  const fewest = Math.min(...away);
+  const best = fewest <= typed.length / 3 ? items[away.indexOf(fewest)] : found[0];
+  if (best) best.hidden = false;
+  return { best, exact: found.find((item) => plain(labelOf(item)) === typed) };
 }
 
 function type(search, text) {
@@ -20,11 +41,20 @@ function type(search, text) {
 // Part of a name chooses nothing: "top up" may be a new label, and not the start of "top up failed".
 on("input", "#find-label", (search) => {
   const { exact } = matches(search);
+  if (chosen === undefined) chosen = one("#label-list :checked");
   for (const radio of all("#label-list [type=radio]")) {
-    radio.checked = search.value ? radio.closest("label") === exact : radio.defaultChecked;
+    radio.checked = search.value ? radio.closest("label") === exact : radio === chosen;
   }
+  if (!search.value) chosen = undefined;
   one("#new-label").hidden = !search.value.trim() || Boolean(exact);
   one("#new-label b").textContent = search.value;
+});
+
+on("click", "#skip, #back", (button, event) => {
+  if (button.dataset.warned || !all("#question input:not([type=hidden])").some(isEdited)) return;
+  event.preventDefault();
+  button.dataset.warned = "yes";
+  announce("Your change is not saved. Press Enter to save it, or do that again to drop it.");
 });
 
 on("keydown", "#question", (form, event) => {
@@ -32,13 +62,13 @@ on("keydown", "#question", (form, event) => {
   const field = event.target;
   const search = one("#find-label");
   if (event.isComposing) return;
-  if (event.key === "Escape") return search ? type(search, "") : one("#skip").click();
+  if (event.key === "Escape") return search?.value && type(search, "");
   if (event.key === "PageDown" || event.key === "PageUp") {
     event.preventDefault();
     if (!event.repeat) one(event.key === "PageDown" ? "#skip" : "#back")?.click();
   } else if (event.key === "Enter" && (event.repeat || field.matches("input"))) {
     event.preventDefault();
-    if (!event.repeat) enter(form, field);
+    if (!event.repeat) enter(form, field, event.shiftKey);
   } else if (step && field.matches("input")) {
     event.preventDefault();
     if (field.closest(".scale")) nextCategory(field, step);
@@ -46,10 +76,11 @@ on("keydown", "#question", (form, event) => {
   }
 });
 
-function enter(form, field) {
+function enter(form, field, addsLabel) {
+  if (addsLabel && one("#new-label:not([hidden])")) return form.requestSubmit(one("#new-label"));
   if (field.id === "find-label" && field.value.trim() && !one("#label-list [type=radio]:checked")) {
     const { best, exact } = matches(field);
-    if (!exact) return best ? type(field, labelOf(best)) : one("#new-label").focus();
+    if (!exact) return best ? type(field, labelOf(best)) : announce(`No label is like “${field.value}”. Shift+Enter adds it.`);
     one("input", exact).checked = true;
     return type(field, "");
   }

@@ -16,7 +16,6 @@ function change(row, action, valuesFor = () => ({})) {
   saving = saving.then(async () => {
     const target = one(`#${row.id}`);
     const hadFocus = target.contains(document.activeElement);
-    const ticked = one(".pick-row", target).checked;
     const send = (method, path, values) =>
       htmx.ajax(method, `${row.dataset.url}/${path}`, { source: target, target, swap: "outerHTML", values }).catch(() => {});
     if (refusals === refusedBefore) {
@@ -24,7 +23,6 @@ function change(row, action, valuesFor = () => ({})) {
       if (refusals > refusedBefore) await send("GET", "cells");
     }
     for (const option of all("select.split option", target)) option.selected = option.defaultSelected;
-    one(`#${row.id} .pick-row`).checked = ticked;
     // htmx gives the focus back by id, but a cleared cell is no longer listed.
     if (hadFocus && document.activeElement === document.body) one(`#${row.id} .cell`).focus();
   }).catch(() => {}); // app.js has told the user
