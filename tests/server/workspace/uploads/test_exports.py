@@ -1,5 +1,7 @@
 """Any export uploads to a new project as the same rows, and to its own as no change."""
 
+import csv
+import io
 import json
 
 import pytest
@@ -13,6 +15,7 @@ from sayso.server.workspace.rows import editing, exporting, search, terms
 from sayso.server.workspace.rows.search import RowFilter
 from sayso.server.workspace.uploads import uploads
 from sayso.server.workspace.versions import inferences
+from tests.server.projects import as_csv
 
 ROWS = {
     "review": ("fit,price", [("-1", ""), ("", "1"), ("", ""), ("1", "-1")]),
@@ -88,3 +91,54 @@ def test_json_lines_of_an_earlier_release_keep_their_unknown_cells(project, uplo
     assert rows_of(copy) == rows_of(project)
     with pytest.raises(SaysoError, match="line 3"):
         uploads.add_file(copy, ContentFile(f'{earlier}\n{{"text": "x", "labels": []}}'.encode(), "damaged.jsonl"))
+
+
+def rearranged(project, change):
+    """`change` takes and gives the export's columns, each a list that starts with its heading."""
+    rows = csv.reader(io.StringIO(exported(project, "csv").read().decode("utf-8-sig")))
+    header, *rows = zip(*change(list(map(list, zip(*rows, strict=True)))), strict=True)
+    return as_csv(",".join(header), *rows)
+
+
+def without(heading):
+    return lambda columns: [column for column in columns if column[0] != heading]
+
+
+def with_note(columns):
+    after = [column[0] for column in columns].index("text") + 1
+    return [*columns[:after], ["note", *(f"ask {n}" for n in range(len(columns[0]) - 1))], *columns[after:]]
+
+
+IN_EXCEL = {
+    "a note after the text": with_note,
+    "columns reversed": lambda columns: columns[::-1],
+    "rows reversed": lambda columns: [[column[0], *column[:0:-1]] for column in columns],
+    "first row deleted": lambda columns: with_note([[column[0], *column[2:]] for column in columns])[::-1],
+    "split deleted": lambda columns: without("split")(with_note(columns)),
+    "task deleted": lambda columns: without("sayso:task")(with_note(columns)),
+    "as an earlier release wrote it": lambda columns: without("sayso:label_columns")(with_note(columns))[::-1],
+}
+
+
+@pytest.mark.parametrize("change", IN_EXCEL)
+@pytest.mark.parametrize("task", ROWS)
+def test_rearranging_an_export_changes_no_label(project, upload, task, change):
+    def labels_of(project):
+        return {text: (labels, unknown) for text, _, labels, unknown, *_ in rows_of(project)}
+
+    header, labels = ROWS[task]
+    upload(f"stars,text,{header}", *(("1", f"Text {n}", *cells) for n, cells in enumerate(labels)), task=task)
+    before, copy = labels_of(project), projects.create_project("copy", task=task)
+    for target in (copy, project):
+        uploads.add_file(target, rearranged(project, IN_EXCEL[change]))
+        assert labels_of(target).items() <= before.items() and len(labels_of(target)) >= 3
+        assert (set(target.categories), set(target.labels)) == (set(project.categories), set(project.labels))
+
+
+@pytest.mark.parametrize("task", ROWS)
+def test_deleting_a_column_of_labels_erases_none(project, upload, task):
+    header, labels = ROWS[task]
+    upload(f"text,{header}", *((f"Text {n}", *cells) for n, cells in enumerate(labels)), task=task)
+    before = [row[:4] for row in rows_of(project)]
+    uploads.add_file(project, rearranged(project, lambda columns: without(header.split(",")[0])(with_note(columns))))
+    assert [row[:4] for row in rows_of(project)] == before

@@ -22,8 +22,8 @@ from sayso.tables.values import UNANSWERED
 
 FORMATS = ("csv", "xlsx", "jsonl")
 FOLDER_PREFIX = "export-"
-# What the labels' own cells cannot say. The first row alone lists the project's labels.
-TASK, LABELS = "sayso:task", "sayso:labels"
+# What the labels' own cells cannot say. Lists that may be long are in the first row alone.
+TASK, LABELS, LABEL_COLUMNS = "sayso:task", "sayso:labels", "sayso:label_columns"
 
 
 def export_rows(project: Project, wanted: RowFilter, file_format: str) -> IO[bytes]:
@@ -84,7 +84,9 @@ def _write_sheet(project: Project, wanted: RowFilter, entries: Iterable[Entry], 
     names = project.categories if review else [project.label_column] if project.task else []
     headings = [set_apart(name, ["text", SPLIT_COLUMN], "category") for name in names]
     predicted = [PREDICTED + name for name in names] if project.rows.filter(inference__isnull=False).exists() else []
-    about = [TASK, LABELS, *[UNKNOWN_COLUMN] * (project.task == Task.MULTI_LABEL)] if project.task else []
+    about = (
+        [TASK, LABELS, LABEL_COLUMNS, *[UNKNOWN_COLUMN] * (project.task == Task.MULTI_LABEL)] if project.task else []
+    )
     about += [ORIGIN_COLUMN] * rows.exclude(origin=Origin.PERSON).exists()
     ours = ["text", *headings, SPLIT_COLUMN, *predicted, *about]
     found = dict.fromkeys(
@@ -106,6 +108,7 @@ def _write_sheet(project: Project, wanted: RowFilter, entries: Iterable[Entry], 
         notes = {
             TASK: project.task,
             LABELS: "" if position else json.dumps(project.labels, ensure_ascii=False),
+            LABEL_COLUMNS: "" if position and review else json.dumps(headings, ensure_ascii=False),
             UNKNOWN_COLUMN: "" if entry.split == Split.UNLABELLED else "|".join(sorted(entry.unknown)),
             ORIGIN_COLUMN: entry.origin.value,
         }

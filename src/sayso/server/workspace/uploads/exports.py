@@ -1,7 +1,7 @@
 """Reading a workspace's own export, which says what any other file leaves to be worked out."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,12 +15,13 @@ from sayso.schema import NONE, Example, Label, Origin, Schema, Task, text_key
 from sayso.serialization import from_json
 from sayso.server.workspace.models import Split
 from sayso.server.workspace.rows.columns import own_name
-from sayso.server.workspace.rows.exporting import LABELS, TASK
-from sayso.tables.column_roles import SPLIT_COLUMN, UNKNOWN_COLUMN, is_output
+from sayso.server.workspace.rows.exporting import LABEL_COLUMNS, LABELS, TASK
+from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, UNKNOWN_COLUMN, is_output, names_a_rating
 from sayso.tables.export import unguarded
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table, open_table
 from sayso.tables.values import UNANSWERED
+from sayso.text.wording import quoted
 
 _FORMAT = "an export from sayso"
 _KEYS = {"text", "split", "labels", "unknown", "revision"}
@@ -29,7 +30,7 @@ _KEYS = {"text", "split", "labels", "unknown", "revision"}
 def read_export(path: Path, options: ReadOptions, name: str, like: Schema | None) -> Dataset | None:
     """None if it is no export. `like` is the project's schema."""
     with open_table(path, options, name=name) as table:
-        if {TASK, "text", SPLIT_COLUMN} <= set(table.header):
+        if "text" in table.header and not {TASK, LABEL_COLUMNS}.isdisjoint(table.header):
             return _from_sheet(table, like)
     with path.open("rb") as file:
         try:
@@ -45,18 +46,13 @@ def read_export(path: Path, options: ReadOptions, name: str, like: Schema | None
 def _from_sheet(table: Table, like: Schema | None) -> Dataset | None:
     plain = unguarded if table.is_delimited else str
     records = [(row.line, dict(zip(table.header, map(plain, row.cells), strict=True))) for row in table.rows]
-    task = next((Task(cells[TASK]) for _, cells in records if cells[TASK] in tuple(Task)), None)
-    if task is None:
+    rows = [cells for _, cells in records]
+    task = next((Task(cells[TASK]) for cells in rows if cells.get(TASK) in tuple(Task)), like and like.task)
+    if not (task and rows):
         return None
-    between = table.header[table.header.index("text") + 1 : table.header.index(SPLIT_COLUMN)]
-    known = set(map(text_key, like.categories if like else ())) - {"text", SPLIT_COLUMN}
-    ours = [one for one in table.header if one in between or text_key(one) in known]
-    ours = ours if task is Task.REVIEW else ours[:1]
+    labels = _listed(rows, LABELS)
+    ours = _label_columns(rows, task, {*labels, *(like.labels if like else ())}, like)
     others = [one for one in table.header if one not in ("text", SPLIT_COLUMN, *ours) and not is_output(one)]
-    labels: list[str] = []
-    for listed in filter(None, (cells.get(LABELS) for _, cells in records)):
-        with suppress(ValueError):  # Excel cuts a very long cell
-            labels += from_json(list[str], json.loads(listed))
 
     def example(position: int, line: int, cells: dict[str, str]) -> tuple[Example, bool]:
         given = {own_name(heading): cells[heading].strip() for heading in ours}
@@ -68,9 +64,9 @@ def _from_sheet(table: Table, like: Schema | None) -> Dataset | None:
             parts = "".join(given.values()).split("|") if task is Task.MULTI_LABEL else given.values()
             found = {(None, part.strip()) for part in parts if part.strip()}
             unknown = set(filter(None, cells.get(UNKNOWN_COLUMN, "").split("|"))) - {label for _, label in found}
-        placed = task is Task.MULTI_LABEL and cells[SPLIT_COLUMN] in (Split.TRAIN, Split.TEST)
+        placed = task is Task.MULTI_LABEL and bool(ours) and cells.get(SPLIT_COLUMN) in (Split.TRAIN, Split.TEST)
         origin = origin_in(cells) or Origin.PERSON
-        columns = {heading: cells[heading] for heading in (*others, SPLIT_COLUMN)}
+        columns = {heading: cells.get(heading, "") for heading in (*others, SPLIT_COLUMN)}
         one = Example(cells["text"], frozenset(found), frozenset(unknown), position, line, columns, origin=origin)
         return one, placed or any(given.values())
 
@@ -80,6 +76,41 @@ def _from_sheet(table: Table, like: Schema | None) -> Dataset | None:
         schema = replace(schema, label_column=categories[0])
     layout = Layout("text", tuple(ours), tuple(others), _FORMAT)
     return _dataset(schema, (example(position, *record) for position, record in enumerate(records)), layout)
+
+
+def _listed(rows: Sequence[Mapping[str, str]], heading: str) -> list[str]:
+    names: list[str] = []
+    for listed in dict.fromkeys(cells.get(heading, "") for cells in rows):
+        with suppress(ValueError):  # it is blank, or Excel has cut a very long cell
+            names += from_json(list[str], json.loads(listed))
+    return names
+
+
+def _label_columns(rows: Sequence[Mapping[str, str]], task: Task, labels: set[str], like: Schema | None) -> list[str]:
+    """Those that the export names. One that was renamed, or whose name was lost, is told by its cells."""
+    named, scale = _listed(rows, LABEL_COLUMNS), set(map(text_key, labels))
+    is_whole = bool(named) and rows[0].keys() >= set(named)
+    known = set(map(text_key, like.questions if like else ()))
+
+    def fits(heading: str) -> bool:
+        is_known = text_key(own_name(heading)) in known or PREDICTED + heading in rows[0]
+        if heading in ("text", SPLIT_COLUMN) or is_output(heading) or (is_whole and not is_known):
+            return False
+        cells = [row[heading].strip() for row in rows if row[heading].strip()]
+        unset = {NONE, UNANSWERED} if task is Task.REVIEW else set()
+        parts = [part for cell in cells for part in (cell.split("|") if task is Task.MULTI_LABEL else [cell])]
+        given = [text_key(part) in scale for part in parts if part not in unset]
+        if not scale or not given:
+            return is_known or not unset.isdisjoint(cells)
+        return 2 * sum(given) > len(given) and (is_known or NONE in cells or not names_a_rating(heading))
+
+    found = [one for one in rows[0] if one in named or fits(one)]
+    if task is Task.REVIEW or len(found) < 2:
+        return found
+    if sure := [one for one in found if one in named] or [one for one in found if text_key(one) in known]:
+        return sure[:1]
+    message = "The labels may be in {columns}. Choose one with {@label_columns}."
+    raise SaysoError("unclear-export", message, columns=" or ".join(map(quoted, found)))
 
 
 def _from_records(lines: Iterable[bytes], name: str, like: Schema | None) -> Dataset | None:
