@@ -4,6 +4,7 @@ import pytest
 
 from sayso import SaysoError
 from sayso.schema import labels_of
+from sayso.server.accounts import keys
 from sayso.server.errors import Conflict, NotFound
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.rows import editing, log, search, terms, undoing
@@ -180,3 +181,18 @@ def test_pages_cover_the_rows_once_in_both_directions(seeded, wanted):
     assert [entry for page in pages for entry in page.entries] == list(search.all_entries(seeded, wanted))
     for earlier, later in itertools.pairwise(pages):
         assert search.find_rows(seeded, wanted, before=later.previous, size=23) == earlier
+
+
+@pytest.mark.parametrize(
+    ("queues", "origin"), [([], "person"), (["label-next"], "picked"), (["label-next", "random"], "person")]
+)
+def test_a_row_that_was_picked_is_marked_so_wherever_it_is_labelled(project, upload, entries, client, queues, origin):
+    upload("text,label", ("Refund me", "billing"), ("No signal", "outage"))
+    upload("text", ("Hard to say",), split="unlabelled")
+    row, headers = entries()[-1].id, {"Authorization": f"Bearer {keys.create_key(None)[1]}"}
+    for queue in queues:
+        project.queue_items.create(row_id=row, queue=queue)
+    reply = client.patch(
+        f"/api/v1/projects/shop/rows/{row}", {"labels": ["billing"]}, "application/json", headers=headers
+    )
+    assert reply.json()["origin"] == origin

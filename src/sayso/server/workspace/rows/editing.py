@@ -7,7 +7,7 @@ from sayso.errors import Message, SaysoError
 from sayso.schema import NONE, Origin, Task, labels_of
 from sayso.server.errors import Conflict
 from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import Project, Row, Split
+from sayso.server.workspace.models import Project, Queue, Row, Split
 from sayso.server.workspace.models.vocabulary import UNSET, TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import log
@@ -111,6 +111,10 @@ def _guess(project: Project, category: str | None, label: str) -> tuple[str, str
 
 
 def _edit(project: Project, row: Row, cells: Cells, values: Answers, origin: Origin) -> Edit:
+    if origin is Origin.PERSON and not cells.known >= project.vocabulary.question_keys:
+        queues = set(row.queue_items.values_list("queue", flat=True))
+        # It stays a text that was chosen for being doubtful, by whatever way its labels come.
+        origin = Origin.PICKED if queues - {Queue.MISTAKES} == {Queue.LABEL_NEXT} else origin
     edit = Edit(frozenset(values), values, origin=origin)
     if cells.side or not any(value is not None for value in values.values()):
         return edit
