@@ -1,10 +1,12 @@
 """Random work by two people, checked after every step against a model that is simple enough to be plainly right.
 
 The model is the list of what people asked for. Playing it from the start, without what they undid, gives every label.
+In `Team` the names are there beforehand. In `Files` they come and go with the uploads.
 SAYSO_STATEFUL_EXAMPLES=300 makes a longer search.
 """
 
 import os
+from collections import Counter
 from dataclasses import dataclass, field
 
 import pytest
@@ -27,7 +29,7 @@ from sayso.server.errors import Conflict
 from sayso.server.pages.table import table_for
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.rows import editing, exporting, search, terms, undoing
+from sayso.server.workspace.rows import editing, exporting, log, search, terms, undoing
 from sayso.server.workspace.uploads import uploads
 from tests.server.projects import add_rows
 
@@ -37,7 +39,7 @@ SCALE = ["bad", "good", "mixed"]
 PEOPLE = st.sampled_from(["ann", "bo"])
 
 
-@dataclass
+@dataclass(eq=False)
 class Request:
     """Questions and labels are numbered, so that a name means nothing."""
 
@@ -46,42 +48,94 @@ class Request:
     sides: dict = field(default_factory=dict)
     by_hand: bool = False
     merge: tuple | None = None  # (of questions?, source, target, whose label stays)
+    by_name: bool = True  # people added the merged names, so both exist whatever is undone
+    after: list = field(default_factory=list)  # of a file, the merges that stood when it came
+    questions: tuple = ()  # those that it uses
 
 
 def played(requests):
-    cells, corrected = {}, set()
-    for request in requests:
-        for cell, value in request.cells.items():
+    cells, corrected, asked = {}, set(), set()
+    for at, request in enumerate(requests):
+        standing = [merge for merge in request.after if merge in requests]
+        said = joined(request.cells, standing)
+        if standing != request.after:  # what a file only repeated of a merge goes when that merge is undone
+            then = sorted([*requests[:at], *(one for one in request.after if one not in requests)], key=_when)
+            seen, was_said = played(then)[0], joined(request.cells, request.after)
+            repeated = {cell for cell, value in seen.items() if was_said.get(cell) in (None, value)}
+            said = {cell: one for cell, one in said.items() if repeated.isdisjoint(joined({cell: NONE}, request.after))}
+        for cell, value in said.items():
             if request.by_hand and value is not None:
                 corrected.add(cell)
             elif value != cells.get(cell):
                 corrected.discard(cell)
             cells[cell] = value
+        asked.update(request.questions)
         if request.merge:
-            _merge(cells, corrected, *request.merge)
+            _merge(cells, corrected, *request.merge, both_exist=request.by_name or asked >= set(request.merge[1:3]))
+            asked.update(request.merge[2:3] if request.merge[1] in asked else ())
     return {cell: value for cell, value in cells.items() if value is not None}, corrected
 
 
-def _merge(cells, corrected, of_questions, source, target, keep):
+def joined(file, merges):
+    """What a file says under the names that are left after these merges."""
+    cells = dict(file)
+    for request in merges:
+        _, source, target, _ = request.merge
+        asked = {question for _, question in cells}
+        _merge(cells, set(), *request.merge, both_exist=asked >= {source, target})
+        cells = {cell: value for cell, value in cells.items() if cell[1] != target or asked & {source, target}}
+    return {cell: value for cell, value in cells.items() if value is not None} if merges else cells
+
+
+def _when(request):
+    return request.action
+
+
+def _merge(cells, corrected, of_questions, source, target, keep, both_exist):
     if not of_questions:
         cells.update({cell: target for cell, value in cells.items() if value == source})
         return
     for text in TEXTS:
         both = {"source": cells.pop((text, source), None), "target": cells.get((text, target)), "neither": None}
         labels = {both["source"], both["target"]} - {None, NONE}
-        agreed = NONE if both["source"] == both["target"] == NONE else None
+        agreed = NONE if [both["source"], both["target"]].count(NONE) >= 1 + both_exist else None
         cells[text, target] = both[keep] if len(labels) == 2 else labels.pop() if labels else agreed
         if (text, source) in corrected:
             corrected.add((text, target))
         corrected -= {(text, source), *([(text, target)] if cells[text, target] is None else [])}
 
 
-class Team(RuleBasedStateMachine):
+class Machine(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.transaction, self.requests = transaction.atomic(), []
+        self.transaction.__enter__()
+
+    def teardown(self):
+        transaction.set_rollback(True)
+        self.transaction.__exit__(None, None, None)
+
+    def entries(self, project=None):
+        project = project or self.project
+        project.refresh_from_db()
+        return {entry.text: entry for entry in search.all_entries(project, search.RowFilter())}
+
+    def shown(self, project=None):
+        project = project or self.project
+        found = self.entries(project)
+        return {text: table_for(project, project.schema).confirmed(entry) for text, entry in found.items()}
+
+    def asked(self, **request):
+        self.requests.append(Request(self.project.actions.latest("id").pk, **request))
+
+    def merges(self):
+        return [request for request in self.requests if request.merge]
+
+
+class Team(Machine):
     @initialize(task=st.sampled_from(Task), data=st.data())
     def start(self, task, data):
-        self.transaction = transaction.atomic()
-        self.transaction.__enter__()
-        self.task, self.requests, self.copies = task, [], 0
+        self.task, self.copies = task, 0
         self.project = projects.create_project("shop", task=task)
         self.kind = self.project.vocabulary.question_kind
         self.questions = {0: "label"} if task is Task.MULTI_CLASS else dict(enumerate(NAMES[:3]))
@@ -97,29 +151,11 @@ class Team(RuleBasedStateMachine):
         for _ in range(3 if self.project.rows.exists() else 0):
             self.edit(data, "ann", False)
 
-    def teardown(self):
-        if hasattr(self, "transaction"):
-            transaction.set_rollback(True)
-            self.transaction.__exit__(None, None, None)
-
-    def entries(self, project=None):
-        project = project or self.project
-        project.refresh_from_db()
-        return {entry.text: entry for entry in search.all_entries(project, search.RowFilter())}
-
-    def shown(self, project=None):
-        project = project or self.project
-        found = self.entries(project)
-        return {text: table_for(project, project.schema).confirmed(entry) for text, entry in found.items()}
-
     def word(self, value):
         return self.unset if value == NONE else self.labels.get(value)
 
     def values(self, *others):
         return st.sampled_from([*self.labels, *([NONE] if self.unset else []), *others])
-
-    def asked(self, **request):
-        self.requests.append(Request(self.project.actions.latest("id").pk, **request))
 
     @rule(data=st.data(), split=st.sampled_from(["train", "test"]), blanks_erase=st.booleans())
     def upload(self, data, split, blanks_erase):
@@ -142,7 +178,7 @@ class Team(RuleBasedStateMachine):
             for cell, value in file.items()
             if now.get(cell) in (None, value or NONE) or (cell not in corrected and (value or blanks_erase))
         }
-        self.asked(cells=taken)
+        self.asked(cells=taken, after=self.merges())
         if split == "test":
             self.in_test.update(texts)
 
@@ -230,7 +266,7 @@ class Team(RuleBasedStateMachine):
         uploads.add_file(copy, exported)
         assert (self.shown(copy), {text: entry.split for text, entry in self.entries(copy).items()}) == before
         if to_itself:
-            self.asked(cells=played(self.requests)[0])
+            self.asked(cells=played(self.requests)[0], after=self.merges())
 
     @invariant()
     def every_label_is_what_people_asked_for(self):
@@ -243,9 +279,93 @@ class Team(RuleBasedStateMachine):
         assert not self.project.rows.filter(text__in=self.in_test, split="train").exists()
 
 
-def test_no_confirmed_label_changes_unless_a_person_asks(db):
-    examples = int(os.environ.get("SAYSO_STATEFUL_EXAMPLES", 15))
+class Files(Machine):
+    """A review whose categories are known by the headings that the files have. A category is there while it is used."""
+
+    @initialize(data=st.data())
+    def start(self, data):
+        self.project, self.names = projects.create_project("shop"), {name: name for name in NAMES[:4]}
+        self.upload(data)
+        self.upload(data)
+
+    def categories(self):
+        used = {question for request in self.requests for question in request.questions}
+        return sorted(used - {request.merge[1] for request in self.merges()})
+
+    @rule(data=st.data())
+    def upload(self, data):
+        texts = data.draw(st.sampled_from([TEXTS, TEXTS[:1], TEXTS[1:]]))
+        headings = data.draw(st.permutations(list(self.names)))[: data.draw(st.integers(2, 3))]
+        values = st.sampled_from([NONE, *SCALE[:2]])
+        file = {(text, one): data.draw(values) for text in texts for one in headings} | {(texts[0], headings[0]): "bad"}
+        now, corrected = played(self.requests)
+        said = joined(file, self.merges())
+        kept = {cell for cell in corrected if said.get(cell, now[cell]) != now[cell]}
+        rows = [(text, *(file[text, one] for one in headings)) for text in texts]
+        upload = add_rows(self.project, ",".join(["text", *headings]), *rows)
+        taken = {cell: value for cell, value in file.items() if kept.isdisjoint(joined({cell: NONE}, self.merges()))}
+        new = set(headings) - {*self.categories(), *(one.merge[1] for one in self.merges())}
+        used = new.union(question for _, question in taken)
+        self.asked(cells=taken, after=self.merges(), questions=tuple(used))
+        present = {self.names[question] for _, question in said}
+        for finding in upload.result.contents.check.findings:
+            assert finding.code != "missing-columns" or not any(f'"{name}"' in finding.message for name in present)
+
+    @precondition(lambda self: self.categories())
+    @rule(data=st.data())
+    def edit(self, data):
+        text, entry = data.draw(st.sampled_from(sorted(self.entries().items())))
+        question = data.draw(st.sampled_from(self.categories()))
+        value = data.draw(st.sampled_from([NONE, *self.project.labels]))
+        editing.correct(self.project, entry.id, {self.names[question]: value})
+        self.asked(cells={(text, question): value}, by_hand=True, questions=(question,))
+
+    @precondition(lambda self: self.categories())
+    @rule(data=st.data())
+    def rename(self, data):
+        question = data.draw(st.sampled_from(self.categories()))
+        terms.rename(self.project, TermKind.CATEGORY, self.names[question], new := f"{self.names[question]}s")
+        self.names[question] = new
+
+    @precondition(lambda self: len(self.categories()) > 1)
+    @rule(data=st.data(), keep=st.sampled_from(["source", "target", "neither"]))
+    def merge(self, data, keep):
+        source, target = data.draw(st.permutations(self.categories()))[:2]
+        terms.merge(self.project, TermKind.CATEGORY, self.names[source], self.names[target], keep)
+        self.asked(merge=(True, source, target, keep), by_name=False)
+
+    @precondition(lambda self: self.requests)
+    @rule(data=st.data())
+    def undo(self, data):
+        request = data.draw(st.sampled_from(self.requests))
+        undoing.undo(self.project, request.action)
+        self.requests.remove(request)
+        used = {question for request in self.requests for question in request.questions}
+        self.requests = [one for one in self.requests if not one.merge or one.merge[2] in used]
+
+    @invariant()
+    def there_is_what_the_standing_requests_would_have_made(self):
+        shown = {(text, name): word for text, row in self.shown().items() for name, word in row.items() if word}
+        assert shown == {(text, self.names[one]): word for (text, one), word in played(self.requests)[0].items()}
+        assert sorted(self.project.categories) == sorted(self.names[one] for one in self.categories())
+        assert bool(self.project.task) == bool(self.requests)
+
+    @invariant()
+    def each_history_ends_where_its_row_is(self):
+        for entry in self.entries().values() if self.requests else ():
+            cells = log.Log(self.project).cells([entry.id])[entry.id]
+            told = Counter()
+            for step in log.history(self.project, entry.id):
+                told.update(after for _, _, after in step.changes)
+                told.subtract(before for _, before, _ in step.changes)
+            words = map(self.project.vocabulary.answer_name, map(cells.value, cells.known))
+            assert Counter({word: count for word, count in told.items() if word}) == Counter(words)
+
+
+@pytest.mark.parametrize("machine", [Team, Files])
+def test_no_confirmed_label_changes_unless_a_person_asks(db, machine):
+    examples = int(os.environ.get("SAYSO_STATEFUL_EXAMPLES", 10))
     chosen = settings(
         max_examples=examples, stateful_step_count=20, deadline=None, suppress_health_check=list(HealthCheck)
     )
-    run_state_machine_as_test(seed(12)(Team), settings=chosen)
+    run_state_machine_as_test(seed(12)(machine), settings=chosen)

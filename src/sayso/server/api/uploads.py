@@ -26,6 +26,7 @@ class UploadForm(LabelledReadForm):
     blanks_erase: bool = Field(False, description="A blank cell erases the label that a matched row has.")
     replace_corrections: bool = Field(False, description="The file overwrites labels that were set in the workspace.")
     mix_scales: bool = Field(False, description="Accept numbers beside words as a review's labels.")
+    add_deleted_texts: bool = Field(False, description="Add texts that were erased, which are otherwise left out.")
 
     def joining(self) -> UploadOptions:
         return UploadOptions(**self.model_dump(include={field.name for field in fields(UploadOptions)}))

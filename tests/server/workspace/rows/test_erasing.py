@@ -15,10 +15,12 @@ from sayso.server.accounts import keys
 from sayso.server.errors import NotFound
 from sayso.server.jobs import queue
 from sayso.server.workspace import write_ahead_log
+from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import erasing, terms
+from sayso.server.workspace.storage import digest
 from sayso.server.workspace.uploads import uploads
 from sayso.server.workspace.versions import inferences, labelling, training, versions
-from tests.server.projects import as_csv
+from tests.server.projects import add_rows, as_csv
 
 
 def _quoted_row(project, version):
@@ -133,3 +135,36 @@ def test_a_reader_holds_up_no_writer_and_the_caller_is_told(project, client, mon
     [emptying] = [thread for thread in threading.enumerate() if thread.name == "erasing"]
     emptying.join()
     assert _secret_holders() == []
+
+
+def test_a_deleted_text_does_not_come_back_with_its_file_unless_she_asks(project, upload, entries):
+    rows = ["date,text,label", ("05/12/2026", SECRET, "refund"), ("25/12/2026", "Great!", "praise")]
+    upload(*rows, ("26/12/2026", "Fine", "praise"))
+    erasing.erase_rows(project, [entry.id for entry in entries()[:2]])
+    again = upload(*rows, ("2027-01-09", "Great!", "praise"), ("2027-01-09", SECRET.upper(), "refund"))
+    assert [(one.text, one.columns["date"]) for one in entries()] == [("Fine", "26/12/2026"), ("Great!", "2027-01-09")]
+    [notice] = [one for one in again.result.findings if one.code == "deleted-texts"]
+    assert "3 rows" in notice.message and "Zyxwv" not in notice.message
+    assert digest(SECRET) not in project.erased.values_list("salted_hash", flat=True)
+    uploads.undo(upload(*rows))
+    assert upload(*rows, add_deleted_texts=True).added == 2
+    assert add_rows(projects.create_project("other"), *rows).added == 2
+
+
+def test_the_phrases_of_an_issue_go_with_its_last_text(project, upload, entries):
+    texts = ["The Zyxwv courier was rude", "A rude zyxwv courier again", "My parcel was late"]
+    upload("text,label", *((text, "delivery") for text in texts))
+    theme = {"name": "zyxwv courier", "keywords": ["zyxwv courier", "parcel", "rude zyxwv"]}
+    terms.describe(project, [Category("couriers", ", ".join([*theme["keywords"], "Anything about drivers"]))])
+    job = queue.enqueue("themes", project=project)
+    proposed = {"name": "zyxwv courier", "description": "zyxwv courier", "examples": [], "size": 2}
+    project.jobs.filter(pk=job.pk).update(result={"issues": [theme], "categories": [proposed]})
+
+    def left_after_erasing(entry):
+        erasing.erase_rows(project, [entry.id])
+        job.refresh_from_db()
+        return job.result["issues"][0]["keywords"], project.vocabulary.described[-1].description
+
+    assert left_after_erasing(entries()[0])[0] == theme["keywords"]
+    assert left_after_erasing(entries()[0]) == (["parcel"], "parcel, Anything about drivers")
+    assert "zyxwv" not in str(job.result)

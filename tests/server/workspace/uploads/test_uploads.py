@@ -203,3 +203,33 @@ def test_limits(upload, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 1)
     with pytest.raises(TooLarge, match="Split it"):
         upload("text,label", (SMALL, "fit"), (DEAR, "price"))
+
+
+LONG = "The zip broke on the second day, the seams came apart in the first wash, and nobody answers my letters."
+
+
+@pytest.mark.parametrize("changed", ["product", "stars", "id"])
+def test_a_later_export_with_one_changed_column_adds_nothing(upload, entries, changed):
+    def export(**cells):
+        rows = [{"id": n, "date": "2026-12-05", "product": "Coat", "stars": 5} for n in range(4)]
+        rows = [(row | {name: cell + row["id"] for name, cell in cells.items()}).values() for row in rows]
+        texts = zip(rows, (SMALL, LATE, DEAR, "Great!"), strict=True)
+        return upload("id,date,product,stars,text", *((*row, text) for row, text in texts), split="unlabelled")
+
+    export()
+    assert export(**{changed: 100}).added == 0
+    assert entries()[0].columns[changed] == "100"
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "texts", "added"),
+    [
+        ("stars", (1, 2), [LONG], 0),
+        ("date", ("2026-12-05", "2026-12-09"), [LONG, LONG[::-1], DEAR], 1),
+        ("id", (1, 2), [LONG], 1),
+        ("product", ("Coat", "Hat"), [LATE, "Great!"], 2),
+    ],
+)
+def test_a_changed_column_makes_another_review_only_of_words_that_others_may_write(upload, column, cells, texts, added):
+    uploaded = [upload(f"{column},text", *((cell, text) for text in texts), split="unlabelled") for cell in cells]
+    assert uploaded[1].added == added

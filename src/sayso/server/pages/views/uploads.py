@@ -1,5 +1,6 @@
 """A file's way into a project: sent, previewed, applied, and perhaps undone."""
 
+from dataclasses import fields
 from typing import Any
 
 from django.contrib import messages
@@ -55,7 +56,10 @@ def preview(request: HttpRequest, project: Project, upload: int) -> HttpResponse
     staged = uploads.get_upload(project, upload)
     if staged.status != UploadStatus.PREVIEW:
         return redirect("uploads", project.name)
+    if staged.choices and not request.GET:
+        return redirect(f"{request.path}?{staged.choices}")
     reading, options = _choices(request)
+    project.uploads.filter(pk=upload, status=UploadStatus.PREVIEW).update(choices=request.GET.urlencode())
     values: dict[str, Any] = {"header": [], "understood": None, "problem": None, "texts_alone": False}
     try:
         with open_table(uploads.path_of(staged), reading, name=staged.name) as table:
@@ -88,6 +92,8 @@ def apply(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     done = uploads.apply(staged, *_choices(request), saw=forms.read(request, saw=forms.number())["saw"] or 0)
     matched = f", and matched {staged.merged:,} with texts that were here" if staged.merged else ""
     messages.success(request, f"Added {counted(staged.added, 'text')} from {staged.name}{matched}.")
+    if done.effects.deleted:
+        messages.info(request, f"Left out {counted(done.effects.deleted, 'text')} that had been deleted for good.")
     if changed := done.effects.cells["changed"]:
         messages.warning(request, f"It changed {counted(changed, 'label')}. The Upload page can undo it.")
     if project.deployed_id and staged.split == Split.UNLABELLED and routine_of(project).watch:
@@ -120,7 +126,7 @@ def _choices(request: HttpRequest) -> tuple[ReadOptions, UploadOptions]:
         given.pop("label_columns", None)
     if "task" in given:
         given["task"] = Task(given["task"])
-    switches = {name: forms.switch() for name in ("blanks_erase", "replace_corrections", "mix_scales")}
+    switches = {one.name: forms.switch() for one in fields(UploadOptions) if one.default is False}
     sent = forms.read(
         request, split=forms.DESTINATION, date_order=forms.one_of(DateOrder), id_column=forms.name(), **switches
     )

@@ -25,7 +25,9 @@ class Action(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     upload = models.ForeignKey("Upload", null=True, on_delete=models.CASCADE, related_name="actions")
     asked = JsonText(default=list)  # every question that one of its entries answers
-    details = JsonText(default=dict)  # of a rename, a merge or a deletion; of an undo, which action it undid
+    # Of a rename, a merge or a deletion. Of an undo, which action it undid. Of an upload, which merges stood then.
+    # Of an edit, the labels that were made for it.
+    details = JsonText(default=dict)
     undone = models.BooleanField(default=False)
 
     class Meta:

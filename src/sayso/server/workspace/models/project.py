@@ -28,6 +28,7 @@ class Project(models.Model):
     preferences = JsonText(default=dict)  # what the pages remember, such as which column holds the date
 
     actor = ""  # whom the log names for changes made through this instance
+    terms_when_locked: int | None = None  # terms past this many were added by the request that holds the lock
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

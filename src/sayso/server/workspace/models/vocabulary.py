@@ -1,7 +1,7 @@
 """A project's categories and labels. Stored rows know each by a key that never changes, and people by its name."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -107,7 +107,11 @@ class Vocabulary:
         return term.key if term else None
 
     def find(self, kind: TermKind, name: str, *, former: bool = True) -> str | None:
-        """The key of the term that has this name, in any case, or else of the one that had it."""
+        """The key of the term that has this name, in any case, or else of the one that stands for it."""
+        return self.present(kind, self.called(kind, name, former=former))
+
+    def called(self, kind: TermKind, name: str, *, former: bool = True) -> str | None:
+        """The same, but a term that was merged into another gives its own key."""
         now, earlier = self._by_name
         key = now.get((kind, name)) or now.get((kind, text_key(name)))
         return key or (earlier.get((kind, text_key(name))) if former else None)
@@ -122,7 +126,9 @@ class Vocabulary:
         return (self.categories.get(category), self.labels[label]) if known else None
 
     def question_name(self, key: str) -> str:
-        return self.term(self.question_kind, key).name if key else self.label_column
+        """The log also has questions from before the project's task changed."""
+        term = self._by_key.get((self.question_kind, key)) or next((one for one in self.terms if one.key == key), None)
+        return term.name if term else self.label_column
 
     def answer_name(self, value: str | None) -> str | None:
         """A cell's value as in `Schema.answers`."""
@@ -136,6 +142,16 @@ class Vocabulary:
         spellings = {text_key(name): name for name in names}.values()
         return replace(self, terms=(*self.terms, *(Term(secrets.token_hex(5), kind, name) for name in spellings)))
 
+    def adding_from_file(self, kind: TermKind, names: Sequence[str]) -> Self:
+        """A file follows a rename, even if the renamed term has gone since."""
+        gone = {text_key(name): term for term in self.terms if term.kind is kind for name in term.former_names}
+        new = {text_key(name): name for name in names if not self.find(kind, name)}
+        renamed = {gone[key] for key in new.keys() & gone.keys() if not self.find(kind, gone[key].name)}
+        again = {text_key(term.name): term for term in self.terms if term in renamed}.values()
+        copies = (replace(term, key=secrets.token_hex(5), retired=False, merged_into=None) for term in again)
+        grown = replace(self, terms=(*self.terms, *copies))
+        return grown.adding(kind, [name for name in new.values() if not grown.find(kind, name)])
+
     def changing(self, term: Term, **fields: Any) -> Self:
         return replace(self, terms=tuple(replace(one, **fields) if one == term else one for one in self.terms))
 
@@ -148,9 +164,9 @@ class Vocabulary:
         live = [term for term in self.terms if not term.retired]
         now = {(term.kind, spelt(term.name)): term.key for spelt in (text_key, str) for term in live}
         earlier = {
-            (term.kind, text_key(name)): key
+            (term.kind, text_key(name)): term.key
             for term in self.terms
-            if (key := self.present(term.kind, term.key))
+            if self.present(term.kind, term.key)
             for name in (*term.former_names, term.name)
         }
         return now, earlier

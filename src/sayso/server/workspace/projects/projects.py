@@ -73,7 +73,12 @@ def locked(project: Project) -> Iterator[None]:
             raise no_such_project(project.name) from None
         project.revision += 1
         project.save(update_fields=["revision"])
-        yield
+        outer = project.terms_when_locked
+        project.terms_when_locked = len(project.terms) if outer is None else outer
+        try:
+            yield
+        finally:
+            project.terms_when_locked = outer
 
 
 def update_project(project: Project, **fields: Any) -> None:

@@ -1,10 +1,10 @@
 """A row's confirmed answers, by the keys of questions and labels, and what an edit or a merge does to them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from sayso.schema import Origin
+from sayso.schema import Origin, Task
 from sayso.server.workspace.models import Split
 from sayso.server.workspace.models.vocabulary import UNSET, TermKind
 
@@ -22,6 +22,22 @@ class Edit:
     origin: Origin = Origin.PERSON
     replaced: Mapping[str, Any] | None = None  # the text and columns that the row had, if they change with it
 
+    def value(self, question: str) -> str | None:
+        return self.answers.get(question, UNSET) if question in self.asked else None
+
+    def without(self, questions: Set[str]) -> "Edit":
+        answers = {question: value for question, value in self.answers.items() if question not in questions}
+        return replace(self, asked=self.asked - questions, answers=answers)
+
+    def through(self, merges: Iterable["Merge"], task: str) -> "Edit":
+        """What a file says once its names are merged. One column of a merged pair speaks for both."""
+        cells, asked = Cells(), set(self.asked)
+        cells.apply(self)
+        for merge in merges:
+            cells.merge(replace(merge, one_sided=not asked >= {merge.source, merge.target}), task)
+            asked.update([merge.target] if merge.target and merge.source in asked else [])
+        return replace(self, asked=cells.known, answers=cells.labels)
+
 
 @dataclass(frozen=True)
 class Merge:
@@ -29,6 +45,10 @@ class Merge:
     source: str
     target: str | None  # None deletes the source
     keep: Keep = "target"
+    one_sided: bool = False  # one of the two was not there to be answered, so the other's answers stand as they are
+
+    def joins_questions(self, task: str) -> bool:
+        return self.kind is TermKind.CATEGORY or task == Task.MULTI_LABEL
 
 
 @dataclass(slots=True)
@@ -66,16 +86,16 @@ class Cells:
         self.side = edit.side or self.side
         self.picked |= edit.origin is Origin.PICKED
 
-    def merge_questions(self, merge: Merge) -> None:
+    def merge(self, merge: Merge, task: str) -> None:
+        if not merge.joins_questions(task):
+            for one in [question for question, label in self.labels.items() if label == merge.source]:
+                self.set(one, merge.target, by_hand=one in self.by_hand, by_model=one in self.by_model)
+            return
         if merge.target is not None:
             value = merged_value(merge, self.value(merge.source), self.value(merge.target))
             both = {merge.source, merge.target}
-            self._set(merge.target, value, by_hand=bool(both & self.by_hand), by_model=bool(both & self.by_model))
-        self._set(merge.source, None)
-
-    def merge_labels(self, merge: Merge) -> None:
-        for question in [question for question, label in self.labels.items() if label == merge.source]:
-            self._set(question, merge.target, by_hand=question in self.by_hand, by_model=question in self.by_model)
+            self.set(merge.target, value, by_hand=bool(both & self.by_hand), by_model=bool(both & self.by_model))
+        self.set(merge.source, None)
 
     def edit_to(self, other: "Cells") -> Edit | None:
         doubtful = (self.known ^ other.known).union(self.labels, other.labels)
@@ -83,7 +103,7 @@ class Cells:
         side = other.side if other.side != self.side else ""
         return Edit(frozenset(answers), answers, side) if answers or side else None
 
-    def _set(self, question: str, value: str | None, *, by_hand: bool = False, by_model: bool = False) -> None:
+    def set(self, question: str, value: str | None, *, by_hand: bool = False, by_model: bool = False) -> None:
         def marked(questions: frozenset[str], holds: bool) -> frozenset[str]:
             return questions | {question} if holds and value is not None else questions - {question}
 
@@ -100,4 +120,4 @@ def merged_value(merge: Merge, source: str | None, target: str | None) -> str | 
         return merge.target
     if source and target and source != target:
         return {"target": target, "source": source, "neither": None}[merge.keep]
-    return target or source or (None if None in (source, target) else UNSET)
+    return target or source or (UNSET if [source, target].count(UNSET) + merge.one_sided > 1 else None)

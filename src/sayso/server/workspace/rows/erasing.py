@@ -11,12 +11,13 @@ from django.dispatch import Signal
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
 from sayso.server.workspace import write_ahead_log
-from sayso.server.workspace.models import LogEntry, Project, SnapshotRow, Upload, UploadStatus, Version
+from sayso.server.workspace.models import ErasedText, LogEntry, Project, SnapshotRow, Upload, UploadStatus, Version
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import writing
 from sayso.server.workspace.rows.exporting import FOLDER_PREFIX
+from sayso.server.workspace.rows.matching import salted_hash
 from sayso.server.workspace.rows.traces import Traces
-from sayso.server.workspace.storage import chunks, kept_file, remove, remove_on_commit
+from sayso.server.workspace.storage import chunks, digest, kept_file, remove, remove_on_commit
 
 # For whatever else keeps users' words. Sent inside the transaction, with the `project` and the `traces` to look for.
 texts_erased = Signal()
@@ -33,7 +34,7 @@ def erase_rows(project: Project, ids: Sequence[int]) -> Erased:
         found = [pk for chunk in chunks(ids) for pk in project.rows.filter(pk__in=chunk).values_list("id", flat=True)]
         if not found:
             return Erased(0)
-        traces = Traces(text for chunk in chunks(found) for text in _erase(project, chunk))
+        traces = Traces((text for chunk in chunks(found) for text in _erase(project, chunk)), project)
         _remove_from_records(project, traces)
         _remove_from_models(project, traces)
         texts_erased.send(Project, project=project, traces=traces)
@@ -45,9 +46,12 @@ def erase_rows(project: Project, ids: Sequence[int]) -> Erased:
 def _erase(project: Project, ids: list[int]) -> set[str]:
     """The texts, and any wording that they had before."""
     rows = project.rows.filter(pk__in=ids)
-    digests, texts = set(rows.values_list("digest", flat=True)), set(rows.values_list("text", flat=True))
-    reworded = LogEntry.objects.filter(row__in=ids).exclude(replaced=None)
-    texts.update(replaced["text"] for replaced in reworded.values_list("replaced", flat=True))
+    digests, salt = set(rows.values_list("digest", flat=True)), project.salt.bytes
+    reworded = LogEntry.objects.filter(row__in=ids).exclude(replaced=None).values_list("replaced", flat=True)
+    wordings = [*rows.values("text", "columns"), *reworded]
+    texts = {one["text"] for one in wordings}
+    hashes = {salted_hash(salt, digest(one["text"]), len(one["text"]), one["columns"]) for one in wordings}
+    ErasedText.objects.bulk_create(ErasedText(project=project, salted_hash=one) for one in sorted(hashes))
     rows.delete()
     digests -= set(project.rows.filter(digest__in=digests).values_list("digest", flat=True))
     snapshots = SnapshotRow.objects.filter(Q(row_id__in=ids) | Q(digest__in=digests), version__project=project)
@@ -61,7 +65,10 @@ def _remove_from_records(project: Project, traces: Traces) -> None:
         for record in table.values("id", *fields):
             if (scrubbed := traces.scrubbed(record)) != record:
                 table.filter(pk=scrubbed.pop("id")).update(**scrubbed)
-    terms = [replace(term, examples=traces.other_examples(term.examples)) for term in project.vocabulary.terms]
+    terms = [
+        replace(term, description=traces.other_words(term.description), examples=traces.other_examples(term.examples))
+        for term in project.vocabulary.terms
+    ]
     writing.set_vocabulary(project, replace(project.vocabulary, terms=tuple(terms)))
 
 

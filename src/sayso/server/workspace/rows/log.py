@@ -11,8 +11,8 @@ from typing import Any
 
 from sayso.schema import Origin, Task
 from sayso.serialization import from_json
-from sayso.server.workspace.models import Action, ActionKind, LogEntry, Project, Split
-from sayso.server.workspace.models.vocabulary import UNSET, TermKind
+from sayso.server.workspace.models import Action, ActionKind, LogEntry, Project, Split, Upload
+from sayso.server.workspace.models.vocabulary import UNSET
 from sayso.server.workspace.rows import writing
 from sayso.server.workspace.rows.cells import Cells, Edit, Merge
 from sayso.server.workspace.storage import chunks
@@ -20,6 +20,8 @@ from sayso.server.workspace.storage import chunks
 # The entries of other actions only tell what followed from a merge or an undo, for the row's history.
 ANSWERING = (ActionKind.EDIT, ActionKind.UPLOAD, ActionKind.EARLIER)
 RETIRING = (ActionKind.MERGE, ActionKind.DELETE)
+
+Entries = Sequence[tuple[Action, Edit]]
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,19 @@ def begin(project: Project, kind: ActionKind, **fields: Any) -> Action:
     return project.actions.create(kind=kind, who=project.actor, **fields)
 
 
-def record(project: Project, edits: Mapping[int, Edit], kind: ActionKind = ActionKind.EDIT, **fields: Any) -> None:
-    """Make these edits, by the row's id, as one action."""
-    if edits:
-        _append(begin(project, kind, **fields), edits)
-        log = Log(project)
-        for ids in chunks(edits):
-            writing.store_cells(project, log.cells(ids))
+def record(project: Project, edits: Mapping[int, Edit], upload: Upload | None = None) -> None:
+    """Make these edits, by the row's id, as one action. An upload's are by the file's own names, merged or not."""
+    if not (edits or upload):
+        return
+    log = Log(project)
+    if upload:
+        action = begin(project, ActionKind.UPLOAD, upload=upload, details={"merges": list(log.standing)})
+    else:
+        made = [term.key for term in project.vocabulary.terms[project.terms_when_locked :]]
+        action = begin(project, ActionKind.EDIT, details={"labels": made} if made else {})
+    _append(action, edits)
+    for ids in chunks(edits):
+        writing.store_cells(project, log.cells(ids))
 
 
 def recompute(project: Project, ids: Iterable[int], cause: Action) -> int:
@@ -53,8 +61,8 @@ def recompute(project: Project, ids: Iterable[int], cause: Action) -> int:
         after = {row: log.summed(entries[row]) for row in chunk}
         for row in chunk:
             before = Cells()
-            for _, edit in entries[row]:
-                before.apply(edit)
+            for action, edit in entries[row]:
+                before.apply(log.as_it_was(action, edit))
             if difference := before.edit_to(after[row]):
                 consequences[row] = difference
         writing.store_cells(project, after)
@@ -65,8 +73,9 @@ def recompute(project: Project, ids: Iterable[int], cause: Action) -> int:
 def history(project: Project, row_id: int) -> list[Step]:
     """Oldest first."""
     vocabulary, cells, steps = project.vocabulary, Cells(), []
-    name = vocabulary.answer_name
-    for action, edit in Log(project).entries([row_id])[row_id]:
+    name, log = vocabulary.answer_name, Log(project)
+    for action, written in log.entries([row_id])[row_id]:
+        edit = log.as_it_was(action, written)
         before, side = {question: cells.value(question) for question in edit.asked}, cells.side
         cells.apply(edit)
         changes = [
@@ -87,8 +96,9 @@ class Log:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._actions: dict[int, tuple[Action, frozenset[str]]] = {}
-        standing = project.actions.filter(kind__in=RETIRING, undone=False).order_by("id")
-        self._merges = [(action.pk, from_json(Merge, action.details)) for action in standing]
+        retiring = list(project.actions.filter(kind__in=RETIRING).order_by("id"))
+        self._merges = {action.pk: from_json(Merge, action.details) for action in retiring}
+        self.standing = tuple(action.pk for action in retiring if not action.undone)
 
     def cells(self, ids: Sequence[int]) -> dict[int, Cells]:
         entries = self.entries(ids)
@@ -108,22 +118,45 @@ class Log:
                 found[row].append((action, Edit(asked, answers, side, Origin(origin), replaced)))
         return found
 
-    def summed(self, entries: Sequence[tuple[Action, Edit]]) -> Cells:
+    def merged(self, edit: Edit, merges: Sequence[int]) -> Edit:
+        return edit.through((self._merges[pk] for pk in merges), self._project.task) if merges else edit
+
+    def as_it_was(self, action: Action, edit: Edit) -> Edit:
+        return self.merged(edit, action.details.get("merges", ()))
+
+    def summed(self, entries: Entries) -> Cells:
         standing = [(action, edit) for action, edit in entries if action.kind in ANSWERING and not action.undone]
-        steps: list[tuple[int, Edit | Merge]] = [*((action.pk, edit) for action, edit in standing), *self._merges]
-        by_hand = {action.pk for action, _ in standing if action.kind != ActionKind.UPLOAD}
-        cells = Cells()
-        for pk, step in sorted(steps, key=lambda step: step[0]):
-            if isinstance(step, Edit):
-                cells.apply(step, by_hand=pk in by_hand)
-            elif step.kind is TermKind.CATEGORY or self._project.task == Task.MULTI_LABEL:
-                cells.merge_questions(step)
-            else:
-                cells.merge_labels(step)
+        cells = self._played(standing, self.standing)
+        for question in cells.known - self._project.vocabulary.question_keys:
+            cells.set(question, None)
         # Labels can outlast the upload that gave the row its side, and that must not move it.
         if cells.known and not cells.side:
             cells.side = next((edit.side for _, edit in entries if edit.side), Split.TRAIN.value)
         return cells
+
+    def _played(self, entries: Entries, merges: Sequence[int]) -> Cells:
+        cells, waiting = Cells(), list(merges)
+        for at, (action, written) in enumerate(entries):
+            while waiting and waiting[0] < action.pk:
+                cells.merge(self._merges[waiting.pop(0)], self._project.task)
+            then = action.details.get("merges", ())
+            edit = self.merged(written, [pk for pk in then if pk in merges])
+            if any(pk not in merges for pk in then):
+                # Where a file only repeated what a merge had made, it must not outlast that merge.
+                seen, said = self._played(entries[:at], then), self.merged(written, then)
+                differing = {one: self._joined(one, then) for one in edit.asked if edit.value(one) != cells.value(one)}
+                edit = edit.without({one for one, to in differing.items() if _repeats(said.value(to), seen.value(to))})
+            cells.apply(edit, by_hand=action.kind != ActionKind.UPLOAD)
+        for pk in waiting:
+            cells.merge(self._merges[pk], self._project.task)
+        return cells
+
+    def _joined(self, question: str, merges: Sequence[int]) -> str:
+        return min(self.merged(Edit(frozenset([question])), merges).asked, default=question)
+
+
+def _repeats(said: str | None, seen: str | None) -> bool:
+    return seen is not None and said in (None, seen)
 
 
 def _append(action: Action, edits: Mapping[int, Edit]) -> None:

@@ -80,7 +80,7 @@ def rename(project: Project, kind: TermKind, old: str, new: str) -> None:
 
 def count_merge(project: Project, kind: TermKind, source: str, target: str | None) -> MergeCounts:
     plan, reader, counts = _plan(project, kind, source, target), log.Log(project), Counter[str]()
-    of_questions = kind is project.vocabulary.question_kind and project.task != Task.MULTI_CLASS
+    of_questions = plan.joins_questions(project.task)
     for ids in chunks(_labelled(project)):
         for cells in reader.cells(ids).values():
             counts["labelled"] += plan.source in (cells.labels if of_questions else cells.labels.values())
@@ -158,7 +158,7 @@ def _merge_inferences(project: Project, plan: Merge) -> None:
     if plan.target:
         answers, field = InferredLabel.objects.filter(project=project), plan.kind.value
         sources = answers.filter(**{field: plan.source})
-        if plan.kind is TermKind.CATEGORY or project.task == Task.MULTI_LABEL:
+        if plan.joins_questions(project.task):
             sources.filter(row__in=answers.filter(**{field: plan.target}).values("row")).delete()
         sources.update(**{field: plan.target})
 

@@ -6,17 +6,22 @@ import re
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+from django.db.models import Q
 
 from sayso.errors import SaysoError
 from sayso.model.folder import MANIFEST, REPORT
 from sayso.report.model_report import without_quotes
 from sayso.schema import text_key
+from sayso.server.workspace.models import Project
 from sayso.tables.export import whole_file
 from sayso.tables.table import open_table
 
 REMOVED = "This message quoted a text that has been deleted."
+_NAMELESS = "Unnamed"
 _START = 16  # a message quotes a text from its start, and more letters than this
 _QUOTE = re.compile(r"""(?<!\w)["'“]""")
 _LIST_ITEM = re.compile(r"<li\b[^>]*>(?:(?!<li\b).)*?</li>", re.DOTALL)
@@ -24,8 +29,10 @@ _LONG_LINE = 20
 
 
 class Traces:
-    def __init__(self, texts: Iterable[str]) -> None:
-        texts = set(texts)
+    def __init__(self, texts: Iterable[str], project: Project | None = None) -> None:
+        """With the `project`, a keyword stays if one of the texts that are left has it too."""
+        texts, self._project = set(texts), project
+        self._is_trace = cache(self._is_only_theirs)
         self._keys = set(map(_key, texts))
         self._lines = {line for text in texts for line in _long_lines(text)}
         spellings = (one for text in texts for one in (text, json.dumps(text[:200], ensure_ascii=False)[1:-1]))
@@ -44,8 +51,12 @@ class Traces:
         """An example of a category may be a text or a phrase of one."""
         return tuple(one for one in examples if not any(_key(one).strip("… ") in key for key in self._keys))
 
+    def other_words(self, description: str) -> str:
+        """The description of a category that was found in the texts lists their keywords."""
+        return ", ".join(part for part in description.split(", ") if not self._is_trace(part))
+
     def scrubbed(self, stored: Any) -> Any:
-        """JSON without the findings, messages and examples that quote one of the texts."""
+        """JSON without the findings, messages, examples and keywords that quote one of the texts."""
         if isinstance(stored, str):
             return REMOVED if self.is_quoted_in(stored) else stored
         if isinstance(stored, list):
@@ -58,6 +69,12 @@ class Traces:
         }
         if isinstance(examples := stored.get("examples"), list) and all(isinstance(one, str) for one in examples):
             scrubbed["examples"] = list(self.other_examples(examples))
+        if isinstance(description := stored.get("description"), str):
+            scrubbed["description"] = self.other_words(description)
+        if isinstance(keywords := stored.get("keywords"), list) and all(isinstance(one, str) for one in keywords):
+            scrubbed["keywords"] = [one for one in keywords if not self._is_trace(one)]
+        if {"keywords", "size"} & stored.keys() and isinstance(name := stored.get("name"), str):  # a group of texts
+            scrubbed["name"] = self.other_words(name) or next(iter(scrubbed.get("keywords", ())), _NAMELESS)
         return scrubbed
 
     def remove_from_model(self, folder: Path) -> None:
@@ -88,6 +105,15 @@ class Traces:
                 )
         except (SaysoError, OSError, zipfile.BadZipFile):
             return True
+
+    def _is_only_theirs(self, phrase: str) -> bool:
+        """A keyword may leave out the small words and the punctuation between its own."""
+        whole = _key(phrase).strip("… ")
+        for parts in ([whole], whole.split()) if whole else ():
+            if any(all(part in key for part in parts) for key in self._keys):
+                having = (Q(folded__contains=part) for part in parts)
+                return not (self._project and self._project.rows.filter(*having).exists())
+        return False
 
     def _in_cell(self, cell: str) -> bool:
         return _key(cell) in self._keys or not self._lines.isdisjoint(_long_lines(cell))

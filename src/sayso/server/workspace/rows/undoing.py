@@ -1,8 +1,10 @@
 """Taking back an action: an upload, a merge, a deletion of a name, or a keystroke."""
 
+import math
 from dataclasses import replace
 
-from sayso.serialization import from_json
+from sayso.schema import Task
+from sayso.serialization import from_json, to_json
 from sayso.server.errors import Conflict
 from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Action, ActionKind, LogEntry, Project, Upload, UploadStatus
@@ -26,13 +28,12 @@ def undo(project: Project, action_id: int) -> Action:
         ids = list(action.entries.values_list("row", flat=True))
         if action.kind in log.RETIRING:
             _bring_back(project, from_json(Merge, action.details))
-            ids = list(project.rows.values_list("id", flat=True))
         elif action.upload:
             ids = _undo_upload(project, action, ids)
+        if _retire_unused(project, action) or action.kind in log.RETIRING:
+            ids = list(project.rows.values_list("id", flat=True))
         log.recompute(project, ids, log.begin(project, ActionKind.UNDO, details={"action": action.pk}))
         if action.upload:
-            _retire_unused(project, action.upload)
-        if action.kind != ActionKind.EDIT:
             writing.request_inferences(project)
         return action
 
@@ -53,6 +54,7 @@ def _bring_back(project: Project, merge: Merge) -> None:
         raise Conflict("other-task", "The project's task has changed since, so that cannot be undone.")
     writing.set_vocabulary(project, project.vocabulary.changing(term, retired=False, merged_into=None))
     writing.forget_inferences(project.rows.values("id"))  # they were merged too, and the model has to give them again
+    writing.request_inferences(project)
 
 
 def _undo_upload(project: Project, action: Action, ids: list[int]) -> list[int]:
@@ -75,16 +77,66 @@ def _undo_upload(project: Project, action: Action, ids: list[int]) -> list[int]:
     return left
 
 
-def _retire_unused(project: Project, upload: Upload) -> None:
-    """Take back the names that an upload brought, unless a standing action or a version has them."""
-    vocabulary = project.vocabulary
-    brought = {*upload.introduced.get("labels", ()), *upload.introduced.get("categories", ())}
-    for action in project.actions.filter(undone=False, kind__in=[*log.ANSWERING, *log.RETIRING]) if brought else ():
-        brought -= {*action.asked, action.details.get("source"), action.details.get("target")}
-        for answers in action.entries.values_list("answers", flat=True).distinct():
-            brought -= set(answers.values())
-    for keys in project.versions.values_list("term_keys", flat=True):
-        brought -= {key for of_kind in keys.values() for key in of_kind.values()}
-    kept = tuple(replace(term, retired=True) if term.key in brought else term for term in vocabulary.terms)
-    is_empty = all(term.retired for term in kept) and upload.introduced.get("task")
-    writing.set_vocabulary(project, replace(vocabulary, terms=kept, task="" if is_empty else vocabulary.task))
+def _retire_unused(project: Project, undone: Action) -> bool:
+    """Take back the names that only undone actions have used, and merges into them. Did anything change?"""
+    gone = project.actions.filter(undone=True, kind__in=log.ANSWERING).select_related("upload")
+    brought = {key for action in gone for key in _brought_by(action)}
+    if undone.kind == ActionKind.EDIT and brought.isdisjoint(_used_by(project, undone)):
+        return False
+    merges = {one: from_json(Merge, one.details) for one in project.actions.filter(kind__in=log.RETIRING, undone=False)}
+    merged, before = {merge.source for merge in merges.values()}, project.vocabulary
+    brought &= {term.key for term in before.terms if not term.retired or term.key in merged}
+    since, changed = _first_uses(project, brought), False
+    for action, merge in sorted(merges.items(), key=lambda item: item[0].pk):
+        unused, name = brought - since.keys(), project.vocabulary.term(merge.kind, merge.source).name
+        is_free = merge.source in unused or not project.vocabulary.find(merge.kind, name, former=False)
+        if (merge.target or merge.source) in unused and is_free:
+            if merge.source not in unused:
+                _bring_back(project, merge)
+            action.undone = True
+        elif any(key in brought and since.get(key, math.inf) > action.pk for key in (merge.source, merge.target or "")):
+            action.details = to_json(replace(merge, one_sided=True))
+            if merge.target and merge.source not in unused:
+                since[merge.target] = min(since.get(merge.target, math.inf), max(action.pk, since.get(merge.source, 0)))
+        if action.undone or action.details != to_json(merge):
+            action.save()
+            changed = True
+    unused = brought - since.keys() - {merge.source for action, merge in merges.items() if not action.undone}
+    kept = tuple(
+        replace(one, retired=True, merged_into=None) if one.key in unused else one for one in project.vocabulary.terms
+    )
+    is_empty = all(term.retired for term in kept) and all(action.undone for action in merges)
+    task = "" if is_empty and _forget_task(project) else before.task
+    writing.set_vocabulary(project, replace(before, terms=kept, task=task))
+    return changed or bool(unused)
+
+
+def _brought_by(action: Action) -> set[str]:
+    introduced = action.upload.introduced if action.upload else action.details
+    return {*introduced.get("labels", ()), *introduced.get("categories", ())}
+
+
+def _used_by(project: Project, action: Action) -> set[str]:
+    """A list of labels says "absent" of every label that there is, which is no use of them."""
+    given = {key for one in action.entries.values_list("answers", flat=True).distinct() for key in one.values() if key}
+    return given.union(_brought_by(action), action.asked if project.task == Task.REVIEW else ())
+
+
+def _first_uses(project: Project, keys: set[str]) -> dict[str, float]:
+    """For those that a standing action or a version has, the id of the first such action."""
+    since: dict[str, float] = {}
+    for action in project.actions.filter(undone=False, kind__in=log.ANSWERING).select_related("upload").order_by("id"):
+        if len(since) == len(keys):
+            break
+        since = dict.fromkeys(keys & _used_by(project, action), action.pk) | since
+    learnt = (of_kind for one in project.versions.values_list("term_keys", flat=True) for of_kind in one.values())
+    return {key: math.inf for of_kind in learnt for key in keys.intersection(of_kind.values())} | since
+
+
+def _forget_task(project: Project) -> bool:
+    """Whether it came with an upload that has been undone. If a person sets it again, it is hers."""
+    bringers = [one for one in project.uploads.filter(status=UploadStatus.UNDONE) if one.introduced.get("task")]
+    for upload in bringers:
+        upload.introduced["task"] = False
+        upload.save()
+    return bool(bringers)

@@ -1,6 +1,7 @@
 """What an uploaded file holds."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -12,10 +13,11 @@ from sayso.errors import SaysoError
 from sayso.schema import Example, Schema, Task, text_key
 from sayso.server import limits
 from sayso.server.errors import TooLarge
+from sayso.server.workspace.models.vocabulary import TermKind, Vocabulary
 from sayso.server.workspace.rows.columns import own_name
 from sayso.server.workspace.uploads.exports import read_export
 from sayso.tables.options import ReadOptions
-from sayso.tables.table import open_table
+from sayso.tables.table import Table, open_table
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,10 @@ class Contents:
         return {cell for cell in cells if is_filled(*cell)}
 
 
-def read_contents(path: Path, name: str, options: ReadOptions, schema: Schema | None, *, labelled: bool) -> Contents:
-    """`schema` is the project's."""
-    _check_size(path, name, options)
+def read_contents(path: Path, name: str, options: ReadOptions, vocabulary: Vocabulary, *, labelled: bool) -> Contents:
+    with open_table(path, options, name=name) as table:
+        _check_size(table)
+        schema = _as_headed(vocabulary, table.header)
     if schema and options.task not in (None, schema.task):
         message = "The project is {task}, so a file cannot be read into it as {found}."
         raise SaysoError("other-task", message, task=schema.task, found=options.task)
@@ -72,11 +75,23 @@ def _read_labelled(path: Path, name: str, options: ReadOptions, schema: Schema |
         raise SaysoError("no-labels", message, name=name, problem=error.message) from None
 
 
-def _check_size(path: Path, name: str, options: ReadOptions) -> None:
+def _as_headed(vocabulary: Vocabulary, header: Sequence[str]) -> Schema | None:
+    """The project's schema, with the names that the file's columns still have from before a rename or a merge."""
+    if vocabulary.schema is None or vocabulary.task == Task.MULTI_CLASS:
+        return vocabulary.schema
+    kind, headed = vocabulary.question_kind, defaultdict(list)
+    for heading in map(own_name, header):
+        headed[vocabulary.find(kind, heading)].append(heading)
+    names = tuple(dict.fromkeys(name for key, own in vocabulary.questions.items() for name in headed.get(key, [own])))
+    if kind is TermKind.CATEGORY:
+        return replace(vocabulary.schema, categories=names)
+    return replace(vocabulary.schema, labels=names)
+
+
+def _check_size(table: Table) -> None:
     """In a pass that keeps nothing, since short rows take a hundred times their size in memory."""
-    with open_table(path, options, name=name) as table:
-        most = min(limits.MAX_ROWS_PER_UPLOAD, limits.MAX_CELLS_PER_UPLOAD // max(1, len(table.header)))
-        if next(islice(table.rows, most, None), None) is not None:
-            width = "" if most == limits.MAX_ROWS_PER_UPLOAD else f" of {len(table.header):,} columns"
-            message = "{file} has more than {most:,} rows{width}. Split it into several files."
-            raise TooLarge("too-many-rows", message, file=name, most=most, width=width)
+    most = min(limits.MAX_ROWS_PER_UPLOAD, limits.MAX_CELLS_PER_UPLOAD // max(1, len(table.header)))
+    if next(islice(table.rows, most, None), None) is not None:
+        width = "" if most == limits.MAX_ROWS_PER_UPLOAD else f" of {len(table.header):,} columns"
+        message = "{file} has more than {most:,} rows{width}. Split it into several files."
+        raise TooLarge("too-many-rows", message, file=table.name, most=most, width=width)

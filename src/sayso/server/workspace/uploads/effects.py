@@ -26,6 +26,7 @@ class UploadOptions:
     blanks_erase: bool = False
     replace_corrections: bool = False
     mix_scales: bool = False
+    add_deleted_texts: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class CellDifference:
 class Effects:
     added: int = 0
     matched: int = 0
+    deleted: int = 0  # left out, since they were deleted for good
     reworded: int = 0  # matched by their id, with another text
     cells: Counter[Outcome] = field(default_factory=Counter)
     differences: list[CellDifference] = field(default_factory=list)
@@ -72,6 +74,9 @@ class Effects:
         if count := self.cells["model"]:
             template = "The file has a language model's answer for {labels} that a person gave. The person's stays."
             yield Finding("model-labels-ignored", "notice", Message(template, labels=counted(count, "label")))
+        if self.deleted:
+            template = "Left out {rows} whose text was deleted for good. To have them back, use {@add_deleted_texts}."
+            yield Finding("deleted-texts", "notice", Message(template, rows=counted(self.deleted, "row")))
         if self.reworded:
             template = "The file rewords {texts} with the same id. Labels that it does not change stay."
             yield Finding("texts-reworded", "warning", Message(template, texts=counted(self.reworded, "text")))

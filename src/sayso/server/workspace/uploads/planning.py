@@ -1,7 +1,7 @@
 """Working out what a file would do to a project. The preview shows the plan, and applying carries it out."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -11,15 +11,15 @@ from sayso.schema import Example, Origin, Schema, Task
 from sayso.server.errors import Conflict
 from sayso.server.workspace.models import Project, Row, RowLabel, Split
 from sayso.server.workspace.models.vocabulary import UNSET, TermKind, Vocabulary, is_number
+from sayso.server.workspace.rows import matching
 from sayso.server.workspace.rows.cells import Cells, Edit
 from sayso.server.workspace.rows.columns import ColumnReader, find_date_orders, own_name, with_iso_dates
 from sayso.server.workspace.rows.log import Log
+from sayso.server.workspace.rows.matching import Comparable
 from sayso.server.workspace.rows.reading import stored_labels
 from sayso.server.workspace.storage import chunks, digest, short_text, storable
-from sayso.server.workspace.uploads import matching
 from sayso.server.workspace.uploads.contents import Contents
 from sayso.server.workspace.uploads.effects import RANDOM, CellDifference, Effects, Outcome, UploadOptions
-from sayso.server.workspace.uploads.matching import Comparable
 from sayso.server.workspace.versions.training import TEST_SHARE
 from sayso.tables.column_roles import SPLIT_COLUMN, is_output
 from sayso.training.split import split
@@ -34,14 +34,15 @@ class Incoming:
     columns: dict[str, str]
     line: int
     stated_side: str | None
-    edit: Edit
+    edit: Edit  # by the file's own names, so that undoing a merge can part them again
+    merged: Edit
     match: Row | None = None
 
 
 class UploadPlan:
     def __init__(self, project: Project, contents: Contents, options: UploadOptions) -> None:
         self._project, self._contents, self._options = project, contents, options
-        self._read_columns = ColumnReader(project)
+        self._read_columns, self._log = ColumnReader(project), Log(project)
         self.effects = Effects()
         self.vocabulary = self._grown(contents.dataset.schema) if contents.dataset else project.vocabulary
         self.rows = self._incoming()
@@ -53,8 +54,10 @@ class UploadPlan:
         digests = {row.digest for row in self.rows}
         repeats = [row for chunk in chunks(digests) for row in project.rows.filter(digest__in=chunk).defer("folded")]
         self._match({row.pk: row for row in sorted(repeats, key=lambda row: row.pk)})
+        if not options.add_deleted_texts:
+            self._leave_out_erased()
         matched = [row.match for row in self.rows if row.match]
-        cells = Log(project).cells(list({row.pk for row in (*repeats, *matched)}))
+        cells = self._log.cells(list({row.pk for row in (*repeats, *matched)}))
         self._reconcile(cells)
         self._place(repeats, cells)
         self.effects.matched, self.effects.added = len(matched), len(self.rows) - len(matched)
@@ -64,9 +67,11 @@ class UploadPlan:
         if vocabulary.task not in ("", theirs.task):
             message = "The project is {task}, and {file} is {found}. Upload it to another project."
             raise Conflict("other-task", message, task=vocabulary.task, file=self._contents.name, found=theirs.task)
+        grown = vocabulary.adding_from_file(TermKind.LABEL, list(map(_stored_name, theirs.labels)))
+        grown = grown.adding_from_file(TermKind.CATEGORY, list(map(_stored_name, theirs.categories)))
+        new = grown.terms[len(vocabulary.terms) :]
         labels, categories = (
-            [name for name in map(_stored_name, names) if not vocabulary.find(kind, name)]
-            for kind, names in ((TermKind.LABEL, theirs.labels), (TermKind.CATEGORY, theirs.categories))
+            [one.name for one in new if one.kind is kind] for kind in (TermKind.LABEL, TermKind.CATEGORY)
         )
         self.effects.new_labels, self.effects.new_categories = labels, categories
         ours = [term.first_name for term in vocabulary.live(TermKind.LABEL)]
@@ -74,9 +79,7 @@ class UploadPlan:
             kinds = set(map(is_number, ours))
             self.effects.other_scale = len(labels) > 1 and kinds.isdisjoint(map(is_number, labels))
         check_limits(len(ours) + len(labels), len(vocabulary.categories) + len(categories))
-        column = vocabulary.label_column if ours else theirs.label_column
-        vocabulary = replace(vocabulary, task=theirs.task, label_column=column)
-        return vocabulary.adding(TermKind.LABEL, labels).adding(TermKind.CATEGORY, categories)
+        return replace(grown, task=theirs.task, label_column=vocabulary.label_column if ours else theirs.label_column)
 
     def _incoming(self) -> list[Incoming]:
         dataset, vocabulary = self._contents.dataset, self.vocabulary
@@ -92,7 +95,7 @@ class UploadPlan:
 
         @cache
         def key(kind: TermKind, name: str | None) -> str:
-            return "" if name is None else vocabulary.find(kind, _stored_name(name)) or ""
+            return "" if name is None else vocabulary.called(kind, _stored_name(name)) or ""
 
         @cache
         def asked(unknown: frozenset[str]) -> frozenset[str]:
@@ -106,7 +109,7 @@ class UploadPlan:
             for category, label in example.labels:
                 keys = key(TermKind.CATEGORY, category), key(TermKind.LABEL, label)
                 given[vocabulary.question_of(*keys)].add(keys[1])
-            # Two columns of the file may be one category here. Where they differ, neither is taken.
+            # Two columns of the file may be a category's old and new name. Where they differ, neither is taken.
             answers = {question: labels.pop() for question, labels in given.items() if len(labels) == 1}
             questions = asked(example.unknown)
             if not questions.issuperset(given) or len(answers) < len(given):
@@ -128,7 +131,8 @@ class UploadPlan:
                 columns(one),
                 one.line,
                 one.columns.get(SPLIT_COLUMN),
-                edits.get(id(one), Edit()),
+                written := edits.get(id(one), Edit()),
+                self._log.merged(written, self._log.standing),
             )
             for one in examples
         ]
@@ -148,7 +152,9 @@ class UploadPlan:
             Comparable(
                 row.digest,
                 _filled(with_iso_dates(row.columns, self.date_orders)),
-                frozenset((question if is_review else "", label or "") for question, label in row.edit.answers.items()),
+                frozenset(
+                    (question if is_review else "", label or "") for question, label in row.merged.answers.items()
+                ),
                 len(row.text),
             )
             for row in self.rows
@@ -168,6 +174,13 @@ class UploadPlan:
         for at, row in enumerate(theirs):
             if at not in matches and row.digest in alike:
                 self.effects.same_words.update(matching.differing(row.columns, alike[row.digest].columns)[:1])
+
+    def _leave_out_erased(self) -> None:
+        if erased := set(self._project.erased.values_list("salted_hash", flat=True)):
+            salt, count = self._project.salt.bytes, len(self.rows)
+            hashes = (matching.salted_hash(salt, row.digest, len(row.text), row.columns) for row in self.rows)
+            self.rows = [row for row, one in zip(self.rows, hashes, strict=True) if row.match or one not in erased]
+            self.effects.deleted = count - len(self.rows)
 
     def _match_ids(self, theirs: list[Comparable]) -> dict[int, int]:
         if not self._options.id_column or not self.rows:
@@ -199,17 +212,18 @@ class UploadPlan:
             for row in self.rows
             if row.match
             for here in [cells[row.match.pk]]
-            for question in sorted(here.labels.keys() | row.edit.answers.keys())
-            if question in row.edit.asked and here.value(question) not in (None, row.edit.answers.get(question, UNSET))
+            for question in sorted(here.labels.keys() | row.merged.answers.keys())
+            if question in row.merged.asked and here.value(question) not in (None, row.merged.value(question))
         ]
-        names = {(row.line, name) for row, _, question in clashes for name in self._names(question)}
+        names_of = cache(self._names)
+        names = {(row.line, name) for row, _, question in clashes for name in names_of(question)}
         written = self._contents.written(names) if not options.blanks_erase else names
         for row, match, question in clashes:
-            here, theirs = cells[match.pk], row.edit.answers.get(question, UNSET)
+            here, theirs = cells[match.pk], row.merged.value(question)
             outcome: Outcome = "changed"
             if row.edit.origin is Origin.MODEL and question not in here.by_model:
                 outcome = "model"
-            elif theirs == UNSET and written.isdisjoint((row.line, name) for name in self._names(question)):
+            elif theirs == UNSET and written.isdisjoint((row.line, name) for name in names_of(question)):
                 outcome = "blank"
             elif question in here.by_hand and not options.replace_corrections:
                 outcome = "correction"
@@ -219,18 +233,24 @@ class UploadPlan:
             )
             self.effects.note(difference)
             if outcome != "changed":
-                row.edit = _without(row.edit, {question})
+                row.edit = self._without(row.edit, {question})
         for row in self.rows:
             if row.match and row.edit.origin is Origin.MODEL:
                 here = cells[row.match.pk]
-                row.edit = _without(row.edit, row.edit.asked if here.side == Split.TEST else here.known - here.by_model)
+                kept = vocabulary.question_keys if here.side == Split.TEST else here.known - here.by_model
+                row.edit = self._without(row.edit, kept)
+
+    def _without(self, edit: Edit, questions: Set[str]) -> Edit:
+        kind = self.vocabulary.question_kind
+        return edit.without({one for one in edit.asked if (self.vocabulary.present(kind, one) or "") in questions})
 
     def _names(self, question: str) -> tuple[str, ...]:
         """What the file may call a question."""
         if not question:
             return (self.vocabulary.label_column,)
-        term = self.vocabulary.term(self.vocabulary.question_kind, question)
-        return term.name, *term.former_names
+        kind, terms = self.vocabulary.question_kind, self.vocabulary.terms
+        joined = (one for one in terms if one.kind is kind and self.vocabulary.present(kind, one.key) == question)
+        return tuple(name for term in joined for name in (term.name, *term.former_names))
 
     def _place(self, repeats: list[Row], cells: Mapping[int, Cells]) -> None:
         """Give each labelled text its side. Repeats stay together, and no upload takes a row out of test."""
@@ -246,7 +266,7 @@ class UploadPlan:
                 if row.stated_side in (Split.TRAIN, Split.TEST):
                     sides.setdefault(row.digest, str(row.stated_side))
             new = [row for row in testable if row.digest not in sides]
-            examples = [Example(row.text, self._labels(row.edit), row=at) for at, row in enumerate(new)]
+            examples = [Example(row.text, self._labels(row.merged), row=at) for at, row in enumerate(new)]
             sides.update((new[one.row].digest, Split.TEST) for one in split(schema, examples, TEST_SHARE, seed=0)[1])
         for row in labelled:
             side = Split.TRAIN if row.edit.origin is Origin.MODEL else sides.get(row.digest, Split.TRAIN)
@@ -272,8 +292,3 @@ def _stored_name(name: str) -> str:
 
 def _filled(columns: Mapping[str, str]) -> dict[str, str]:
     return {name: cell.strip() for name, cell in columns.items() if cell.strip()}
-
-
-def _without(edit: Edit, questions: set[str] | frozenset[str]) -> Edit:
-    answers = {question: value for question, value in edit.answers.items() if question not in questions}
-    return replace(edit, asked=edit.asked - questions, answers=answers)

@@ -11,7 +11,7 @@ from sayso.errors import Message, SaysoError
 from sayso.schema import Finding
 from sayso.server.errors import Conflict
 from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import ActionKind, Project, Split, Upload, UploadStatus
+from sayso.server.workspace.models import Project, Split, Upload, UploadStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import log, undoing, writing
 from sayso.server.workspace.rows.cells import Edit
@@ -98,7 +98,7 @@ def undo(upload: Upload) -> None:
 
 def _read(upload: Upload, reading: ReadOptions, options: UploadOptions) -> Contents:
     labelled = options.split != Split.UNLABELLED
-    return read_contents(path_of(upload), upload.name, reading, upload.project.schema, labelled=labelled)
+    return read_contents(path_of(upload), upload.name, reading, upload.project.vocabulary, labelled=labelled)
 
 
 def _preview(project: Project, contents: Contents, plan: UploadPlan) -> Preview:
@@ -120,7 +120,7 @@ def _carry_out(upload: Upload, plan: UploadPlan) -> None:
     project, before, after = upload.project, upload.project.vocabulary, plan.vocabulary
     upload.date_orders = plan.date_orders
     upload.introduced = {
-        "task": not before.task,
+        "task": after.task != before.task,
         "labels": sorted(after.labels.keys() - before.labels.keys()),
         "categories": sorted(after.categories.keys() - before.categories.keys()),
     }
@@ -133,7 +133,7 @@ def _carry_out(upload: Upload, plan: UploadPlan) -> None:
     edits: dict[int, Edit] = {row.match.pk: row.edit for row in plan.rows if row.match}
     edits |= {pk: replace(edits.get(pk, Edit()), side=Split.TEST) for pk in plan.moved}
     edits |= {pk: row.edit for pk, row in zip(ids, new, strict=True)}
-    log.record(project, edits, ActionKind.UPLOAD, upload=upload)
+    log.record(project, edits, upload)
 
 
 def _apply(upload: Upload, contents: Contents, options: UploadOptions, saw: int | None) -> Preview:
@@ -150,7 +150,7 @@ def _apply(upload: Upload, contents: Contents, options: UploadOptions, saw: int 
             raise Conflict("stale", message)
         _carry_out(upload, plan)
         remove_on_commit("files", [upload.folder])
-        upload.status, upload.applied, upload.folder = UploadStatus.APPLIED, timezone.now(), ""
+        upload.status, upload.applied, upload.folder, upload.choices = UploadStatus.APPLIED, timezone.now(), "", ""
         upload.split, upload.added, upload.merged = options.split, plan.effects.added, plan.effects.matched
         upload.save()
         writing.request_inferences(project)

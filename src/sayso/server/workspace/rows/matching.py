@@ -1,12 +1,15 @@
 """Which of a file's rows the project has already.
 
 Two rows are one review if they have the same id, or else the same words and no other column in which they differ.
-Columns that go on changing after a review is written, such as its votes, do not count.
+Columns that go on changing after a review is written, such as its votes, do not count. One other column may have
+changed too, if the file is plainly a later export or the words are too particular for two people to have written.
 """
 
+import hashlib
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
@@ -16,14 +19,19 @@ from sayso.schema import Labels, text_key
 from sayso.tables.dates import DateOrder, is_written_date, readings
 
 _NUMBER = re.compile(r"-?\d{1,30}([.,]\d{1,30})?")
-# Both are matched against a heading's words.
+# These are matched against a heading's words.
 _OWN_ID = re.compile(r"((review|ticket|case|comment|response|feedback|message) ?)?id")
+_WHOSE = re.compile(r"\b(id|no|number|index|row|unnamed|user\w*|customer|author|reviewer|email)\b|^name$|^$")
 _CHANGING = re.compile(
     r"\b(helpful\w*|useful|(up|down)?votes|likes|thumbs|views|status|repl(y|ied|ies)|updated|modified|exported|scraped)\b"
     r"|点赞|有用|回复|状态|좋아요|추천수|조회수|답글|상태"
 )
 # An id may only number the rows of its file, and then two that say "Great!" can have the same.
 _DISTINCTIVE_LENGTH = 20
+_PARTICULAR_LENGTH = 40
+_UNIQUE_LENGTH = 100  # with fewer, the same words on another day are another review
+_LATER_EXPORT_SHARE = 0.25  # of a file's distinctive texts. Far fewer than this are here by chance
+_MOST_CHANGED_COLUMNS = 5
 _MINUTE = re.compile(r"\d:(\d\d)")
 
 
@@ -73,6 +81,10 @@ def by_text(
     if {row.digest for row in waiting.values()} & {row.digest for row in free.values()}:
         pair(_own_id)
         take(_without_a_difference(_lasting(waiting), _lasting(free)))
+        for column in _changed_columns(_lasting(waiting), _lasting(free)):
+            found = _without_a_difference(_lasting(waiting, but=column), _lasting(free, but=column))
+            least = _least_length(incoming, matches.keys() | found.keys(), column)
+            take({at: pk for at, pk in found.items() if incoming[at].length >= least})
     if text_alone:
         pair(lambda row: row.digest)
     return matches
@@ -82,17 +94,40 @@ def differing(one: Mapping[str, str], other: Mapping[str, str]) -> list[str]:
     return [name for name in one if name in other and not _same(one[name], other[name])]
 
 
+def salted_hash(salt: bytes, digest: str, length: int, columns: Mapping[str, str]) -> str:
+    """What is kept of a deleted text. A short one is known by its dates too, since others will write the same."""
+    dated = map(_rough, _lasting_columns(columns).values()) if length < _DISTINCTIVE_LENGTH else ()
+    days = sorted({(one[0], *sorted(one[1])) for one in dated if isinstance(one, tuple)})
+    return hashlib.blake2b(f"{digest}{days}".encode(), salt=salt, digest_size=16).hexdigest()
+
+
+def _changed_columns(waiting: Mapping[int, Comparable], free: Mapping[int, Comparable]) -> list[str]:
+    alike = {row.digest: row.columns for row in free.values()}
+    changed = (differing(row.columns, alike.get(row.digest, {})) for row in waiting.values())
+    return [name for name, _ in Counter(one[0] for one in changed if len(one) == 1).most_common(_MOST_CHANGED_COLUMNS)]
+
+
+def _least_length(rows: Mapping[int, Comparable], here: Collection[int], column: str) -> float:
+    """How long a text must be to be the same review, though this column differs. `here` are those that would match."""
+    distinctive = {row.digest: at for at, row in rows.items() if row.length >= _DISTINCTIVE_LENGTH}
+    is_later_export = sum(at in here for at in distinctive.values()) >= max(2, _LATER_EXPORT_SHARE * len(distinctive))
+    if any(isinstance(_rough(rows[at].columns.get(column, "")), tuple) for at in here):
+        return _UNIQUE_LENGTH if is_later_export else math.inf
+    return 0 if is_later_export else math.inf if _WHOSE.search(_words(column)) else _PARTICULAR_LENGTH
+
+
 def _own_id(row: Comparable) -> Hashable:
     """Its words and its id, or else a key that equals no other."""
     ids = frozenset((name, cell) for name, cell in row.columns.items() if _OWN_ID.fullmatch(_words(name)))
     return (row.digest, ids) if ids and row.length >= _DISTINCTIVE_LENGTH else object()
 
 
-def _lasting(rows: Mapping[int, Comparable]) -> dict[int, Comparable]:
-    def lasting(columns: Mapping[str, str]) -> dict[str, str]:
-        return {name: cell for name, cell in columns.items() if not _CHANGING.search(_words(name))}
+def _lasting(rows: Mapping[int, Comparable], but: str | None = None) -> dict[int, Comparable]:
+    return {key: replace(row, columns=_lasting_columns(row.columns, but)) for key, row in rows.items()}
 
-    return {key: replace(row, columns=lasting(row.columns)) for key, row in rows.items()}
+
+def _lasting_columns(columns: Mapping[str, str], but: str | None = None) -> dict[str, str]:
+    return {name: cell for name, cell in columns.items() if name != but and not _CHANGING.search(_words(name))}
 
 
 @lru_cache(maxsize=1024)
