@@ -10,9 +10,13 @@ from sayso.analysis.analyse import analyse
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.records import to_dict
 from sayso.datasets.categories import read_categories
+from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
+from sayso.labelling.pick import pick_at_random
+from sayso.predictions.writer import write_predictions
 from sayso.report.insights.exports import export
 from sayso.report.insights.page import insights_page
+from sayso.schema import Example, Origin
 from sayso.tables.options import ReadOptions
 from tests.analysis.made_up import tickets
 
@@ -98,6 +102,61 @@ def test_a_half_labelled_table_is_not_counted_as_if_the_rest_said_nothing(rows):
     assert all(one.is_corrected and abs(one.value - true[name].value) < 0.08 for name, one in estimated.items())
 
 
+def test_the_newest_rows_without_labels_are_no_fall_in_complaints(rows):
+    rows = sorted(rows, key=lambda row: row["date"])[:160]
+    insights = analyse(rows[:120] + [dict.fromkeys(rows[0], "") | row for row in bare(rows[120:])], themes=False)
+    assert len(insights.corpus.confirmed) == 120
+    assert not [change for change in insights.changes if not change.is_higher]
+
+
+def test_labelled_complaints_alone_cannot_stand_for_the_rest(rows):
+    table = [row if "-2" in row.values() else dict.fromkeys(row, "") | bare([row])[0] for row in rows]
+    with pytest.raises(SaysoError, match="all complaints"):
+        analyse(table, themes=False)
+
+
+def test_rows_that_were_labelled_for_their_subject_correct_nothing(rows):
+    table = [row if row["delivery"] else dict.fromkeys(row, "") | bare([row])[0] for row in rows[:300]]
+    insights = analyse(table, themes=False)
+    assert (insights.basis.method, insights.basis.is_unmeasured) == ("uncorrected", True)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl"])
+def test_guesses_that_nobody_changed_are_no_audit(model, unseen, tmp_path, suffix):
+    drawn, path = pick_at_random(model, [Example(row["text"]) for row in unseen], 30), tmp_path / f"audit{suffix}"
+    write_predictions(drawn, model.schema, path)
+    with pytest.raises(SaysoError, match="still a model's"):
+        analyse(bare(unseen), model=model, audit=path, themes=False)
+    write_predictions([replace(drawn[0], labels=()), *drawn[1:]], model.schema, path)
+    assert {example.origin for example in read_dataset(path).examples} == {Origin.PERSON}
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl"])
+def test_what_predict_wrote_is_learnt_only_once_it_is_said_to_be_checked(model, unseen, tmp_path, suffix):
+    write_predictions(
+        model.predict([row["text"] for row in unseen[:40]]), model.schema, path := tmp_path / f"p{suffix}"
+    )
+    with pytest.raises(SaysoError, match="a model's guesses"):
+        read_dataset(path)
+    columns = [f"predicted:{name}" for name in model.schema.categories] if suffix == ".csv" else ["labels"]
+    assert len(read_dataset(path, ReadOptions(label_columns=tuple(columns))).examples) == 40
+
+
+def test_evaluate_leaves_out_the_texts_that_the_model_learnt_from(model, rows, unseen):
+    mixed, fresh = model.evaluate(rows), model.evaluate(unseen)
+    assert (mixed.headline, mixed.left_out - fresh.left_out) == (fresh.headline, len(rows[::3]))
+    with pytest.raises(SaysoError, match="learnt from every one"):
+        model.evaluate(rows[::3])
+
+
+def test_a_review_that_was_exported_twice_counts_once(rows):
+    first = [row | {"Review ID": f"r{at}"} for at, row in enumerate(rows[:60])]
+    again = [row | {"stars": "1"} for row in first[:20]]
+    others = [row | {"Review ID": f"r{at}"} for at, row in enumerate(rows[60:70])]
+    insights = analyse(first + again + others, themes=False)
+    assert (insights.texts.count, "repeated-reviews" in codes(insights)) == (70, True)
+
+
 def test_a_model_labels_texts_and_an_audit_corrects_them(model, unseen):
     insights = analyse(bare(unseen), model=model, audit=unseen[::4], themes=False)
     assert (insights.basis.method, insights.basis.audit_rows) == ("audit", len(unseen[::4]))
@@ -117,8 +176,8 @@ def test_labels_that_came_through_predict_outrank_the_model(model, unseen):
 
 def test_texts_that_the_model_learnt_from_measure_nothing(model, rows):
     insights = analyse(bare(rows[::3]), model=model, audit=rows[::3][:30], themes=False)
-    assert {"audit-overlap", "texts-learnt-from"} <= set(codes(insights))
-    assert insights.basis.audit_rows == 0
+    assert {"audit-overlap", "texts-unlike-held-out"} <= set(codes(insights))
+    assert insights.basis.method == "uncorrected"
 
 
 def test_an_audit_must_be_a_random_sample_of_these_texts(model, unseen):

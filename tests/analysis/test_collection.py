@@ -77,14 +77,14 @@ def test_a_missing_column_is_named_beside_those_there_are():
 
 
 def test_a_few_unreadable_dates_are_reported_and_many_are_refused():
-    [finding] = corpus_of(with_columns(day=["2026-01-01", "2026-01-02", "soon"]), date_column="day").findings
+    [finding, _] = corpus_of(with_columns(day=["2026-01-01", "2026-01-02", "soon"]), date_column="day").findings
     assert (finding.code, finding.rows) == ("missing-date", (2,))
     with pytest.raises(SaysoError, match="does not hold dates: row 2 holds 'soon'"):
         corpus_of(with_columns(day=["soon", "later", "2026-01-01"]), date_column="day")
 
 
 def test_a_missing_rating_is_a_notice():
-    [finding] = corpus_of(with_columns(stars=["4", "5", ""])).findings
+    [finding, _] = corpus_of(with_columns(stars=["4", "5", ""])).findings
     assert (finding.code, finding.level, finding.rows) == ("missing-rating", "notice", (2,))
 
 
@@ -122,6 +122,9 @@ def test_a_survey_in_which_most_give_top_marks_is_not_doubted():
 
 def test_small_codes_are_read_as_a_scale_with_a_warning_unless_the_stars_say_otherwise():
     rows = [(1, None, None), (None, 3, None)] * 12
-    assert [finding.code for finding in coded(*rows, stars=[1, 5, 2, 4] * 6).findings] == ["assumed-scale"]
+    assert [finding.code for finding in coded(*rows, stars=[1, 5, 2, 4] * 6).findings] == [
+        "assumed-scale",
+        "nobody-writes-about",
+    ]
     with pytest.raises(SaysoError, match="labelled 3 have lower ratings"):
         coded(*rows, stars=[5, 1, 4, 2] * 6)

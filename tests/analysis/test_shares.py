@@ -84,7 +84,7 @@ def test_texts_unlike_the_held_out_ones_bring_a_warning_and_an_audit_mends_the_s
 def test_an_audit_narrows_the_interval_about_as_much_as_was_said():
     before, after = audited(TRUTHS[::-1], 0), audited(TRUTHS[::-1], 100)
     insights = find_insights(before.corpus, estimator=before)
-    estimate = after.share(insights.topics[0].trouble.selection).estimate
+    estimate = after.share(insights.topics[0].problem.selection).estimate
     promised = float(audit_sentence(insights).split("about ±")[1].split(". ")[0])
     assert after.basis.held_out_rows == 300
     assert 50 * (estimate.high - estimate.low) == pytest.approx(promised, rel=0.2)

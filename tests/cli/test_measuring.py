@@ -90,13 +90,13 @@ def test_a_label_cannot_command_the_terminal(cli, tmp_path):
     assert ":smile:" in table
 
 
-def test_evaluate_reports_overlap_and_writes_a_report(cli, review_model, sample, reviews, unseen, tmp_path):
+def test_evaluate_leaves_out_what_was_learnt_and_writes_a_report(cli, review_model, sample, reviews, unseen, tmp_path):
     report = tmp_path / "report.html"
     result = cli("evaluate", review_model, sample, "--report", report, "--json")
-    overlap = len(reviews) - len(unseen)
-    assert json.loads(result.stdout)["overlap"] == overlap
-    assert f"learnt from {overlap} of these" in result.stderr
-    assert f"learnt from {overlap} of these" in report.read_text(encoding="utf-8")
+    learnt, figures = len(reviews) - len(unseen), json.loads(result.stdout)
+    assert (figures["left_out"], figures["rows"]) == (learnt, len(unseen))
+    assert f"Left out {learnt} rows" in result.stderr
+    assert "that it did not learn from" in report.read_text(encoding="utf-8")
 
 
 def test_evaluate_replaces_no_file_unasked(cli, review_model, sample, tmp_path):

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from sayso.metrics.comparison import compare_predictions
+from sayso.schema import Answer, Example, Prediction
 from tests.metrics.made_up import (
     CLASSES,
     REVIEWS,
@@ -20,6 +21,18 @@ RUNS = 200
 
 def compare(schema, truth, a, b):
     return compare_predictions(schema, examples(*truth), predictions(*a), predictions(*b))
+
+
+@pytest.mark.parametrize(("flips", "better"), [(5, None), (6, "b")])
+def test_a_few_flips_are_judged_as_the_sign_test_judges_them(flips, better):
+    right, wrong = ([(None, label)] for label in CLASSES.labels[:2])
+    truth = [Example(f"Text {row}", frozenset(right)) for row in range(9)]
+    a, b = (
+        [Prediction(row, "", (Answer(*(wrong if row < errors else right)[0], 0.9),)) for row in range(9)]
+        for errors in (flips, 0)
+    )
+    comparison = compare_predictions(CLASSES, truth, a, b)
+    assert (comparison.better, comparison.interval[0] > 0) == (better, bool(better))
 
 
 @pytest.mark.parametrize("schema", [CLASSES, REVIEWS], ids=lambda schema: schema.task)

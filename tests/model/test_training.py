@@ -83,7 +83,7 @@ def test_the_same_logits_give_less_confidence_in_a_category_with_few_held_out_ex
 
 def test_a_label_that_the_model_never_saw_counts_as_missed():
     model = fast(tickets(billing=30, login=30))
-    figures = model.evaluate(tickets(billing=10, delivery=10)).to_dict()
+    figures = model.evaluate([row | {"text": f"{row['text']}."} for row in tickets(billing=10, delivery=10)]).to_dict()
     assert figures["accuracy"] == 0.5
     assert figures["labels"]["delivery"]["recall"] == 0
 

@@ -77,7 +77,8 @@ def test_a_wrong_frame_is_explained(ticket_model, data, words):
 
 
 def test_a_labelled_frame_and_a_list_score_alike(review_model, reviews):
-    model, rows = sayso.load(review_model), reviews[:60]
+    model = sayso.load(review_model)
+    rows = reviews[~reviews["text"].map(model.has_seen)][:60]
     predictions = model.predict(rows["text"], review_below=0.8)
     forms = predictions, predictions.to_frame(), model.predict_frame(rows[["text"]], review_below=0.8)
     assert {sayso.score(rows, form).headline.value for form in forms} == {model.evaluate(rows).headline.value}
@@ -85,7 +86,7 @@ def test_a_labelled_frame_and_a_list_score_alike(review_model, reviews):
 
 
 def test_results_tables_hold_their_figures(review_model, reviews, ticket_model):
-    evaluation, checked = sayso.load(review_model).evaluate(reviews[:60]), sayso.check(reviews)
+    evaluation, checked = sayso.load(review_model).evaluate(reviews), sayso.check(reviews)
     assert evaluation.to_frame().loc["fit", "recall"] == evaluation.categories["fit"].mentions.recall
     assert checked.to_frame().loc["fit"].sum() == (reviews["fit"] != "").sum()
     assert sayso.check(tickets(login=7, billing=9)).to_frame()["rows"].to_dict() == {"billing": 9, "login": 7}

@@ -1,6 +1,6 @@
 """The whole road from a file to its insights."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,17 +8,20 @@ from sayso.analysis.collection.confirmed import find_audited
 from sayso.analysis.collection.corpus import Corpus, InsightOptions
 from sayso.analysis.collection.periods import read_period
 from sayso.analysis.collection.selection import Selection
+from sayso.analysis.collection.tones import label_tones
 from sayso.analysis.comparisons.trends import check_period
 from sayso.analysis.insights import Insights, find_insights
 from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.estimator import Estimator
-from sayso.analysis.sources import Labeller, Source, read_source
+from sayso.analysis.shares.likeness import is_one_sided, read_alike
+from sayso.analysis.sources import ModelRun, Source, read_source
 from sayso.datasets.categories import read_categories
 from sayso.datasets.reader import read_dataset
 from sayso.errors import Message, SaysoError
 from sayso.model.model import Model
-from sayso.schema import Example, Finding, Progress, Schema, Task, labels_of
+from sayso.schema import Example, Finding, Origin, Progress, Schema, Task, labels_of
 from sayso.tables.options import NO_OPTIONS, ReadOptions
+from sayso.text.sentiment_words import Tone
 
 _NO_MEANINGS = InsightOptions()
 
@@ -50,32 +53,41 @@ def analyse(
         check_size(len(source.predictions), sum(len(one.text) for one in source.predictions))
     schema, predictions, confirmed = source.schema, source.predictions, source.confirmed
     checked: tuple[dict[int, Example], list[Finding]] | None = None
+    examples: list[Example] = []
     if source.needs_model or not schema:
-        rehearsal = _rehearse(source, meanings, period)
-        labeller = Labeller(data, reading, source, progress, notify or (lambda _: None))
+        columns = _check_columns(source, meanings, period)
+        run = ModelRun(data, reading, source, progress, notify or (lambda _: None))
         if model:
             examples = [Example(one.text, labels_of(one), row=one.row) for one in predictions if one.labels]
         else:
-            dataset = labeller.dataset(named, has_ratings=bool(rehearsal.rating_column))
+            dataset = run.dataset(named, has_ratings=bool(columns.rating_column))
             checked = _read_audit(audit, reading, dataset.schema, source)
-            model, named, examples = labeller.train(dataset), dataset.categories, list(dataset.examples)
+            if audit is None and dataset.unlabelled:
+                _refuse_complaints_alone(dataset.schema, dataset.examples, meanings)
+            model, named, examples = run.train(dataset), dataset.categories, list(dataset.examples)
         positions = {one.row: position for position, one in enumerate(predictions)}
+        examples = [one for one in examples if one.row in positions and one.origin is not Origin.MODEL]
         schema, confirmed = model.schema, {positions[example.row]: example for example in examples}
         checked = checked or _read_audit(audit, reading, schema, source)
-        predictions = labeller.predict(model, scores=audit is not None or model.held_out is not None)
+        predictions = run.predict(model, scores=audit is not None or model.held_out is not None)
 
     audited, findings = checked or _read_audit(audit, reading, schema, source)
     confirmed = confirmed | audited
     # The model is right too often on what it learnt from, so those texts cannot show its mistakes.
     unseen = {position for position, example in audited.items() if not (model and model.has_seen(example.text))}
     corpus = Corpus(schema, predictions, meanings, confirmed=confirmed, audited=unseen)
-    estimator = Estimator(corpus, ModelFacts.of(model) if model else None)
-    insights = find_insights(corpus, period=period, estimator=estimator, themes=themes, progress=progress)
-    findings += _learnt_from(corpus, model, len(audited) - len(unseen)) if model else []
+    facts = replace(ModelFacts.of(model), is_fair=_is_tested_fairly(model, corpus, examples)) if model else None
+    insights = find_insights(
+        corpus, period=period, estimator=Estimator(corpus, facts), themes=themes, progress=progress
+    )
+    if count := len(audited) - len(unseen):
+        template = "The model learnt from {count:,} texts of {@audit}, so those were not used to measure its mistakes."
+        findings.append(Finding("audit-overlap", "warning", Message(template, count=count)))
+    findings += source.findings
     return replace(insights, findings=[*insights.findings, *findings], categories=named or insights.categories)
 
 
-def _rehearse(source: Source, meanings: InsightOptions, period: str | None) -> Corpus:
+def _check_columns(source: Source, meanings: InsightOptions, period: str | None) -> Corpus:
     """Reads the dates, segments and ratings, so that a mistake in them shows now and not after the training."""
     if source.schema:
         corpus = Corpus(source.schema, source.predictions, meanings)
@@ -97,17 +109,26 @@ def _read_audit(
     return find_audited(read_dataset(audit, options, like=schema).examples, source.predictions)
 
 
-def _learnt_from(corpus: Corpus, model: Model, audited: int) -> list[Finding]:
-    findings = []
-    if audited:
-        template = "The model learnt from {count:,} texts of {@audit}, so those were not used to measure its mistakes."
-        findings.append(Finding("audit-overlap", "warning", Message(template, count=audited)))
-    others = [one.text for position, one in enumerate(corpus.predictions) if position not in corpus.confirmed]
-    sample = others[:: len(others) // 2000 + 1]
-    if not corpus.is_all_confirmed and sample and (share := sum(map(model.has_seen, sample)) / len(sample)) > 0.2:
-        template = (
-            "The model learnt from {share:.0%} of these texts, and is right more often on them than the correction "
-            "supposes. Keep their label columns in the file, so that people's labels are used for them."
+def _refuse_complaints_alone(schema: Schema, examples: Sequence[Example], meanings: InsightOptions) -> None:
+    """A model that has seen nothing but complaints finds one in every text."""
+    if schema.task is not Task.REVIEW:
+        return
+    tones = label_tones(schema, meanings.good, meanings.bad)
+    if is_one_sided([any(tones.get(label) is Tone.BAD for _, label in one.labels) for one in examples]):
+        problem = (
+            "The {count:,} labelled rows are all complaints, so they cannot stand for the others. If the others "
+            "complain of nothing, add {@blank_rows=keep}. If not, label 100 rows drawn at random, whatever they say."
         )
-        findings.append(Finding("texts-learnt-from", "warning", Message(template, share=share)))
-    return findings
+        raise SaysoError("only-complaints-labelled", problem, count=len(examples))
+
+
+def _is_tested_fairly(model: Model, corpus: Corpus, labelled: Sequence[Example]) -> bool:
+    """Whether the model's held-out rows can stand for the texts that it is left to label."""
+    if model.held_out is None:
+        return True
+    rest = [one.text for at, one in enumerate(corpus.predictions) if one.text.strip() and at not in corpus.confirmed]
+    sample = rest[:: len(rest) // 2000 + 1]
+    # It is right more often on texts that it learnt from.
+    if sum(map(model.has_seen, sample)) > 0.2 * len(sample):
+        return False
+    return read_alike([one.text for one in labelled if one.origin is Origin.PERSON and model.has_seen(one.text)], rest)

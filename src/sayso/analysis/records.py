@@ -46,7 +46,7 @@ def to_dict(insights: Insights, naming: Naming = as_keyword) -> dict[str, Any]:
             "method": basis.method.value,
             "audit_rows": basis.audit_rows,
             "held_out_rows": basis.held_out_rows,
-            "confirmed_rows": len(corpus.predictions) if corpus.is_all_confirmed else len(corpus.confirmed),
+            "confirmed_rows": int(corpus.text_counted.sum()) if corpus.is_all_confirmed else len(corpus.confirmed),
             "probabilities": basis.has_probabilities,
             "message": basis_sentence(insights),
         },
@@ -123,6 +123,7 @@ def _change(trend: Trend | None) -> Record:
         "out_of": change and change.whole,
         "when": change and change.when,
         "beyond_chance": change and change.beyond_chance,
+        "outcome": change and change.outcome.value,
     }
 
 
@@ -130,6 +131,7 @@ def _problem(rank: int, problem: Problem) -> Record:
     change = problem.trend and problem.trend.change
     return {
         "rank": rank,
+        "level_with_first": problem.is_level_with_first,
         **_counts(problem.texts),
         **_estimate("now_estimate", problem.now.estimate),
         "gain": problem.gain,
@@ -187,7 +189,7 @@ def _topic(topic: TopicShares) -> Record:
         good, bad = topic.sides[Tone.GOOD].count, topic.sides[Tone.BAD].count
         record |= {SIDE_NAMES[side].lower(): topic.sides[side].count for side in Tone}
         record |= _estimate("net", counted_net(good, bad, mentions.count) if mentions.count else None)
-        record |= _estimate("complaints_estimate", topic.trouble.estimate) | _estimate("net_estimate", topic.net)
+        record |= _estimate("complaints_estimate", topic.problem.estimate) | _estimate("net_estimate", topic.net)
     return record | _reliability(topic.reliability)
 
 

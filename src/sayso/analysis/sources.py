@@ -6,13 +6,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sayso.analysis.collection.confirmed import labels_in_columns
+from sayso.analysis.collection.repeats import without_repeated_rows
 from sayso.datasets.dataset import Dataset
+from sayso.datasets.findings import rows_finding
+from sayso.datasets.labels.origin import origin_in
+from sayso.datasets.labels.unlabelled import blank_runs
 from sayso.datasets.reader import read_dataset, read_texts
 from sayso.errors import Message, SaysoError
 from sayso.model.model import Model
 from sayso.predictions.reader import is_raw_export, read_predictions
 from sayso.progress import ProgressTracker
-from sayso.schema import Category, Example, Prediction, Progress, Schema, Task, text_key
+from sayso.schema import Category, Example, Finding, Prediction, Progress, Schema, Task, text_key
 from sayso.tables.options import ReadOptions
 from sayso.text.wording import listed
 from sayso.themes.discover import discover
@@ -21,6 +25,7 @@ from sayso.training.train import fit_model
 
 _LEARNT_FROM = 5000  # unlabelled texts. The others are only predicted
 _PREDICTED_AT_ONCE = 1000
+_NOT_WORTH_A_MODEL = 0.01  # this part of a table may be unlabelled, and is then left out
 
 
 @dataclass(frozen=True)
@@ -31,13 +36,16 @@ class Source:
     predictions: list[Prediction]
     confirmed: dict[int, Example] = field(default_factory=dict)
     needs_model: bool = False
+    findings: Sequence[Finding] = ()
 
 
 def read_source(data: Any, reading: ReadOptions, like: Schema | None, *, has_categories: bool) -> Source:
     if is_raw_export(data, reading):
-        texts = read_texts(data, reading, like=like)
-        return Source(None, [Prediction(one.row, one.text, (), columns=one.columns) for one in texts], {}, True)
+        rows = [Prediction(one.row, one.text, (), columns=one.columns) for one in read_texts(data, reading, like=like)]
+        predictions, findings = without_repeated_rows(rows)
+        return Source(None, predictions, {}, True, findings)
     schema, predictions = read_predictions(data, reading, like=like)
+    predictions, findings = without_repeated_rows(predictions)
     if any(one.scores or any(answer.confidence < 1 for answer in one.labels) for one in predictions):
         if has_categories:
             problem = (
@@ -46,11 +54,27 @@ def read_source(data: Any, reading: ReadOptions, like: Schema | None, *, has_cat
             raise SaysoError("bad-option", problem)
         if reading.none_label:
             schema, predictions = _without_label(reading.none_label, schema, predictions)
-        return Source(schema, predictions, labels_in_columns(schema, predictions, reading.none_label))
-    # Counting the blank rows of a half-labelled table as "not mentioned" would shrink every share.
-    blank = sum(not one.labels for one in predictions if one.text.strip())
-    is_half_labelled = reading.blank_rows != "keep" and blank > (0 if reading.blank_rows else len(predictions) / 2)
-    return Source(schema, predictions, {}, is_half_labelled or has_categories)
+        return Source(schema, predictions, labels_in_columns(schema, predictions, reading.none_label), False, findings)
+    if has_categories or not _may_be_half_labelled(schema.task, predictions, reading.blank_rows):
+        return Source(schema, predictions, {}, has_categories, findings)
+    dataset = read_dataset(data, reading, like=like, categories=tuple(map(Category, schema.topics)))
+    unlabelled = {example.row for example in dataset.unlabelled}
+    if len(unlabelled) > _NOT_WORTH_A_MODEL * len(predictions):
+        findings += [finding for finding in dataset.findings if finding.code == "unlabelled-rows"]
+        return Source(schema, predictions, {}, True, findings)
+    if unlabelled:
+        findings.append(rows_finding("unlabelled-rows", "Left out {rows} with no label.", dataset.unlabelled))
+    return Source(schema, [one for one in predictions if one.row not in unlabelled], {}, False, findings)
+
+
+def _may_be_half_labelled(task: Task, predictions: Sequence[Prediction], choice: str | None) -> bool:
+    """Spares most tables a second reading."""
+    texts = [one for one in predictions if one.text.strip() and not origin_in(one.columns)]
+    blank = {one.row for one in texts if not one.labels}
+    if choice == "keep" or not blank:
+        return False
+    rows = [Example(one.text, row=one.row, columns=one.columns) for one in texts]
+    return bool(choice) or task is Task.MULTI_CLASS or 2 * len(blank) > len(rows) or any(blank_runs(rows, blank))
 
 
 def _without_label(label: str, schema: Schema, predictions: Sequence[Prediction]) -> tuple[Schema, list[Prediction]]:
@@ -64,7 +88,7 @@ def _without_label(label: str, schema: Schema, predictions: Sequence[Prediction]
 
 
 @dataclass(frozen=True)
-class Labeller:
+class ModelRun:
     """Labels the texts that nobody has, with the user's model or with one that is trained for the purpose."""
 
     data: Any
@@ -87,10 +111,7 @@ class Labeller:
             categories, task = found.categories(), task or found.task
             names = listed((category.name for category in categories), 30)
             self.notify(Message("Found {count} themes: {names}.", count=len(categories), names=names))
-        blank_rows = self.reading.blank_rows or ("skip" if schema and self._is_mostly_blank() else None)
-        return read_dataset(
-            self.data, replace(self.reading, task=task, blank_rows=blank_rows), categories=tuple(categories)
-        )
+        return read_dataset(self.data, replace(self.reading, task=task), categories=tuple(categories))
 
     def train(self, dataset: Dataset) -> Model:
         sample = random.Random(0).sample(dataset.unlabelled, min(len(dataset.unlabelled), _LEARNT_FROM))
@@ -111,6 +132,3 @@ class Labeller:
             )
             report(len(predictions) / len(rows))
         return predictions
-
-    def _is_mostly_blank(self) -> bool:
-        return 2 * sum(not one.labels for one in self.source.predictions) > len(self.source.predictions)

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from sayso.analysis.collection.selection import Selection
+from sayso.analysis.comparisons.significance import Outcome
 from sayso.analysis.insights import Insights
 from sayso.analysis.wording import contrast_sentence, new_issue_sentence, with_range
 from sayso.text.sentiment_words import Tone
+from sayso.text.wording import listed
 
 _MOST = 5
 
@@ -30,9 +32,10 @@ def _latest_texts(insights: Insights) -> str:
 
 
 def _first_problem(insights: Insights) -> Iterator[Statement]:
+    level = [one for one in insights.problems if one.is_level_with_first]
     for problem in insights.problems[:1]:
         now, gap, share = problem.now, problem.rating_gap, with_range(problem.now.estimate)
-        if not insights.corpus.trouble:
+        if not insights.corpus.problem_tone:
             text = f"The commonest subject is {problem.topic}, in {share} of {_latest_texts(insights)}."
         else:
             text = f"Start with {problem.topic}: {share} of {_latest_texts(insights)} complain of it"
@@ -40,6 +43,9 @@ def _first_problem(insights: Insights) -> Iterator[Statement]:
                 lower = f"{-gap.gap.value:.1f} lower ({-gap.gap.high:.1f} to {-gap.gap.low:.1f})"
                 text += f", and such texts are rated {lower}, other things being equal"
             text += "."
+        if level:
+            others = listed((f"{one.topic} at {with_range(one.now.estimate)}" for one in level), 3)
+            text += f" It is about level with {others}."
         yield Statement(text, now.selection, now.count)
         if worst := problem.worst:
             here, there = with_range(worst.share.estimate), with_range(worst.other.estimate)
@@ -69,16 +75,19 @@ def _rating(insights: Insights) -> Iterator[Statement]:
     text = f"The average rating is {rating.mean.value:.2f} ({rating.mean.low:.2f} to {rating.mean.high:.2f})"
     if change:
         way = "up from" if change.later.mean.value > change.earlier.mean.value else "down from"
-        text += f" {change.when}, {way if change.beyond_chance else 'no clear change from'}"
-        text += f" {change.earlier.mean.value:.2f} before"
-    yield Statement(f"{text}.", rating.selection, rating.count)
+        way = {Outcome.CHANGED: way, Outcome.STEADY: "no clear change from"}.get(change.outcome, "against")
+        text += f" {change.when}, {way} {change.earlier.mean.value:.2f} before"
+        text += ": too few ratings to tell whether it changed" * (change.outcome is Outcome.TOO_FEW)
+    yield Statement(f"{text}.", rating.selection, rating.texts)
 
 
 def _next_problem(insights: Insights, place: int = 1, opening: str = "Next to fix is") -> Iterator[Statement]:
     for problem in insights.problems[place : place + 1]:
+        if any(one.is_level_with_first for one in insights.problems[place:]):
+            return  # no order among them is known
         share = f"{with_range(problem.now.estimate)} of {_latest_texts(insights)}"
         text = f"{opening} {problem.topic}: {share} complain of it."
-        if not insights.corpus.trouble:
+        if not insights.corpus.problem_tone:
             text = f"The {'second' if place == 1 else 'third'} commonest is {problem.topic}, in {share}."
         yield Statement(text, problem.now.selection, problem.now.count)
 

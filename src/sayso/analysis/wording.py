@@ -96,6 +96,11 @@ def basis_sentence(insights: Insights) -> str:
     confirmed = f" People's labels replace the model's in {counted(len(corpus.confirmed), 'text')}." * bool(
         corpus.confirmed
     )
+    if basis.is_unmeasured:
+        return (
+            "These figures are the model's uncorrected counts. Their ranges allow for the number of texts, and for "
+            f"how far off such counts usually are.{confirmed}"
+        )
     if basis.method is Method.UNCORRECTED:
         return (
             "These figures are the model's uncorrected counts. Their ranges allow for the number of texts, and not for "
@@ -116,8 +121,8 @@ def basis_sentence(insights: Insights) -> str:
 def audit_sentence(insights: Insights) -> str | None:
     """What checking a random sample would do for the range of the first problem. None if there is nothing to check."""
     corpus, basis = insights.corpus, insights.basis
-    first = next((topic.trouble for topic in insights.topics if topic.trouble.count), None)
-    if not first or corpus.is_all_confirmed or len(corpus.predictions) - len(corpus.confirmed) < AUDIT_SIZE:
+    first = next((topic.problem for topic in insights.topics if topic.problem.count), None)
+    if not first or corpus.is_all_confirmed or corpus.text_counted.sum() - len(corpus.confirmed) < AUDIT_SIZE:
         return None
     estimate, name = first.estimate, subject_name(first.selection)
     name = name[0].lower() + name[1:]

@@ -29,7 +29,7 @@ def evaluate(
     from sayso.report import verdicts
     from sayso.report.model_report import ModelSummary, model_report
     from sayso.tables.export import whole_file
-    from sayso.text.wording import listed
+    from sayso.text.wording import counted, listed
 
     if report and report.exists() and not force:
         raise SaysoError(
@@ -39,8 +39,8 @@ def evaluate(
     dataset = read_dataset(data, options.read_options(context), like=loaded.schema)
     show_findings(dataset.findings)
     evaluation = loaded.evaluate(dataset)
-    if any(finding.code == "predicted-labels" for finding in dataset.findings):
-        notice("Warning: These labels began as a model's guesses. Unless a person checked each, this is no accuracy.")
+    if evaluation.left_out:
+        notice(f"Left out {counted(evaluation.left_out, 'row')} that the model learnt from.")
     for warning in verdicts.warnings(evaluation):
         notice(f"Warning: {warning}")
 

@@ -1,27 +1,29 @@
 """A table's rows to examples: which are labelled, and what is unknown of each."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 
 from sayso.datasets.findings import rows_finding
 from sayso.datasets.label_reader import LabelReader, ParsedLabels
-from sayso.datasets.labels.origin import origin_in
+from sayso.datasets.labels.origin import origin_in, unchecked
 from sayso.datasets.labels.spellings import spelling_key
 from sayso.datasets.labels.unlabelled import judge_blank_rows
 from sayso.datasets.layout.candidates import Candidate, Shape
 from sayso.datasets.layout.contents import Contents
 from sayso.datasets.layout.layout import as_named
 from sayso.datasets.sources import FileLine
-from sayso.errors import Message, Option
+from sayso.errors import Message, Option, SaysoError
 from sayso.schema import Example, Finding, Origin, Schema, Task
 from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, UNKNOWN_COLUMN
 from sayso.tables.options import ReadOptions
-from sayso.text.wording import listed, quoted
+from sayso.text.wording import listed, name_rows, quoted
 
 _COLUMN_EACH = (Shape.CATEGORIES, Shape.FLAGS)
 _SAYS_LEFT_OUT = ("rejected-annotations", "unused-predictions")
+_SAYSO_ANSWER = re.compile(r'"confidence": ?[0-9.e-]+, ?"evidence"')
 
 
 class ExampleReader:
@@ -40,6 +42,8 @@ class ExampleReader:
         unlabelled = self._unlabelled_for_sure(examples, blank)
         if not keep_all:
             self._take_marked_predictions(examples, blank, unlabelled)
+            self._refuse_guesses(examples, unlabelled)
+            examples = self._with_unchecked_marked(examples)
         export = self.contents.export
         if self.candidate.shape is Shape.MENTION_ROWS or (export and export.has_a_row_per_answer):
             answered = [example for example in examples if example.row not in unlabelled]
@@ -161,6 +165,39 @@ class ExampleReader:
                 blank.discard(examples[at].row)
         message = "Took the labels of {rows} from the predicted: columns, where sayso wrote them to be corrected."
         self.findings.append(rows_finding("predicted-labels", message, [examples[at] for at in marked]))
+
+    def _refuse_guesses(self, examples: Sequence[Example], unlabelled: set[int]) -> None:
+        """What `predict` wrote has a confidence beside it. Naming its columns says that a person has checked them."""
+        columns = self.candidate.columns
+
+        def is_guess(at: int, cells: Mapping[str, str]) -> bool:
+            beside = (cells.get(one.heading.replace(PREDICTED, "confidence:", 1), "") for one in columns)
+            within = (_SAYSO_ANSWER.search(one.cells[at]) for one in columns)
+            return not origin_in(cells) and any(map(str.strip, beside) if self._reads_predictions else within)
+
+        if self.options.label_columns or self.contents.export:
+            return
+        if guesses := [
+            one for at, one in enumerate(examples) if one.row not in unlabelled and is_guess(at, one.columns)
+        ]:
+            message = (
+                "The labels of {name} are a model's guesses ({rows}), which can neither teach nor test a model. "
+                "If a person has checked them all, say so with {fix}."
+            )
+            fix = Option("label_columns", ",".join(column.heading for column in columns))
+            rows = name_rows(example.line for example in guesses)
+            raise SaysoError("only-guesses", message, name=self.contents.table.name, rows=rows, fix=fix)
+
+    def _with_unchecked_marked(self, examples: list[Example]) -> list[Example]:
+        if not (guesses := unchecked(examples)):
+            return examples
+        message = (
+            "Nobody has changed a guess in {rows}, so they count as a model's labels, and measure nothing. "
+            "Correct them or, if every one is right, delete the column sayso:guess."
+        )
+        self.findings.append(rows_finding("unchecked-guesses", message, guesses, warn=True))
+        rows = {example.row for example in guesses}
+        return [replace(example, origin=Origin.MODEL) if example.row in rows else example for example in examples]
 
     def _judge(self, examples: Sequence[Example], blank: set[int]) -> set[int]:
         """The rows with no label that are left out."""

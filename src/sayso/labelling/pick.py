@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from sayso.datasets.labels.origin import marked
+from sayso.datasets.labels.origin import to_be_checked
 from sayso.engines.interface import choice_count, label_at
 from sayso.errors import SaysoError
 from sayso.labelling.variety import covering
@@ -60,7 +60,7 @@ def _check_count(count: int) -> None:
 
 def _guesses(model: Model, chosen: list[Example], origin: Origin) -> list[Prediction]:
     guesses = zip(chosen, model.predict([example.text for example in chosen]), strict=True)
-    return [marked(replace(guess, row=example.row, columns=example.columns), origin) for example, guess in guesses]
+    return [to_be_checked(replace(guess, row=one.row, columns=one.columns), origin) for one, guess in guesses]
 
 
 def _spread(guesses: list[Prediction], count: int) -> list[Prediction]:

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 Z_95 = 1.959964
+_SHUFFLES = (1_000, 20_000)  # the second only where the first leaves the p-value small
 
 Interval = tuple[float, float]
 
@@ -57,14 +58,11 @@ class Ratio:
 class Difference:
     value: float
     error: float
+    p_value: float
 
     @property
     def interval(self) -> Interval:
         return max(-1.0, self.value - Z_95 * self.error), min(1.0, self.value + Z_95 * self.error)
-
-    @property
-    def p_value(self) -> float:
-        return math.erfc(abs(self.value) / self.error / math.sqrt(2))
 
 
 def paired_difference(a: Ratio, b: Ratio) -> Difference:
@@ -72,4 +70,21 @@ def paired_difference(a: Ratio, b: Ratio) -> Difference:
     variance = float(np.square(b.influence - a.influence).sum())
     # One imagined answer in favour of each side, so that a handful of lucky rows proves nothing.
     one_answer = 1 / max((a.total + b.total) / 2, 1.0)
-    return Difference(b.value - a.value, math.sqrt(variance + 2 * one_answer**2))
+    value, error, p_value = b.value - a.value, math.sqrt(variance + 2 * one_answer**2), _permutation_p(a, b)
+    # On few rows the normal interval is too narrow, and must not claim what the test does not.
+    return Difference(value, max(error, abs(value) / Z_95 * 1.001) if p_value >= 0.05 else error, p_value)
+
+
+def _permutation_p(a: Ratio, b: Ratio) -> float:
+    """How often the gap is as large when each row's two results are swapped at the toss of a coin."""
+    gaps = np.c_[b.earned - a.earned, b.possible - a.possible].astype(float)
+    kinds, counts = np.unique(gaps[gaps.any(axis=1)], axis=0, return_counts=True)
+    # Rows with the same gap are alike, so only the number of them that is swapped matters.
+    for shuffles in _SHUFFLES:
+        earned, possible = (np.random.default_rng(0).binomial(counts, 0.5, (shuffles, len(counts))) @ kinds).T
+        of_a = (a.earned.sum() + earned) / np.maximum(a.total + possible, 1e-12)
+        of_b = (b.earned.sum() - earned) / np.maximum(b.total - possible, 1e-12)
+        p_value = (1 + int((abs(of_b - of_a) >= abs(b.value - a.value) - 1e-12).sum())) / (1 + shuffles)
+        if p_value > 0.1:
+            break
+    return p_value

@@ -1,6 +1,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -26,6 +27,17 @@ from sayso.text.scripts import script_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class UnseenEvaluation(Evaluation):
+    """An evaluation that passed over the rows that the model learnt from."""
+
+    left_out: int
+
+    def _summary(self) -> Sequence[str]:
+        told = [f"Rows that the model learnt from were left out: {self.left_out:,}."] if self.left_out else []
+        return [*super()._summary(), *told]
 
 
 class Model:
@@ -81,23 +93,26 @@ class Model:
         marks = review_below is not None
         return with_predictions(frame, self.schema, predict, text_column, scores=scores, needs_review=marks)
 
-    def evaluate(self, data: Any, **reading: Unpack[ReadingKeywords]) -> Evaluation:
-        """Score the model on labelled texts: a path, a DataFrame or records. Keywords are those of `sayso.check`."""
+    def evaluate(self, data: Any, **reading: Unpack[ReadingKeywords]) -> UnseenEvaluation:
+        """Score the model on the labelled texts that it did not learn from. Arguments are those of `sayso.check`."""
         from sayso.datasets.dataset import Dataset
         from sayso.datasets.reader import read_dataset
 
         dataset = data if isinstance(data, Dataset) else read_dataset(data, read_options(reading), like=self.schema)
-        examples = labelled_by_people(dataset.examples)
-        texts = [example.text for example in examples]
-        return evaluate_predictions(
+        labelled = labelled_by_people(dataset.examples)
+        examples = [example for example in labelled if not self.has_seen(example.text)]
+        if not examples:
+            problem = "The model learnt from every one of these texts, so they cannot judge it. Give other texts."
+            raise SaysoError("all-texts-seen", problem)
+        evaluation = evaluate_predictions(
             self.schema,
             examples,
-            self.predict(texts),
+            self.predict([example.text for example in examples]),
             source="test",
-            overlap=sum(map(self.has_seen, texts)),
             training_counts=self.label_counts,
             training_rows=self.manifest.rows.learnt,
         )
+        return UnseenEvaluation(**vars(evaluation), left_out=len(labelled) - len(examples))
 
     def has_seen(self, text: str) -> bool:
         """Whether the model learnt from this text, whatever its case and spacing."""

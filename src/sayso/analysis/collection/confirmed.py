@@ -58,8 +58,9 @@ def find_audited(
     """The position of each audited text among the predictions."""
     if any(example.origin is not Origin.PERSON for example in audit):
         problem = (
-            "{@audit} holds rows that were picked for being doubtful, or labelled by a language model. They cannot "
-            "correct a share. Give it texts that were drawn at random and labelled by a person."
+            "{@audit} holds rows that were picked for being doubtful, or whose labels are still a model's. They cannot "
+            "correct a share. Give it texts that were drawn at random and labelled by a person. If every guess of "
+            "`pick` was right, delete the column sayso:guess."
         )
         raise SaysoError("audit-not-random", problem)
     places = defaultdict(list)

@@ -17,6 +17,7 @@ from sayso.schema import Answer, Example, Finding, Prediction, Schema, Task
 from sayso.tables.dates import DateOrder, read_dates
 from sayso.text.sentiment_words import Tone
 from sayso.text.tokens import searchable
+from sayso.text.wording import listed, quoted
 
 UNDATED = 0
 # Where an answer has no evidence, the opening of its text stands in.
@@ -61,7 +62,10 @@ class Corpus:
         self.predictions = list(predictions)
         for position, example in self.confirmed.items():
             self.predictions[position] = with_labels(predictions[position], example)
-        self._confirmed_texts = np.fromiter(self.confirmed, int)
+        self.text_confirmed = np.isin(np.arange(len(predictions)), list(self.confirmed))
+        # A row with no text counts for the average rating alone. Comprehend's output, though, has no texts at all.
+        has_text = np.array([bool(prediction.text.strip()) for prediction in predictions])
+        self.text_counted = has_text if has_text.any() else ~has_text
         self.is_calibrated = all(prediction.calibrated for prediction in predictions)
         self.is_review = schema.task is Task.REVIEW
         self.findings: list[Finding] = []
@@ -79,15 +83,18 @@ class Corpus:
         self.segments = tuple(value for value, _ in Counter(values).most_common())
         self.text_segment = _positions(values, self.segments) if self.by else np.zeros(len(predictions), int)
         self._read_scale(options)
+        self._find_unmentioned()
 
     @property
     def has_sentiment(self) -> bool:
         return self.is_review and bool({Tone.BAD, Tone.GOOD} & set(self.tones.values()))
 
     @property
-    def trouble(self) -> Tone | None:
+    def problem_tone(self) -> Tone | None:
         """What counts as a problem: a bad answer or, where no label is known to be bad, any answer."""
         return Tone.BAD if self.has_sentiment or Tone.BAD in self.tones.values() else None
+
+    trouble = problem_tone
 
     def is_split(self, scope: Selection) -> bool:
         """Whether the scope has segments to compare."""
@@ -106,7 +113,7 @@ class Corpus:
         if not self.confirmed or self.is_all_confirmed:
             return float(self.is_all_confirmed)
         texts = self.text_mask(selection.base)
-        return float(texts[self._confirmed_texts].sum() / max(texts.sum(), 1))
+        return float(texts[self.text_confirmed].sum() / max(texts.sum(), 1))
 
     def rows_of(self, theme: Selection) -> list[int]:
         """The positions of a theme's texts that meet the selection's other conditions, the most typical first."""
@@ -118,8 +125,12 @@ class Corpus:
             return np.bincount(self.answer_text[self.answer_mask(selection)], minlength=len(self.predictions)) > 0
         return self._place_mask(selection)
 
-    def _place_mask(self, selection: Selection) -> np.ndarray:
-        mask = np.ones(len(self.predictions), bool)
+    def ratings_of(self, selection: Selection) -> np.ndarray:
+        """Those of that segment and time, with or without a text."""
+        return self.text_rating[self._place_mask(selection.base, ~np.isnan(self.text_rating))]
+
+    def _place_mask(self, selection: Selection, among: np.ndarray | None = None) -> np.ndarray:
+        mask = self.text_counted.copy() if among is None else among
         if selection.segment:
             mask &= _is(self.text_segment, self.segments, selection.segment)
         if selection.not_segment:
@@ -188,15 +199,15 @@ class Corpus:
         topics = (answer.category or answer.label for answer in self.answers)
         by_people = [bool(one and topic not in one.unknown) for one, topic in zip(known, topics, strict=True)]
         self.answer_confirmed = np.array(by_people, bool) | (not self.has_confidence)
-        whole = sum(not example.unknown for example in self.confirmed.values())
+        whole = sum(bool(self.text_counted[at]) and not example.unknown for at, example in self.confirmed.items())
         is_table = bool(self.answers) and not self.has_confidence and not self.audited
-        self.is_all_confirmed = is_table or whole == len(self.predictions)
+        self.is_all_confirmed = is_table or whole == int(self.text_counted.sum())
 
     def _read_scale(self, options: InsightOptions) -> None:
         self.tones = label_tones(self.schema, options.good, options.bad)
         if self.is_review and not options.good and not options.bad:
             counts = Counter(answer.label for answer in self.answers)
-            check_codes(self.schema, counts, len(self.predictions) * len(self.topics))
+            check_codes(self.schema, counts, int(self.text_counted.sum()) * len(self.topics))
             ratings = {side: self.text_rating[self.text_mask(Selection(tone=side, rated=True))] for side in Tone}
             self.findings += filter(None, [doubt_scale(self.schema, self.tones, ratings)])
         unknown = [label for label in self.schema.labels if label not in self.tones]
@@ -208,6 +219,12 @@ class Corpus:
             )
             message = Message(template, effect=effect, labels=", ".join(unknown[:20]))
             self.findings.append(Finding("unknown-polarity", "warning", message))
+
+    def _find_unmentioned(self) -> None:
+        mentioned = set(self.answer_topic[self.text_counted[self.answer_text]].tolist())
+        if names := [quoted(topic) for at, topic in enumerate(self.topics) if at not in mentioned]:
+            message = Message("No text was found to be about {names}.", names=listed(names, 30))
+            self.findings.append(Finding("nobody-writes-about", "notice", message))
 
     def _read_days(self, order: DateOrder | None) -> np.ndarray:
         if not self.date_column:

@@ -7,11 +7,13 @@ import numpy as np
 
 from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.selection import Estimate, Selection, Share
-from sayso.analysis.comparisons.significance import FALSE_ALARMS, p_value
+from sayso.analysis.comparisons.significance import FALSE_ALARMS, Outcome, p_value
 from sayso.analysis.shares.estimator import Estimator
 from sayso.text.sentiment_words import Tone
 
 _UNEVEN = 0.15
+# "No change" takes a range for the difference that stays within this part of the share, or else within these points.
+_STEADY_PART, _STEADY_POINTS = 1 / 3, 0.02
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,19 @@ class Contrast:
         counted_higher, difference = self.share.value > self.other.value, self.difference
         if not difference.is_corrected:
             return self.adjusted_p < FALSE_ALARMS and not self.is_unevenly_labelled
-        size = difference.value if counted_higher else -difference.value
+        least = difference.low if counted_higher else -difference.high
         # Where the counts prove nothing, the margin is doubled to allow for the many comparisons.
-        is_real = size > (difference.high - difference.low) / (1 if self.is_unevenly_labelled else 2)
+        is_real = least > (difference.high - difference.low) / 2 * self.is_unevenly_labelled
         return self.adjusted_p < FALSE_ALARMS and is_real
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.beyond_chance:
+            return Outcome.CHANGED
+        if self.is_unevenly_labelled and not self.difference.is_corrected:
+            return Outcome.NOT_COMPARABLE
+        margin = max(_STEADY_PART * self.other.estimate.value, _STEADY_POINTS)
+        return Outcome.STEADY if max(-self.difference.low, self.difference.high) <= margin else Outcome.TOO_FEW
 
     @property
     def is_higher(self) -> bool:

@@ -1,5 +1,7 @@
 """How far two shares may lie apart by chance."""
 
+from enum import StrEnum
+
 import numpy as np
 from scipy.special import xlogy
 from scipy.stats import hypergeom
@@ -10,6 +12,15 @@ FALSE_ALARMS = 0.05
 FEWEST_TEXTS = 5
 
 Array = np.ndarray
+
+
+class Outcome(StrEnum):
+    """What a comparison shows, in the words that the user reads."""
+
+    CHANGED = "a clear change"
+    STEADY = "no clear change"
+    TOO_FEW = "too few to tell"
+    NOT_COMPARABLE = "not comparable"  # people labelled one side, and a model the other
 
 
 def p_value(hits: Array, total: Array, other_hits: Array, other_total: Array) -> Array:

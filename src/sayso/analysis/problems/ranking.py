@@ -14,9 +14,9 @@ from sayso.analysis.problems.quotes import Quote, Quoter
 from sayso.analysis.problems.ratings import RatingGap, Ratings
 from sayso.analysis.problems.themes import SubTheme
 from sayso.analysis.shares.estimator import Estimator
-from sayso.analysis.shares.intervals import Z95
 from sayso.analysis.shares.reliability import Reliability, reliability
 from sayso.analysis.shares.topics import TopicShares
+from sayso.metrics.intervals import Z_95
 
 MOST_PROBLEMS = 12
 # A problem is told as one segment's when that segment stands out and has this much of today's complaints.
@@ -38,6 +38,7 @@ class Problem:
     phrases: list[Phrase]
     reliability: Reliability | None
     themes: Sequence[SubTheme] = ()
+    is_level_with_first: bool = False  # the first problem's lead over it is within their ranges
 
 
 def rank_problems(
@@ -50,25 +51,31 @@ def rank_problems(
 ) -> list[Problem]:
     """`call_outs` are the changes and the differences between segments that are beyond chance."""
     estimator, corpus = timeline.estimator, timeline.estimator.corpus
-    troubles = [
-        topic.trouble
+    candidates = [
+        topic.problem
         for topic in topics
-        if corpus.trouble in (None, corpus.side_of(topic.trouble.selection))
-        and (topic.trouble.count or topic.trouble.estimate.low * topic.trouble.total >= 1)
+        if topic.mentions.count
+        and corpus.problem_tone in (None, corpus.side_of(topic.problem.selection))
+        and (topic.problem.count or topic.problem.estimate.low * topic.problem.total >= 1)
     ]
-    now = {one.selection: estimator.share(timeline.latest(one.selection)) for one in troubles}
+    now = {one.selection: estimator.share(timeline.latest(one.selection)) for one in candidates}
     gaps = {gap.topic: gap for gap in ratings.gaps} if ratings else {}
-    losses = _rating_losses(gaps, [one.topic or "" for one in now]) if corpus.trouble else {}
+    losses = _rating_losses(gaps, [one.topic or "" for one in now]) if corpus.problem_tone else {}
 
     def priority(selection: Selection) -> tuple[float, float]:
         share = now[selection].estimate.value
         return share * losses.get(selection.topic or "", 0), share
 
-    problems = []
-    for whole in sorted(now, key=priority, reverse=True)[:MOST_PROBLEMS]:
+    def is_level(first: Selection, other: Selection) -> bool:
+        (high, by_high), (low, by_low) = ((now[one].estimate, losses.get(one.topic or "", 1)) for one in (first, other))
+        doubt = np.hypot(by_high * (high.value - high.low), by_low * (low.high - low.value))
+        return first != other and bool(by_high * high.value - by_low * low.value <= doubt)
+
+    problems, ranked = [], sorted(now, key=priority, reverse=True)[:MOST_PROBLEMS]
+    for whole in ranked:
         topic, latest = whole.topic or "", now[whole]
         # Labels that are neither good nor bad have nothing to fix in any one product.
-        worst = _worst_segment(estimator, whole, latest.selection, call_outs) if corpus.trouble else None
+        worst = _worst_segment(estimator, whole, latest.selection, call_outs) if corpus.problem_tone else None
         selection = whole
         if worst and corpus.text_mask(timeline.latest(worst.subject)).sum() >= _MAIN_PART * latest.count:
             selection = replace(whole, segment=worst.subject.segment)
@@ -84,6 +91,7 @@ def rank_problems(
             quotes=quoter.choose(selection, recent=timeline.latest(selection)),
             phrases=finder.find(selection, 4),
             reliability=reliability(corpus, selection, estimator.model),
+            is_level_with_first=is_level(ranked[0], whole),
         )
         problems.append(problem)
     return problems
@@ -94,7 +102,7 @@ def _rating_losses(gaps: Mapping[str, RatingGap], topics: Sequence[str]) -> dict
     if not any(gap.beyond_chance and gap.gap.value < 0 for gap in gaps.values()):
         return {}
     losses = np.array([-gap.gap.value for gap in gaps.values()])
-    noise = np.array([((gap.gap.high - gap.gap.low) / 2 / Z95) ** 2 for gap in gaps.values()]) + 1e-9
+    noise = np.array([((gap.gap.high - gap.gap.low) / 2 / Z_95) ** 2 for gap in gaps.values()]) + 1e-9
     usual = np.average(losses, weights=1 / noise)
     spread = max(np.average((losses - usual) ** 2 - noise, weights=1 / noise), (usual / 4) ** 2)
     own = dict(zip(gaps, (usual + (losses - usual) * spread / (spread + noise)).tolist(), strict=True))

@@ -9,13 +9,14 @@ from scipy.stats import t as student
 
 from sayso.analysis.collection.periods import Period
 from sayso.analysis.collection.selection import Estimate, Selection, Share
-from sayso.analysis.comparisons.significance import FALSE_ALARMS, FEWEST_TEXTS
+from sayso.analysis.comparisons.significance import FALSE_ALARMS, FEWEST_TEXTS, Outcome
 from sayso.analysis.comparisons.trends import Timeline
 from sayso.analysis.shares.estimator import Estimator
 from sayso.schema import Task
 from sayso.text.sentiment_words import Tone
 
 _MOST_TOPICS = 50
+_STEADY = 1 / 16  # of the scale: a quarter of a star in five
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class MeanRating:
     count: int
     mean: Estimate
     selection: Selection
+    texts: int  # the rated rows that have a text to read
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class RatingChange:
     earlier: MeanRating
     later: MeanRating
     when: str
-    beyond_chance: bool
+    outcome: Outcome
 
 
 @dataclass(frozen=True)
@@ -63,14 +65,16 @@ def find_ratings(timeline: Timeline, scope: Selection) -> Ratings | None:
 
     def mean_of(selection: Selection) -> MeanRating | None:
         rated = replace(selection.base, rated=True)
-        ratings = corpus.text_rating[corpus.text_mask(rated)]
+        ratings = corpus.ratings_of(rated)
         if not len(ratings):
             return None
         # A handful of equal ratings would otherwise claim to be exact.
         spread = ratings.std(ddof=1) if len(ratings) >= 30 else np.nanstd(corpus.text_rating)
         margin = student.isf(0.025, max(len(ratings) - 1, 29)) * spread / len(ratings) ** 0.5
         low, high = np.clip(ratings.mean() + np.array([-margin, margin]), *corpus.rating_range).tolist()
-        return MeanRating(len(ratings), Estimate(float(ratings.mean()), low, high), rated)
+        return MeanRating(
+            len(ratings), Estimate(float(ratings.mean()), low, high), rated, int(corpus.text_mask(rated).sum())
+        )
 
     if not (overall := mean_of(scope)):
         return None
@@ -84,8 +88,10 @@ def find_ratings(timeline: Timeline, scope: Selection) -> Ratings | None:
     if not (earlier and later):
         return Ratings(overall, gaps, trend, None)
     margin = np.hypot(earlier.mean.high - earlier.mean.low, later.mean.high - later.mean.low) / 2
-    moved = bool(abs(later.mean.value - earlier.mean.value) > margin)
-    return Ratings(overall, gaps, trend, RatingChange(earlier, later, timeline.changes.latest_words, moved))
+    moved = abs(later.mean.value - earlier.mean.value)
+    is_steady = moved + margin <= _STEADY * np.ptp(corpus.rating_range) + 1e-9
+    outcome = Outcome.CHANGED if moved > margin + 1e-9 else Outcome.STEADY if is_steady else Outcome.TOO_FEW
+    return Ratings(overall, gaps, trend, RatingChange(earlier, later, timeline.changes.latest_words, outcome))
 
 
 def _gaps(estimator: Estimator, overall: MeanRating) -> list[RatingGap]:
@@ -99,11 +105,13 @@ def _gaps(estimator: Estimator, overall: MeanRating) -> list[RatingGap]:
         subjects = [corpus.about(topic, rated, side) for topic in commonest]
         return [one for one in subjects if FEWEST_TEXTS <= corpus.text_mask(one).sum() <= len(ratings) - FEWEST_TEXTS]
 
-    subjects = testable(corpus.trouble)
+    subjects = testable(corpus.problem_tone)
     # Without praise held equal, a complaint would also be charged for the praise that such texts lack.
     praise = testable(Tone.GOOD) if corpus.has_sentiment else []
     # Classes rule each other out, so there is nothing to hold equal: each is set against the rest.
     groups = [[one] for one in subjects] if corpus.schema.task is Task.MULTI_CLASS else [subjects]
+    if not subjects:
+        return []
     gaps, widest = [], float(np.ptp(corpus.rating_range))
     for group in groups:
         slopes, errors, freedom = _regress([estimator.probabilities(one)[chosen] for one in group + praise], ratings)

@@ -79,9 +79,9 @@ class AnswerCodes:
         return [Outputs(certain, column) for column in table.T]
 
     def scored_outputs(self, predictions: Sequence[Prediction]) -> list[Outputs] | None:
-        """None unless every prediction has sound scores."""
-        scores = [prediction.scores for prediction in predictions if prediction.scores]
-        if len(scores) < len(predictions):
+        """None unless every text has sound scores."""
+        scores = [prediction.scores or {} for prediction in predictions]
+        if not any(scores) or any(one.text.strip() and not one.scores for one in predictions):
             return None
         outputs, index = [], np.arange(len(scores))
         for name in self.schema.questions:

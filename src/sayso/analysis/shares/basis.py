@@ -9,13 +9,16 @@ import numpy as np
 from scipy.stats import norm
 
 from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.selection import Selection
 from sayso.analysis.shares.answers import UNKNOWN, LabelledSample, Outputs
 from sayso.analysis.shares.correction import FEWEST_LABELLED
+from sayso.analysis.shares.likeness import is_one_sided
 from sayso.errors import Message
 from sayso.model.held_out import HeldOut
 from sayso.model.model import Model
 from sayso.model.novelty import UNFAMILIAR
 from sayso.schema import Finding, Schema
+from sayso.text.sentiment_words import Tone
 
 _MOST_AUDITED = 3000  # more would hardly narrow an interval
 # Held-out outputs come from models fitted to fewer rows, so they may differ by this many standard deviations anyway.
@@ -37,6 +40,7 @@ class ModelFacts:
     held_out: HeldOut | None = None
     metrics: Mapping[str, Any] | None = None  # as `Evaluation.to_dict()` gives them
     labels_to_measure: int = 0
+    is_fair: bool = True  # False where the held-out rows are known not to stand for the texts at hand
 
     @classmethod
     def of(cls, model: Model) -> Self:
@@ -51,6 +55,7 @@ class Basis:
     held_out_rows: int = 0
     has_probabilities: bool = False
     findings: tuple[Finding, ...] = ()
+    is_unmeasured: bool = False  # nothing says how far off the model is on these texts
 
     @property
     def method(self) -> Method:
@@ -58,9 +63,15 @@ class Basis:
 
 
 def choose_sample(
-    corpus: Corpus, outputs: Sequence[Outputs], confirmed: np.ndarray, held_out: LabelledSample | None, *, plain: bool
+    corpus: Corpus,
+    outputs: Sequence[Outputs],
+    confirmed: np.ndarray,
+    held_out: LabelledSample | None,
+    *,
+    plain: bool,
+    is_fair: bool,
 ) -> tuple[LabelledSample | None, Basis]:
-    """The audit if there is one, and the held-out rows too unless it shows that they are unlike the collection."""
+    """The audit if there is one, and the held-out rows only if they are like the collection."""
     findings = []
     audited = np.random.default_rng(0).permutation(sorted(corpus.audited))[:_MOST_AUDITED].astype(int)
     audit = LabelledSample(np.stack([one.of(audited) for one in outputs], axis=1), confirmed[audited])
@@ -69,18 +80,25 @@ def choose_sample(
         findings.append(Finding("small-audit", "warning", Message(template, count=len(audit), fewest=FEWEST_LABELLED)))
     if held_out is not None and len(held_out) < FEWEST_LABELLED:
         held_out = None
-    is_alike = held_out is not None and _outputs_are_alike(corpus, outputs, confirmed, held_out)
+    is_alike = held_out is not None and is_fair and _outputs_are_alike(corpus, outputs, confirmed, held_out)
     if len(audit) >= FEWEST_LABELLED:
         if held_out is not None and is_alike and _labels_are_alike(audit, held_out):
             return audit + held_out, Basis(len(audit), len(held_out), not plain)
         return audit, Basis(len(audit), 0, not plain)
-    if held_out is not None and not is_alike:
+    if held_out is not None and (not is_alike or _are_all_complaints(corpus, held_out)):
         message = Message(
-            "These texts are not like those that the model was tested on, so the corrected shares may be further off "
-            "than their ranges say. Label 100 of these texts, drawn at random, and give them as {@audit}."
+            "The texts that the model was tested on are not like these, so they cannot correct the shares. "
+            "Label 100 of these texts, drawn at random, and give them as {@audit}."
         )
         findings.append(Finding("texts-unlike-held-out", "warning", message))
-    return held_out, Basis(0, len(held_out or ()), not plain, tuple(findings))
+        return None, Basis(0, 0, not plain, tuple(findings), is_unmeasured=True)
+    return held_out, Basis(0, len(held_out or ()), not plain, tuple(findings), not (held_out or corpus.is_calibrated))
+
+
+def _are_all_complaints(corpus: Corpus, held_out: LabelledSample) -> bool:
+    """A model that learnt from complaints alone answers alike everywhere, so its outputs cannot show it."""
+    bad = 1 + np.flatnonzero(corpus.label_mask(Selection(tone=Tone.BAD)))
+    return corpus.has_sentiment and is_one_sided(np.isin(held_out.truth, bad).any(axis=1))
 
 
 def _outputs_are_alike(

@@ -14,10 +14,13 @@ from sayso.analysis.shares.regression import Prior, fit_regression, sensitivity
 
 # A question with fewer labelled rows than this is left uncorrected.
 FEWEST_LABELLED = 20
+# The fit trusts a model that is sure of itself, though a few rows cannot show what it misses. So this many rows leave
+# a share as unsure as they would with no model, and the model's help counts for more as the rows grow.
+_ROWS_TO_TRUST = 25
 
 
 @dataclass(frozen=True)
-class Correction:
+class Recalibration:
     """One question's corrected probabilities, and its answers' shares among the texts that nobody has confirmed."""
 
     outputs: Outputs
@@ -29,7 +32,7 @@ class Correction:
 
 def correct(
     outputs: Sequence[Outputs], confirmed: np.ndarray, sample: LabelledSample, *, plain: bool, always_answered: bool
-) -> list[Correction | None]:
+) -> list[Recalibration | None]:
     """`confirmed` is (texts, questions), and UNKNOWN where only the model has spoken.
 
     `plain` outputs are answers without probabilities. In a multi-class task the question is `always_answered`.
@@ -51,7 +54,7 @@ def correct(
         chosen = choice_fit.probabilities(question, choice - choice_centre[question])
         return np.ones_like(present) if always_answered else present, chosen
 
-    corrections: list[Correction | None] = []
+    corrections: list[Recalibration | None] = []
     for question, (one, own) in enumerate(zip(outputs, weights, strict=True)):
         labelled = sample.truth[:, question] != UNKNOWN
         if labelled.sum() < FEWEST_LABELLED:
@@ -65,10 +68,18 @@ def correct(
         covariance += by_choice @ choice_fit.covariance[question] @ by_choice.T
         # Even with exact probabilities, the texts' own labels would vary.
         covariance += sensitivity(joint, own) / max((confirmed[:, question] == UNKNOWN).sum(), 1)
+        covariance = _no_surer_than_the_rows(covariance, own @ joint, int(labelled.sum()))
         checked = _joint(*recalibrated(question, sample.probabilities[labelled, question]))
         truth = sample.truth[labelled, question]
-        corrections.append(Correction(Outputs(joint, one.index), own @ joint, covariance, checked, truth))
+        corrections.append(Recalibration(Outputs(joint, one.index), own @ joint, covariance, checked, truth))
     return corrections
+
+
+def _no_surer_than_the_rows(covariance: np.ndarray, shares: np.ndarray, rows: int) -> np.ndarray:
+    least = shares * (1 - shares) / rows * min(_ROWS_TO_TRUST / rows, 1)
+    lacking = np.maximum(least - np.diag(covariance), 0)[1:]
+    from_none = np.r_[-np.ones((1, len(lacking))), np.eye(len(lacking))]
+    return covariance + (from_none * lacking) @ from_none.T
 
 
 def _features(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

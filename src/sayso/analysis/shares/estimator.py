@@ -2,17 +2,29 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
 
 import numpy as np
 
-from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.collection.corpus import UNDATED, Corpus
+from sayso.analysis.collection.periods import periods_over
 from sayso.analysis.collection.selection import Estimate, Selection, Share
 from sayso.analysis.shares.answers import UNKNOWN, AnswerCodes, LabelledSample, Outputs
 from sayso.analysis.shares.basis import Basis, ModelFacts, choose_sample
-from sayso.analysis.shares.correction import Correction, correct
-from sayso.analysis.shares.groups import group_shares
-from sayso.analysis.shares.intervals import Z95, corrected_shares, counted_net, counted_share
+from sayso.analysis.shares.correction import Recalibration, correct
+from sayso.analysis.shares.groups import Grid, cell_offsets, group_shares, reconciled
+from sayso.analysis.shares.intervals import (
+    RELATIVE_ERROR,
+    corrected_shares,
+    counted_difference,
+    counted_net,
+    counted_share,
+    unmeasured_share,
+    widened,
+)
+from sayso.metrics.intervals import Z_95
 from sayso.schema import Task, labels_of
 from sayso.text.sentiment_words import Tone
 
@@ -21,18 +33,24 @@ _SIDES = (Tone.BAD, Tone.GOOD)
 
 @dataclass(frozen=True)
 class _Question:
-    correction: Correction
+    correction: Recalibration
     confirmed: np.ndarray  # each text's answer, or UNKNOWN
+    offsets: dict[bytes, np.ndarray] = field(default_factory=dict)  # for each way of joining the answers
 
 
 @dataclass(frozen=True)
 class _Ratios:
     """A value for each group, with the variances and parts of `GroupShares`."""
 
-    values: np.ndarray
+    values: np.ndarray  # each group judged on its own, which the ranges rest on
+    reconciled: np.ndarray  # the same, made to average to the whole
     own: np.ndarray
     common: np.ndarray
     parts: np.ndarray
+
+    def estimates(self, lowest: float = 0) -> list[Estimate]:
+        ranges = corrected_shares(self.values, self.own + self.common, lowest)
+        return [_moved_to(value, one) for value, one in zip(self.reconciled.tolist(), ranges, strict=True)]
 
 
 class Estimator:
@@ -42,7 +60,8 @@ class Estimator:
         self, corpus: Corpus, model: ModelFacts | None = None, probabilities: np.ndarray | None = None
     ) -> None:
         """`probabilities` stand in for the predictions' scores: by text, and the model's questions and answers."""
-        self.corpus, self.model, self.basis = corpus, model, Basis()
+        self.corpus, self.model = corpus, model
+        self.basis = Basis(is_unmeasured=not (corpus.is_calibrated or corpus.is_all_confirmed))
         self._codes = AnswerCodes(corpus.schema)
         self._questions: list[_Question | None] = [None] * self._codes.shape[0]
         self._any_category: dict[Tone, _Question | None] = {}
@@ -65,7 +84,11 @@ class Estimator:
         )
         counts = list(zip(hits.tolist(), totals.tolist(), strict=True))
         if ratios := self._share_ratios(subject, groups, size, of_mentions):
-            estimates = corrected_shares(ratios.values, ratios.own + ratios.common)
+            estimates = ratios.estimates()
+        elif self._is_guessed(subject):
+            guessed = self.corpus.text_mask(wholes[1]) & ~self.corpus.text_confirmed & (groups >= 0)
+            parts = (np.bincount(groups[guessed], minlength=size) / np.maximum(totals, 1)).tolist()
+            estimates = [unmeasured_share(*pair, part) for pair, part in zip(counts, parts, strict=True)]
         else:
             estimates = [counted_share(*pair) for pair in counts]
         return [Share(*pair, own, estimate) for pair, own, estimate in zip(counts, selections, estimates, strict=True)]
@@ -74,28 +97,28 @@ class Estimator:
         """`one` less `other`, which are the same subject's shares in two separate groups."""
         here, there = (self.corpus.text_mask(share.selection.base) for share in (one, other))
         ratios = self._share_ratios(one.selection, np.select([here, there], [0, 1], -1), 2, of_mentions)
-        if not ratios:  # Newcombe's interval
-            first, second = one.estimate, other.estimate
-            value = first.value - second.value
-            below = math.hypot(first.value - first.low, second.high - second.value)
-            above = math.hypot(first.high - first.value, second.value - second.low)
-            return Estimate(value, value - below, value + above)
+        if not ratios:
+            first, second = (counted_share(share.count, share.total) for share in (one, other))
+            return counted_difference(first, second, RELATIVE_ERROR * self._is_guessed(one.selection))
         value, spreads = float(ratios.values[0] - ratios.values[1]), np.sqrt(ratios.own)
         # Two groups that make up the whole lie on opposite sides of it, so their errors add up.
         opposed = min(math.sqrt(ratios.parts.prod() / max((1 - ratios.parts).prod(), 1e-12)), 1)
         # An error in the level moves both groups, each in proportion to its share.
         by_level = np.sqrt(ratios.common) * ratios.values / max(ratios.values.max(), 1e-12)
-        margin = Z95 * math.sqrt(ratios.own.sum() + 2 * opposed * spreads.prod() + (by_level[0] - by_level[1]) ** 2)
-        return Estimate(value, max(value - margin, -1), min(value + margin, 1), is_corrected=True)
+        margin = Z_95 * math.sqrt(ratios.own.sum() + 2 * opposed * spreads.prod() + (by_level[0] - by_level[1]) ** 2)
+        apart = Estimate(value, max(value - margin, -1), min(value + margin, 1))
+        return _moved_to(float(ratios.reconciled[0] - ratios.reconciled[1]), apart)
 
     def net(self, mentions: Share, good: int, bad: int) -> Estimate | None:
         """Praise less complaints, as a share of the mentions."""
         if not (question := self._question(mentions.selection)):
-            return counted_net(good, bad, mentions.count) if mentions.count else None
+            if not mentions.count:
+                return None
+            error = RELATIVE_ERROR * math.hypot(good, bad) / mentions.count * self._is_guessed(mentions.selection)
+            return widened(counted_net(good, bad, mentions.count), error, -1.0)
         praise, complaint = (self._answers(replace(mentions.selection, tone=side)) for side in (Tone.GOOD, Tone.BAD))
         groups = self.corpus.text_mask(mentions.selection.base) - 1
-        ratios = _ratios(question, praise - complaint, self._answers(mentions.selection), groups, 1)
-        return corrected_shares(ratios.values, ratios.own + ratios.common, lowest=-1)[0]
+        return self._ratios(question, praise - complaint, self._answers(mentions.selection), groups, 1).estimates(-1)[0]
 
     def probabilities(self, subject: Selection) -> np.ndarray:
         """For each text, the chance that it truly says this. With nothing to correct by, that is 0 or 1."""
@@ -110,7 +133,40 @@ class Estimator:
             return None
         answers = self._answers(subject)
         whole = self._answers(replace(subject, tone=None)) if of_mentions else np.ones_like(answers)
-        return _ratios(question, answers, whole, groups, count)
+        return self._ratios(question, answers, whole, groups, count)
+
+    def _ratios(
+        self, question: _Question, top: np.ndarray, bottom: np.ndarray, groups: np.ndarray, count: int
+    ) -> _Ratios:
+        """One weighted sum of the answers' shares over another, with variances by the delta method."""
+        is_mention = np.arange(len(top)) > 0
+        kinds, kind_of_answer = np.unique(np.c_[top, bottom, is_mention], axis=0, return_inverse=True)
+        given = question.correction, question.confirmed, np.eye(len(kinds))[kind_of_answer]
+        found = group_shares(*given, groups, count)
+        below = np.maximum(found.shares @ kinds[:, 1], 1e-12)
+        values = found.shares @ kinds[:, 0] / below
+        slopes = (kinds[:, 0] - values[:, None] * kinds[:, 1]) / below[:, None]
+        own, common = (
+            np.einsum("gc,gce,ge->g", slopes, covariance, slopes).clip(0)
+            for covariance in (found.own_covariance, found.common_covariance)
+        )
+        if (key := kind_of_answer.tobytes()) not in question.offsets:
+            question.offsets[key] = cell_offsets(*given, self._grid)
+        shares = reconciled(*given, question.offsets[key][self._grid.cells], groups, count)
+        return _Ratios(values, shares @ kinds[:, 0] / np.maximum(shares @ kinds[:, 1], 1e-12), own, common, found.parts)
+
+    @cached_property
+    def _grid(self) -> Grid:
+        corpus = self.corpus
+        days = np.sort(corpus.text_day[corpus.text_counted & (corpus.text_day != UNDATED)]).tolist()
+        periods = periods_over(list(map(date.fromordinal, days))) if days else []
+        starts = [period.start.toordinal() for period in periods]
+        return Grid.of(corpus.text_segment, np.searchsorted(starts, corpus.text_day, side="right"))
+
+    def _is_guessed(self, subject: Selection) -> bool:
+        """Whether a count that nothing corrects rests on a model whose error is not known."""
+        is_unmeasured = self.basis.is_unmeasured or not (self.corpus.is_calibrated or self.corpus.is_all_confirmed)
+        return is_unmeasured and bool(subject.topic or subject.tone) and not (subject.phrase or subject.rows)
 
     def _question(self, subject: Selection) -> _Question | None:
         if subject.phrase or subject.rows:
@@ -136,12 +192,14 @@ class Estimator:
         outputs, plain = scored or codes.plain_outputs(given), scored is None
         always_answered = corpus.schema.task is Task.MULTI_CLASS
         confirmed = np.full_like(given, UNKNOWN)
-        confirmed[given[:, 0] == 0 if always_answered else [not one.text.strip() for one in corpus.predictions]] = 0
+        confirmed[~corpus.text_counted | (always_answered & (given[:, 0] == 0))] = 0
         confirmed[list(corpus.confirmed)] = codes.truth(list(corpus.confirmed.values()))
         held_out = None
         if model and model.held_out is not None:
             held_out = codes.held_out(model.held_out, model.schema, plain=plain)
-        sample, self.basis = choose_sample(corpus, outputs, confirmed, held_out, plain=plain)
+        sample, self.basis = choose_sample(
+            corpus, outputs, confirmed, held_out, plain=plain, is_fair=not model or model.is_fair
+        )
         if sample is None:
             return
         corrections = correct(outputs, confirmed, sample, plain=plain, always_answered=always_answered)
@@ -166,20 +224,9 @@ class Estimator:
         return _questions(correct(outputs, confirmed, sample, plain=plain, always_answered=False), confirmed)[0]
 
 
-def _questions(corrections: Sequence[Correction | None], confirmed: np.ndarray) -> list[_Question | None]:
+def _questions(corrections: Sequence[Recalibration | None], confirmed: np.ndarray) -> list[_Question | None]:
     return [_Question(one, known) if one else None for one, known in zip(corrections, confirmed.T, strict=True)]
 
 
-def _ratios(question: _Question, top: np.ndarray, bottom: np.ndarray, groups: np.ndarray, count: int) -> _Ratios:
-    """One weighted sum of the answers' shares over another, with variances by the delta method."""
-    is_mention = np.arange(len(top)) > 0
-    kinds, kind_of_answer = np.unique(np.c_[top, bottom, is_mention], axis=0, return_inverse=True)
-    found = group_shares(question.correction, question.confirmed, np.eye(len(kinds))[kind_of_answer], groups, count)
-    below = np.maximum(found.shares @ kinds[:, 1], 1e-12)
-    values = found.shares @ kinds[:, 0] / below
-    slopes = (kinds[:, 0] - values[:, None] * kinds[:, 1]) / below[:, None]
-    own, common = (
-        np.einsum("gc,gce,ge->g", slopes, covariance, slopes).clip(0)
-        for covariance in (found.own_covariance, found.common_covariance)
-    )
-    return _Ratios(values, own, common, found.parts)
+def _moved_to(value: float, estimate: Estimate) -> Estimate:
+    return Estimate(value, min(estimate.low, value), max(estimate.high, value), is_corrected=True)

@@ -3,6 +3,8 @@
 A model that makes mistakes flattens every difference: if it finds half of the complaints, a rise of ten points shows as
 five. The labelled sample says how far the model's outputs move when the truth does, and that is undone here. The weaker
 the model, the more of what it shows is taken for noise, and the wider the interval.
+
+Each group is judged on its own, so the groups would not average to the whole. `reconciled` makes them.
 """
 
 from dataclasses import dataclass
@@ -11,7 +13,7 @@ import numpy as np
 from scipy.special import softmax
 
 from sayso.analysis.shares.answers import UNKNOWN
-from sayso.analysis.shares.correction import Correction
+from sayso.analysis.shares.correction import Recalibration
 
 # How far a group may lie from the whole, in standard deviations of one text's answer, and how often. Most lie close.
 _DISTANCES = np.array([0.03, 0.12, 0.35, 0.9])
@@ -21,6 +23,7 @@ _WORDING = 0.08
 # What the corrected probabilities imply of the model's errors counts for this many labelled rows of each class.
 _IMPLIED_ROWS = 10
 _TINY = 1e-9
+_RAKING_ROUNDS = 30
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class GroupShares:
 
 
 def group_shares(
-    correction: Correction, confirmed: np.ndarray, classes: np.ndarray, groups: np.ndarray, count: int
+    correction: Recalibration, confirmed: np.ndarray, classes: np.ndarray, groups: np.ndarray, count: int
 ) -> GroupShares:
     """`classes` is (answers, classes), and joins answers into a few classes. A text of no group has the group -1."""
     unconfirmed = confirmed == UNKNOWN
@@ -60,12 +63,66 @@ def group_shares(
     )
 
 
+@dataclass(frozen=True)
+class Grid:
+    """The texts by segment and period. A cell is a pair of them that has texts."""
+
+    cells: np.ndarray  # each text's
+    margins: np.ndarray  # (2, cells): each cell's segment and period
+
+    @classmethod
+    def of(cls, segments: np.ndarray, periods: np.ndarray) -> "Grid":
+        margins, cells = np.unique(np.stack([segments, periods]), axis=1, return_inverse=True)
+        return cls(cells.ravel(), margins)
+
+
+def cell_offsets(correction: Recalibration, confirmed: np.ndarray, classes: np.ndarray, grid: Grid) -> np.ndarray:
+    """What to add to the probabilities of each cell's unconfirmed texts: (cells, classes).
+
+    The cells' own estimates are raked to those of the segments and periods, and these to the whole.
+    """
+    guessed, count = confirmed == UNKNOWN, grid.margins.shape[1]
+    whole = correction.shares @ classes * guessed.sum()
+
+    def texts_by_class(groups: np.ndarray) -> np.ndarray:
+        own = np.where(guessed, groups[grid.cells], -1)
+        sizes = np.bincount(own[guessed], minlength=groups.max() + 1)[:, None]
+        table = sizes * group_shares(correction, confirmed, classes, own, len(sizes)).shares
+        for _ in range(_RAKING_ROUNDS):
+            table *= whole / (table.sum(axis=0) + _TINY)
+            table *= sizes / (table.sum(axis=1, keepdims=True) + _TINY)
+        return table
+
+    table, sizes = texts_by_class(np.arange(count)), np.bincount(grid.cells[guessed], minlength=count)[:, None]
+    targets = [(groups, texts_by_class(groups)) for groups in grid.margins]
+    for groups, target in targets * _RAKING_ROUNDS:
+        table *= (target / (_sums(table, groups, len(target)) + _TINY))[groups]
+        table *= sizes / (table.sum(axis=1, keepdims=True) + _TINY)
+    table += sizes * (whole - table.sum(axis=0)) / max(guessed.sum(), 1)
+    return (table - _sums(correction.outputs.of(guessed) @ classes, grid.cells[guessed], count)) / np.maximum(sizes, 1)
+
+
+def reconciled(
+    correction: Recalibration,
+    confirmed: np.ndarray,
+    classes: np.ndarray,
+    offsets: np.ndarray,
+    groups: np.ndarray,
+    count: int,
+) -> np.ndarray:
+    """Each group's share of each class, as a mean over its texts. `offsets` has a row for each text."""
+    guessed = (correction.outputs.vectors @ classes)[correction.outputs.index] + offsets
+    texts, inside = np.where((confirmed == UNKNOWN)[:, None], guessed, classes[confirmed]), groups >= 0
+    sizes = np.bincount(groups[inside], minlength=count)[:, None]
+    return (_sums(texts[inside], groups[inside], count) / np.maximum(sizes, 1)).clip(0, 1)
+
+
 def _sums(values: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
 
 
 def _outputs_by_class(
-    correction: Correction, classes: np.ndarray, vectors: np.ndarray, weights: np.ndarray
+    correction: Recalibration, classes: np.ndarray, vectors: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For the texts that truly are of each class: the outputs' mean and covariance, and the rows that those rest on."""
     implied = vectors * weights[:, None]

@@ -6,18 +6,38 @@ import numpy as np
 from scipy.special import betaincinv
 
 from sayso.analysis.collection.selection import Estimate
+from sayso.metrics.intervals import Z_95, wilson
 
-Z95 = 1.96
+# A model that nobody has measured is seldom further off than this part of a share, plus this much of all texts.
+RELATIVE_ERROR = 0.35
+ABSOLUTE_ERROR = 0.01
 
 
 def counted_share(count: int, total: int) -> Estimate:
     """Wilson's interval, which allows for the number of texts and for nothing else."""
-    if not total:
-        return Estimate(0, 0, 1)
-    centre = (count + Z95**2 / 2) / (total + Z95**2)
-    margin = Z95 * math.sqrt(count * (total - count) / total + Z95**2 / 4) / (total + Z95**2)
-    share = count / total
-    return Estimate(share, min(max(centre - margin, 0), share), max(min(centre + margin, 1), share))
+    share = count / total if total else 0.0
+    return Estimate(share, *wilson(share, total))
+
+
+def unmeasured_share(count: int, total: int, unconfirmed: float = 1.0) -> Estimate:
+    """Allows also for a model's usual error, in the `unconfirmed` part of the texts that it labelled."""
+    counted = counted_share(count, total)
+    return widened(counted, unconfirmed * (RELATIVE_ERROR * counted.value + ABSOLUTE_ERROR))
+
+
+def widened(estimate: Estimate, error: float, lowest: float = 0.0) -> Estimate:
+    """With a further, independent error. `error` is the half-width of its own 95% range."""
+    value = estimate.value
+    below, above = math.hypot(value - estimate.low, error), math.hypot(estimate.high - value, error)
+    return Estimate(value, max(value - below, lowest), min(value + above, 1.0))
+
+
+def counted_difference(first: Estimate, second: Estimate, scaling: float = 0.0) -> Estimate:
+    """Newcombe's interval. An error that scales both shares alike stretches it, but never across zero."""
+    value = first.value - second.value
+    low = value - math.hypot(first.value - first.low, second.high - second.value)
+    high = value + math.hypot(first.high - first.value, second.value - second.low)
+    return Estimate(value, max(low - scaling * abs(low), -1.0), min(high + scaling * abs(high), 1.0))
 
 
 def counted_net(good: int, bad: int, mentions: int) -> Estimate:
@@ -25,7 +45,7 @@ def counted_net(good: int, bad: int, mentions: int) -> Estimate:
     count = mentions + 2
     good_share, bad_share = (good + 1) / count, (bad + 1) / count
     centre = good_share - bad_share
-    margin = Z95 * math.sqrt((good_share + bad_share - centre**2) / count)
+    margin = Z_95 * math.sqrt((good_share + bad_share - centre**2) / count)
     return Estimate((good - bad) / mentions, max(centre - margin, -1.0), min(centre + margin, 1.0))
 
 

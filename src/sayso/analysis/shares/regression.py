@@ -34,7 +34,7 @@ class Regression:
 
 
 def fit_regression(features: np.ndarray, chosen: np.ndarray, prior: Prior) -> Regression:
-    """`features` is (rows, questions, options). `chosen` is (rows, questions), and negative where a row has no say."""
+    """`features` is (rows, questions, options). `chosen` is (rows, questions), and negative for a row left out."""
     _, questions, options = features.shape
     outcomes = chosen[..., None] == np.arange(options)
     counted = chosen >= 0

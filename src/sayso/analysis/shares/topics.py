@@ -20,7 +20,8 @@ class TopicShares:
     reliability: Reliability | None
 
     @property
-    def trouble(self) -> Share:
+    def problem(self) -> Share:
+        """The complaints or, where no label is known to be bad, the mentions."""
         return self.sides.get(Tone.BAD, self.mentions)
 
 
@@ -36,4 +37,4 @@ def topic_shares(estimator: Estimator, scope: Selection) -> list[TopicShares]:
         net = estimator.net(mentions, sides[Tone.GOOD].count, sides[Tone.BAD].count) if sides else None
         trusted = reliability(corpus, sides.get(Tone.BAD, mentions).selection, estimator.model)
         topics.append(TopicShares(name, mentions, labels, sides, net, trusted))
-    return sorted(topics, key=lambda topic: (-topic.trouble.estimate.value, -topic.mentions.estimate.value))
+    return sorted(topics, key=lambda topic: (-topic.problem.estimate.value, -topic.mentions.estimate.value))

@@ -152,12 +152,12 @@ def topics_picture(insights: Insights) -> Markup:
 
 
 def problems_picture(insights: Insights) -> Markup:
-    colour = COLOURS[insights.corpus.trouble]
+    colour = COLOURS[insights.corpus.problem_tone]
     rows = [
         BarRow(problem.topic, [(problem.now.estimate.value, colour)], with_range(problem.now.estimate))
         for problem in insights.problems
     ]
-    title = "What to fix first" if insights.corpus.trouble else "What comes up most"
+    title = "What to fix first" if insights.corpus.problem_tone else "What comes up most"
     return _bars(f"{title}: share of texts {insights.now}".rstrip() + _caveat(insights), rows, {})
 
 

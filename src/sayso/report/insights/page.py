@@ -66,6 +66,7 @@ def _texts_data(corpus: Corpus) -> dict[str, Any]:
         "has_confidence": corpus.has_confidence,
         "texts": {
             "text": [prediction.text for prediction in corpus.predictions],
+            "counted": corpus.text_counted.astype(int).tolist(),
             "row": [shown_row(prediction) for prediction in corpus.predictions],
             "day": ["" if day == UNDATED else date.fromordinal(day).isoformat() for day in corpus.text_day.tolist()],
             "segment": corpus.text_segment.tolist(),

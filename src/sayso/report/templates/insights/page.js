@@ -20,6 +20,7 @@ function select(wanted) {
   const { texts, answers } = data;
   const listed = wanted.texts && new Set(wanted.texts);
   const inPlace = (text) =>
+    texts.counted[text] &&
     (!listed || listed.has(text)) &&
     (wanted.segment === null || texts.segment[text] === wanted.segment) &&
     texts.segment[text] !== wanted.not_segment &&
