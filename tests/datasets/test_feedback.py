@@ -95,6 +95,16 @@ def test_liked_and_disliked_columns_give_the_tone(liked, disliked):
     assert [read.tones.get(at) for at in (0, 2, 4)] == [((0, 8, "good"), (9, 17, "bad")), ((0, 9, "bad"),), None]
 
 
+def test_a_general_question_is_read_beside_pros_and_cons():
+    rows = export({"Why did you give that score?": TEXTS, "Pros": LIKED, "Cons": DISLIKED})
+    assert read_feedback(rows, NO_OPTIONS).rows[0].text == f"{TEXTS[0]}\nThe pool\nThe lift"
+
+
+def test_a_row_of_totals_is_no_rating():
+    rows = export({"review": [*TEXTS, "Total"], "stars": [*STARS, "17"]})
+    assert [row.text for row in read_feedback(rows, NO_OPTIONS).rows] == TEXTS
+
+
 def test_several_files_are_joined_alike(tmp_path):
     rows = [["Pros", "Cons"], *zip(LIKED, DISLIKED, strict=True)]
     read = read_feedback([save_csv(tmp_path / name, rows) for name in ("a.csv", "b.csv")], NO_OPTIONS)

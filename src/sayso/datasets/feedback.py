@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from sayso.datasets.findings import rows_finding
+from sayso.datasets.layout.contents import is_total
 from sayso.datasets.layout.review_parts import toned_columns
 from sayso.datasets.layout.text_column import columns_of, feedback_columns
 from sayso.datasets.layout.text_parts import BETWEEN_HEADINGS, BETWEEN_PARTS
@@ -50,6 +52,8 @@ def read_feedback(source: Any, options: ReadOptions, like: Schema | None = None)
         if spans:
             tones[position] = spans
     findings = list(table.findings)
+    if len(rows) > 2 and is_total(rows[-1]):
+        findings.append(rows_finding("total-row", "Left out {rows} of totals.", [examples.pop()]))
     if len(parts) > 1 and parts != table.text_columns:
         message = Message(
             "Read {columns} as one text. To read others, use {@text_column}.", columns=listed(map(quoted, parts))

@@ -58,7 +58,7 @@ def _rows_with_texts(table: Table, rows: list[TableRow], text: Column, keep_all:
 
     positions = list(range(len(rows)))
     findings: list[Finding] = table.findings
-    if len(rows) > 2 and _is_total(rows[-1]):
+    if len(rows) > 2 and is_total(rows[-1]):
         findings.append(rows_finding("total-row", "Left out {rows} of totals.", stubs([positions.pop()])))
     if keep_all:
         return positions
@@ -75,7 +75,7 @@ def _rows_with_texts(table: Table, rows: list[TableRow], text: Column, keep_all:
     return sorted(set(positions).difference(empty))
 
 
-def _is_total(row: TableRow) -> bool:
+def is_total(row: TableRow) -> bool:
     keys = [text_key(cell) for cell in row.cells if cell.strip()]
     return bool(keys) and bool(TOTAL.fullmatch(keys[0].rstrip(":"))) and all(map(as_number, keys[1:]))
 

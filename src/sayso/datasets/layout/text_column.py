@@ -72,11 +72,18 @@ def feedback_columns(
     title = None if like else title_column(columns)
     if toned := toned_columns(columns):
         others = [column for column in without_replies(columns) if column is not title and column.heading not in toned]
-        bodies = [column.heading for column in others if column.role is ColumnRole.TEXT and _could_be_texts(column)]
+        bodies = [column.heading for column in others if _is_a_comment(column)]
         parts = [*bodies, *toned]
     else:
         parts = [choose_text_column(table, columns, options).heading]
     return tuple(dict.fromkeys([title.heading, *parts] if title else parts))
+
+
+def _is_a_comment(column: Column) -> bool:
+    """A survey's heading is its question."""
+    if column.role is None and (is_sentence(column.heading) or column.heading.endswith(("?", "？"))):
+        return column.share(is_sentence) >= 0.5 and 2 * len(column.distinct) > column.distinct.total()
+    return column.role is ColumnRole.TEXT and _could_be_texts(column)
 
 
 def _could_be_texts(column: Column) -> bool:
