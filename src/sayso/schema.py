@@ -160,6 +160,7 @@ class Prediction:
     # The share of held-out texts that are less unusual than this one. None if the model does not measure it.
     novelty: float | None = None
     calibrated: bool = True  # False until the model's confidences have been checked against labels
+    model: str | None = field(default=None, compare=False)  # a checksum of the model that said it
 
     def to_dict(self) -> dict[str, Any]:
         result: dict[str, Any] = {
@@ -175,6 +176,8 @@ class Prediction:
             result["novelty"] = self.novelty
         if not self.calibrated:
             result["calibrated"] = False
+        if self.model:
+            result["model"] = self.model
         if self.columns:
             result["columns"] = dict(self.columns)
         return result
@@ -190,7 +193,7 @@ class Prediction:
             )
             for answer in stored["labels"]
         )
-        optional = ("scores", "needs_review", "columns", "novelty", "calibrated")
+        optional = ("scores", "needs_review", "columns", "novelty", "calibrated", "model")
         return cls(stored["row"], stored["text"], answers, **{key: stored[key] for key in optional if key in stored})
 
 

@@ -149,6 +149,18 @@ def test_evaluate_leaves_out_the_texts_that_the_model_learnt_from(model, rows, u
         model.evaluate(rows[::3])
 
 
+def test_two_models_answers_in_one_file_are_refused(model, review_model, unseen, tmp_path):
+    texts, path = [row["text"] for row in unseen[:40]], tmp_path / "said.jsonl"
+    model.save(tmp_path / "model")
+    write_predictions(
+        [*model.predict(texts[:20]), *sayso.load(tmp_path / "model").predict(texts[20:])], model.schema, path
+    )
+    assert analyse(path, themes=False).texts.count == 40
+    write_predictions([*model.predict(texts[:20]), *sayso.load(review_model).predict(texts[20:])], model.schema, path)
+    with pytest.raises(SaysoError, match="different models"):
+        analyse(path, themes=False)
+
+
 def test_a_review_that_was_exported_twice_counts_once(rows):
     first = [row | {"Review ID": f"r{at}"} for at, row in enumerate(rows[:60])]
     again = [row | {"stars": "1"} for row in first[:20]]

@@ -27,7 +27,7 @@ def test_the_baseline_answers_the_commonest_class_of_the_training_rows():
     counts = {(None, "a"): 2, (None, "b"): 8}
     truth, said = examples("a", "a", "a", "b"), predictions("a", "a", "a", "a")
     baseline = evaluate_predictions(CLASSES, truth, said, training_counts=counts, training_rows=10).baseline
-    assert baseline == {"value": 0.25, "answer": [{"category": None, "label": "b"}]}
+    assert to_json(baseline) == {"value": 0.25, "answer": [{"category": None, "label": "b"}]}
 
 
 def test_no_constant_answer_beats_the_baseline():
@@ -35,7 +35,7 @@ def test_no_constant_answer_beats_the_baseline():
     baseline = evaluate_predictions(REVIEWS, truth, predictions(*[""] * 10)).baseline
     choices = [["", *(f"{category}={label}" for label in REVIEWS.labels)] for category in REVIEWS.categories]
     scores = [score_labels(REVIEWS, truth, [labels(" ".join(choice))] * 10) for choice in product(*choices)]
-    assert baseline["value"] == pytest.approx(max(score.headline.value for score in scores))
+    assert baseline.value == pytest.approx(max(score.headline.value for score in scores))
 
 
 def test_the_flattery_of_always_answering_none_is_stated():
@@ -48,8 +48,8 @@ def test_the_flattery_of_always_answering_none_is_stated():
 def test_calibration_error_weighs_each_bin_by_its_answers():
     said = predictions(("a", 1.0), ("a", 0.9), ("b", 0.95), ("a", 0.25))
     reliability = evaluate_predictions(CLASSES, examples("a", "a", "a", "a"), said).reliability
-    assert [each["answers"] for each in reliability["bins"]] == [1, 3]
-    assert reliability["ece"] == pytest.approx((0.75 + 3 * (0.95 - 2 / 3)) / 4)
+    assert [each.answers for each in reliability.bins] == [1, 3]
+    assert reliability.ece == pytest.approx((0.75 + 3 * (0.95 - 2 / 3)) / 4)
 
 
 def test_mistakes_come_most_confident_first_one_per_text_and_skip_unconfirmed_cells():

@@ -47,7 +47,7 @@ def test_an_empty_frame_gets_the_same_columns(ticket_model):
     frame = pd.DataFrame({"text": TEXTS})
     empty, full = (ticket_model.predict_frame(rows, review_below=0.5) for rows in (frame[:0], frame))
     assert len(empty) == 0
-    assert set(full.columns) - {"sayso:novelty"} == set(empty.columns) - {"sayso:novelty"}
+    assert set(full.columns) - {"sayso:novelty", "sayso:model"} == set(empty.columns) - {"sayso:novelty"}
 
 
 def test_a_title_and_a_body_are_one_text(ticket_model):

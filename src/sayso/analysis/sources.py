@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sayso.analysis.collection.confirmed import labels_in_columns
+from sayso.analysis.collection.corpus import shown_row
 from sayso.analysis.collection.repeats import without_repeated_rows
 from sayso.datasets.dataset import Dataset
 from sayso.datasets.findings import rows_finding
@@ -52,6 +53,7 @@ def read_source(data: Any, reading: ReadOptions, like: Schema | None, *, has_cat
                 "These texts already have a model's predictions. Leave out {@categories}, or give the texts alone."
             )
             raise SaysoError("bad-option", problem)
+        _refuse_several_models(predictions)
         if reading.none_label:
             schema, predictions = _without_label(reading.none_label, schema, predictions)
         return Source(schema, predictions, labels_in_columns(schema, predictions, reading.none_label), False, findings)
@@ -65,6 +67,17 @@ def read_source(data: Any, reading: ReadOptions, like: Schema | None, *, has_cat
     if unlabelled:
         findings.append(rows_finding("unlabelled-rows", "Left out {rows} with no label.", dataset.unlabelled))
     return Source(schema, [one for one in predictions if one.row not in unlabelled], {}, False, findings)
+
+
+def _refuse_several_models(predictions: Sequence[Prediction]) -> None:
+    """Each model has its own mistakes, so the step from one to the other would look like a trend."""
+    guessed = [one for one in predictions if any(answer.confidence < 1 for answer in one.labels)]
+    if other := next((one for one in guessed if one.model != guessed[0].model), None):
+        problem = (
+            "Rows {first} and {other} were labelled by different models, whose answers cannot be compared. "
+            "Predict all the texts with one model, or give the texts alone with {@model}."
+        )
+        raise SaysoError("several-models", problem, first=shown_row(guessed[0]), other=shown_row(other))
 
 
 def _may_be_half_labelled(task: Task, predictions: Sequence[Prediction], choice: str | None) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, product
 
 from sayso.datasets.findings import rows_finding
 from sayso.datasets.label_reader import LabelReader, ParsedLabels
@@ -19,11 +19,11 @@ from sayso.errors import Message, Option, SaysoError
 from sayso.schema import Example, Finding, Origin, Schema, Task
 from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, UNKNOWN_COLUMN
 from sayso.tables.options import ReadOptions
-from sayso.text.wording import listed, name_rows, quoted
+from sayso.text.wording import listed, quoted
 
 _COLUMN_EACH = (Shape.CATEGORIES, Shape.FLAGS)
 _SAYS_LEFT_OUT = ("rejected-annotations", "unused-predictions")
-_SAYSO_ANSWER = re.compile(r'"confidence": ?[0-9.e-]+, ?"evidence"')
+_SAYSO_ANSWER = re.compile(r'"confidence": [^,]+, "evidence"')
 
 
 class ExampleReader:
@@ -167,26 +167,23 @@ class ExampleReader:
         self.findings.append(rows_finding("predicted-labels", message, [examples[at] for at in marked]))
 
     def _refuse_guesses(self, examples: Sequence[Example], unlabelled: set[int]) -> None:
-        """What `predict` wrote has a confidence beside it. Naming its columns says that a person has checked them."""
-        columns = self.candidate.columns
-
-        def is_guess(at: int, cells: Mapping[str, str]) -> bool:
-            beside = (cells.get(one.heading.replace(PREDICTED, "confidence:", 1), "") for one in columns)
-            within = (_SAYSO_ANSWER.search(one.cells[at]) for one in columns)
-            return not origin_in(cells) and any(map(str.strip, beside) if self._reads_predictions else within)
-
+        """What `predict` wrote has a confidence with each label, until a person adds a label or clears one."""
         if self.options.label_columns or self.contents.export:
             return
-        if guesses := [
-            one for at, one in enumerate(examples) if one.row not in unlabelled and is_guess(at, one.columns)
-        ]:
+        places = [at for at, one in enumerate(examples) if one.row not in unlabelled and not origin_in(one.columns)]
+        answers = set()  # whether a cell has a label, and whether it has a confidence
+        for column, at in product(self.candidate.columns, places):
+            cell, beside = column.cells[at].strip(), examples[at].columns.get(f"confidence:{column.name}", "").strip()
+            if cell not in ("", "[]") or beside:
+                answers.add((bool(cell), bool(beside if self._reads_predictions else _SAYSO_ANSWER.search(cell))))
+                if answers != {(True, True)}:
+                    return
+        if answers:
             message = (
-                "The labels of {name} are a model's guesses ({rows}), which can neither teach nor test a model. "
-                "If a person has checked them all, say so with {fix}."
+                "The labels of {name} are a model's guesses, which can neither teach nor test a model. "
+                "If a person has checked them all, name their columns with {@label_columns}."
             )
-            fix = Option("label_columns", ",".join(column.heading for column in columns))
-            rows = name_rows(example.line for example in guesses)
-            raise SaysoError("only-guesses", message, name=self.contents.table.name, rows=rows, fix=fix)
+            raise SaysoError("only-guesses", message, name=self.contents.table.name)
 
     def _with_unchecked_marked(self, examples: list[Example]) -> list[Example]:
         if not (guesses := unchecked(examples)):

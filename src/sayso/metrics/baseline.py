@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sayso.metrics.counts import share
-from sayso.metrics.mapping import JsonMapping
 from sayso.metrics.outcomes import NamedLabel, headline_ratio, outcomes_of, topic_of
 from sayso.metrics.scores import CategoryScores, Metrics
 from sayso.schema import Example, Label, Task
@@ -19,8 +18,8 @@ class AlwaysNone:
     weighted_f1: float
 
 
-@dataclass(frozen=True, eq=False)
-class Baseline(JsonMapping):
+@dataclass(frozen=True)
+class Baseline:
     value: float  # its headline figure
     answer: tuple[NamedLabel, ...]
     always_none: AlwaysNone | None = field(default=None, metadata={"exclude_if": lambda scores: scores is None})

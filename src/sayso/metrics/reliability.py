@@ -8,7 +8,6 @@ import numpy as np
 
 from sayso.metrics.counts import share
 from sayso.metrics.intervals import Interval, wilson
-from sayso.metrics.mapping import JsonMapping
 from sayso.metrics.outcomes import topic_of
 from sayso.schema import Answer, Example, Prediction
 
@@ -23,8 +22,8 @@ class ConfidenceBin:
     interval: Interval
 
 
-@dataclass(frozen=True, eq=False)
-class ReliabilityDiagram(JsonMapping):
+@dataclass(frozen=True)
+class ReliabilityDiagram:
     """Confidence against accuracy in ten bins of equal width. Empty bins are left out."""
 
     answers: int

@@ -1,7 +1,8 @@
 import json
 import os
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -62,6 +63,12 @@ class Model:
         """The manifest, as model.json has it."""
         return to_json(self.manifest)
 
+    @cached_property
+    def _checksum(self) -> str:
+        """It starts with a letter, so that no spreadsheet takes it for a number."""
+        sums = [zlib.crc32(content) for name, content in sorted(self._files.items()) if name != REPORT]
+        return f"m{zlib.crc32(ascii((sums, self.schema.topics)).encode()):08x}"
+
     @property
     def metrics(self) -> Any:
         """The figures measured in training, as `sayso evaluate --json` prints them. None if not yet measured."""
@@ -76,7 +83,8 @@ class Model:
         """
         if review_below is not None and not 0 <= review_below <= 1:
             raise SaysoError("bad-option", "{@review_below} is {given}. Give 0 to 1, such as 0.8.", given=review_below)
-        return PredictionList(self._predictor.predict(_checked_texts(texts), scores, review_below), self.schema)
+        said = self._predictor.predict(_checked_texts(texts), scores, review_below)
+        return PredictionList([replace(one, model=self._checksum) for one in said], self.schema)
 
     def predict_frame(
         self,

@@ -127,7 +127,8 @@ def _ours(record: Mapping[str, Any], row: int) -> Prediction:
     }
     scores, needs_review = _typed(record, "scores", dict), _typed(record, "needs_review", bool)
     novelty = None if record.get("novelty") is None else _share(record["novelty"])
-    return Prediction(row, text, labels, scores, needs_review, columns, novelty, record.get("calibrated") is not False)
+    calibrated, model = record.get("calibrated") is not False, _typed(record, "model", str)
+    return Prediction(row, text, labels, scores, needs_review, columns, novelty, calibrated, model)
 
 
 def _answer(answer: Mapping[str, Any], text: str) -> Answer:

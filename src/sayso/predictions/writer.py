@@ -20,6 +20,7 @@ from sayso.tables.export import TABLE_SUFFIXES, Cell, checked_suffix, whole_file
 SUFFIXES = (*TABLE_SUFFIXES, ".jsonl")
 CONFIDENCE, EVIDENCE, SCORE = "confidence:", "evidence:", "score:"
 NEEDS_REVIEW, NOVELTY, CALIBRATED = "needs_review", "sayso:novelty", "sayso:calibrated"
+MODEL = "sayso:model"
 NO_CONFIDENCE = math.nan  # for an answer that has none, such as a language model's. It is left out.
 BETWEEN_PHRASES = " … "
 BETWEEN_LABELS = " | "
@@ -57,6 +58,7 @@ class Sheet:
     needs_review: bool = False
     novelty: bool = False
     uncalibrated: bool = False
+    names_model: bool = False
     has_joined_text: bool = False
 
     @classmethod
@@ -73,6 +75,7 @@ class Sheet:
             needs_review=first.needs_review is not None,
             novelty=first.novelty is not None,
             uncalibrated=not first.calibrated,
+            names_model=first.model is not None,
         )
 
     @property
@@ -89,12 +92,14 @@ class Sheet:
             columns += [f"{SCORE}{category}:{label}" for category in names for label in self.schema.answers]
         elif self.scores:
             columns += [SCORE + label for label in self.schema.labels]
-        return columns
+        return columns + [MODEL] * self.names_model
 
     @cached_property
     def _kept_columns(self) -> list[str]:
         """A file that was labelled before gets the new answers in place of the old."""
-        return [column for column in self.input_columns if column not in {*self.added_columns, NOVELTY, CALIBRATED}]
+        return [
+            column for column in self.input_columns if column not in {*self.added_columns, NOVELTY, CALIBRATED, MODEL}
+        ]
 
     def row(self, prediction: Prediction) -> list[Cell]:
         given = {self.text_column: prediction.text, **prediction.columns}
@@ -112,7 +117,7 @@ class Sheet:
             cells.append("yes" if prediction.calibrated else "no")
         if self.scores:
             cells += [None if score is None else round(score, 4) for score in self._scores(prediction)]
-        return cells
+        return [*cells, prediction.model] if self.names_model else cells
 
     def _scores(self, prediction: Prediction) -> list[float | None]:
         scores, schema = prediction.scores or {}, self.schema
