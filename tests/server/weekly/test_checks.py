@@ -68,6 +68,16 @@ def test_an_issue_that_goes_on_is_told_once_and_erasing_its_texts_leaves_no_word
     assert not any(word in left.lower() for word in ("charge", "card", "twice", "billed"))
 
 
+@pytest.mark.parametrize("is_late", [False, True])
+def test_an_issue_is_found_before_the_last_week_of_a_first_export_and_in_a_late_one(project, add, sample, is_late):
+    first, second, third = ordinary_weeks(sample, 3, 70)
+    second += dated(charged_twice(30), 1)
+    if is_late:
+        assert add(first + third) == []
+    [issue] = [one for one in add(second if is_late else first + second + third) if one["kind"] == "new-issue"]
+    assert issue["quotes"][0] in " ".join(charged_twice(30))
+
+
 def test_a_rise_in_complaints_is_told_once(project, add, sample, no_new_issues):
     weeks = ordinary_weeks(sample, 4, 100)
     dear = [f"Far too expensive for what you get, not worth {price} pounds." for price in range(20, 120)]

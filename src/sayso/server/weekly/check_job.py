@@ -1,5 +1,6 @@
 """The job that sets the latest texts against the earlier ones, and raises an alert for whatever is news."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,12 +14,11 @@ from sayso.server.jobs.models import Job
 from sayso.server.weekly import alerts, arrivals, drift
 from sayso.server.weekly.models import AlertKind, Check
 from sayso.server.weekly.news import News, find_issues, find_rises
-from sayso.server.weekly.window import Window, choose_window
+from sayso.server.weekly.window import FEWEST_EARLIER, Window, choose_windows
 from sayso.server.workspace.models import Project, Split
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.versions import inferences, live_insights
 
-_FEWEST_EARLIER = 30
 _ENOUGH_UNSEEN = 100
 
 
@@ -29,55 +29,68 @@ def check_new_texts(job: Job) -> dict[str, Any]:
     corpus = live_insights.corpus_of(project)
     ids = np.array([one.row for one in corpus.predictions])
     previous = project.checks.exclude(first_row=None).order_by("id").last()
-    check.first_row, check.last_row = _first_new(project, ids, previous), max(check.last_row, int(ids.max()))
-    window = choose_window(ids, corpus.text_day, check.first_row, previous)
-    check.first_day, check.last_day = window.first_day, window.last_day
-    check.texts, check.earlier_texts = len(window.recent), len(window.earlier)
-    news, check.note = _find_news(job, corpus, window)
+    is_new = _are_new(project, ids, previous)
+    check.first_row, check.last_row = int(ids[is_new].min()), max(check.last_row, int(ids.max()))
+    windows = choose_windows(ids, corpus.text_day, is_new, arrivals.start_of_latest(project))
+    examined = np.concatenate([window.recent for window in windows]) if windows else np.flatnonzero(is_new)
+    whole = Window.of(examined, np.setdiff1d(np.arange(len(ids)), examined), corpus.text_day)
+    check.first_day, check.last_day = whole.first_day, whole.last_day
+    check.texts, check.earlier_texts = len(whole.recent), len(whole.earlier)
+    if not windows:
+        check.note = (
+            f"New issues and rises were not looked for: that takes {FEWEST_EARLIER} earlier texts to compare with."
+        )
 
+    told = set[tuple[str, str]]()
+    # Each window's alerts are stored before the next is examined, so that an issue in both is known again.
+    for news in _find_news(job, corpus, windows, check):
+        queue.reconnect()
+        with projects.locked(project), queue.holding(job):
+            if any(project.rows.filter(pk__in=one.rows).count() < len(one.rows) for one in news):
+                queue.release(job)  # texts were deleted meanwhile, and their words may be in an issue's name
+                return {}
+            for one in news:
+                if alerts.remembered(project, one.kind).filter(subject=one.subject).update(last_seen=timezone.now()):
+                    check.repeated += (one.kind, one.subject) not in told
+                else:
+                    details = {"rows": one.rows, "quotes": one.quotes, "keywords": one.keywords}
+                    alerts.raise_alert(project.pk, one.kind, one.subject, one.title, one.message, **details)
+                    check.raised += 1
+                told.add((one.kind, one.subject))
     queue.reconnect()
     with projects.locked(project), queue.holding(job):
-        if any(project.rows.filter(pk__in=one.rows).count() < len(one.rows) for one in news):
-            queue.release(job)  # texts were deleted meanwhile, and their words may be in an issue's name
-            return {}
-        for one in news:
-            if alerts.remembered(project, one.kind).filter(subject=one.subject).update(last_seen=timezone.now()):
-                check.repeated += 1
-            else:
-                details = {"rows": one.rows, "quotes": one.quotes, "keywords": one.keywords}
-                alerts.raise_alert(project.pk, one.kind, one.subject, one.title, one.message, **details)
-                check.raised += 1
         check.save()
         result = {"texts": check.texts, "alerts": check.raised}
         queue.finish(job, result)
     return result
 
 
-def _first_new(project: Project, ids: np.ndarray, previous: Check | None) -> int:
-    arrived = int((ids > previous.last_row).sum()) if previous else 0
-    if previous and not arrived and (ids >= previous.first_row).any():
-        return previous.first_row
-    return previous.last_row + 1 if previous and arrived >= arrivals.FEWEST_TEXTS else arrivals.start_of_latest(project)
-
-
-def _find_news(job: Job, corpus: Corpus, window: Window) -> tuple[list[News], str]:
-    """With a note on what could not be looked for."""
-    project, note = job.project, ""
-    news, explained = list[News](), set[int]()
-    if len(window.earlier) < _FEWEST_EARLIER:
-        note = f"New issues and rises were not looked for: that takes {_FEWEST_EARLIER} earlier texts to compare with."
+def _are_new(project: Project, ids: np.ndarray, previous: Check | None) -> np.ndarray:
+    """Those that came since the last check or, for the first, those that the model was not made from."""
+    if previous:
+        choices = [ids > previous.last_row, ids >= previous.first_row]
     else:
+        labelled = project.deployed.snapshot.filter(split__in=(Split.TRAIN, Split.TEST))
+        choices = [~np.isin(ids, list(labelled.exclude(row_id=None).values_list("row_id", flat=True)))]
+    return next((is_new for is_new in choices if is_new.any()), np.ones(len(ids), bool))
+
+
+def _find_news(job: Job, corpus: Corpus, windows: list[Window], check: Check) -> Iterator[list[News]]:
+    """That of each window, and then drift. It notes in `check` what could not be looked for."""
+    project, explained = job.project, set[int]()
+    for window in windows:
+        news = list[News]()
         try:
-            news, explained = find_issues(project, corpus, window, queue.progress_reporter(job))
+            news, members = find_issues(project, corpus, window, queue.progress_reporter(job))
+            explained |= members
         except SaysoError as error:
-            note = f"New issues were not looked for. {alerts.in_plain_words(error.message)}"
+            check.note = f"New issues were not looked for. {alerts.in_plain_words(error.message)}"
         # A new issue also swells some category and looks unusual. That is one piece of news, and not three.
-        news += find_rises(project, corpus, _on_equal_terms(project, corpus, window.without(explained)))
+        yield news + find_rises(project, corpus, _on_equal_terms(project, corpus, window.without(explained)))
     found = drift.measure(project, without={corpus.predictions[position].row for position in explained})
     if found.status is drift.DriftStatus.DRIFTING:
         title = "The new texts are unlike the training data"
-        news.append(News(AlertKind.DRIFT, str(found.version), title, found.message, list(found.to_label)))
-    return news, note
+        yield [News(AlertKind.DRIFT, str(found.version), title, found.message, list(found.to_label))]
 
 
 def _on_equal_terms(project: Project, corpus: Corpus, window: Window) -> Window:

@@ -49,7 +49,7 @@ class Check(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     last_row = models.BigIntegerField()  # the newest when it was asked for
 
-    # Set once it is done. The latest texts are those between two days or, without dates, those from `first_row` on.
+    # Set once it is done. The new texts are those from `first_row` on, and the days are their first and last.
     first_row = models.BigIntegerField(null=True)
     first_day = models.DateField(null=True)
     last_day = models.DateField(null=True)

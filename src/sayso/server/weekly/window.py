@@ -1,4 +1,4 @@
-"""Which texts a check takes for the latest, and which it sets them against."""
+"""Which texts a check takes for new, and which it sets them against. Arrival decides, so that none is passed over."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -9,10 +9,9 @@ import numpy as np
 from sayso.analysis.collection.corpus import UNDATED
 from sayso.analysis.collection.periods import day_name
 from sayso.server.weekly.arrivals import FEWEST_TEXTS, WEEK
-from sayso.server.weekly.models import Check
 
+FEWEST_EARLIER = 30
 _FEWEST_IN_A_WEEK = 5  # a date with fewer texts around it is a stray, such as a mistyped year
-_WIDEST_DAYS = 31
 _MEMORY_DAYS = 366
 
 
@@ -25,12 +24,22 @@ class Window:
     first_day: date | None = None
     last_day: date | None = None
 
+    @classmethod
+    def of(cls, recent: np.ndarray, earlier: np.ndarray, days: np.ndarray) -> Self:
+        dated = days[recent][days[recent] != UNDATED]
+        if 2 * len(dated) <= len(recent):
+            return cls(sorted(recent.tolist()), sorted(earlier.tolist()))
+        remembered = earlier[(days[earlier] == UNDATED) | (days[earlier] >= dated.min() - _MEMORY_DAYS)]
+        earlier = remembered if len(remembered) >= FEWEST_EARLIER else earlier
+        first, last = date.fromordinal(int(dated.min())), date.fromordinal(int(dated.max()))
+        return cls(sorted(recent.tolist()), sorted(earlier.tolist()), first, last)
+
     @property
     def name(self) -> str:
         """It follows "the" or a number."""
         if not (self.first_day and self.last_day):
-            return "latest texts"
-        return f"texts dated {days_name(self.first_day, self.last_day)}"
+            return "new texts"
+        return f"new texts dated {days_name(self.first_day, self.last_day)}"
 
     def without(self, positions: set[int]) -> Self:
         recent = [position for position in self.recent if position not in positions]
@@ -41,23 +50,32 @@ def days_name(first: date, last: date) -> str:
     return day_name(last) if first == last else f"{day_name(first)} to {day_name(last)}"
 
 
-def choose_window(ids: np.ndarray, days: np.ndarray, first_new: int, previous: Check | None) -> Window:
-    """By the texts' dates if the new rows have them, and otherwise by their arrival. `days` are ordinals."""
-    is_new, is_dated = ids >= first_new, days != UNDATED
-    dated = np.sort(days[is_dated])
+def choose_windows(ids: np.ndarray, days: np.ndarray, is_new: np.ndarray, first_latest: int) -> list[Window]:
+    """Newest first. `days` are ordinals, and the latest upload begins at the id `first_latest`.
+
+    Each new text is in one window, unless fewer than FEWEST_EARLIER texts come before it.
+    """
+    is_new, in_last_week = is_new.copy(), _last_week(days)
+    if 2 * (is_new & in_last_week).sum() > is_new.sum():
+        is_new |= in_last_week  # an issue with a few texts a day shows only in the whole week
+    if is_new.sum() < FEWEST_TEXTS:
+        is_new[np.argsort(ids)[-FEWEST_TEXTS:]] = True
+    is_latest = ids >= first_latest
+    order = np.lexsort((ids, days, is_new & (is_latest | in_last_week), is_new))
+    seen, end, windows = int((~is_new).sum()), len(ids), []
+    # Little stands out against fewer texts than its own. A long export is cut up, from its last week backwards.
+    size = end - seen if end <= 2 * seen else int((is_new & in_last_week).sum() or (is_new & is_latest).sum() // 2)
+    oldest = max(seen, FEWEST_EARLIER)
+    while end - oldest >= FEWEST_TEXTS:
+        start = end - max(min(size, end // 2), FEWEST_TEXTS)
+        start = oldest if start - oldest < FEWEST_TEXTS else start
+        windows.append(Window.of(order[start:end], order[:start], days))
+        size, end = 2 * (end - start), start
+    return windows
+
+
+def _last_week(days: np.ndarray) -> np.ndarray:
+    dated = np.sort(days[days != UNDATED])
     in_week = np.searchsorted(dated, dated, "right") - np.searchsorted(dated, dated - WEEK.days, "right")
     ends = dated[in_week >= _FEWEST_IN_A_WEEK]
-    if not len(ends) or 2 * (is_new & is_dated).sum() <= is_new.sum():
-        return Window(np.flatnonzero(is_new).tolist(), np.flatnonzero(~is_new).tolist())
-
-    last = int(ends[-1])
-    first = last - WEEK.days + 1
-    if previous and previous.first_day and previous.last_day:
-        # A month's export at once has three more weeks that no check has seen.
-        seen = previous.last_day.toordinal()
-        first = min(first, previous.first_day.toordinal() if seen == last else seen + 1)
-    first = min(first, max(int(dated[dated <= last][-FEWEST_TEXTS:][0]), last - _WIDEST_DAYS + 1))
-    is_recent = (days >= first) & (days <= last)
-    is_earlier = np.where(is_dated, (days < first) & (days >= first - _MEMORY_DAYS), ~is_new)
-    recent, earlier = np.flatnonzero(is_recent).tolist(), np.flatnonzero(is_earlier).tolist()
-    return Window(recent, earlier, date.fromordinal(int(days[is_recent].min())), date.fromordinal(last))
+    return (days > ends[-1] - WEEK.days) & (days <= ends[-1]) if len(ends) else np.zeros(len(days), bool)
