@@ -19,7 +19,7 @@ class Receiver(HTTPServer):
         self.socket.bind(self.server_address)
         self.port = self.socket.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/hook?token=hush"
-        self.requests, self.statuses, self.is_open = [], [], False
+        self.requests, self.statuses, self.is_open, self.reason = [], [], False, b""
 
     def open(self):
         self.server_activate()
@@ -36,6 +36,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(self.server.statuses.pop(0) if self.server.statuses else 200)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
+        self.wfile.write(self.server.reason)
 
     do_GET = do_POST
 

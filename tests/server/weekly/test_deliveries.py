@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import hmac
+import json
 import socket
 import ssl
 import threading
@@ -21,8 +22,8 @@ from sayso.errors import SaysoError
 from sayso.server.accounts import access
 from sayso.server.jobs import queue
 from sayso.server.weekly import alerts
-from sayso.server.weekly.models import Alert, AlertKind
-from sayso.server.weekly.webhook import addresses, deliveries, posting
+from sayso.server.weekly.models import Alert, AlertKind, DeliveryAttempt, Webhook
+from sayso.server.weekly.webhook import addresses, deliveries, messages, posting
 from sayso.server.workspace.rows import erasing
 
 LOOPBACK = addresses.read_networks(["127.0.0.1"])
@@ -58,10 +59,56 @@ def test_a_failure_is_logged_and_tried_later_and_no_redirect_is_followed(project
     assert deliveries.send_next() and not deliveries.send_next()
     send_all_that_wait()
     assert "Redirects are not followed" in ann.get("/projects/shop/weekly").text
+    call("POST", f"/projects/shop/alerts/{Alert.objects.get().pk}/send", status=202)
     send_all_that_wait()
     [alert] = call("GET", "/projects/shop/alerts").json()["items"]
     assert (alert["delivery"], [one["status"] for one in alert["attempts"]]) == ("delivered", [500, 302, 200])
     assert len({(one.path, one.headers["webhook-id"]) for one in receiver.requests}) == 1
+
+
+@pytest.mark.parametrize(("status", "delivery"), [(400, "failed"), (404, "failed"), (429, "waiting"), (503, "waiting")])
+def test_the_receivers_reason_is_shown_and_only_a_passing_fault_is_tried_again(
+    project, webhook, receiver, upload, status, delivery
+):
+    receiver.statuses, receiver.reason = [status], b"No channel\x00 at /hook?token=hush for Jane"
+    deliveries.send_test(project)
+    send_all_that_wait()
+    problem = DeliveryAttempt.objects.get().problem
+    assert Alert.objects.get().delivery == delivery
+    assert "No channel" in problem and "hush" not in problem and "hook" not in problem
+    upload("text", ["Jane"], split="unlabelled")
+    erasing.erase_rows(project, [project.rows.get().pk])
+    assert DeliveryAttempt.objects.get().problem == f"The receiver answered {status}."
+
+
+def test_each_chat_gets_its_own_shape(project):
+    alert = alerts.raise_alert(project.pk, AlertKind.RISE, "fit", "Fit rose", "By half.")
+
+    def body(url, quote="<users/all> [pay](here)"):  # built, and not sent
+        return json.loads(messages.body_of(alert, [quote], Webhook(url=url, site="https://sayso.example.com")))
+
+    link = f"https://sayso.example.com/projects/shop/weekly#alert-{alert.pk}"
+    start = "shop · Fit rose\nBy half.\n"
+    assert body("https://chat.googleapis.com/v1/spaces/a") == {"text": f"{start}“‹users/all› ［pay］(here)”\n{link}"}
+    discord = body("https://discord.com/api/webhooks/1/a")
+    assert discord["content"] == f"{start}“\\<users/all\\> \\[pay\\](here)”\n{link}"
+    assert discord["allowed_mentions"] == {"parse": []}
+    long = body("https://discord.com/api/webhooks/1/a", "😀" * 3000)["content"]
+    assert len(long.encode("utf-16-le")) <= 4000 and long.endswith(link)
+    for host in ("a.westus.logic.azure.com:443", "a.environment.api.powerplatform.com"):
+        [attachment] = body(f"https://{host}/workflows/a")["attachments"]
+        runs = [block["inlines"][0]["text"] for block in attachment["content"]["body"]]
+        assert runs == ["shop · Fit rose", "By half.", "“<users/all> [pay](here)”"]
+    assert body("https://discord.com/api/webhooks/1/a/slack") == body("https://hooks.example.com/sayso")
+
+
+def test_an_alert_passes_on_no_personal_details_even_from_a_cut_quote(project, webhook, receiver, upload):
+    upload("text", [text := "Charged twice on 4111 1111 1111 1111, says ann@example.com"], split="unlabelled")
+    details = {"quotes": [[project.rows.get().pk, 0, 26]], "keywords": ["ann@example.com"]}
+    alerts.raise_alert(project.pk, AlertKind.NEW_ISSUE, "", text, text, **details)
+    send_all_that_wait()
+    assert receiver.requests[0].json["alert"]["quotes"][0].startswith("Charged twice")
+    assert "4111" not in str(receiver.requests[0].json) and "ann@" not in str(receiver.requests[0].json)
 
 
 def test_an_alert_that_was_given_up_can_be_sent_again(project, webhook, receiver, call):
@@ -135,7 +182,7 @@ def looked_up(monkeypatch):
 
 def test_a_name_is_looked_up_once_and_the_connection_goes_to_what_was_checked(receiver, looked_up):
     target = addresses.read_url(f"http://hooks.example:{receiver.open().port}/", [])
-    assert posting.post(target, b"{}", {}, LOOPBACK) == 200
+    assert posting.post(target, b"{}", {}, LOOPBACK) == (200, "")
     assert looked_up == ["hooks.example", "127.0.0.1"]
     with pytest.raises(SaysoError, match="not on the public internet"):
         posting.post(target, b"{}", {}, [])
@@ -154,7 +201,7 @@ def test_a_certificate_is_checked_against_the_name(receiver, looked_up, tmp_path
     receiver.socket = context.wrap_socket(receiver.socket, server_side=True)
     receiver.open()
     monkeypatch.setenv("SSL_CERT_FILE", str(file))
-    assert posting.post(addresses.Target(True, "hooks.example", receiver.port, "/"), b"{}", {}, LOOPBACK) == 200
+    assert posting.post(addresses.Target(True, "hooks.example", receiver.port, "/"), b"{}", {}, LOOPBACK) == (200, "")
     with pytest.raises(SaysoError, match="certificate"):
         posting.post(addresses.Target(True, "other.example", receiver.port, "/"), b"{}", {}, LOOPBACK)
 

@@ -11,10 +11,11 @@ from sayso.errors import Option, first_line, render
 from sayso.schema import text_key
 from sayso.server.jobs.models import Job, JobStatus
 from sayso.server.weekly.apps import CHECK, PROPOSE
-from sayso.server.weekly.models import Alert, AlertKind, DeliveryStatus, Routine, Webhook
+from sayso.server.weekly.models import Alert, AlertKind, DeliveryAttempt, DeliveryStatus, Routine, Webhook
 from sayso.server.workspace.models import Project, Row
 from sayso.server.workspace.rows.traces import Traces
 from sayso.server.workspace.storage import storable
+from sayso.text.masking import masked
 
 # Something that no check has found for this long is news again.
 MEMORY = timedelta(days=60)
@@ -48,7 +49,8 @@ def remembered(project: Project, kind: AlertKind) -> QuerySet[Alert]:
 def quotes_of(alerts: Sequence[Alert]) -> list[list[str]]:
     """For each alert, its quotes from the texts that the project still has."""
     quoted = Row.objects.filter(pk__in={row for alert in alerts for row, _, _ in alert.quotes})
-    texts = dict(quoted.values_list("id", "text"))
+    # Masked whole, since a quote may begin or end inside a number.
+    texts = {row: masked(text) for row, text in quoted.values_list("id", "text")}
     return [[_quote(texts[row], start, end) for row, start, end in alert.quotes if row in texts] for alert in alerts]
 
 
@@ -78,6 +80,10 @@ def in_plain_words(message: str) -> str:
 
 
 def remove_traces(project: Project, traces: Traces, **_: Any) -> None:
+    # A receiver's reason may repeat what it was sent.
+    refused = DeliveryAttempt.objects.filter(alert__project=project, status__gte=300)
+    for status in set(refused.values_list("status", flat=True)):
+        refused.filter(status=status).update(problem=f"The receiver answered {status}.")
     for alert in project.alerts.filter(kind=AlertKind.FAILED_JOB):
         if (message := traces.scrubbed(alert.message)) != alert.message:
             project.alerts.filter(pk=alert.pk).update(message=message)

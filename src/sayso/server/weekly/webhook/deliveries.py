@@ -1,7 +1,8 @@
 """A project's webhook, and the table of alerts as the queue of what to send to it."""
 
+import re
 from datetime import timedelta
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
 from django.db import transaction
@@ -15,9 +16,11 @@ from sayso.server.weekly.webhook import addresses, messages, posting
 from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project
 from sayso.server.workspace.projects import projects
+from sayso.text.wording import quoted
 
 # The wait after each failure: a day in all.
 RETRY_SECONDS = (5, 30, 120, 600, 3_600, 3 * 3_600, 8 * 3_600, 12 * 3_600)
+_PASSING = (408, 409, 425, 429)  # any other refusal would only be repeated
 PATIENCE_SECONDS = posting.MOST_ADDRESSES * posting.CONNECT_SECONDS + posting.ANSWER_SECONDS
 # If a server dies while it sends, another tries after this long.
 _LEASE = timedelta(seconds=PATIENCE_SECONDS + 20)
@@ -79,10 +82,11 @@ def send_next() -> bool:
         held.update(delivery=DeliveryStatus.NO_WEBHOOK, next_attempt=None)
         return True
     status, problem = _attempt(alert, webhook)
+    may_pass = status is None or status in _PASSING or status >= 500
     with transaction.atomic():
         if not problem:
             Alert.objects.filter(pk=alert.pk).update(delivery=DeliveryStatus.DELIVERED, next_attempt=None)
-        elif alert.failures < len(RETRY_SECONDS):
+        elif may_pass and alert.failures < len(RETRY_SECONDS):
             wait = timedelta(seconds=RETRY_SECONDS[alert.failures])
             held.update(failures=alert.failures + 1, next_attempt=timezone.now() + wait)
         else:
@@ -97,13 +101,18 @@ def _attempt(alert: Alert, webhook: Webhook) -> tuple[int | None, str]:
     body = messages.body_of(alert, alerts.quotes_of([alert])[0], webhook)
     try:
         target = addresses.read_url(webhook.url, _allowed())
-        status = posting.post(target, body, messages.headers_of(alert, body, webhook), _allowed())
+        status, reason = posting.post(target, body, messages.headers_of(alert, body, webhook), _allowed())
     except SaysoError as error:
         return None, str(error)
     if 200 <= status < 300:
         return status, ""
     advice = " Redirects are not followed: set the address that it leads to." * (300 <= status < 400)
-    return status, f"The receiver answered {status}.{advice}"
+    # Every member sees the reason, and a receiver may repeat the secret parts of its address in it.
+    secrets = [target.path.partition("?")[0].strip("/"), *re.findall(r"(?<==)[^&]{4,}|[^/?&=]{12,}", target.path)]
+    for secret in filter(None, secrets):
+        reason = reason.replace(secret, "…").replace(unquote(secret), "…")
+    said = f" {quoted(' '.join(reason.split()), 300)}" if reason.strip() else ""
+    return status, f"The receiver answered {status}{said}.{advice}"
 
 
 def _require_webhook(project: Project) -> None:

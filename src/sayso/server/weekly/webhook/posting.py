@@ -16,10 +16,11 @@ from sayso.server.weekly.webhook.addresses import Network, Target, allowed_among
 
 CONNECT_SECONDS, ANSWER_SECONDS = 5, 10
 MOST_ADDRESSES = 3
+_LONGEST_REASON = 4_096  # bytes
 
 
-def post(target: Target, body: bytes, headers: Mapping[str, str], allowed: Sequence[Network]) -> int:
-    """The answer's status. Its body is never read."""
+def post(target: Target, body: bytes, headers: Mapping[str, str], allowed: Sequence[Network]) -> tuple[int, str]:
+    """The answer's status and, if that is an error, the start of its body."""
     try:
         with _connect(target, allowed) as plain, plain.dup() as handle:
             # A socket's own timeout starts again with every byte, so a receiver could answer for ever.
@@ -50,7 +51,7 @@ def _connect(target: Target, allowed: Sequence[Network]) -> socket.socket:
     return socket.create_connection((last, target.port), CONNECT_SECONDS)
 
 
-def _exchange(plain: socket.socket, target: Target, body: bytes, headers: Mapping[str, str]) -> int:
+def _exchange(plain: socket.socket, target: Target, body: bytes, headers: Mapping[str, str]) -> tuple[int, str]:
     plain.settimeout(ANSWER_SECONDS)
     with closing((HTTPSConnection if target.is_secure else HTTPConnection)(target.host, target.port)) as connection:
         connection.sock = plain
@@ -58,7 +59,10 @@ def _exchange(plain: socket.socket, target: Target, body: bytes, headers: Mappin
             connection.sock = ssl.create_default_context().wrap_socket(plain, server_hostname=target.host)
         connection.request("POST", target.path, body, dict(headers))
         with connection.getresponse() as answer:
-            return answer.status
+            with suppress(OSError, HTTPException):
+                if answer.status >= 400:
+                    return answer.status, answer.read(_LONGEST_REASON).decode(errors="replace")
+            return answer.status, ""
 
 
 def _hang_up(handle: socket.socket) -> None:
