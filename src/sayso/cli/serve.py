@@ -29,7 +29,10 @@ def serve(
     ] = None,
     public_url: Annotated[str | None, _operating(envvar="SAYSO_PUBLIC_URL", help="Its address behind a proxy.")] = None,
     trusted_proxy: Annotated[
-        str | None, _operating(help="That proxy's IP address, if it is on another machine, or * for any.")
+        str | None,
+        _operating(
+            envvar="SAYSO_TRUSTED_PROXY", help="That proxy's IP address, if it is on another machine, or * for any."
+        ),
     ] = None,
     max_waiting: Annotated[
         int, _operating(min=1, help="Answer 503 while this many requests wait.")
@@ -45,6 +48,12 @@ def serve(
     ray: Annotated[str | None, _operating(metavar="ADDRESS|local", help="Train and label files on Ray.")] = None,
     s3_folder: Annotated[Path | None, _comprehend(file_okay=False, help="Find s3://bucket/key in this folder.")] = None,
     s3_bucket: Annotated[list[str] | None, _comprehend(help="A bucket that jobs may use; repeat it for each.")] = None,
+    disk_encrypted: Annotated[
+        bool,
+        _comprehend(
+            "--disk-encrypted", envvar="SAYSO_DISK_ENCRYPTED", help="The disk is encrypted, so accept KMS keys for it."
+        ),
+    ] = False,
     aws_account_id: Annotated[str | None, _comprehend(help="The account in ARNs: 123456789012.")] = None,
     aws_region: Annotated[str | None, _comprehend(help="The region in ARNs: us-east-1.")] = None,
     model: Annotated[
@@ -90,6 +99,7 @@ def serve(
         webhook_allow=" ".join(map(str, networks)),
         s3_folder=str(s3_folder.resolve()) if s3_folder else None,
         s3_buckets=" ".join(s3_bucket or ()),
+        disk_encrypted="true" if disk_encrypted else "false",
         aws_account_id=aws_account_id,
         aws_region=aws_region,
     )

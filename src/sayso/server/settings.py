@@ -15,6 +15,7 @@ PUBLIC_URL = os.environ.get("SAYSO_PUBLIC_URL", "").rstrip("/")
 DEFAULT_PRESET = os.environ.get("SAYSO_DEFAULT_PRESET")
 S3_FOLDER = Path(os.environ["SAYSO_S3_FOLDER"]) if os.environ.get("SAYSO_S3_FOLDER") else None
 S3_BUCKETS = os.environ.get("SAYSO_S3_BUCKETS", "").replace(",", " ").split()
+DISK_ENCRYPTED = os.environ.get("SAYSO_DISK_ENCRYPTED") == "true"
 AWS_ACCOUNT_ID = os.environ.get("SAYSO_AWS_ACCOUNT_ID", "123456789012")
 AWS_REGION = os.environ.get("SAYSO_AWS_REGION", "us-east-1")
 RAY_ADDRESS = os.environ.get("SAYSO_RAY")

@@ -17,7 +17,8 @@ def names(reply):
     return [each["DocumentClassifierArn"].removeprefix(ARN) for each in reply["DocumentClassifierPropertiesList"]]
 
 
-def test_settings_that_enforce_nothing_are_echoed(service):
+def test_settings_that_enforce_nothing_are_echoed(service, settings):
+    settings.DISK_ENCRYPTED = True
     vpc = {"SecurityGroupIds": ["sg-1"], "Subnets": ["subnet-1"]}
     members = {"LanguageCode": "zh-TW", "VpcConfig": vpc, "VolumeKmsKeyId": "a", "ModelKmsKeyId": "b"}
     found = service.describe(service.create(**members))

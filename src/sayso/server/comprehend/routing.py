@@ -18,6 +18,7 @@ from sayso.server.comprehend.operations import (
     policies,
     tags,
 )
+from sayso.server.comprehend.operations.encryption import refuse_unusable_keys
 from sayso.server.comprehend.wire.errors import ServiceError, in_use, invalid, not_offered
 from sayso.server.comprehend.wire.validation import parse_request, service_model
 from sayso.server.errors import Conflict, NotFound
@@ -36,7 +37,8 @@ def perform(operation: str, sent: Any) -> dict[str, Any]:
     if operation not in OPERATIONS:
         raise not_offered(operation)
     try:
-        return _without_unset(OPERATIONS[operation](parse_request(operation, sent)) or {})
+        refuse_unusable_keys(request := parse_request(operation, sent))
+        return _without_unset(OPERATIONS[operation](request) or {})
     except NotFound as error:
         raise ServiceError("ResourceNotFoundException", str(error)) from error
     except Conflict as error:

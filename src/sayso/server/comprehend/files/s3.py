@@ -24,8 +24,9 @@ class S3Storage(Storage):
     _errors = (OSError, Boto3Error, exceptions.BotoCoreError, exceptions.ClientError)
     _connection_errors = (RetriesExceededError, exceptions.ConnectionError, exceptions.HTTPClientError)
 
-    def __init__(self, allowed: Collection[str]) -> None:
+    def __init__(self, allowed: Collection[str], kms_key: str | None = None) -> None:
         self._allowed = allowed
+        self._encryption = {"ServerSideEncryption": "aws:kms", "SSEKMSKeyId": kms_key} if kms_key else {}
         # Some compatible servers refuse the checksums that boto3 adds to every upload by default.
         checksums = os.environ.get("AWS_REQUEST_CHECKSUM_CALCULATION", "when_required")
         try:
@@ -55,11 +56,11 @@ class S3Storage(Storage):
     def _upload(self, source: Path, target: Location) -> None:
         # upload_file would put the path of `source` in its error, which the client gets to see.
         with source.open("rb") as file:
-            self._client.upload_fileobj(file, target.bucket, target.key, Config=_TRANSFER)
+            self._client.upload_fileobj(file, target.bucket, target.key, dict(self._encryption), Config=_TRANSFER)
 
     def _try_writing(self, target: Location) -> None:
         # Starting an upload takes the same permission as a write. It creates no object, and sets off no event.
         place = {"Bucket": target.bucket, "Key": target.key}
-        started = self._client.create_multipart_upload(**place)
+        started = self._client.create_multipart_upload(**place, **self._encryption)
         with suppress(exceptions.ClientError):
             self._client.abort_multipart_upload(**place, UploadId=started["UploadId"])

@@ -19,7 +19,8 @@ MAX_INPUT_BYTES = 5 * 2**30
 def classify(job: Job) -> None:
     if job.version is None:
         raise SaysoError("classifier-deleted", "The classifier's project was deleted before the job could start.")
-    request, storage = ClassificationJob.objects.get(job=job).echoed, open_storage()
+    request = ClassificationJob.objects.get(job=job).echoed
+    storage = open_storage(request["OutputDataConfig"].get("KmsKeyId"))
     config, output = request["InputDataConfig"], Location.parse(request["OutputDataConfig"]["S3Uri"])
     storage.check_output(output)
     with scratch_folder() as folder:

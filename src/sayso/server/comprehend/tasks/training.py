@@ -23,7 +23,8 @@ MAX_EXAMPLES = 1_000_000
 
 
 def train(job: Job) -> None:
-    classifier, storage, task = Classifier.objects.get(version=job.version), open_storage(), Task(job.version.task)
+    classifier, task = Classifier.objects.get(version=job.version), Task(job.version.task)
+    storage = open_storage(classifier.echoed["OutputDataConfig"].get("KmsKeyId"))
     output = classifier.echoed["OutputDataConfig"].get("S3Uri")
     if output:
         storage.check_output(Location.parse(output))

@@ -12,8 +12,9 @@ from sayso.server.comprehend.files.s3 import S3Storage
 from sayso.server.comprehend.files.storage import FolderStorage, Location, Storage
 
 
-def open_storage() -> Storage:
-    return FolderStorage(settings.S3_FOLDER) if settings.S3_FOLDER else S3Storage(settings.S3_BUCKETS)
+def open_storage(kms_key: str | None = None) -> Storage:
+    """S3 encrypts what is written under `kms_key`."""
+    return FolderStorage(settings.S3_FOLDER) if settings.S3_FOLDER else S3Storage(settings.S3_BUCKETS, kms_key)
 
 
 @contextmanager
