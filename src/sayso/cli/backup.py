@@ -23,4 +23,5 @@ def backup(
     if file.exists() and not force:
         raise SaysoError("file-exists", "{file} already exists. Choose another name, or give {@force}.", file=file)
     models = back_up(home.expanduser(), file, os.environ.get("SAYSO_DATABASE_URL"))
-    notice(f"Wrote {file}. Models in it: {models}. It holds every text and the workspace's secret, so keep it safe.")
+    notice(f"Wrote {file}. Models in it: {models}. It holds every text, so keep it safe.")
+    notice("It leaves out secret.key. If you use Comprehend keys or check webhooks' signatures, keep a copy apart.")

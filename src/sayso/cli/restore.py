@@ -20,3 +20,4 @@ def restore(
 
     backups.restore(file, home.expanduser(), os.environ.get("SAYSO_DATABASE_URL"))
     notice(f"Restored. Start it with: sayso serve --home {home}")
+    notice("To keep Comprehend keys and webhooks' signing secrets, first copy the old secret.key into that folder.")

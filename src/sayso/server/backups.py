@@ -1,6 +1,7 @@
-"""A workspace as one ZIP file: its database at one moment, the models that it names, and its secret.
+"""A workspace as one ZIP file: its database at one moment, and the models that it names.
 
-Django is left out, so that a backup never migrates what it copies.
+Its secret and its sessions are left out, since either gives a way in to the running server.
+Django is not started, so that a backup never migrates what it copies.
 """
 
 import json
@@ -25,6 +26,7 @@ from sayso.tables.export import whole_file
 
 POSTGRES_FILE = "postgresql.dump"
 _MODEL_FOLDERS = "SELECT folder FROM workspace_version WHERE folder <> ''"
+_SESSIONS = "django_session"
 _MODEL_FILE = re.compile(r"models/[0-9a-f]{32}/\w[\w.-]*")
 _TRIES = 3
 
@@ -73,8 +75,6 @@ def restore(archive: Path, home: Path, database_url: str | None) -> None:
 def _pack(path: Path, home: Path, dump: Path, folders: list[str]) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         archive.write(dump, dump.name)
-        if (home / SECRET_FILE).exists():
-            archive.write(home / SECRET_FILE, SECRET_FILE)
         for folder in folders:
             model = home / "models" / folder
             # Go by the manifest's list, so that a folder that is being deleted fails and is not packed in part.
@@ -92,6 +92,7 @@ def _unpack(path: Path, folder: Path, dump: str) -> None:
                 template = "{path} is a backup {advice} SAYSO_DATABASE_URL to restore it."
                 raise SaysoError("other-database", template, path=path, advice=advice[other])
             raise zipfile.BadZipFile
+        # Older backups hold the secret.
         archive.extractall(folder, [*{dump, SECRET_FILE}.intersection(names), *filter(_MODEL_FILE.fullmatch, names)])
     (folder / "models").mkdir(exist_ok=True)
     for secret in folder.glob(SECRET_FILE):
@@ -102,6 +103,7 @@ def _dump_sqlite(database: Path, dump: Path) -> list[str]:
     try:
         with closing(sqlite3.connect(database, timeout=120)) as live, closing(sqlite3.connect(dump)) as copy:
             live.backup(copy)
+            copy.executescript(f"PRAGMA secure_delete=ON; DELETE FROM {_SESSIONS}")
             return [folder for (folder,) in copy.execute(_MODEL_FOLDERS)]
     except sqlite3.Error as error:
         raise SaysoError("database-failed", "Cannot copy {path}: {reason}.", path=database, reason=error) from error
@@ -111,7 +113,8 @@ def _dump_postgres(url: str, dump: Path) -> list[str]:
     with _postgres(url) as connection:
         connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         [(snapshot,)] = connection.execute("SELECT pg_export_snapshot()")
-        _run_tool(url, "pg_dump", "--format=custom", f"--snapshot={snapshot}", f"--file={dump}")
+        flags = ["--format=custom", f"--snapshot={snapshot}", f"--exclude-table-data={_SESSIONS}", f"--file={dump}"]
+        _run_tool(url, "pg_dump", *flags)
         return [folder for (folder,) in connection.execute(_MODEL_FOLDERS)]
 
 

@@ -1,5 +1,8 @@
 import os
+import subprocess
 import zipfile
+
+import requests
 
 TEXTS = {"texts": ["Far too tight."], "scores": True}
 
@@ -33,8 +36,24 @@ def test_a_backup_in_the_middle_of_an_upload_restores_whole(
     assert restored.api("GET", f"{tickets}/rows").json() == rows
     answers = [server.api("POST", f"{two_models}/predict", json=TEXTS).json() for server in (restored, victim)]
     assert answers[0] == answers[1]
-    assert (home / "secret.key").read_bytes() == (victim.home / "secret.key").read_bytes()
+    assert (home / "secret.key").read_bytes() != (victim.home / "secret.key").read_bytes()
     restored.stop()
+
+
+def test_a_backup_gives_no_way_in(postgres, start_server, tmp_path):
+    server = start_server(env={"SAYSO_ADMIN_PASSWORD": "a long enough password"})
+    with requests.Session() as browser:
+        token = browser.get(f"{server.url}/sign-in").cookies["csrftoken"]
+        form = {"username": "admin", "password": "a long enough password", "csrfmiddlewaretoken": token}
+        browser.post(f"{server.url}/sign-in", form)
+    server.run("backup", tmp_path / "backup.zip")
+    server.stop()
+    with zipfile.ZipFile(tmp_path / "backup.zip") as archive:
+        [dump] = map(archive.read, archive.namelist())
+    if postgres:
+        dump = subprocess.check_output(["pg_restore", "--file=-"], input=dump)
+    assert b"admin" in dump
+    assert browser.cookies["sessionid"].encode() not in dump
 
 
 def test_a_folder_that_is_no_workspace_is_not_backed_up(cli, tmp_path):
