@@ -5,6 +5,7 @@ It has no public option for these, so this subclasses its internals, and pyproje
 
 import copy
 import json
+import select
 import signal
 import socket
 import threading
@@ -28,6 +29,7 @@ from sayso.server.errors import FULL_DISK, is_full_disk
 
 THREADS = 8
 DRAIN_SECONDS = 30
+_MOST_IN_SELECT = 500  # Windows has no poll(), and its select() fails with more than 512 sockets
 _FORM_BYTES = 2**20  # what a form may hold beside its file
 
 
@@ -153,7 +155,7 @@ def serve_until(
         sockets=[listener],
         _dispatcher=_BoundedDispatcher(max_waiting, stopping),
         ident="sayso",
-        connection_limit=1000,
+        connection_limit=1000 if hasattr(select, "poll") else _MOST_IN_SELECT,
         max_request_body_size=max_body_bytes + _FORM_BYTES,
         **adjustments,
     )

@@ -1,8 +1,9 @@
-"""The process that does one job: `python -m sayso.server.jobs.child ID HOLDER`."""
+"""The process that does one job."""
 
 import logging
+import multiprocessing
 import os
-import sys
+import signal
 import threading
 from functools import partial
 from typing import TYPE_CHECKING
@@ -56,14 +57,17 @@ def _record_failure(job: "Job", error: Exception) -> None:
 
 
 def _die_with_parent() -> None:
-    # The runner holds the other end of this pipe, which closes however the runner ends.
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+    # Not by reading standard input: on Windows, a pending read there makes the import of NumPy hang.
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
-def main(job_id: str, holder: str) -> None:
+def main(job_id: int, holder: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the runner hands the job back
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    if hasattr(os, "nice"):
+    if os.name == "posix":
+        os.setsid()
         os.nice(5)  # pages and predictions come first
     logs.start_logging()
     home.start_django()
@@ -72,7 +76,3 @@ def main(job_id: str, holder: str) -> None:
 
     if job := queue.with_retries(Job.objects.filter(pk=job_id, holder=holder).first):
         run(job)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

@@ -1,14 +1,15 @@
 """The thread of a server that claims jobs, spawns a child for each, and keeps their leases."""
 
 import logging
+import multiprocessing
+import os
 import socket
-import subprocess
-import sys
 import threading
 import time
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from multiprocessing.process import BaseProcess
 
 from django.conf import settings
 from django.db import close_old_connections
@@ -17,6 +18,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from sayso.server.errors import FULL_DISK
 from sayso.server.jobs import queue
+from sayso.server.jobs.child import main
 from sayso.server.jobs.kinds import KINDS
 from sayso.server.jobs.models import Job, JobStatus
 
@@ -30,7 +32,7 @@ CHORE_SECONDS = 3600
 @dataclass
 class _Child:
     job: Job
-    process: subprocess.Popen[bytes]
+    process: BaseProcess
     renewed: float = field(default_factory=time.monotonic)
 
 
@@ -90,7 +92,7 @@ class Runner(threading.Thread):
             self._chore()
 
     def _watch(self, child: _Child) -> None:
-        status = child.process.poll()
+        status = child.process.exitcode
         if not queue.held(child.job).exists():
             self._forget(child)
         elif status is not None:
@@ -102,8 +104,8 @@ class Runner(threading.Thread):
             child.renewed = time.monotonic()
 
     def _forget(self, child: _Child) -> None:
-        with child.process:
-            child.process.kill()
+        child.process.kill()
+        child.process.join()
         self._children.remove(child)
         log.info("job ended", extra={"fields": {"job": child.job.pk, "kind": child.job.kind}})
 
@@ -115,9 +117,10 @@ class Runner(threading.Thread):
     def _start(self, job: Job) -> None:
         if not self._has_room(job) or not queue.claim(job, f"{self._machine}/{self._id}/{uuid.uuid4().hex}"):
             return
-        # -P: a file in the folder that the server was started in must not pass for a module.
-        command = [sys.executable, "-P", "-m", "sayso.server.jobs.child", str(job.pk), job.holder]
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True)
+        # A file in the folder that the server was started in must not pass for a module.
+        os.environ["PYTHONSAFEPATH"] = "1"
+        process = multiprocessing.get_context("spawn").Process(target=main, args=(job.pk, job.holder))
+        process.start()
         self._children.append(_Child(job, process))
         log.info("job started", extra={"fields": {"job": job.pk, "kind": job.kind, "pid": process.pid}})
 
