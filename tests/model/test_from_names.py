@@ -146,7 +146,7 @@ def test_fast_says_that_it_cannot_start_from_names(reviews):
 def test_a_missing_pretrained_model_says_what_to_do(tmp_path, monkeypatch):
     model = HubModel("someone/encoder", "0" * 40)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    with pytest.raises(sayso.SaysoError, match=r"Connect to the internet once.*SAYSO_PRETRAINED"):
+    with pytest.raises(sayso.SaysoError, match=r"Offline mode is on.*SAYSO_PRETRAINED"):
         model.folder()
     monkeypatch.setenv("SAYSO_PRETRAINED", str(tmp_path))
     (tmp_path / model.name).mkdir(parents=True)
