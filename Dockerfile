@@ -8,10 +8,14 @@ RUN apt-get update \
 
 # "postgres" alone leaves out PyTorch, for an image that fine-tunes no encoder.
 ARG EXTRAS=finetune,postgres
+# PyTorch's usual build brings several GB of CUDA. For a GPU, name a CUDA version, such as cu130.
+ARG TORCH=cpu
 WORKDIR /opt/sayso
 COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY src src
-RUN pip install --no-cache-dir --constraint constraints.txt ".[$EXTRAS]" \
+RUN pip install --no-cache-dir uv \
+    && uv pip install --system --no-cache --compile-bytecode --torch-backend "$TORCH" \
+        --constraint constraints.txt ".[$EXTRAS]" \
     && useradd --create-home sayso \
     && install -d -o sayso /data
 

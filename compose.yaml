@@ -3,7 +3,16 @@ services:
   sayso:
     build: .
     environment:
-      SAYSO_DATABASE_URL: postgresql://sayso:${POSTGRES_PASSWORD:?choose a password}@database/sayso
+      SAYSO_DATABASE_URL: postgresql://sayso@database/sayso
+      PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password} # in the URL, a % in it would be read as an escape
+      # These are passed on if they are set.
+      SAYSO_PUBLIC_URL:
+      SAYSO_TRUSTED_PROXY:
+      SAYSO_ADMIN_USER:
+      SAYSO_ADMIN_PASSWORD:
+      SAYSO_SECRET_KEY:
+      SAYSO_DEFAULT_PRESET:
+      SAYSO_WEBHOOK_ALLOW:
     ports: ["127.0.0.1:8000:8000"]
     volumes: ["data:/data"]
     depends_on:
