@@ -124,7 +124,7 @@ def test_without_the_extra_pictures_and_scans_name_it(monkeypatch):
     for name in ("rapidocr", "PIL", "PIL.Image"):
         monkeypatch.setitem(sys.modules, name, None)
     assert refusal(photograph) == refusal(scan, always_ocr=True) == "needs-ocr"
-    with pytest.raises(SaysoError, match=r"Page 2 of file .* pip install '\.\[ocr\]'"):
+    with pytest.raises(SaysoError, match=r"Page 2 of file .* `ocr` extra .*rapidocr"):
         read_document(scan, "file")
 
 

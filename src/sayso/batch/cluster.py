@@ -11,6 +11,7 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from sayso.errors import SaysoError
+from sayso.extras import install_command
 
 LOCAL = "local"
 NO_TELEMETRY = {"RAY_USAGE_STATS_ENABLED": "0", "ORT_DISABLE_TELEMETRY": "1"}
@@ -63,7 +64,9 @@ def _init(address: str) -> None:
 def check_address(address: str) -> None:
     """Fail at once where Ray would retry for minutes."""
     if not find_spec("ray"):
-        raise SaysoError("missing-extra", "{@ray} needs Ray. Run pip install '.[ray]' in sayso's folder.")
+        raise SaysoError(
+            "missing-extra", "{@ray} needs the `ray` extra. Run: {command}", command=install_command("ray")
+        )
     if address in (LOCAL, "auto"):
         return
     if "://" in address:

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from sayso.errors import SaysoError
+from sayso.extras import install_command
 
 SQLITE_FILE = "sayso.sqlite3"
 
@@ -48,8 +49,8 @@ def postgres_options(url: str) -> dict[str, Any]:
     try:
         import psycopg
     except ImportError as error:
-        template = "SAYSO_DATABASE_URL needs a driver. In sayso's folder: pip install '.[postgres]'"
-        raise SaysoError("missing-extra", template) from error
+        template = "SAYSO_DATABASE_URL needs the `postgres` extra. Run: {command}"
+        raise SaysoError("missing-extra", template, command=install_command("postgres")) from error
     account = {}
     if parts := _WITH_PASSWORD.fullmatch(url):
         url = parts["scheme"] + parts["place"]

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from sayso.errors import SaysoError
+from sayso.extras import install_command
 
 LONGEST_SIDE = 2000  # pixels; RapidOCR scales a larger picture down to this
 _SHORTEST_SIDE = 500  # it scales a smaller one up, so a thin strip is padded first
@@ -17,8 +18,8 @@ _lock = threading.Lock()  # RapidOCR keeps each call's settings on the engine
 
 def require(name: str) -> None:
     if not find_spec("rapidocr"):
-        template = "{name} is a picture or a scan, which takes OCR to read. In sayso's folder: pip install '.[ocr]'"
-        raise SaysoError("needs-ocr", template, name=name)
+        template = "{name} is a picture or a scan, which takes the `ocr` extra to read. Run: {command}"
+        raise SaysoError("needs-ocr", template, name=name, command=install_command("ocr"))
 
 
 def recognise(picture: Any) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from sayso.errors import SaysoError
+from sayso.extras import install_command
 from sayso.schema import Preset, Schema, Task
 from sayso.text.scripts import is_english
 
@@ -57,8 +58,8 @@ def require_finetune() -> None:
     if not can_finetune():
         raise SaysoError(
             "extra-missing",
-            "Encoders, which every preset but fast fine-tunes, need the `finetune` extra: "
-            "run pip install '.[finetune]' in sayso's folder.",
+            "Encoders, which every preset but fast fine-tunes, need the `finetune` extra. Run: {command}",
+            command=install_command("finetune"),
         )
 
 

@@ -17,6 +17,8 @@ _SERVICE = "Comprehend_20171127"
 _NAMESPACE = "com.amazonaws.comprehend"
 _CBOR_PATH = re.compile(rf"/service/(?:{re.escape(_NAMESPACE)}\.)?{_SERVICE}/operation/(\w+)", re.ASCII)
 _EPOCH_TAG, _FLOAT_32 = 1, 0xFA
+# Intel Macs have only an older cbor2, which lacks this option.
+_STRICT: dict[str, Any] = {"strict_hashable_types": True} if hasattr(cbor2.CBORDecoder, "strict_hashable_types") else {}
 
 
 class JsonProtocol:
@@ -54,7 +56,7 @@ class CborProtocol:
 
     def decode(self, body: bytes) -> Any:
         try:
-            return cbor2.loads(body, strict_hashable_types=True) if body else {}
+            return cbor2.loads(body, **_STRICT) if body else {}
         except cbor2.CBORDecodeError:
             raise unreadable("The body is not CBOR.") from None
 
