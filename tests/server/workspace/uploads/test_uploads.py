@@ -233,3 +233,22 @@ def test_a_later_export_with_one_changed_column_adds_nothing(upload, entries, ch
 def test_a_changed_column_makes_another_review_only_of_words_that_others_may_write(upload, column, cells, texts, added):
     uploaded = [upload(f"{column},text", *((cell, text) for text in texts), split="unlabelled") for cell in cells]
     assert uploaded[1].added == added
+
+
+@pytest.mark.parametrize("run", ["at the end", "one month", "one product"])
+def test_a_run_of_blank_rows_is_stored_as_unlabelled_and_a_stray_one_as_mentioning_nothing(project, entries, run):
+    blank, rows = set(range(60, 80) if run == "at the end" else range(3, 80, 4)), []
+    for n in range(80):
+        month = 12 if run == "one month" and n in blank else 11
+        product = "Hat" if run == "one product" and n in blank else "Coat"
+        labels = ("", "") if n in blank or n == 10 else ("negative", "") if n % 3 else ("", "positive")
+        rows.append((f"2026-{month}-{n % 9 + 1:02}", product, f"This is what buyer number {n} thinks of it", *labels))
+    uploads.add_file(project, as_csv("date,product,text,fit,price", *rows))
+    assert {at for at, entry in enumerate(entries()) if entry.split == "unlabelled"} == blank
+    assert (entries()[10].labels, entries()[10].unknown) == (set(), set())
+
+
+@pytest.mark.parametrize("moment", ["2026-12-05 09:{}", "5 Dec 2026 09.{}", "20261205T09{}00"])
+def test_the_same_words_at_another_minute_are_another_review(upload, moment):
+    added = [upload("date,text", (moment.format(at), "Great!"), split="unlabelled").added for at in (41, 52, 41)]
+    assert added == [1, 1, 0]

@@ -120,4 +120,5 @@ def merged_value(merge: Merge, source: str | None, target: str | None) -> str | 
         return merge.target
     if source and target and source != target:
         return {"target": target, "source": source, "neither": None}[merge.keep]
-    return target or source or (UNSET if [source, target].count(UNSET) + merge.one_sided > 1 else None)
+    is_known = (source, target) != (None, None) if merge.one_sided else None not in (source, target)
+    return target or source or (UNSET if is_known else None)

@@ -32,7 +32,7 @@ _PARTICULAR_LENGTH = 40
 _UNIQUE_LENGTH = 100  # with fewer, the same words on another day are another review
 _LATER_EXPORT_SHARE = 0.25  # of a file's distinctive texts. Far fewer than this are here by chance
 _MOST_CHANGED_COLUMNS = 5
-_MINUTE = re.compile(r"\d:(\d\d)")
+_MINUTE = re.compile(r"(?:\d:|\d[\s,Tt-]+(?:kl[o.]? )?\d\d?\.|\d{8}[Tt _]\d\d)(\d\d)")  # 9:41, 9.41 or T0941
 
 
 @dataclass(frozen=True, slots=True)

@@ -173,8 +173,8 @@ def _checked_name(project: Project, kind: TermKind, name: str) -> str:
     if not name:
         raise SaysoError("empty-name", "The name is empty. Type one.")
     if project.task == Task.REVIEW and name.upper() in (NONE, UNANSWERED):
-        message = "In a file, NONE stands for “not mentioned” and ? for “not confirmed”. Choose another name."
-        raise SaysoError("reserved-name", message)
+        message = "In a file, “{name}” marks a cell that has no label. Choose another name."
+        raise SaysoError("reserved-name", message, name=name)
     if project.task == Task.MULTI_LABEL and "|" in name:
         message = "In a spreadsheet, | parts one label from the next. Choose a name without it."
         raise SaysoError("reserved-name", message)

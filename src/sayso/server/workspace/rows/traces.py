@@ -34,6 +34,7 @@ class Traces:
         texts, self._project = set(texts), project
         self._is_trace = cache(self._is_only_theirs)
         self._keys = set(map(_key, texts))
+        self._joined = "\n".join(self._keys)
         self._lines = {line for text in texts for line in _long_lines(text)}
         spellings = (one for text in texts for one in (text, json.dumps(text[:200], ensure_ascii=False)[1:-1]))
         self._starts = {text_key(spelling)[:_START] for spelling in spellings}
@@ -109,11 +110,12 @@ class Traces:
     def _is_only_theirs(self, phrase: str) -> bool:
         """A keyword may leave out the small words and the punctuation between its own."""
         whole = _key(phrase).strip("… ")
-        for parts in ([whole], whole.split()) if whole else ():
-            if any(all(part in key for part in parts) for key in self._keys):
-                having = (Q(folded__contains=part) for part in parts)
-                return not (self._project and self._project.rows.filter(*having).exists())
-        return False
+        parts = [whole] if whole in self._joined else whole.split()
+        if not (whole and all(part in self._joined for part in parts)):
+            return False
+        if self._project and self._project.rows.filter(*(Q(folded__contains=part) for part in parts)).exists():
+            return False
+        return any(all(part in key for part in parts) for key in self._keys)
 
     def _in_cell(self, cell: str) -> bool:
         return _key(cell) in self._keys or not self._lines.isdisjoint(_long_lines(cell))
