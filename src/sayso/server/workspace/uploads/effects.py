@@ -75,7 +75,7 @@ class Effects:
             template = "The file has a language model's answer for {labels} that a person gave. The person's stays."
             yield Finding("model-labels-ignored", "notice", Message(template, labels=counted(count, "label")))
         if self.deleted:
-            template = "Left out {rows} whose text was deleted for good. To have them back, use {@add_deleted_texts}."
+            template = "Left out {rows} whose text was deleted for good. To add such rows, use {@add_deleted_texts}."
             yield Finding("deleted-texts", "notice", Message(template, rows=counted(self.deleted, "row")))
         if self.reworded:
             template = "The file rewords {texts} with the same id. Labels that it does not change stay."
