@@ -27,6 +27,7 @@ from sayso.schema import Example, Finding, Prediction, Progress
 from sayso.text.phrases import Phrases
 from sayso.text.scripts import script_of
 from sayso.text.wording import counted
+from sayso.training.counter_examples import with_counter_examples
 from sayso.training.fitting import Fitted, fit
 from sayso.training.options import TrainOptions
 from sayso.training.partition import Partition, partition
@@ -57,10 +58,10 @@ def fit_model(
     for line in _brief(findings):
         notify(line)
 
-    phrases = Phrases.of([example.text for example in rows.learning])
-    targets = targets_of(rows.schema, rows.learning)
-    recipe = choose_recipe(rows, phrases, targets, options, notify)
-    fitted = fit(rows, phrases, targets, recipe, options.seed, progress)
+    taught, likely = with_counter_examples(rows, options.seed)
+    phrases = Phrases.of([example.text for example in taught.learning])
+    recipe = choose_recipe(taught, phrases, likely, options, notify)
+    fitted = fit(taught, phrases, targets_of(rows.schema, taught.learning), recipe, options.seed, progress)
     for trainer in dict.fromkeys([*recipe.trainers, *fitted.trainers]):
         _explain_weakness(trainer, kept=trainer in fitted.trainers, notify=notify)
 
