@@ -54,8 +54,22 @@ class Message(str):
         return cls(separator.join(f"{{{name}}}" for name in numbered), **numbered)
 
 
+@dataclass(frozen=True)
+class Rewording:
+    """The Naming of an interface that also has advice of its own, such as a button in place of a command."""
+
+    naming: Naming
+    reword: Callable[[Message], Message]
+
+    def __call__(self, option: Option) -> str:
+        return self.naming(option)
+
+
 def render(message: str, naming: Naming) -> str:
-    return _filled(message.template, message.parameters, naming) if isinstance(message, Message) else message
+    if not isinstance(message, Message):
+        return message
+    worded = naming.reword(message) if isinstance(naming, Rewording) else message
+    return _filled(worded.template, worded.parameters, naming)
 
 
 def first_line(message: str) -> str:

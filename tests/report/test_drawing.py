@@ -56,7 +56,7 @@ def test_a_large_map_shows_the_labels_most_mixed_up_and_loses_no_text_of_theirs(
 
 def test_a_map_shows_the_whole_scale():
     cells = words(confusion_map(Confusion(["NONE"], [[4]]), order=["bad"]))
-    assert cells == ["Predicted", "bad", "NONE", "True", "bad", "·", "·", "NONE", "·", "4"]
+    assert " ".join(cells) == "Predicted bad Not mentioned True bad · · Not mentioned · 4"
 
 
 @given(st.lists(st.tuples(st.integers(0, 10**6), st.floats(-1, 1)), min_size=1, max_size=8))

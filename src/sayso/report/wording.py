@@ -10,8 +10,8 @@ from sayso.schema import Task
 
 TASK_NAMES = {
     Task.REVIEW: "Review analysis",
-    Task.MULTI_CLASS: "Multi-class classifier",
-    Task.MULTI_LABEL: "Multi-label classifier",
+    Task.MULTI_CLASS: "Classifier, one label",
+    Task.MULTI_LABEL: "Classifier, several labels",
 }
 
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
@@ -83,8 +83,8 @@ def _review_lines(metrics: Evaluation, mentions: MentionScores) -> list[tuple[st
         ("Mention precision", mentions.precision, "Of the mentions predicted, those right in category and label."),
         ("Mention recall", mentions.recall, "Of the true mentions, those found with the right label."),
         ("Weighted F1", weighted.f1, flattery),
-        ("Weighted precision", weighted.precision, "Each label's precision by its share of rows, NONE included."),
-        ("Weighted recall", weighted.recall, "Each label's recall by its share of rows, NONE included."),
+        ("Weighted precision", weighted.precision, "Each label's precision by its rows, “not mentioned” too."),
+        ("Weighted recall", weighted.recall, "Each label's recall by its rows, “not mentioned” too."),
         ("Accuracy", metrics.accuracy, "The share of cells that are right, empty cells included."),
     ]
     lines = [(name, percent(value), meaning) for name, value, meaning in shares]

@@ -82,6 +82,16 @@ def test_marking_one_label_absent_confirms_no_other_guess(project, upload, entri
     assert "Undid" in ann.post(f"{SHOP}/undo", follow=True).text and entries()[-1].unknown == {"bug", "idea"}
 
 
+def test_undoing_an_answer_removes_the_class_that_it_made(project, upload, entries, ann):
+    upload("text,label", ("Money back", "refund"), ("Cannot sign in", "login"))
+    inferences.add_texts(project, ["Where is the parcel?"])
+    address, form = form_of(ann.get(f"{SHOP}/label-next?row={entries()[-1].id}"), "question")
+    ann.post(address, form | {"typed": "parcel", "is_new": "1"})
+    assert "parcel" in Project.objects.get().labels
+    ann.post(f"{SHOP}/undo")
+    assert sorted(Project.objects.get().labels) == ["login", "refund"]
+
+
 def test_confirming_several_says_how_many_changed(seeded, waiting, ann):
     labelled = list(seeded.rows.exclude(pk=waiting).values_list("id", flat=True)[:3])
     page = ann.post(f"{SAMPLE}/rows", {"change": "confirm", "row": labelled}, follow=True).text

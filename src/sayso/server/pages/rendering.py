@@ -21,7 +21,7 @@ from sayso.schema import NONE
 from sayso.server import limits
 from sayso.server.accounts.access import allows
 from sayso.server.pages.table import strongest_evidence
-from sayso.server.pages.wording import explained
+from sayso.server.pages.wording import explained, with_buttons
 from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.rows.terms import names_stamp
 from sayso.server.workspace.versions.versions import labels_to_measure
@@ -76,7 +76,7 @@ def _environment() -> Environment:
     loader = ChoiceLoader([PackageLoader("sayso.server.pages"), PackageLoader("sayso.report")])
     jinja = rendering.environment().overlay(loader=loader)
     # An overlay shares these two with its parent.
-    jinja.filters = {**jinja.filters, "moment": _moment, "explained": explained}
+    jinja.filters = {**jinja.filters, "moment": _moment, "explained": explained, "with_buttons": with_buttons}
     jinja.globals = {
         **jinja.globals,
         "url": url,

@@ -75,7 +75,8 @@ def confused(request: HttpRequest, project: Project, number: int) -> HttpRespons
         for _, prediction in found
     ]
     question = f"{cell['question']}: " if cell["question"] else ""
-    heading = f"{question}labelled {cell['truth']}, predicted {cell['predicted'] or NONE}"
+    truth, predicted = ("“not mentioned”" if cell[side] == NONE else cell[side] for side in ("truth", "predicted"))
+    heading = f"{question}labelled {truth}, predicted {predicted or 'no label'}"
     return render_texts(request, project, texts, heading=heading, tab="history", noun="test text")
 
 
