@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import date
 from itertools import groupby
 
 from sayso.datasets.findings import rows_finding
@@ -104,7 +105,7 @@ def _by_day(by_cell: dict[str, list[int]]) -> list[list[int]]:
     """The rows of each day, oldest first, with day and month in the order that reads the most cells."""
     read = {cell: readings(cell) for cell in by_cell}
     orders = Counter(order for found in read.values() for order in found)
-    days = defaultdict(list)
+    days: dict[date, list[int]] = defaultdict(list)
     for order, _ in orders.most_common(1):
         for cell in (cell for cell in by_cell if order in read[cell]):
             days[read[cell][order]] += by_cell[cell]
