@@ -4,11 +4,11 @@ from decimal import Decimal
 import pyarrow
 import pyarrow.parquet
 import pytest
+from typer.testing import CliRunner
 
 from sayso.batch.predicting import predict_file
+from sayso.cli.main import app
 from sayso.tables import parquet
-from sayso.tables.export import write_table
-from sayso.tables.folders import list_files
 
 TABLE = pyarrow.table(
     {
@@ -74,8 +74,12 @@ def test_sparks_far_dates_are_copied(review_model, source, tmp_path):
     assert predicted(review_model, source, tmp_path / "p.parquet")["until"].equals(table["until"])
 
 
-def test_chosen_rows_are_copied_in_their_own_order(source, tmp_path):
-    header = [name for name in TABLE.column_names if name != "shop"]
-    originals = parquet.Originals(list_files(source), header, rows=[2, 0, 1])
-    write_table(tmp_path / "p.parquet", header, [[""] * len(header)] * 3, originals)
-    assert pyarrow.parquet.read_table(tmp_path / "p.parquet").equals(TABLE.select(header).take([2, 0, 1]))
+def test_picked_rows_are_copied_in_their_own_order(review_model, source, tmp_path):
+    arguments = ["pick", review_model, source, "--count", 3, "--out", tmp_path / "p.parquet"]
+    CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    found = pyarrow.parquet.read_table(tmp_path / "p.parquet")
+    rows = [TABLE["text"].to_pylist().index(text) for text in found["text"].to_pylist()]
+    assert sorted(rows) == [0, 1, 2] != rows
+    plain = [name for name in TABLE.column_names if name != "shop"]  # a dictionary may be numbered anew
+    assert found.select(plain).equals(TABLE.select(plain).take(rows))
+    assert found["shop"].to_pylist() == TABLE["shop"].take(rows).to_pylist()

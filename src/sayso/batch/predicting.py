@@ -170,12 +170,10 @@ class Run:
 
     def _publish(self, rows: Path, request: Request, out: Path, files: Files | None) -> None:
         if (sheet := request.sheet) and request.suffix != ".csv":
-            repeated = set(sheet.input_columns) - {sheet.text_column, *sheet.added_columns}
+            originals = Originals(files.files, sheet.repeated_columns) if files else None
             with rows.open("rb") as lines:
                 cells = (list(map(export.cell_from_json, json.loads(line))) for line in lines)
-                findings = export.write_table(
-                    out, sheet.header, cells, Originals(files.files, repeated) if files else None
-                )
+                findings = export.write_table(out, sheet.header, cells, originals)
             self._say(*(finding.message for finding in findings))
         else:
             export.put_in_place(rows, out)

@@ -7,7 +7,6 @@ import typer
 
 from sayso.cli import options
 from sayso.cli.terminal import notice, print_json, show_findings
-from sayso.errors import SaysoError
 
 
 @options.reads_data
@@ -28,13 +27,11 @@ def evaluate(
     from sayso.model.model import load_model
     from sayso.report import verdicts
     from sayso.report.model_report import ModelSummary, model_report
-    from sayso.tables.export import whole_file
+    from sayso.tables.export import check_destination, whole_file
     from sayso.text.wording import counted, listed
 
-    if report and report.exists() and not force:
-        raise SaysoError(
-            "file-exists", "{path} already exists. Choose another name, or pass {@force} to replace it.", path=report
-        )
+    if report:
+        check_destination(report, data, force=force)
     loaded = load_model(model)
     dataset = read_dataset(data, options.read_options(context), like=loaded.schema)
     show_findings(dataset.findings)

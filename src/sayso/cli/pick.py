@@ -47,6 +47,7 @@ def pick(
         sys.stdout.buffer.write(json_lines(map(as_record, chosen)))
         return
     header = list(dict.fromkeys([*texts.header, *(column for prediction in chosen for column in prediction.columns)]))
-    for finding in write_predictions(chosen, loaded.schema, out, header=header, text_column=texts.text_column):
+    findings = write_predictions(chosen, loaded.schema, out, header=header, text_column=texts.text_column, source=data)
+    for finding in findings:
         notice(finding.message)
     notice(f"Wrote {counted(len(chosen), 'text')} to {out}. Correct the guesses, then train on it with your data.")

@@ -16,6 +16,8 @@ from sayso.schema import Answer, Finding, Prediction, Schema, Task, text_key
 from sayso.tables.cells import TypedCell
 from sayso.tables.column_roles import EVIDENCE_IN, PREDICTED
 from sayso.tables.export import TABLE_SUFFIXES, Cell, checked_suffix, whole_file, write_table
+from sayso.tables.folders import list_files
+from sayso.tables.parquet import Originals
 
 SUFFIXES = (*TABLE_SUFFIXES, ".jsonl")
 CONFIDENCE, EVIDENCE, SCORE = "confidence:", "evidence:", "score:"
@@ -101,6 +103,11 @@ class Sheet:
             column for column in self.input_columns if column not in {*self.added_columns, NOVELTY, CALIBRATED, MODEL}
         ]
 
+    @property
+    def repeated_columns(self) -> set[str]:
+        """The input's columns that come out unchanged, but for the text, whose heading may differ between files."""
+        return set(self._kept_columns) - {self.text_column}
+
     def row(self, prediction: Prediction) -> list[Cell]:
         given = {self.text_column: prediction.text, **prediction.columns}
         cells: list[Cell] = [given.get(column, "") for column in self._kept_columns]
@@ -149,20 +156,27 @@ def write_predictions(
     *,
     header: Sequence[str] | None = None,
     text_column: str = "text",
+    source: Sequence[Path] = (),
 ) -> list[Finding]:
-    """Write .jsonl or a table. Give the input's `header` to keep its order, and to stream a spreadsheet."""
+    """Write .jsonl or a table. Give the input's `header` to keep its order, and to stream a spreadsheet.
+
+    `source` is what the predictions' rows count in, from which Parquet columns are copied.
+    """
     path = Path(path)
     if checked_suffix(path, SUFFIXES) == ".jsonl":
         with whole_file(path) as draft, draft.open("wb") as file:
             file.writelines(json_lines([as_record(prediction)]) for prediction in predictions)
         return []
 
-    if header is None:
+    files = list_files(source)
+    if header is None or files:
         predictions = list(predictions)
+    if header is None:
         header = [text_column, *(column for prediction in predictions for column in prediction.columns)]
     rest = iter(predictions)
     start = list(islice(rest, _LOOKED_AT_FIRST))
     # An empty text has no novelty, so it cannot show which columns there are.
     first = next((prediction for prediction in start if prediction.text.strip()), next(iter(start), None))
     sheet = Sheet.like(first, schema, [*header, *(first.columns if first else ())], text_column)
-    return write_table(path, sheet.header, map(sheet.row, chain(start, rest)))
+    originals = Originals(files, sheet.repeated_columns, [one.row for one in predictions]) if files else None
+    return write_table(path, sheet.header, map(sheet.row, chain(start, rest)), originals)

@@ -76,11 +76,11 @@ def check_destination(out: Path, inputs: Iterable[Path], *, force: bool) -> None
     if not out.parent.is_dir():
         problem = "There is no folder {folder} to write {name} in. Create it first."
     elif out.is_dir():
-        problem = "{out} is a folder. Give {@out} the name of a file."
+        problem = "{out} is a folder. Give the name of a file."
     elif any(out.resolve().is_relative_to(path.resolve()) for path in inputs):
-        problem = "{out} is the input, or part of it. Choose another {@out}."
+        problem = "{out} is the input, or part of it. Choose another name."
     elif out.exists() and not force:
-        problem = "{out} exists already. Replace it with {@force}, or choose another {@out}."
+        problem = "{out} exists already. Replace it with {@force}, or choose another name."
     else:
         return
     raise SaysoError("bad-out", problem, out=out, folder=out.parent, name=out.name)

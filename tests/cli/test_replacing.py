@@ -1,8 +1,10 @@
 import shutil
 
 import pytest
+from typer.testing import CliRunner
 
 from sayso.cli.demo import demo
+from sayso.cli.main import app
 from sayso.errors import SaysoError
 
 
@@ -16,3 +18,10 @@ def test_the_demo_replaces_its_own_model_and_no_other(review_model, tmp_path):
     with pytest.raises(SaysoError, match="may be yours"):
         demo(tmp_path)
     assert mine.read_bytes() == before
+
+
+def test_not_even_force_lets_evaluate_write_over_its_data(review_model, sample, tmp_path):
+    data = str(shutil.copy(sample, tmp_path))
+    result = CliRunner().invoke(app, ["evaluate", str(review_model), data, "--report", data, "--force"])
+    assert "is the input" in str(result.exception) + result.output
+    assert (tmp_path / sample.name).read_bytes() == sample.read_bytes()
