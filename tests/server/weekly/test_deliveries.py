@@ -70,12 +70,12 @@ def test_a_failure_is_logged_and_tried_later_and_no_redirect_is_followed(project
 def test_the_receivers_reason_is_shown_and_only_a_passing_fault_is_tried_again(
     project, webhook, receiver, upload, status, delivery
 ):
-    receiver.statuses, receiver.reason = [status], b"No channel\x00 at /hook?token=hush for Jane"
+    receiver.statuses, receiver.reason = [status], b'No "Webhook"\x00 at /hook?token=hush for Jane'
     deliveries.send_test(project)
     send_all_that_wait()
     problem = DeliveryAttempt.objects.get().problem
     assert Alert.objects.get().delivery == delivery
-    assert "No channel" in problem and "hush" not in problem and "hook" not in problem
+    assert 'No "Webhook"' in problem and "hush" not in problem and "/hook" not in problem
     upload("text", ["Jane"], split="unlabelled")
     erasing.erase_rows(project, [project.rows.get().pk])
     assert DeliveryAttempt.objects.get().problem == f"The receiver answered {status}."

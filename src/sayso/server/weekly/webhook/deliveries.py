@@ -16,7 +16,7 @@ from sayso.server.weekly.webhook import addresses, messages, posting
 from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project
 from sayso.server.workspace.projects import projects
-from sayso.text.wording import quoted
+from sayso.server.workspace.storage import storable
 
 # The wait after each failure: a day in all.
 RETRY_SECONDS = (5, 30, 120, 600, 3_600, 3 * 3_600, 8 * 3_600, 12 * 3_600)
@@ -109,10 +109,10 @@ def _attempt(alert: Alert, webhook: Webhook) -> tuple[int | None, str]:
     advice = " Redirects are not followed: set the address that it leads to." * (300 <= status < 400)
     # Every member sees the reason, and a receiver may repeat the secret parts of its address in it.
     secrets = [target.path.partition("?")[0].strip("/"), *re.findall(r"(?<==)[^&]{4,}|[^/?&=]{12,}", target.path)]
-    for secret in filter(None, secrets):
-        reason = reason.replace(secret, "…").replace(unquote(secret), "…")
-    said = f" {quoted(' '.join(reason.split()), 300)}" if reason.strip() else ""
-    return status, f"The receiver answered {status}{said}.{advice}"
+    for secret in filter(None, (*secrets, *map(unquote, secrets))):
+        reason = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", "…", reason)
+    said = storable(" ".join(reason.split())[:300])
+    return status, f"The receiver answered {status}: {said}" if said else f"The receiver answered {status}.{advice}"
 
 
 def _require_webhook(project: Project) -> None:
