@@ -51,7 +51,7 @@ def label(
     try:
         with open_texts(data, reading) as texts, progress_bar() as progress:
             result = label_texts(
-                texts, prompt, model, out, count=count, restart=restart, progress=progress, notify=notice
+                texts, prompt, model, out, count=count, source=data, restart=restart, progress=progress, notify=notice
             )
     except (SaysoError, KeyboardInterrupt) as error:
         if can_resume(out) and getattr(error, "code", None) != "cannot-resume":

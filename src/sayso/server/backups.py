@@ -36,7 +36,7 @@ def back_up(home: Path, out: Path, database_url: str | None) -> int:
     if not (home / "models").is_dir() or not (database_url or (home / SQLITE_FILE).is_file()):
         template = "There is no workspace in {home}. Name it with {@home} and, for PostgreSQL, set SAYSO_DATABASE_URL."
         raise SaysoError("no-workspace", template, home=home)
-    with whole_file(out) as draft:
+    with whole_file(out, private=True) as draft:
         draft.touch(mode=0o600)
         for _ in range(_TRIES):
             dump = draft.with_name(POSTGRES_FILE if database_url else SQLITE_FILE)

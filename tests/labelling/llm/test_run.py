@@ -1,6 +1,8 @@
 import json
 import socket
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import sayso
@@ -45,6 +47,15 @@ def test_a_classifier_gets_its_labels(server, tmp_path, task):
     server.answer = lambda text, _: [{"label": "fit" if "tight" in text else "price", "evidence": ""}]
     label(server.url, tmp_path / "out.csv", task=task)
     assert read_dataset(tmp_path / "out.csv").examples[0].labels == {(None, "fit")}
+
+
+def test_a_parquet_files_other_columns_keep_their_types(server, tmp_path):
+    server.answer, data, out = sensible, tmp_path / "texts.parquet", tmp_path / "out.parquet"
+    pq.write_table(table := pa.table({"text": TEXTS, "sizes": [[row] for row in range(15)]}), data)
+    with open_texts([data]) as rows:
+        prompt, model = Prompt(Task.REVIEW, CATEGORIES), LanguageModel(server.url, "small")
+        label_texts(rows, prompt, model, out, count=15, source=[data], notify=print)
+    assert pq.read_table(out)["sizes"].to_pylist() == table["sizes"].to_pylist()
 
 
 def test_its_labels_measure_no_model(server, tmp_path, review_model):

@@ -21,6 +21,14 @@ def test_a_password_is_read_as_typed_or_percent_encoded(password, encoded, query
     assert connection(url) == ["me@site", password, "db", "5433", "sayso"]
 
 
+def test_a_password_in_pgpassword_is_used_as_it_is(postgres, monkeypatch):
+    if not postgres:
+        pytest.skip("needs PostgreSQL")
+    monkeypatch.setenv("PGPASSWORD", "a%41@/b")  # as compose.yaml gives it
+    with pytest.importorskip("psycopg").connect(**postgres_options(postgres.new_database())) as opened:
+        assert opened.info.password == "a%41@/b"
+
+
 def test_a_url_may_have_no_password():
     assert connection("postgres://db:5433/sayso?user=me@site") == ["me@site", None, "db", "5433", "sayso"]
     assert connection("postgresql://me@/sayso?host=/run/pg") == ["me", None, "/run/pg", None, "sayso"]

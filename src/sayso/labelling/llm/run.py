@@ -41,6 +41,7 @@ def label_texts(
     out: Path,
     *,
     count: int,
+    source: Sequence[Path] = (),
     restart: bool = False,
     progress: Callable[[Progress], None] | None = None,
     notify: Callable[[str], None],
@@ -71,7 +72,9 @@ def label_texts(
         if answered:
             predictions = [_marked(Prediction.from_dict(record), example, texts) for example, record in answered]
             header = [*texts.header, *(column for prediction in predictions for column in prediction.columns)]
-            findings = write_predictions(predictions, prompt.schema, out, header=header, text_column=texts.text_column)
+            findings = write_predictions(
+                predictions, prompt.schema, out, header=header, text_column=texts.text_column, source=source
+            )
     if not answered:
         template = "No reply could be used, after {texts}: {reason}. Check {@llm_model}, or try a more capable model."
         raise SaysoError("llm-unusable", template, texts=counted(len(refused), "text"), reason=refused[0][1])

@@ -151,8 +151,12 @@ class FolderStorage(Storage):
     def _upload(self, source: Path, target: Location) -> None:
         path = self._path(target)
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
-            shutil.copyfile(source, Path(scratch, path.name)).replace(path)
+        # Not in a temporary folder, whose owner-only rights would stay with the file on Windows.
+        draft = path.with_name(f".{uuid.uuid4().hex}")
+        try:
+            shutil.copyfile(source, draft).replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
 
     def _try_writing(self, target: Location) -> None:
         nearest = next(folder for folder in self._path(target).parents if folder.exists())
