@@ -37,9 +37,8 @@ def check_new_texts(job: Job) -> dict[str, Any]:
     check.first_day, check.last_day = whole.first_day, whole.last_day
     check.texts, check.earlier_texts = len(whole.recent), len(whole.earlier)
     if not windows:
-        check.note = (
-            f"New issues and rises were not looked for: that takes {FEWEST_EARLIER} earlier texts to compare with."
-        )
+        fewest = FEWEST_EARLIER + arrivals.FEWEST_TEXTS
+        check.note = f"New issues and rises were not looked for: that takes {fewest} texts in the project."
 
     told = set[tuple[str, str]]()
     # Each window's alerts are stored before the next is examined, so that an issue in both is known again.
