@@ -39,7 +39,7 @@ def bert_graph(
 
     `weight` gives an array by its name in a BertModel. `head` is a matrix and a bias to apply to each vector.
     `ranges` has the lowest and highest value of each input of each linear layer, by the layer's name. With them the
-    8-bit scales are fixed, so that the rows of a batch cannot sway each other.
+    8-bit scales are fixed, which is a little faster. Either way, the rows of a batch cannot sway each other.
     """
     return GraphBuilder(config, weight, ranges).build(*head)
 
@@ -53,7 +53,7 @@ class GraphBuilder:
             helper.make_graph([], "encoder", [helper.make_tensor_value_info("ids", TensorProto.INT64, [None] * 2)], []),
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)],
             ir_version=8,
-            doc_string=FIXED_SCALES if ranges else "",
+            doc_string=FIXED_SCALES,
         )
 
     def build(self, *head: Floats) -> bytes:
@@ -97,8 +97,7 @@ class GraphBuilder:
             np.concatenate([self.weight(f"{name}.{part}") for name in names]) for part in ("weight", "bias")
         )
         if not self._ranges:
-            rounded, scales = _quantised(weights, _LARGEST_WEIGHT)
-            return self.node("DynamicQuantizeMatMul", states, rounded.T, scales, "", bias, domain=RUNTIME)[0]
+            return self._linear_by_token(states, weights, bias)
         # A few inputs are far larger than the rest. As in SmoothQuant, the weights take over half of that.
         ranges = self._ranges[names[-1]]  # DeBERTa's query and key layers read distances too
         smoothing = np.sqrt(np.abs(ranges).max(axis=0).clip(1e-2) / np.abs(weights).max(axis=0).clip(1e-5))
@@ -109,6 +108,15 @@ class GraphBuilder:
         [steps] = self.node("QuantizeLinear", *self.node("Mul", states, 1 / smoothing), step, zero)
         rounded, scales = _quantised(weights * smoothing, _LARGEST_WEIGHT)
         return self.node("MatMulIntegerToFloat", steps, rounded.T, step, scales, zero, "", bias, domain=RUNTIME)[0]
+
+    def _linear_by_token(self, states: str, weights: Floats, bias: Floats) -> str:
+        """Each token has its own 8-bit scale. ONNX Runtime's dynamic operator would share one over the batch."""
+        rounded, scales = _quantised(weights, _LARGEST_WEIGHT)
+        step, zero = np.array(1 / 127, dtype=np.float32), np.array(128, dtype=np.uint8)
+        [largest] = self.node("ReduceMax", *self.node("Abs", states), axes=[-1])
+        [steps] = self.node("QuantizeLinear", *self.node("Div", states, largest), step, zero)
+        [product] = self.node("MatMulIntegerToFloat", steps, rounded.T, step, scales, zero, domain=RUNTIME)
+        return self.node("Add", *self.node("Mul", product, largest), bias)[0]
 
     def _layer(self, states: str, name: str) -> str:
         merged = self.linear(self.attention(states, f"{name}.attention.self"), f"{name}.attention.output.dense")

@@ -35,6 +35,11 @@ class WindowTokenizer:
     def ids(self, texts: Sequence[str]) -> list[Ints]:
         return [np.array(self.encode(text).ids, dtype=np.int64) for text in texts]
 
+    def first_windows(self, texts: Sequence[str]) -> list[Ints]:
+        """The start of each text, between the encoder's marks."""
+        opening, closing = self.opening.tolist(), self.closing.tolist()
+        return [np.array(opening + self.encode(text[: 20 * WINDOW]).ids[:WINDOW] + closing) for text in texts]
+
     def windows(self, ids: Sequence[int] | Ints) -> list[Ints]:
         """Equal parts of a text, each between the encoder's marks."""
         count = -(-len(ids) // WINDOW)
