@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TONES = ("negative", "neutral", "positive")
+FITTED = Path(__file__).parents[2] / "src" / "sayso" / "embedding" / "fitted"
 
 
 @dataclass(frozen=True)

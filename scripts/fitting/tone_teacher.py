@@ -1,4 +1,4 @@
-"""The tone of many phrases, by three pretrained models that are too slow to run for users.
+"""The tone of many phrases, by two pretrained models that are too slow to run for users.
 
 A logistic regression on their vectors learns what "neutral" is from the phrases whose tone is known.
 """
@@ -19,7 +19,6 @@ from scripts.fitting.data import TONES, Rows
 TEACHERS = (
     "intfloat/e5-small-v2",
     "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
-    "nlptown/bert-base-multilingual-uncased-sentiment",
 )
 _EMOTIONS = {
     0: {"anger", "annoyance", "disappointment", "disapproval", "disgust"},

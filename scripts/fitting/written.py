@@ -1,6 +1,8 @@
 """Model-written phrases of many trades, with their tone. They add what public reviews have little of."""
 
 import random
+import re
+from collections.abc import Sequence
 
 from sayso.text.opinion_words import COMPLAINTS, PRAISE
 
@@ -38,7 +40,7 @@ NEUTRAL = """
     I installed it last week; I have an older phone; I am a student; I use the free version; I opened the settings;
     I have an account with them; I went to the branch; I rang them on Tuesday; I filled in the form; hello; hi there;
     how do I change my address; where can I find the manual; what are your opening hours; can I pay by card;
-    my order number is below; I usually take a medium; it is made of cotton; it has three settings; it takes two batteries;
+    my order number is below; I usually take a medium; it is made of cotton; it has three settings;
     I have worked here for a year; I saw the doctor in March; I read the reviews first; here is what happened;
     I do not own a car; I had never been there before; we did not have dessert; I have not tried the other model;
     I did not use the pool; I am not a professional; for your information; first of all; the next morning; as I said
@@ -64,6 +66,24 @@ _SHORT_ADJECTIVES = "good great nice fast quick clean clear fresh fair smooth ba
 _PLAIN = ("{s} is {w}", "{s} was very {w}", "{w}", "{s} is always {w}", "I found {s} {w}", "{s} has been so {w}")
 _NEGATED = ("{s} is not {w}", "{s} wasn't {w}", "not {w}", "{s} is never {w}", "I did not find {s} {w}")
 _NEGATED += ("{s} was not {w} at all", "{s} isn't very {w}", "{s} is far from {w}", "I wouldn't call {s} {w}")
+_NEGATED += ("I don't think {s} is {w}", "{s} is hardly {w}", "nothing about {s} was {w}", "{s} is no longer {w}")
+_STRENGTHENED = ("{s} could not be more {w}", "I have never seen anything so {w}", "{s} was nothing short of {w}")
+# For each tone: things, and deeds in the present and the past.
+_THINGS = {
+    0: "problems, issues, errors, delays, complaints, trouble, damage, fees, bugs, noise, hassle, pain, mess, lag, ads",
+    2: "help, support, apology, refund, answer, explanation, respect, value, care, improvement, benefit, compensation",
+}
+_DEEDS = {
+    0: """crash/crashed, break/broke, fail/failed, freeze/froze, leak/leaked, disappoint/disappointed, hurt/hurt,
+        lag/lagged, cost much/cost a lot, take ages/took ages, charge extra/charged extra, let us down/let us down,
+        ignore us/ignored us, keep us waiting/kept us waiting, lose anything/lost everything, wear out/wore out""",
+    2: """work/worked, help/helped, last/lasted, impress/impressed, improve/improved, listen/listened, load/loaded fast,
+        turn up/turned up on time, reply/replied quickly, apologise/apologised, satisfy/satisfied us""",
+}
+_WITHOUT = ("no {w}", "there were no {w}", "we got no {w} at all", "without any {w}", "zero {w}", "I never had any {w}")
+_WITH = ("lots of {w}", "there was a lot of {w}", "we got so much {w}", "plenty of {w}")
+_UNDONE = ("{s} did not {now}", "{s} doesn't {now}", "{s} never {then}", "{s} won't {now}", "not once did {s} {now}")
+_DONE = ("{s} {then}", "{s} always {then}", "{s} {then} again")
 
 
 def written_phrases() -> list[tuple[str, int]]:
@@ -72,13 +92,35 @@ def written_phrases() -> list[tuple[str, int]]:
 
 
 def templated_phrases() -> list[tuple[str, int]]:
-    """Each adjective of praise or complaint, plain and negated."""
+    """Words of praise and of complaint, plain and negated."""
     draw, phrases = random.Random(0), []
+
+    def add(templates: Sequence[str], count: int, tone: int, **words: str) -> None:
+        for template in draw.choices(templates, k=count):
+            phrases.append((template.format(s=draw.choice(_SUBJECTS.split(", ")), **words), tone))
+
     for tone, words in ((0, COMPLAINTS), (2, PRAISE)):
         for word in words:
             is_adverb = word.endswith("ly") and word[:-2] in words
             if (word.endswith(_ADJECTIVE_ENDINGS) and not is_adverb) or word in _SHORT_ADJECTIVES.split():
-                for templates, own in ((_PLAIN, tone), (_NEGATED, 2 - tone)):
-                    for template in draw.sample(templates, 4):
-                        phrases.append((template.format(s=draw.choice(_SUBJECTS.split(", ")), w=word), own))
+                add(_PLAIN + _STRENGTHENED, 5, tone, w=word)
+                add(_NEGATED, 6, 2 - tone, w=word)
+        for thing in _THINGS[tone].split(", "):
+            add(_WITH, 4, tone, w=thing)
+            add(_WITHOUT, 8, 2 - tone, w=thing)
+        for now, then in (deed.strip().split("/") for deed in _DEEDS[tone].split(",")):
+            add(_DONE, 6, tone, then=then)
+            add(_UNDONE, 10, 2 - tone, now=now, then=then)
     return phrases
+
+
+def negated(phrase: str) -> str | None:
+    """A short statement turned into its opposite, or None if it is not of a form that allows that."""
+    if len(phrase) > 70:
+        return None
+    if re.search(r"n't|\b(not|never|no)\b", phrase):
+        turned, count = re.subn(r"\b(is|was|are|were|do|does|did|would)(?:n't| not)\b", r"\1", phrase, count=1)
+    else:
+        ending = " not" if len(phrase) % 2 else "n't"
+        turned, count = re.subn(r"\b(is|was|are|were|would)\b", rf"\1{ending}", phrase, count=1)
+    return turned if count else None

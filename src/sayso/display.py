@@ -5,6 +5,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from sayso.errors import SaysoError
+from sayso.text.masking import masked
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -71,4 +72,4 @@ def _cell(value: Any) -> str:
         return f"{value:.3f}"
     if isinstance(value, list | tuple):
         return " · ".join(map(_cell, value))
-    return "" if value is None else escape(str(value))
+    return "" if value is None else escape(masked(str(value)))

@@ -43,6 +43,6 @@ def log_odds(probability: Floats) -> Floats:
     return np.log(probability / (1 - probability))
 
 
-def grouped_log_sum(logits: Floats, bounds: Ints) -> Floats:
-    """The log-odds that any row of a group applies."""
-    return np.logaddexp.reduceat(logits, bounds[:-1])
+def linear(vectors: Floats, weights: Floats) -> Floats:
+    """The last row of `weights` is the bias."""
+    return vectors @ weights[:-1] + weights[-1]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import sayso
-from sayso.analysis.analyse import analyse
+from sayso.api.pipeline import analyse
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.records import to_dict
 from sayso.datasets.categories import read_categories

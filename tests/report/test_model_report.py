@@ -57,7 +57,7 @@ def test_the_headline_stands_beside_its_baseline(schema, page):
     summary = simulated_summary(schema)
     page.set_content(model_report(summary))
     shown = page.locator("#summary .value").all_inner_texts()
-    assert shown[:2] == [f"{summary.evaluation.headline.value:.1%}", f"{summary.evaluation.baseline['value']:.1%}"]
+    assert shown[:2] == [f"{summary.evaluation.headline.value:.1%}", f"{summary.evaluation.baseline.value:.1%}"]
     assert page.locator("#breakdown tbody .tag").first.inner_text() == "cautious"
     for link in page.locator("nav a").all():
         assert page.locator(link.get_attribute("href")).count() == 1

@@ -1,28 +1,27 @@
 """Everything that the insights page shows, as values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from sayso.analysis.collection.corpus import Corpus
-from sayso.analysis.collection.periods import Period, latest_month, read_period
+from sayso.analysis.collection.periods import Period, read_period
 from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.contrast import Contrast
-from sayso.analysis.comparisons.emerging import NewIssue, find_new_issues
+from sayso.analysis.comparisons.emerging import NewIssue
 from sayso.analysis.comparisons.segments import Differences, SegmentRow, find_differences, segment_rows
 from sayso.analysis.comparisons.trends import Timeline, Trend, days_of
+from sayso.analysis.problems.issues import CountedIssue
 from sayso.analysis.problems.phrases import Phrase, PhraseFinder
 from sayso.analysis.problems.quotes import Quoter
 from sayso.analysis.problems.ranking import Problem, rank_problems
 from sayso.analysis.problems.ratings import Ratings, find_ratings
-from sayso.analysis.problems.themes import find_sub_themes
 from sayso.analysis.shares.basis import Basis, Method
 from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.shares.topics import TopicShares, topic_shares
 from sayso.errors import Message, SaysoError
-from sayso.schema import Category, Finding, Progress
+from sayso.schema import Category, Finding
 from sayso.text.sentiment_words import Tone
-from sayso.themes.embedding import CachedEmbedder
 
 # Trends, segments and phrases are drawn up for this many topics. Call-outs are looked for in all of them.
 MOST_TOPICS = 30
@@ -51,6 +50,8 @@ class Insights:
     differences: Differences
     ratings: Ratings | None
     phrases: dict[str, dict[Tone | None, list[Phrase]]]
+    text_columns: tuple[str, ...] = ()
+    issues: Sequence[CountedIssue] = ()  # of every kind
     new_issues: Sequence[NewIssue] = ()
     searched_period: Period | None = None  # where new issues were looked for, if they were
 
@@ -58,9 +59,8 @@ class Insights:
         """A selection that was read from a URL, which names a theme but cannot list its texts."""
         if not selection.theme:
             return selection
-        groups = [theme.texts for problem in self.problems for theme in problem.themes]
-        for known in (texts.selection for texts in groups + [issue.texts for issue in self.new_issues]):
-            if (known.theme, known.topic) == (selection.theme, selection.topic):
+        for known in (one.texts.selection for group in (self.issues, self.new_issues) for one in group):
+            if known.theme == selection.theme:
                 return replace(selection, rows=known.rows)
         raise SaysoError("no-texts", "These insights no longer have the theme '{name}'.", name=selection.theme)
 
@@ -71,13 +71,10 @@ def find_insights(
     within: Selection | None = None,
     period: str | None = None,
     estimator: Estimator | None = None,
-    themes: bool = False,
-    progress: Callable[[Progress], None] | None = None,
 ) -> Insights:
     """`within` narrows to a topic, a segment or days. `period` narrows to one, and sets it against earlier ones.
 
-    `estimator` knows the model's mistakes. Without one nothing is corrected. `themes` adds sub-themes and new issues,
-    which take a pretrained model.
+    `estimator` knows the model's mistakes. Without one nothing is corrected.
     """
     estimator = estimator or Estimator(corpus)
     chosen = read_period(period) if period else None
@@ -100,7 +97,7 @@ def find_insights(
     finder, quoter = PhraseFinder(corpus, scope), Quoter(corpus)
     sides: Sequence[Tone | None] = list(Tone) if corpus.has_sentiment else [None]
     days, ratings = days_of(corpus, scope), find_ratings(timeline, scope)
-    insights = Insights(
+    return Insights(
         corpus=corpus,
         timeline=timeline,
         basis=estimator.basis,
@@ -121,29 +118,6 @@ def find_insights(
         ratings=ratings,
         phrases={name: {one: finder.find(corpus.about(name, scope, one), 6) for one in sides} for name in leading},
     )
-    return _with_themes(insights, quoter, progress) if themes else insights
-
-
-def _with_themes(insights: Insights, quoter: Quoter, progress: Callable[[Progress], None] | None) -> Insights:
-    """The rest of the insights needs no download, so it is still given where the pretrained model cannot be had."""
-    timeline = insights.timeline
-    days = days_of(insights.corpus, timeline.scope)
-    period = insights.period or (latest_month(days) if days else None)
-    if period and days[0] >= period.start:
-        period = None  # nothing is earlier
-    problems, count = [], len(insights.problems)
-    try:
-        embedder = CachedEmbedder.for_texts([one.text for one in insights.corpus.predictions])
-        for done, problem in enumerate(insights.problems):
-            if progress:
-                progress(Progress("Finding what each problem is about", done / count))
-            found = find_sub_themes(problem.texts.selection, timeline, quoter, embedder, count)
-            problems.append(replace(problem, themes=found))
-        issues = find_new_issues(timeline.estimator, timeline.scope, period, embedder, progress) if period else []
-    except SaysoError as error:
-        message = Message("Sub-themes and new issues were not looked for. {reason}", reason=error.message)
-        return replace(insights, findings=[*insights.findings, Finding("themes-unavailable", "warning", message)])
-    return replace(insights, problems=problems, new_issues=issues, searched_period=period)
 
 
 def _not_yet_measured(estimator: Estimator) -> list[Finding]:
@@ -152,10 +126,7 @@ def _not_yet_measured(estimator: Estimator) -> list[Finding]:
         return []
     if not wanted and corpus.is_calibrated:
         return []
-    template = (
-        "The model is not yet measured: nobody has checked its answers, so these figures may be well off. "
-        "Labelling {remedy} would measure it."
-    )
+    template = "The model is not yet measured: nobody has checked its answers. Labelling {remedy} would measure it."
     remedy = f"{wanted:,} more texts, drawn at random," if wanted else "some texts, drawn at random,"
     return [Finding("not-yet-measured", "warning", Message(template, remedy=remedy))]
 

@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from sayso.analysis.collection.selection import Estimate, Selection, Share
@@ -11,8 +12,8 @@ from sayso.analysis.comparisons.contrast import Contrast
 from sayso.analysis.comparisons.emerging import NewIssue
 from sayso.analysis.comparisons.trends import Trend
 from sayso.analysis.insights import Insights
+from sayso.analysis.problems.issues import CountedIssue
 from sayso.analysis.problems.ranking import Problem
-from sayso.analysis.problems.themes import SubTheme
 from sayso.analysis.shares.basis import Method
 from sayso.analysis.shares.intervals import counted_net
 from sayso.analysis.shares.reliability import Reliability
@@ -20,9 +21,11 @@ from sayso.analysis.shares.topics import TopicShares
 from sayso.analysis.summary import summarise
 from sayso.analysis.wording import SIDE_NAMES, basis_sentence, contrast_sentence
 from sayso.errors import Naming, as_keyword
+from sayso.groups.checks import Kind
 from sayso.text.sentiment_words import Tone
 
 Record = dict[str, Any]
+_LISTS = {Kind.COMPLAINT: "issues", Kind.REQUEST: "requests", Kind.PRAISE: "praise"}
 
 
 def to_dict(insights: Insights, naming: Naming = as_keyword) -> dict[str, Any]:
@@ -36,6 +39,7 @@ def to_dict(insights: Insights, naming: Naming = as_keyword) -> dict[str, Any]:
     return {
         "task": corpus.schema.task.value,
         "rows": insights.texts.count,
+        "text_columns": list(insights.text_columns),
         "date_column": corpus.date_column,
         "by": corpus.by,
         "rating_column": corpus.rating_column,
@@ -50,7 +54,28 @@ def to_dict(insights: Insights, naming: Naming = as_keyword) -> dict[str, Any]:
             "probabilities": basis.has_probabilities,
             "message": basis_sentence(insights),
         },
+        **{
+            key: [issue_record(insights, one) for one in insights.issues if one.issue.kind is kind]
+            for kind, key in _LISTS.items()
+        },
         **sheets,
+    }
+
+
+def issue_record(insights: Insights, counted: CountedIssue) -> Record:
+    issue, predictions = counted.issue, insights.corpus.predictions
+    return {
+        "name": issue.name,
+        "count": issue.size,
+        "low": issue.low,
+        "high": issue.high,
+        "checked": issue.checked,
+        "model_checked": issue.model_checked,
+        "topic": counted.topic,
+        **_change(counted.trend),
+        "rows": _rows(insights, counted.texts),
+        "quotes": [{**asdict(quote), "row": predictions[quote.row].row} for quote in issue.quotes],
+        "check_next": [predictions[quote.row].row for quote in issue.check_next],
     }
 
 
@@ -144,20 +169,20 @@ def _problem(rank: int, problem: Problem) -> Record:
     }
 
 
-def _theme(theme: SubTheme) -> Record:
+def _theme(theme: CountedIssue) -> Record:
     chosen = theme.texts.selection
     return {
-        "topic": chosen.topic,
+        "topic": theme.topic,
         "segment": chosen.segment,
-        "name": theme.name,
-        "keywords": list(theme.keywords),
+        "name": theme.issue.name,
+        "keywords": list(theme.issue.keywords),
         "size": theme.texts.count,
         **_change(theme.trend),
-        "examples": [quote.evidence or quote.text for quote in theme.quotes],
+        "examples": [quote.text for quote in theme.issue.quotes],
     }
 
 
-def _theme_with_rows(insights: Insights, theme: SubTheme) -> Record:
+def _theme_with_rows(insights: Insights, theme: CountedIssue) -> Record:
     points = theme.trend.points if theme.trend else []
     trend = [{"period": period.name, "count": share.count, "total": share.total} for period, share in points]
     return _theme(theme) | {"rows": _rows(insights, theme.texts), "trend": trend}

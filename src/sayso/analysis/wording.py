@@ -72,7 +72,7 @@ def problem_sentence(problem: Problem, now: str) -> str:
     sentence = f"{place}{problem.topic}, in {with_range(problem.now.estimate)} of all texts {now}".rstrip()
     if worst := problem.worst:
         sentence += f"; {whole_percent(worst.share.estimate.value)} for {worst.subject.segment}"
-    themes = listed((f"{theme.name} ({theme.texts.count:,})" for theme in problem.themes[:3]), 3)
+    themes = listed((f"{theme.issue.name} ({theme.texts.count:,})" for theme in problem.themes[:3]), 3)
     return f"{sentence}. About: {themes}." if themes else f"{sentence}."
 
 

@@ -12,11 +12,11 @@ from sayso.datasets.categories import write_categories
 from sayso.datasets.checks.check import CheckResult
 from sayso.display import Tabular, data_frame, framed_page
 from sayso.errors import SaysoError
+from sayso.groups.themes import Discovery
 from sayso.report.wording import label_order
 from sayso.schema import Task
 from sayso.tables.export import TABLE_SUFFIXES, check_destination, checked_suffix, whole_file
 from sayso.text.wording import counted
-from sayso.themes.discover import Discovery
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -142,13 +142,10 @@ def discover(
     **reading: Unpack[ReadingKeywords],
 ) -> "Themes":
     """Find what texts are about, with no labels: at most `count` themes, or as many as fit."""
+    from sayso.api import pipeline
     from sayso.api.results import Themes
-    from sayso.datasets.reader import read_texts
-    from sayso.themes import discover as discovering
 
-    how = read_options(reading)
-    texts = [example.text for example in read_texts(data, how)]
-    return Themes(**vars(discovering.discover(texts, count, progress, task=how.task)))
+    return Themes(**vars(pipeline.discover(data, read_options(reading), count, progress)))
 
 
 def insights(
@@ -173,8 +170,8 @@ def insights(
     `data` holds raw texts, labelled texts or predictions. `themes=False` skips the search for new issues and for the
     themes within each problem, which needs a download.
     """
-    from sayso.analysis.analyse import analyse
     from sayso.analysis.collection.corpus import InsightOptions
+    from sayso.api.pipeline import analyse
     from sayso.api.results import InsightsReport
     from sayso.tables.dates import DateOrder
 
@@ -211,7 +208,7 @@ def _with_themes(categories: Any, how: ReadOptions) -> tuple[Any, ReadOptions]:
     """What `discover` returned stands for its categories, and knows whether they are a review's or classes."""
     if categories is None:
         return None, how
-    from sayso.themes.discover import Discovery
+    from sayso.groups.themes import Discovery
 
     if isinstance(categories, Discovery):
         return categories.categories(), replace(how, task=how.task or categories.task)

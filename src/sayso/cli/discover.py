@@ -8,11 +8,11 @@ import typer
 
 from sayso.cli import options
 from sayso.cli.progress import progress_bar
-from sayso.cli.terminal import console, notice, plain, print_json
+from sayso.cli.terminal import as_flag, console, notice, plain, print_json, show_findings
 from sayso.schema import Task
 
 if TYPE_CHECKING:
-    from sayso.themes.discover import Discovery
+    from sayso.groups.themes import Discovery
 
 _QUOTES_SHOWN = 2
 
@@ -30,21 +30,18 @@ def discover(
 
     Example: sayso discover reviews.xlsx --out categories.xlsx
     """
+    from sayso.api import pipeline
     from sayso.datasets.categories import write_categories
-    from sayso.datasets.texts import open_texts
-    from sayso.themes import discover as discovery
 
     if out is not None:
         options.check_out(out, (".csv", ".xlsx"), data, force)
-    reading = options.read_options(context)
-    with open_texts(data, reading) as rows:
-        texts = [example.text for example in rows]
     with progress_bar() as progress:
-        found = discovery.discover(texts, count, progress, task=reading.task)
+        found = pipeline.discover(data, options.read_options(context), count, progress)
+    show_findings(found.findings)
     if out is not None:
         write_categories(out, found.categories())
     if as_json:
-        print_json(found.to_dict())
+        print_json(found.to_dict(as_flag))
     else:
         _show(found)
     if count and len(found.themes) < count:

@@ -66,9 +66,9 @@ def insights(
 
     Example: sayso insights reviews.xlsx --out insights.html
     """
-    from sayso.analysis.analyse import analyse
     from sayso.analysis.collection.corpus import InsightOptions
     from sayso.analysis.records import to_dict
+    from sayso.api.pipeline import analyse
     from sayso.model.model import load_model
     from sayso.report.insights.page import check_page_size
 
@@ -161,7 +161,7 @@ def _show_summary(found: "Insights") -> None:
 
     _show_list("In short (with 95% ranges)", [statement.text for statement in summarise(found)])
     problems = [f"{rank}. {problem_sentence(one, found.now)}" for rank, one in enumerate(found.problems[:_SHOWN], 1)]
-    _show_list("What to fix first" if found.corpus.trouble else "What comes up most", problems)
+    _show_list("What to fix first" if found.corpus.problem_tone else "What comes up most", problems)
     if found.searched_period:
         _show_list(f"New in {found.searched_period.name}", [new_issue_sentence(issue) for issue in found.new_issues])
     if found.trends:

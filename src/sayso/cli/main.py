@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from sayso.cli.ask import ask
 from sayso.cli.backup import backup
 from sayso.cli.check import check
 from sayso.cli.compare import compare
@@ -31,7 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for panel, commands in {
-    "Understand your texts": (demo, insights, discover),
+    "Understand your texts": (demo, insights, ask, discover),
     "Train a model and use it": (check, train, predict, pick, label),
     "Measure a model": (evaluate, score, compare),
     "Run a server": (serve, backup, restore),

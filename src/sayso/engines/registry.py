@@ -11,7 +11,8 @@ _LOADERS = {
     "ngram": "sayso.engines.ngram.engine:NgramEngine.from_files",
     "encoder": "sayso.engines.finetuned.engine:EncoderEngine",
     "second-encoder": "sayso.engines.finetuned.engine:second_encoder",
-    "prototype": "sayso.engines.prototype.engine:PrototypeEngine.from_files",
+    "prototype": "sayso.engines.prototype:PrototypeEngine",
+    "zero-shot": "sayso.engines.zero_shot.engine:ZeroShotEngine.from_files",
 }
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from sayso.engines.interface import Logits
 from sayso.engines.ngram.trainer import NgramTrainer
-from sayso.engines.prototype.trainer import PrototypeTrainer
+from sayso.engines.zero_shot.trainer import ZeroShotTrainer
 from sayso.errors import Message, SaysoError
 from sayso.labelling.vector_models import embed, vector_logits
 from sayso.model.calibration import Probabilities
@@ -60,7 +60,7 @@ def _pretrained_judge(schema: Schema, phrases: Phrases, targets: Ints, report: P
         vectors = embed(phrases.texts, report)
         return lambda kept, held: vector_logits(schema, vectors[kept], targets[kept], vectors[held])
     # One vector for a whole review cannot say which category a complaint is about.
-    trainer = PrototypeTrainer(schema, (), phrases.texts, targets, seed=0)
+    trainer = ZeroShotTrainer(schema, (), phrases.texts, targets, seed=0)
     trainer.prepare(report)
     return lambda kept, held: trainer.fit(kept, _quietly).predict_logits(phrases.take(held)).logits
 

@@ -14,7 +14,7 @@ from typing import Any
 from sayso.engines.registry import is_engine_file
 from sayso.errors import SaysoError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "model.json"
 REPORT = "report.html"
 SEEN_TEXTS = "seen-texts.npy"

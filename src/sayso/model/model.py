@@ -149,7 +149,7 @@ def load_model(path: str | os.PathLike[str], *, threads: int | None = None) -> M
         info, files = read_folder(folder)
         manifest = from_json(Manifest, info)
         engines = [load_engine(name, manifest.schema, files, threads) for name in manifest.engines]
-        by_name = manifest.engines.index("prototype") if manifest.untaught else 0
+        by_name = next((at for at, name in enumerate(manifest.engines) if name in ("prototype", "zero-shot")), 0)
         landmarks = (
             read_array(files[LANDMARKS], np.float16, (-1, len(manifest.schema.labels))) if LANDMARKS in files else None
         )

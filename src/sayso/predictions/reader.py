@@ -18,6 +18,7 @@ from sayso.predictions.writer import (
     CALIBRATED,
     CONFIDENCE,
     EVIDENCE,
+    MODEL,
     NEEDS_REVIEW,
     NOVELTY,
     SCORE,
@@ -124,7 +125,17 @@ def _from_row(example: Example, task: Task, names: dict[str, str], file_name: st
     calibrated = cells.get(CALIBRATED, "").casefold() != "no"
     columns = {column: cell for column, cell in cells.items() if column == ORIGIN_COLUMN or not is_output(column)}
     scores = _scores(cells, task, names, where)
-    return Prediction(example.row, example.text, tuple(answers), scores, needs_review, columns, novelty, calibrated)
+    return Prediction(
+        example.row,
+        example.text,
+        tuple(answers),
+        scores,
+        needs_review,
+        columns,
+        novelty,
+        calibrated,
+        cells.get(MODEL) or None,
+    )
 
 
 def _scores(cells: Mapping[str, str], task: Task, names: dict[str, str], where: str) -> dict[str, Any] | None:

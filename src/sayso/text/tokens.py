@@ -7,6 +7,14 @@ import regex
 from sayso.schema import text_key
 
 BREAK = "|"
+FUNCTION_WORDS = frozenset(
+    """
+    the an and or but so as if of to in on at by for from with about into than then that this these those it its me my
+    we our us you your he she his her they them their is are was were be been being am have has had do does did
+    will would can could should which who what when where while there here also just not no very too all any some
+    up out off
+    """.split()  # noqa: SIM905
+)
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}\p{{Katakana}}]]"
@@ -15,6 +23,8 @@ _TOKEN = regex.compile(
     rf"[{_UNSPACED}]\p{{M}}*|[\p{{Katakana}}ー]+|{_LETTER}+(?:['’.-]{_LETTER}+)*|[^\s\p{{L}}\p{{M}}\p{{N}}]+|\n",
     regex.VERSION1,
 )
+_SPACED_WORD = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]{{2,}}", regex.VERSION1)
+_UNSPACED_PAIR = regex.compile(rf"(?:[{_UNSPACED}]\p{{M}}*){{2}}")
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 # Endings that do not make another word: seam and seams are one, as are 배송이 and 배송은, or 좋아요 and 좋네요.
 _ENDING = regex.compile(
@@ -50,3 +60,11 @@ def as_written(phrase: tuple[str, ...], text: str) -> str:
 @lru_cache(maxsize=50_000)
 def is_unspaced(key: str) -> bool:
     return bool(_IS_UNSPACED.match(key))
+
+
+def content_words(text: str) -> list[str]:
+    """As written, in lower case. Where a script has no spaces, any two characters side by side are a word."""
+    words = _SPACED_WORD.findall(text.lower())
+    if not text.isascii():
+        words += _UNSPACED_PAIR.findall(text, overlapped=True)
+    return [word for word in words if word not in FUNCTION_WORDS]

@@ -43,7 +43,7 @@ class Recipe:
 
     @property
     def starts_from_names(self) -> bool:
-        return self.trainers[-1].name == "prototype"
+        return self.trainers[-1].name == "zero-shot"
 
     @property
     def fine_tunes(self) -> bool:
@@ -88,13 +88,13 @@ def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets:
         require_finetune()
     fine_tunes = fine_tunes and can_finetune()
 
-    prototype = None
+    by_name = None
     if rows.categories or not fine_tunes or _names_help(linear.preset, phrases, options):
-        from sayso.engines.prototype.trainer import PrototypeTrainer
+        from sayso.engines.zero_shot.trainer import ZeroShotTrainer
 
         texts = [*phrases.texts, *rows.unlabelled]
         try:
-            prototype = PrototypeTrainer(
+            by_name = ZeroShotTrainer(
                 rows.schema, rows.categories, texts, targets, options.seed, seconds and seconds / 3
             )
         except SaysoError:
@@ -103,7 +103,7 @@ def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets:
                 raise
 
     request = EncoderRequest(linear.preset, options.encoder, options.seed, seconds, may_fold=not rows.validation)
-    if fine_tunes or not prototype:
+    if fine_tunes or not by_name:
         from sayso.engines.finetuned.trainer import EncoderTrainer
 
         encoders = [EncoderTrainer(rows.schema, phrases.texts, targets, request)]
@@ -111,13 +111,13 @@ def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets:
             second = replace(request, encoder=SECOND_ENGLISH)
             with suppress(SaysoError):  # a machine with no network may have only the first
                 encoders.append(EncoderTrainer(rows.schema, phrases.texts, targets, second, "second-encoder"))
-        trainers = *linear.trainers, *encoders, *filter(None, [prototype])
+        trainers = *linear.trainers, *encoders, *filter(None, [by_name])
         return Recipe(linear.preset, encoders[0].plan.fold_count, trainers)
-    recipe = replace(linear, trainers=(*linear.trainers, prototype))
-    if not (options.distil and can_finetune()) or len(prototype.unlabelled) < _FEWEST_TEXTS_TO_DISTIL:
+    recipe = replace(linear, trainers=(*linear.trainers, by_name))
+    if not (options.distil and can_finetune()) or len(by_name.unlabelled) < _FEWEST_TEXTS_TO_DISTIL:
         return recipe
     student = replace(request, seconds=seconds and seconds / 2, may_fold=False, from_guesses=True)
-    return replace(recipe, student=student, student_texts=prototype.unlabelled)
+    return replace(recipe, student=student, student_texts=by_name.unlabelled)
 
 
 def _names_help(preset: Preset, phrases: Phrases, options: TrainOptions) -> bool:

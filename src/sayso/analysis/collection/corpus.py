@@ -94,8 +94,6 @@ class Corpus:
         """What counts as a problem: a bad answer or, where no label is known to be bad, any answer."""
         return Tone.BAD if self.has_sentiment or Tone.BAD in self.tones.values() else None
 
-    trouble = problem_tone
-
     def is_split(self, scope: Selection) -> bool:
         """Whether the scope has segments to compare."""
         return len(self.segments) > 1 and not scope.segment
@@ -140,7 +138,7 @@ class Corpus:
             mask &= self.text_day <= (selection.end or date.max).toordinal()
         if selection.rated:
             mask &= ~np.isnan(self.text_rating)
-        if selection.rows:
+        if selection.theme:
             mask &= np.bincount(selection.rows, minlength=len(mask)) > 0
         return mask
 

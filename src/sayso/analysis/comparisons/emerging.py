@@ -1,52 +1,59 @@
 """Groups of similar texts that have appeared or surged, whether or not a category exists for them."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sayso.analysis.collection.corpus import Corpus
-from sayso.analysis.collection.periods import Period
-from sayso.analysis.collection.selection import Selection, Share
-from sayso.analysis.shares.estimator import Estimator
-from sayso.embedding.embedder import Embedder
-from sayso.schema import Progress
-from sayso.themes.emerging import EmergingTheme, find_emerging
+from sayso.analysis.collection.periods import Period, latest_month
+from sayso.analysis.collection.selection import Share
+from sayso.analysis.comparisons.trends import days_of
+from sayso.analysis.problems.issues import usual_topic
+from sayso.groups.emerging import EmergingGroup
+
+if TYPE_CHECKING:
+    from sayso.analysis.insights import Insights
 
 
 @dataclass(frozen=True)
 class NewIssue:
-    theme: EmergingTheme
+    theme: EmergingGroup
     period: Period
     texts: Share  # of the period's texts
     topic: str | None  # the category or label that most of them have, if there is one
 
 
-def find_new_issues(
-    estimator: Estimator,
-    scope: Selection,
-    period: Period,
-    embedder: Embedder,
-    progress: Callable[[Progress], None] | None,
-) -> list[NewIssue]:
-    """The strongest first. `scope` takes in the earlier texts too. A topic in it keeps only that topic's issues."""
-    corpus, now = estimator.corpus, scope.base.between(period.start, period.end)
+@dataclass(frozen=True)
+class SearchWindow:
+    period: Period
+    recent: list[int]  # positions in the corpus
+    earlier: list[int]
+
+
+def search_window(insights: "Insights") -> SearchWindow | None:
+    """The chosen period, or else the latest month, and the texts to set it against. None if nothing is earlier."""
+    corpus, scope = insights.corpus, insights.timeline.scope.base
+    days = days_of(corpus, scope)
+    period = insights.period or (latest_month(days) if days else None)
+    if not period or days[0] >= period.start:
+        return None
     # Set against all of the past, something that began years ago would stay new for ever.
     memory = max(timedelta(days=366), 3 * (period.end - period.start))
-    before = scope.base.between(period.start - memory, period.start - timedelta(days=1))
-    recent, earlier = (np.flatnonzero(corpus.text_mask(part)).tolist() for part in (now, before))
-    if not recent or not earlier:
-        return []
-    issues = []
-    all_texts = [one.text for one in corpus.predictions]
-    for theme in find_emerging(all_texts, recent, earlier, embedder=embedder, progress=progress):
-        texts = estimator.share(replace(now, theme=theme.name, rows=theme.rows))
-        issues.append(NewIssue(theme, period, texts, _usual_topic(corpus, texts)))
-    return [issue for issue in issues if scope.topic in (None, issue.topic)]
+    parts = (
+        scope.between(period.start, period.end),
+        scope.between(period.start - memory, period.start - timedelta(days=1)),
+    )
+    return SearchWindow(period, *(np.flatnonzero(corpus.text_mask(part)).tolist() for part in parts))
 
 
-def _usual_topic(corpus: Corpus, texts: Share) -> str | None:
-    counts = Counter(corpus.answer_topic[corpus.answer_mask(texts.selection)].tolist())
-    return next((corpus.topics[topic] for topic, count in counts.most_common(1) if 2 * count > texts.count), None)
+def with_new_issues(insights: "Insights", period: Period, groups: Sequence[EmergingGroup]) -> "Insights":
+    """A filter on a topic keeps only that topic's."""
+    timeline, found = insights.timeline, []
+    now = timeline.scope.base.between(period.start, period.end)
+    for group in groups:
+        texts = timeline.estimator.share(replace(now, theme=group.name, rows=group.rows))
+        found.append(NewIssue(group, period, texts, usual_topic(insights.corpus, texts.selection)))
+    kept = [one for one in found if one.texts.count and timeline.scope.topic in (None, one.topic)]
+    return replace(insights, new_issues=kept, searched_period=period)

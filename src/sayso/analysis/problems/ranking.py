@@ -9,10 +9,10 @@ from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.contrast import Contrast, compare
 from sayso.analysis.comparisons.significance import FALSE_ALARMS, p_value
 from sayso.analysis.comparisons.trends import Timeline, Trend
+from sayso.analysis.problems.issues import CountedIssue
 from sayso.analysis.problems.phrases import Phrase, PhraseFinder
 from sayso.analysis.problems.quotes import Quote, Quoter
 from sayso.analysis.problems.ratings import RatingGap, Ratings
-from sayso.analysis.problems.themes import SubTheme
 from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.shares.reliability import Reliability, reliability
 from sayso.analysis.shares.topics import TopicShares
@@ -37,7 +37,7 @@ class Problem:
     quotes: list[Quote]
     phrases: list[Phrase]
     reliability: Reliability | None
-    themes: Sequence[SubTheme] = ()
+    themes: Sequence[CountedIssue] = ()
     is_level_with_first: bool = False  # the first problem's lead over it is within their ranges
 
 

@@ -98,7 +98,7 @@ def choose_sample(
 def _are_all_complaints(corpus: Corpus, held_out: LabelledSample) -> bool:
     """A model that learnt from complaints alone answers alike everywhere, so its outputs cannot show it."""
     bad = 1 + np.flatnonzero(corpus.label_mask(Selection(tone=Tone.BAD)))
-    return corpus.has_sentiment and is_one_sided(np.isin(held_out.truth, bad).any(axis=1))
+    return corpus.has_sentiment and is_one_sided(np.isin(held_out.truth, bad).any(axis=1).ravel().tolist())
 
 
 def _outputs_are_alike(

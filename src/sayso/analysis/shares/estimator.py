@@ -166,10 +166,10 @@ class Estimator:
     def _is_guessed(self, subject: Selection) -> bool:
         """Whether a count that nothing corrects rests on a model whose error is not known."""
         is_unmeasured = self.basis.is_unmeasured or not (self.corpus.is_calibrated or self.corpus.is_all_confirmed)
-        return is_unmeasured and bool(subject.topic or subject.tone) and not (subject.phrase or subject.rows)
+        return is_unmeasured and bool(subject.topic or subject.tone) and not (subject.phrase or subject.theme)
 
     def _question(self, subject: Selection) -> _Question | None:
-        if subject.phrase or subject.rows:
+        if subject.phrase or subject.theme:
             return None  # nobody has labelled those
         if not subject.topic:
             return self._any_category.get(subject.tone) if subject.tone else None

@@ -22,6 +22,10 @@ class Encoder:
         self._session = open_session(graph)
         self._threads = threads or usable_cores()
 
+    def states(self, ids: Ints) -> Floats:
+        """A vector for each token of some windows of one length."""
+        return self._session.run(None, {"ids": ids})[0]
+
     def pooled(
         self, texts: Sequence[str], pool: Callable[[Floats], Floats], report: ProgressCallback | None = None
     ) -> Floats:
@@ -30,16 +34,13 @@ class Encoder:
             return self.pooled([""], pool)[:0]
         places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
         distinct, parts = list(places), []
-
-        def run(ids: Ints) -> Floats:
-            return pool(self._session.run(None, {"ids": ids})[0])
-
         with ThreadPoolExecutor(self._threads) as threads:
             for start in range(0, len(distinct), _TEXTS_AT_ONCE):
                 windows = self.tokenizer.first_windows(distinct[start : start + _TEXTS_AT_ONCE])
                 calls = _of_equal_length(np.array([len(window) for window in windows]))
                 each = threads.map if self._threads > 1 and len(calls) > 2 else map
-                rows = list(each(run, (np.stack([windows[at] for at in call]) for call in calls)))
+                batches = (np.stack([windows[at] for at in call]) for call in calls)
+                rows = list(each(lambda ids: pool(self.states(ids)), batches))
                 parts.append(np.concatenate(rows)[np.argsort(np.concatenate(calls))])
                 if report:
                     report((start + len(windows)) / len(distinct))

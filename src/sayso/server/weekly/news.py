@@ -127,7 +127,7 @@ def find_rises(project: Project, whole: Corpus, window: Window) -> list[News]:
     periods = [period_of(_BEFORE, "day"), period_of(_NOW, "day")]
     found = []
     for change in Changes(Estimator(corpus), Selection(), periods, last_only=True).call_outs():
-        if not change.is_higher or corpus.trouble not in (None, change.side):
+        if not change.is_higher or corpus.problem_tone not in (None, change.side):
             continue
         about, now, before = change.subject, change.share, change.other
         name = f"{about.segment}: {subject_name(about)}" if about.segment else subject_name(about)

@@ -1,0 +1,95 @@
+"""The steps of the pipeline that work on an index. The workspace, which keeps its index, calls them too."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sayso.analysis.collection.corpus import Corpus
+from sayso.analysis.comparisons.emerging import search_window, with_new_issues
+from sayso.analysis.insights import Insights
+from sayso.analysis.problems.issues import with_issues
+from sayso.embedding.index import PhraseIndex
+from sayso.embedding.ratings import with_ratings
+from sayso.errors import Message, SaysoError
+from sayso.groups.checks import Check, Issue, settle
+from sayso.groups.emerging import find_emerging
+from sayso.groups.issues import find_issues
+from sayso.groups.probes import read_as_reviews
+from sayso.groups.questions import guess_by_question
+from sayso.schema import Category, Finding, Task, text_key
+from sayso.text.wording import listed, quoted
+
+MOST_QUESTIONS, LONGEST_QUESTION = 200, 200
+
+
+@dataclass(frozen=True)
+class Guidance:
+    """What a person has said of the issues."""
+
+    listed: Sequence[Category] | None = None  # the issues to count, in place of those that would be found
+    answers: Sequence[tuple[str, Check]] = ()  # each with the name of its issue. Their rows are found here
+
+    def checks(self, texts: Sequence[str]) -> dict[str, list[Check]]:
+        """By the key of the issue's name. An answer holds for every copy of its text."""
+        rows, checks = defaultdict[str, list[Any]](list), defaultdict[str, list[Check]](list)
+        for row, text in enumerate(texts if self.answers else ()):
+            rows[text_key(text)].append(row)
+        for name, check in self.answers:
+            checks[text_key(name)] += [replace(check, row=row) for row in rows.get(text_key(check.text), [None])]
+        return checks
+
+    def unused(self, issues: Sequence[Issue]) -> list[Finding]:
+        names = {text_key(issue.name) for issue in issues}
+        if not (unknown := list(dict.fromkeys(name for name, _ in self.answers if text_key(name) not in names))):
+            return []
+        template = "The answers for {names} were not used, since no issue or question has that name."
+        return [Finding("answers-unused", "warning", Message(template, names=listed(map(quoted, unknown))))]
+
+
+def learn_tones(index: PhraseIndex, corpus: Corpus) -> PhraseIndex:
+    return with_ratings(index, corpus.text_rating)
+
+
+def are_reviews(index: PhraseIndex, corpus: Corpus) -> bool:
+    """Stars, or a review's labels, are a surer sign than the wording is."""
+    return bool(corpus.rating_column) or corpus.schema.task is Task.REVIEW or read_as_reviews(index)
+
+
+def issues_in(index: PhraseIndex, corpus: Corpus, guidance: Guidance) -> list[Issue]:
+    """The index has the corpus's texts, in their order."""
+    checks = guidance.checks([one.text for one in corpus.predictions])
+    return find_issues(
+        index,
+        are_reviews=are_reviews(index, corpus),
+        listed=guidance.listed,
+        checks=lambda name: checks.get(text_key(name), ()),
+        brands=corpus.segments,
+    )
+
+
+def answer_questions(index: PhraseIndex, corpus: Corpus, questions: Sequence[str], guidance: Guidance) -> list[Issue]:
+    check_questions(questions)
+    checks = guidance.checks([one.text for one in corpus.predictions])
+    units = index if are_reviews(index, corpus) else index.whole_texts
+    return [settle(guess_by_question(one, units), index, units, checks.get(text_key(one), ())) for one in questions]
+
+
+def check_questions(questions: Sequence[str]) -> None:
+    if not 0 < len(questions) <= MOST_QUESTIONS:
+        template = "There are {count:,} questions. Ask from 1 to {most} at a time."
+        raise SaysoError("bad-question", template, count=len(questions), most=MOST_QUESTIONS)
+    for question in questions:
+        if not isinstance(question, str) or not any(map(str.isalpha, question)) or len(question) > LONGEST_QUESTION:
+            template = 'Cannot look for {question}. Write up to {most} characters as a customer would: "it came late".'
+            raise SaysoError("bad-question", template, question=quoted(str(question)), most=LONGEST_QUESTION)
+
+
+def find_groups(insights: Insights, index: PhraseIndex, guidance: Guidance) -> Insights:
+    """Adds the issues, and what is new."""
+    issues = issues_in(index, insights.corpus, guidance)
+    insights = replace(with_issues(insights, issues), findings=[*insights.findings, *guidance.unused(issues)])
+    if not (window := search_window(insights)):
+        return insights
+    groups = find_emerging(index, window.recent, window.earlier, are_reviews=are_reviews(index, insights.corpus))
+    return with_new_issues(insights, window.period, groups)

@@ -1,0 +1,96 @@
+"""Give each text of a collection its answers: from the user's model, from a few labels, or from names alone."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sayso.analysis.collection.confirmed import find_audited
+from sayso.analysis.collection.corpus import Corpus, InsightOptions
+from sayso.analysis.collection.tones import label_tones
+from sayso.analysis.shares.likeness import is_one_sided, read_alike
+from sayso.api.collection import Collection
+from sayso.datasets.dataset import Dataset
+from sayso.datasets.reader import read_dataset
+from sayso.embedding.index import PhraseIndex
+from sayso.errors import Message, SaysoError
+from sayso.groups.mentions import SCALE, answers_by_name
+from sayso.groups.rules import Rules, check_names_fit
+from sayso.model.model import Model
+from sayso.progress import ProgressTracker
+from sayso.schema import Category, Example, Finding, Origin, Prediction, Progress, Schema, Task
+from sayso.tables.options import ReadOptions
+from sayso.text.sentiment_words import Tone
+from sayso.training.options import TrainOptions
+from sayso.training.train import fit_model
+
+_LEARNT_FROM = 5000  # unlabelled texts. The others are only predicted
+_PREDICTED_AT_ONCE = 1000
+
+
+def by_names(
+    collection: Collection, index: PhraseIndex, categories: Sequence[Category], task: Task
+) -> tuple[Schema, list[Prediction]]:
+    names, rules = tuple(category.name for category in categories), Rules.of(categories, index)
+    check_names_fit(rules, index, task)
+    answers = answers_by_name(index, collection.texts, categories, rules, task)
+    said = [
+        replace(one, labels=own, calibrated=False) for one, own in zip(collection.predictions, answers, strict=True)
+    ]
+    return Schema(task, SCALE, names) if task is Task.REVIEW else Schema(task, names), said
+
+
+def learn(dataset: Dataset, progress: Callable[[Progress], None] | None, notify: Callable[[str], None]) -> Model:
+    sample = random.Random(0).sample(dataset.unlabelled, min(len(dataset.unlabelled), _LEARNT_FROM))
+    dataset = replace(dataset, unlabelled=tuple(sorted(sample, key=lambda example: example.row)))
+    notify(Message("Learning from the {count:,} labelled rows.", count=len(dataset.examples)))
+    return fit_model(dataset, TrainOptions(test_size=0, distil=False), progress=progress)[0]
+
+
+def by_model(
+    model: Model, rows: Sequence[Prediction], progress: Callable[[Progress], None] | None, *, scores: bool
+) -> list[Prediction]:
+    predictions: list[Prediction] = []
+    report = ProgressTracker(1, progress).step("Labelling the texts", 1)
+    for start in range(0, len(rows), _PREDICTED_AT_ONCE):
+        batch = rows[start : start + _PREDICTED_AT_ONCE]
+        said = model.predict([row.text for row in batch], scores=scores)
+        predictions += (replace(one, row=row.row, columns=row.columns) for one, row in zip(said, batch, strict=True))
+        report(len(predictions) / len(rows))
+    return predictions
+
+
+def read_audit(
+    audit: Any, reading: ReadOptions, schema: Schema, collection: Collection
+) -> tuple[dict[int, Example], list[Finding]]:
+    if audit is None:
+        return {}, []
+    # A random sample has texts that mention nothing, and leaving them out would raise every share.
+    blank_rows = None if schema.task is Task.MULTI_CLASS else reading.blank_rows
+    options = ReadOptions(none_label=reading.none_label, label_delimiter=reading.label_delimiter, blank_rows=blank_rows)
+    return find_audited(read_dataset(audit, options, like=schema).examples, collection.predictions)
+
+
+def refuse_complaints_alone(schema: Schema, examples: Sequence[Example], meanings: InsightOptions) -> None:
+    """A model that has seen nothing but complaints finds one in every text."""
+    if schema.task is not Task.REVIEW:
+        return
+    tones = label_tones(schema, meanings.good, meanings.bad)
+    if is_one_sided([any(tones.get(label) is Tone.BAD for _, label in one.labels) for one in examples]):
+        problem = (
+            "The {count:,} labelled rows are all complaints, so they cannot stand for the others. If the others "
+            "complain of nothing, add {@blank_rows=keep}. If not, label 100 rows drawn at random, whatever they say."
+        )
+        raise SaysoError("only-complaints-labelled", problem, count=len(examples))
+
+
+def is_tested_fairly(model: Model, corpus: Corpus, labelled: Sequence[Example]) -> bool:
+    """Whether the model's held-out rows can stand for the texts that it is left to label."""
+    if model.held_out is None:
+        return True
+    rest = [one.text for at, one in enumerate(corpus.predictions) if one.text.strip() and at not in corpus.confirmed]
+    sample = rest[:: len(rest) // 2000 + 1]
+    # It is right more often on texts that it learnt from.
+    if sum(map(model.has_seen, sample)) > 0.2 * len(sample):
+        return False
+    return read_alike([one.text for one in labelled if one.origin is Origin.PERSON and model.has_seen(one.text)], rest)

@@ -1,0 +1,1 @@
+"""The engine that starts from the names of the categories. It needs no labels and no torch."""

@@ -1,0 +1,92 @@
+"""Predict from how a text's phrases match the categories' names, corrected by what the labels taught."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+from safetensors import numpy as safetensors
+
+from sayso.embedding.embedder import Embedder
+from sayso.embedding.index import PhraseIndex
+from sayso.embedding.neighbours import Smoother, Space
+from sayso.engines.interface import EngineOutput, Logits
+from sayso.groups.rules import NEVER, Rules, attention, text_logits
+from sayso.numerics import Floats, linear, log_sigmoid, log_softmax, unit
+from sayso.schema import Schema, Task
+from sayso.text.phrases import Phrases
+from sayso.text.writing import own_words
+
+NAME = "zero-shot"
+_WEIGHTS = f"{NAME}-weights.safetensors"
+
+
+@dataclass(frozen=True)
+class ZeroShotWeights:
+    """Matrices over a vector have a last row for the bias."""
+
+    mean: Floats  # of the training texts' vectors
+    topics: Floats  # from a vector to each question's presence or, in multi-class, to each class
+    name_trust: Floats  # (questions,): the weight of the match with the name
+    scale: Floats  # from the logits of the three tones to each label
+    wording: Floats  # from a vector to each label
+    choice_bias: Floats  # (questions, choices)
+    neighbours: Floats  # multi-class: each the mean of several like texts, so that none is a user's text
+
+
+@dataclass(frozen=True)
+class ZeroShotEngine:
+    schema: Schema
+    embedder: Embedder
+    rules: Rules | None  # None in multi-class, where the names are in the weights
+    weights: ZeroShotWeights
+
+    def predict_logits(self, phrases: Phrases) -> EngineOutput:
+        # One text at a time, so that no answer depends on the other texts of its batch.
+        index = PhraseIndex.of([own_words([text])[0] for text in phrases.texts], self.embedder)
+        logits, presence, choice = self._classify(index) if self.rules is None else self._find_mentions(index)
+        # The index leaves out markup and signatures, so its phrases are fewer than those that evidence is chosen from.
+        starts = np.cumsum([0, *(len(text) + 1 for text in phrases.texts)])
+        cuts = starts[phrases.owners] + [start for start, _ in phrases.spans]
+        places = np.searchsorted(cuts, starts[index.owners] + index.spans[:, 0], side="right") - 1
+        spread = [np.full((len(cuts), *own.shape[1:]), 2 * NEVER, np.float32) for own in (presence, choice)]
+        for target, own in zip(spread, (presence, choice), strict=True):
+            np.maximum.at(target, places, own)
+        return EngineOutput(logits, *spread)
+
+    def _classify(self, index: PhraseIndex) -> tuple[Logits, Floats, Floats]:
+        """The class comes from the whole text. Its phrases are read only to choose the evidence."""
+        weights, space = self.weights, Space.around(self.weights.mean)
+        wholes = space.place(unit(index.text_codes.astype(np.float32)))
+        choice = linear(smoothed(wholes, weights.neighbours), weights.topics)[:, None]
+        by_phrase = log_softmax(linear(space.place(index.vectors()), weights.topics))[:, None]
+        return Logits(np.zeros((len(choice), 1), np.float32), choice), np.zeros((len(index), 1)), by_phrase
+
+    def _find_mentions(self, index: PhraseIndex) -> tuple[Logits, Floats, Floats]:
+        assert self.rules
+        weights, placed = self.weights, Space.around(self.weights.mean).place(index.vectors())
+        presence = weights.name_trust * self.rules.phrase_logits(index) + linear(placed, weights.topics)
+        wording = linear(placed, weights.wording)[:, None]
+        choice = linear(self.rules.tone_features(index, presence), self.rules.tone_weights) @ weights.scale
+        choice += index.sum_by_text(attention(index, presence)[:, :, None] * wording) + weights.choice_bias
+        by_phrase = (np.log(index.tones + 0.02) @ weights.scale)[:, None] + wording + weights.choice_bias
+        return Logits(text_logits(index, presence), choice), log_sigmoid(presence), log_softmax(by_phrase)
+
+    def files(self) -> dict[str, bytes]:
+        parts: list[Any] = [self.weights, *filter(None, [self.rules])]
+        arrays = {name: np.ascontiguousarray(array) for part in parts for name, array in vars(part).items()}
+        return {**self.embedder.files(f"{NAME}-"), _WEIGHTS: safetensors.save(arrays)}
+
+    @classmethod
+    def from_files(cls, schema: Schema, files: Mapping[str, bytes], threads: int | None = None) -> Self:
+        arrays = safetensors.load(files[_WEIGHTS])
+
+        def part(kind: Any) -> Any:
+            return kind(*(arrays[field.name] for field in fields(kind)))
+
+        rules = None if schema.task is Task.MULTI_CLASS else part(Rules)
+        return cls(schema, Embedder.from_files(files, f"{NAME}-", threads), rules, part(ZeroShotWeights))
+
+
+def smoothed(placed: Floats, neighbours: Floats) -> Floats:
+    return Smoother(neighbours, neighbours).smooth(placed) if len(neighbours) else placed

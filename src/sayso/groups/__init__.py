@@ -1,0 +1,1 @@
+"""Named groups of phrases: themes, categories, issues, questions and what is new."""
