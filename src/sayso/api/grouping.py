@@ -17,6 +17,7 @@ from sayso.groups.emerging import find_emerging
 from sayso.groups.issues import find_issues
 from sayso.groups.probes import read_as_reviews
 from sayso.groups.questions import guess_by_question
+from sayso.labelling.llm.client import LanguageModel
 from sayso.schema import Category, Finding, Task, text_key
 from sayso.text.wording import listed, quoted
 
@@ -29,6 +30,7 @@ class Guidance:
 
     listed: Sequence[Category] | None = None  # the issues to count, in place of those that would be found
     answers: Sequence[tuple[str, Check]] = ()  # each with the name of its issue. Their rows are found here
+    llm: LanguageModel | None = None  # names and merges the issues, and answers doubtful checks
 
     def checks(self, texts: Sequence[str]) -> dict[str, list[Check]]:
         """By the key of the issue's name. An answer holds for every copy of its text."""
