@@ -13,7 +13,11 @@ from sayso.analysis.collection.selection import Selection
 from sayso.analysis.comparisons.changes import Changes
 from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.wording import subject_name
-from sayso.embedding.embedder import Embedder
+from sayso.api.collection import writers_words
+from sayso.api.grouping import are_reviews
+from sayso.embedding.index import PhraseIndex
+from sayso.embedding.neighbours import Space, centre_of
+from sayso.groups.emerging import EmergingGroup, find_emerging
 from sayso.numerics import Floats
 from sayso.schema import Prediction, Progress
 from sayso.server.weekly import alerts
@@ -22,14 +26,10 @@ from sayso.server.weekly.window import Window
 from sayso.server.workspace.models import Project
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.text.sentiment_words import Tone
-from sayso.themes.embedding import CachedEmbedder
-from sayso.themes.emerging import EmergingTheme, find_emerging
-from sayso.themes.pieces import phrases_of
-from sayso.themes.vectors import Space, centre_of
 
 _QUOTES, _LONGEST_QUOTE = 3, 200
 # Two groups of texts are one issue if what their most typical texts share is this similar.
-_SAME_ISSUE, _TYPICAL_TEXTS, _ORDINARY_TEXTS = 0.65, 30, 200
+_SAME_ISSUE, _TYPICAL_TEXTS = 0.65, 30
 # The analysis compares periods, so the earlier texts and the latest are dated as two days.
 _BEFORE, _NOW = date(2001, 1, 1), date(2001, 1, 2)
 
@@ -53,15 +53,14 @@ def find_issues(
     """Each issue once, and the positions of all of their texts."""
     said = corpus.predictions
     texts = [one.text for one in said]
-    embedder = CachedEmbedder.for_texts(texts)
-    themes = find_emerging(texts, window.recent, window.earlier, embedder=embedder, progress=progress)
+    index = PhraseIndex.of(writers_words(texts)[0])
+    themes = find_emerging(index, window.recent, window.earlier, are_reviews=are_reviews(index, corpus))
     if not themes:
         return [], set()
-    ordinary = window.earlier[:: len(window.earlier) // _ORDINARY_TEXTS + 1]
-    space = Space.of(embedder.embed([phrase for position in ordinary for phrase in _phrases(texts[position])]))
+    space = Space.around(index.mean)
 
     def centre(positions: Sequence[int]) -> Floats:
-        return _shared_meaning([texts[position] for position in positions[:_TYPICAL_TEXTS]], embedder, space)
+        return _shared_meaning(positions[:_TYPICAL_TEXTS], index, space)
 
     # An issue's name and texts change from week to week, so it is known again by what its texts say.
     position_of = {one.row: position for position, one in enumerate(said)}
@@ -70,7 +69,7 @@ def find_issues(
         for alert in alerts.remembered(project, AlertKind.NEW_ISSUE)
         if (positions := [position_of[row] for row in alert.rows if row in position_of])
     }
-    issues: dict[str, EmergingTheme] = {}
+    issues: dict[str, EmergingGroup] = {}
     for theme in themes:
         own = centre(theme.rows)
         similarity, subject = max(((float(own @ other), name) for name, other in known.items()), default=(0, ""))
@@ -82,23 +81,19 @@ def find_issues(
     return found, {position for theme in themes for position in theme.rows}
 
 
-def _phrases(text: str) -> list[str]:
-    return phrases_of(text) or [text]
-
-
-def _shared_meaning(texts: Sequence[str], embedder: Embedder, space: Space) -> Floats:
+def _shared_meaning(texts: Sequence[int], index: PhraseIndex, space: Space) -> Floats:
     """A review says other things too, so each counts with its one phrase that is most like the other texts."""
-    phrases = [space.place(embedder.embed(_phrases(text))) for text in texts]
+    phrases = [space.place(index.vectors(own)) for text in texts if len(own := index.phrases_of([text]))]
     whole = np.concatenate(phrases).sum(axis=0)
     return centre_of(np.stack([own[np.argmax(own @ (whole - own.sum(axis=0)))] for own in phrases]))
 
 
-def _joined(theme: EmergingTheme, other: EmergingTheme) -> EmergingTheme:
+def _joined(theme: EmergingGroup, other: EmergingGroup) -> EmergingGroup:
     rows = tuple(dict.fromkeys(theme.rows + other.rows))
     return replace(theme, rows=rows, size=len(rows), earlier_share=theme.earlier_share + other.earlier_share)
 
 
-def _issue(subject: str, theme: EmergingTheme, said: Sequence[Prediction], window: Window) -> News:
+def _issue(subject: str, theme: EmergingGroup, said: Sequence[Prediction], window: Window) -> News:
     members = [said[position] for position in theme.rows[: alerts.MOST_ROWS]]
     before = f"{theme.earlier_share:.1%}" if theme.earlier_share else "none"
     message = (

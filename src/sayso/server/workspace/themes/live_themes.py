@@ -5,24 +5,25 @@ request only counts those within its filters.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import TypeVar
 
-import numpy as np
 from django.utils import timezone
 
-from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.periods import Period, latest_month
-from sayso.analysis.collection.selection import Selection
-from sayso.analysis.comparisons.emerging import NewIssue, find_new_issues
+from sayso.analysis.comparisons.emerging import search_window, with_new_issues
 from sayso.analysis.comparisons.trends import days_of
-from sayso.analysis.insights import MOST_TOPICS, Insights
-from sayso.analysis.problems.quotes import Quoter
-from sayso.analysis.problems.themes import MOST_THEMES, count_theme
-from sayso.analysis.shares.estimator import Estimator
+from sayso.analysis.insights import Insights
+from sayso.analysis.problems.issues import with_issues
+from sayso.api.collection import writers_words
+from sayso.api.grouping import Guidance, are_reviews, issues_in, learn_tones
+from sayso.embedding.index import PhraseIndex
 from sayso.errors import Message, message_from_json
+from sayso.groups.checks import Issue
+from sayso.groups.emerging import EmergingGroup, find_emerging
+from sayso.groups.group import Group
 from sayso.schema import Category, Finding, Progress
 from sayso.serialization import from_json, to_json
 from sayso.server.errors import NotFound
@@ -34,17 +35,13 @@ from sayso.server.workspace.rows import terms
 from sayso.server.workspace.storage import digest
 from sayso.server.workspace.themes import proposals, results
 from sayso.server.workspace.versions import live_insights
-from sayso.themes.embedding import CachedEmbedder
-from sayso.themes.emerging import EmergingTheme
-from sayso.themes.sub_themes import sub_themes
-from sayso.themes.theme import Theme
 
 KIND = "themes"
 # Texts that come one by one through the API would otherwise start a job for every look at the page.
 _GROWTH_TO_LOOK_AGAIN = 1.02
 _WAIT_AFTER_FAILURE = timedelta(minutes=10)
 
-AnyTheme = TypeVar("AnyTheme", bound=Theme)
+AnyTheme = TypeVar("AnyTheme", bound=Group)
 
 
 @dataclass(frozen=True)
@@ -64,17 +61,11 @@ class ThemeRequest:
 
 
 @dataclass(frozen=True)
-class StoredIssue:
-    theme: EmergingTheme
-    topic: str | None
-
-
-@dataclass(frozen=True)
 class FoundThemes:
     """A theme's `rows` are the ids of the project's rows."""
 
-    sub_themes: tuple[tuple[str, tuple[Theme, ...]], ...]  # with their topic
-    issues: tuple[StoredIssue, ...]
+    issues: tuple[Issue, ...]
+    new: tuple[EmergingGroup, ...]
 
 
 def with_themes(project: Project, insights: Insights, *, start: bool = True) -> tuple[Insights, Job | None]:
@@ -84,10 +75,13 @@ def with_themes(project: Project, insights: Insights, *, start: bool = True) -> 
     done = [(job, asked) for job, asked in jobs if job.status == JobStatus.DONE and asked.stamp == stamp]
     of_problems = next((job for job, asked in done if asked.wants_sub_themes), None)
     of_issues = next((job for job, asked in done if asked.search == search), None)
+    positions = _positions(insights)
     if of_problems:
-        insights = _with_sub_themes(insights, dict(from_json(FoundThemes, of_problems.result).sub_themes))
+        issues = from_json(FoundThemes, of_problems.result).issues
+        insights = with_issues(insights, [_placed(one, positions) for one in issues])
     if of_issues and search:
-        insights = _with_issues(insights, search, from_json(FoundThemes, of_issues.result).issues)
+        new = from_json(FoundThemes, of_issues.result).new
+        insights = with_new_issues(insights, search.period, [_placed(one, positions) for one in new])
     if of_problems and (of_issues or not search):
         return insights, None
 
@@ -118,33 +112,18 @@ def find_themes(job: Job) -> None:
     project, asked, report = job.project, from_json(ThemeRequest, job.params), queue.progress_reporter(job)
     corpus = live_insights.corpus_of(project, asked.search.by if asked.search else None)
     ids = [prediction.row for prediction in corpus.predictions]
-    embedder = CachedEmbedder.for_texts([prediction.text for prediction in corpus.predictions])
-
-    # Filters change which problems lead, so the common ones all get their sub-themes.
-    of_topics = {one: corpus.answer_mask(_complaints(corpus, one)) for one in corpus.topics if asked.wants_sub_themes}
-    topics, found = sorted(of_topics, key=lambda topic: -of_topics[topic].sum())[:MOST_TOPICS], []
-    for done, topic in enumerate(topics):
-        report(Progress("Finding what each problem is about", done / len(topics)))
-        answers = np.flatnonzero(of_topics[topic]).tolist()
-        themes = sub_themes(list(map(corpus.evidence, answers)), topic=topic, most=MOST_THEMES, embedder=embedder)
-        rows = [ids[corpus.answer_text[answer]] for answer in answers]
-        found.append(
-            (topic, tuple(replace(one, rows=tuple(rows[at] for at in one.rows), examples=()) for one in themes))
-        )
-
-    issues: Sequence[NewIssue] = ()
+    texts = [prediction.text for prediction in corpus.predictions]
+    report(Progress("Reading the texts", 0))
+    index = learn_tones(PhraseIndex.of(writers_words(texts)[0]), corpus)
+    issues, new = issues_in(index, corpus, Guidance()) if asked.wants_sub_themes else [], ()
     if search := asked.search:
-        issues = find_new_issues(Estimator(corpus), Selection(segment=search.segment), search.period, embedder, report)
-    stored = (
-        StoredIssue(replace(one.theme, rows=tuple(ids[at] for at in one.theme.rows)), one.topic) for one in issues
-    )
-    results.finish(
-        job, to_json(FoundThemes(tuple(found), tuple(stored))), {one.row: one.text for one in corpus.predictions}
-    )
-
-
-def _complaints(corpus: Corpus, topic: str) -> Selection:
-    return corpus.about(topic, Selection(), corpus.trouble)
+        insights = replace(
+            live_insights.insights_of(project, corpus, {"segment": search.segment}), period=search.period
+        )
+        if window := search_window(insights):
+            new = find_emerging(index, window.recent, window.earlier, are_reviews=are_reviews(index, corpus))
+    stored = (tuple(replace(one, rows=tuple(ids[at] for at in one.rows)) for one in own) for own in (issues, new))
+    results.finish(job, to_json(FoundThemes(*stored)), dict(zip(ids, texts, strict=True)))
 
 
 def _start(project: Project, asked: ThemeRequest) -> Job:
@@ -174,30 +153,6 @@ def _search(insights: Insights) -> IssueSearch | None:
     if not period or days[0] >= period.start:
         return None  # nothing is earlier
     return IssueSearch(period, corpus.by if scope.segment else None, scope.segment)
-
-
-def _with_sub_themes(insights: Insights, stored: Mapping[str, Sequence[Theme]]) -> Insights:
-    positions, quoter, problems = _positions(insights), Quoter(insights.corpus), []
-    for problem in insights.problems:
-        selection = problem.texts.selection
-        placed = (_placed(theme, positions) for theme in stored.get(selection.topic or "", ()))
-        counted = (
-            count_theme(selection, one, insights.timeline, quoter, len(insights.problems)) for one in placed if one.rows
-        )
-        themes = sorted((theme for theme in counted if theme.texts.count), key=lambda theme: -theme.texts.count)
-        problems.append(replace(problem, themes=themes))
-    return replace(insights, problems=problems)
-
-
-def _with_issues(insights: Insights, search: IssueSearch, stored: Sequence[StoredIssue]) -> Insights:
-    positions, timeline, issues = _positions(insights), insights.timeline, []
-    now = timeline.scope.base.between(search.period.start, search.period.end)
-    for issue in stored:
-        theme = _placed(issue.theme, positions)
-        if theme.rows and timeline.scope.topic in (None, issue.topic):
-            texts = timeline.estimator.share(replace(now, theme=theme.name, rows=theme.rows))
-            issues.append(NewIssue(theme, search.period, texts, issue.topic))
-    return replace(insights, new_issues=[one for one in issues if one.texts.count], searched_period=search.period)
 
 
 def _positions(insights: Insights) -> dict[int, int]:

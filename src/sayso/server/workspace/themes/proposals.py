@@ -58,7 +58,9 @@ def proposal_of(job: Job | None) -> Proposal | None:
 
 
 def find_categories(job: Job) -> None:
-    from sayso.themes.discover import discover
+    from sayso.api.collection import writers_words
+    from sayso.embedding.index import PhraseIndex
+    from sayso.groups.themes import find_themes
 
     project = job.project
     stored = project.rows.order_by("id").values_list("id", "text", "columns")
@@ -70,7 +72,7 @@ def find_categories(job: Job) -> None:
     ]
     # Stars are a surer sign of reviews than the wording is.
     task = Task(project.task) if project.task else Task.REVIEW if Columns(rows).rating(None) else None
-    found = discover([row.text for row in rows], progress=queue.progress_reporter(job), task=task, sample_only=True)
+    found = find_themes(PhraseIndex.of(writers_words([row.text for row in rows])[0]), None, task)
     proposed = (ProposedCategory(**vars(theme.category()), size=theme.size) for theme in found.themes)
     proposal = Proposal(found.task, found.text_count, found.unassigned, tuple(proposed))
     results.finish(job, to_json(proposal), {row.row: row.text for row in rows})
