@@ -1,8 +1,10 @@
 """The steps of the pipeline that work on an index. The workspace, which keeps its index, calls them too."""
 
+import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from sayso.analysis.collection.corpus import Corpus
@@ -18,6 +20,7 @@ from sayso.groups.issues import find_issues
 from sayso.groups.probes import read_as_reviews
 from sayso.groups.questions import guess_by_question
 from sayso.labelling.llm.client import LanguageModel
+from sayso.labelling.llm.issues import Reviewer
 from sayso.schema import Category, Finding, Task, text_key
 from sayso.text.wording import listed, quoted
 
@@ -31,6 +34,7 @@ class Guidance:
     listed: Sequence[Category] | None = None  # the issues to count, in place of those that would be found
     answers: Sequence[tuple[str, Check]] = ()  # each with the name of its issue. Their rows are found here
     llm: LanguageModel | None = None  # names and merges the issues, and answers doubtful checks
+    notify: Callable[[str], None] = logging.getLogger("sayso").warning  # hears what is sent to it, and what fails
 
     def checks(self, texts: Sequence[str]) -> dict[str, list[Check]]:
         """By the key of the issue's name. An answer holds for every copy of its text."""
@@ -61,20 +65,34 @@ def are_reviews(index: PhraseIndex, corpus: Corpus) -> bool:
 def issues_in(index: PhraseIndex, corpus: Corpus, guidance: Guidance) -> list[Issue]:
     """The index has the corpus's texts, in their order."""
     checks = guidance.checks([one.text for one in corpus.predictions])
-    return find_issues(
-        index,
-        are_reviews=are_reviews(index, corpus),
-        listed=guidance.listed,
-        checks=lambda name: checks.get(text_key(name), ()),
-        brands=corpus.segments,
-    )
+    find = partial(find_issues, index, are_reviews=are_reviews(index, corpus), brands=corpus.segments)
+    issues = find(listed=guidance.listed, checks=lambda name: checks.get(text_key(name), ()))
+    if not (guidance.llm and issues):
+        return issues
+    reviewer, named = Reviewer(guidance.llm, index.texts, guidance.notify), guidance.listed
+    parts = {one.name: [one] for one in issues}
+    if named is None:
+        merged = reviewer.merge(issues, keep=list(dict.fromkeys(name for name, _ in guidance.answers)))
+        named, parts = [one for one, _ in merged], {one.name: own for one, own in merged}
+    # The texts in doubt are those of the parts, so that one more count takes in both the names and the answers.
+    more = reviewer.check(parts)
+    issues = find(listed=named, checks=lambda name: [*checks.get(text_key(name), ()), *more.get(text_key(name), ())])
+    return [one for one in issues if guidance.listed is not None or one.size or text_key(one.name) in checks]
 
 
 def answer_questions(index: PhraseIndex, corpus: Corpus, questions: Sequence[str], guidance: Guidance) -> list[Issue]:
     check_questions(questions)
     checks = guidance.checks([one.text for one in corpus.predictions])
     units = index if are_reviews(index, corpus) else index.whole_texts
-    return [settle(guess_by_question(one, units), index, units, checks.get(text_key(one), ())) for one in questions]
+
+    def answer(question: str, more: Sequence[Check] = ()) -> Issue:
+        return settle(guess_by_question(question, units), index, units, [*checks.get(text_key(question), ()), *more])
+
+    issues = list(map(answer, questions))
+    if not guidance.llm:
+        return issues
+    by_model = Reviewer(guidance.llm, index.texts, guidance.notify).check({one.name: [one] for one in issues})
+    return [answer(one.name, more) if (more := by_model.get(text_key(one.name))) else one for one in issues]
 
 
 def check_questions(questions: Sequence[str]) -> None:

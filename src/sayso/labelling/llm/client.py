@@ -16,6 +16,7 @@ from sayso.text.masking import masked
 from sayso.text.wording import quoted
 
 KEY_VARIABLE, OPENAI_KEY_VARIABLE = "SAYSO_LLM_KEY", "OPENAI_API_KEY"
+REFUSALS_IN_A_ROW = 5  # a model that cannot do the job should not be paid to fail on every text
 _SECONDS_TO_WAIT = 300  # a model on a processor can take minutes over one long text
 _RETRIES = 4
 # The client's own retries last seven seconds unless the server names a time, and most rate limits are by the minute.
@@ -79,6 +80,14 @@ class LanguageModel:
             return ipaddress.ip_address(self.host).is_loopback
         except ValueError:
             return self.host == "localhost"
+
+    def destination(self, what: str) -> str:
+        """What the user is told before anything is sent."""
+        sending = f"Sending {what} to {self.url}."
+        if self.is_local:
+            return f"{sending} That server is on this machine, but the texts leave the machine if it passes them on."
+        is_encrypted = self.url.lower().startswith("https")
+        return f"{sending} The texts leave this machine{'' if is_encrypted else ', unencrypted'}."
 
     def reply(self, instructions: str, text: str, reply_format: Mapping[str, Any]) -> str:
         """The text is sent masked, as {"text": ...}, and the instructions as they are. The format is a JSON Schema.

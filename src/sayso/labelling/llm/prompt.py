@@ -66,8 +66,8 @@ class Prompt:
     def reply_format(self) -> dict[str, Any]:
         """A JSON Schema, with which a server can keep its model to our names."""
         fewest, most = (1, 1) if self.task is Task.MULTI_CLASS else (0, len(self.categories))
-        answers = {"type": "array", "items": _object(self._answer_fields), "minItems": fewest, "maxItems": most}
-        return _object({"answers": answers})
+        answers = {"type": "array", "items": object_of(self._answer_fields), "minItems": fewest, "maxItems": most}
+        return object_of({"answers": answers})
 
     @property
     def _answer_fields(self) -> dict[str, Any]:
@@ -80,10 +80,10 @@ class Prompt:
     def read_reply(self, reply: str, text: str) -> tuple[Answer, ...]:
         """All of a reply's answers, or RefusedReply: to keep only some would teach that the rest are not mentioned."""
         answers: dict[str, Answer] = {}
-        for given in _answers_in(reply):
-            label = _one_of(self.schema.labels, given.get("label"), "labels")
+        for given in answers_in(reply):
+            label = one_of(self.schema.labels, given.get("label"), "labels")
             is_review = self.task is Task.REVIEW
-            category = _one_of(self.schema.categories, given.get("category"), "categories") if is_review else None
+            category = one_of(self.schema.categories, given.get("category"), "categories") if is_review else None
             answer = Answer(category, label, NO_CONFIDENCE, _located(given.get("evidence"), text))
             if answers.setdefault(category or label, answer).label != label:
                 raise RefusedReply(f"it gave {quoted(category or label)} two sentiments")
@@ -103,11 +103,11 @@ def _described(category: Category) -> str:
     return as_json({"name": category.name} | {name: value for name, value in about.items() if value})
 
 
-def _object(fields: Mapping[str, Any]) -> dict[str, Any]:
+def object_of(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": dict(fields), "required": list(fields), "additionalProperties": False}
 
 
-def _answers_in(reply: str) -> list[dict[str, Any]]:
+def answers_in(reply: str) -> list[dict[str, Any]]:
     """Models that are not held to a format put their JSON in a code block, or say something first."""
     reply = _THOUGHTS.sub("", reply)
     try:
@@ -120,7 +120,7 @@ def _answers_in(reply: str) -> list[dict[str, Any]]:
     raise RefusedReply("it was not the JSON that was asked for")
 
 
-def _one_of(names: Sequence[str], given: Any, kind: str) -> str:
+def one_of(names: Sequence[str], given: Any, kind: str) -> str:
     """Case and spacing are forgiven, and so is a number in place of its digits."""
     for name in names if isinstance(given, str | int | float) else ():
         if text_key(name) == text_key(str(given)):

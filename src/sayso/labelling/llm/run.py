@@ -13,7 +13,7 @@ from sayso.datasets.labels.origin import marked
 from sayso.datasets.layout.text_parts import with_evidence_columns
 from sayso.datasets.texts import TextRows
 from sayso.errors import Message, SaysoError
-from sayso.labelling.llm.client import LanguageModel
+from sayso.labelling.llm.client import REFUSALS_IN_A_ROW, LanguageModel
 from sayso.labelling.llm.prompt import Prompt, RefusedReply
 from sayso.labelling.pick import varied
 from sayso.predictions.writer import json_lines, write_predictions
@@ -21,8 +21,6 @@ from sayso.schema import Example, Finding, Origin, Prediction, Progress
 from sayso.text.wording import counted, name_rows
 
 LONGEST_TEXT = 20_000
-# A model that cannot do the job should not be paid to fail on every text.
-_REFUSALS_IN_A_ROW = 5
 
 # A line of the unfinished output: a prediction as JSON, or {"refused": the reason why there is none}.
 _Record = dict[str, Any]
@@ -59,7 +57,7 @@ def label_texts(
         records = [json.loads(line) for line in partial.path.read_bytes().splitlines()]
         if records:
             notify(f"Going on after the {counted(len(records), 'text')} of an unfinished run.")
-        notify(_destination(model, len(chosen) - len(records)))
+        notify(model.destination(f"{counted(len(chosen) - len(records), 'text')} and your categories"))
         try:
             _ask_the_rest(chosen, records, prompt, model, partial, progress)
         finally:
@@ -95,7 +93,7 @@ def _ask_the_rest(
     for asked, example in enumerate(rest, 1):
         held.append(record := _record(example, prompt, model))
         is_refused = "refused" in record and len(example.text) <= LONGEST_TEXT
-        is_failing = is_refused and len(held) == _REFUSALS_IN_A_ROW
+        is_failing = is_refused and len(held) == REFUSALS_IN_A_ROW
         # If the texts that stopped the last run fail again they are left out, or no run could get past them.
         if is_failing and not 0 < resumed_at == len(records):
             template = (
@@ -124,13 +122,6 @@ def _record(example: Example, prompt: Prompt, model: LanguageModel) -> _Record:
 def _marked(prediction: Prediction, example: Example, texts: TextRows) -> Prediction:
     prediction = replace(prediction, row=example.row, columns=example.columns)
     return marked(with_evidence_columns(prediction, texts.joined_from), Origin.MODEL)
-
-
-def _destination(model: LanguageModel, count: int) -> str:
-    sending = f"Sending {counted(count, 'text')} and your categories to {model.url}."
-    if model.is_local:
-        return f"{sending} That server is on this machine, but the texts leave the machine if it passes them on."
-    return f"{sending} The texts leave this machine{'' if model.url.lower().startswith('https') else ', unencrypted'}."
 
 
 def _refusals_finding(refused: Sequence[tuple[Example, str]]) -> Finding:
