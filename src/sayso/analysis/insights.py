@@ -12,18 +12,17 @@ from sayso.analysis.comparisons.emerging import NewIssue
 from sayso.analysis.comparisons.segments import Differences, SegmentRow, find_differences, segment_rows
 from sayso.analysis.comparisons.trends import Timeline, Trend, days_of
 from sayso.analysis.problems.issues import CountedIssue
-from sayso.analysis.problems.phrases import Phrase, PhraseFinder
-from sayso.analysis.problems.quotes import Quoter
 from sayso.analysis.problems.ranking import Problem, rank_problems
 from sayso.analysis.problems.ratings import Ratings, find_ratings
 from sayso.analysis.shares.basis import Basis, Method
 from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.shares.topics import TopicShares, topic_shares
 from sayso.errors import Message, SaysoError
+from sayso.groups.checks import Kind
 from sayso.schema import Category, Finding
 from sayso.text.sentiment_words import Tone
 
-# Trends, segments and phrases are drawn up for this many topics. Call-outs are looked for in all of them.
+# Trends and segments are drawn up for this many topics. Call-outs are looked for in all of them.
 MOST_TOPICS = 30
 
 
@@ -40,7 +39,6 @@ class Insights:
     complaints: Share | None  # the texts that complain of anything
     days: tuple[date, date] | None
     period: Period | None
-    now: str  # which texts are the latest, as in "since Oct 2026". Empty if all are
     problems: list[Problem]
     topics: list[TopicShares]
     trends: list[Trend]
@@ -49,11 +47,16 @@ class Insights:
     segments: list[SegmentRow]
     differences: Differences
     ratings: Ratings | None
-    phrases: dict[str, dict[Tone | None, list[Phrase]]]
     text_columns: tuple[str, ...] = ()
-    issues: Sequence[CountedIssue] = ()  # of every kind
+    issues: Sequence[CountedIssue] = ()  # of every kind, also those with no text here
     new_issues: Sequence[NewIssue] = ()
     searched_period: Period | None = None  # where new issues were looked for, if they were
+
+    def ranked(self, *kinds: Kind) -> list[CountedIssue]:
+        """The issues of these kinds that have texts here, largest first."""
+        topic = self.timeline.scope.topic
+        shown = (one for one in self.issues if one.issue.kind in kinds and one.texts.count)
+        return sorted((one for one in shown if topic in (None, one.topic)), key=lambda one: -one.texts.count)
 
     def resolve(self, selection: Selection) -> Selection:
         """A selection that was read from a URL, which names a theme but cannot list its texts."""
@@ -94,8 +97,6 @@ def find_insights(
     changed_first = sorted(leading, key=lambda topic: topic not in changed)
     side = Tone.BAD if corpus.has_sentiment else None
     trends = (timeline.trend(corpus.about(topic, timeline.scope, side)) for topic in changed_first)
-    finder, quoter = PhraseFinder(corpus, scope), Quoter(corpus)
-    sides: Sequence[Tone | None] = list(Tone) if corpus.has_sentiment else [None]
     days, ratings = days_of(corpus, scope), find_ratings(timeline, scope)
     return Insights(
         corpus=corpus,
@@ -107,8 +108,7 @@ def find_insights(
         complaints=estimator.share(replace(scope, tone=Tone.BAD)) if side and not scope.topic else None,
         days=(days[0], days[-1]) if days else None,
         period=chosen,
-        now=timeline.changes.latest_words,
-        problems=rank_problems(topics, timeline, call_outs, ratings, finder, quoter),
+        problems=rank_problems(topics, timeline, call_outs, ratings),
         topics=topics,
         trends=[trend for trend in trends if trend],
         changes=changes,
@@ -116,7 +116,6 @@ def find_insights(
         segments=segment_rows(estimator, scope, leading, side) if split else [],
         differences=differences,
         ratings=ratings,
-        phrases={name: {one: finder.find(corpus.about(name, scope, one), 6) for one in sides} for name in leading},
     )
 
 

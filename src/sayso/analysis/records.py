@@ -3,7 +3,7 @@
 `count`, `total` and `share` are of the texts that were counted. An `estimate` allows for the model's mistakes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -11,17 +11,20 @@ from sayso.analysis.collection.selection import Estimate, Selection, Share
 from sayso.analysis.comparisons.contrast import Contrast
 from sayso.analysis.comparisons.emerging import NewIssue
 from sayso.analysis.comparisons.trends import Trend
-from sayso.analysis.insights import Insights
+from sayso.analysis.insights import MOST_TOPICS, Insights
 from sayso.analysis.problems.issues import CountedIssue
+from sayso.analysis.problems.phrases import PhraseFinder
+from sayso.analysis.problems.quotes import for_passing_on
 from sayso.analysis.problems.ranking import Problem
 from sayso.analysis.shares.basis import Method
 from sayso.analysis.shares.intervals import counted_net
 from sayso.analysis.shares.reliability import Reliability
 from sayso.analysis.shares.topics import TopicShares
 from sayso.analysis.summary import summarise
-from sayso.analysis.wording import SIDE_NAMES, basis_sentence, contrast_sentence
+from sayso.analysis.wording import SIDE_NAMES, basis_sentence, contrast_sentence, time_notes
 from sayso.errors import Naming, as_keyword
 from sayso.groups.checks import Kind
+from sayso.groups.group import Quote
 from sayso.text.sentiment_words import Tone
 
 Record = dict[str, Any]
@@ -32,20 +35,18 @@ def to_dict(insights: Insights, naming: Naming = as_keyword) -> dict[str, Any]:
     corpus, basis, sheets = insights.corpus, insights.basis, tables(insights)
     # JSON can hold what a sheet cannot: lists of rows, and a table within a row.
     del sheets["themes"]
+    for kind, key in _LISTS.items():
+        sheets[key] = [
+            record | issue_record(insights, one) for record, one in zip(sheets[key], insights.ranked(kind), strict=True)
+        ]
     for record, problem in zip(sheets["problems"], insights.problems, strict=True):
-        record["themes"] = [_theme_with_rows(insights, theme) for theme in problem.themes]
+        record["themes"] = [_theme(one, _as_written) | _rows_and_trend(insights, one) for one in problem.themes]
     for record, issue in zip(sheets["emerging"], insights.new_issues, strict=True):
         record["rows"] = _rows(insights, issue.texts)
     return {
         "task": corpus.schema.task.value,
-        "rows": insights.texts.count,
-        "text_columns": list(insights.text_columns),
-        "date_column": corpus.date_column,
-        "by": corpus.by,
-        "rating_column": corpus.rating_column,
-        "period": insights.period.name if insights.period else None,
+        **reading_record(insights, naming),
         "polarities": {label: tone.value for label, tone in corpus.tones.items()},
-        "findings": [finding.to_dict(naming) for finding in insights.findings],
         "correction": {
             "method": basis.method.value,
             "audit_rows": basis.audit_rows,
@@ -54,39 +55,75 @@ def to_dict(insights: Insights, naming: Naming = as_keyword) -> dict[str, Any]:
             "probabilities": basis.has_probabilities,
             "message": basis_sentence(insights),
         },
-        **{
-            key: [issue_record(insights, one) for one in insights.issues if one.issue.kind is kind]
-            for kind, key in _LISTS.items()
-        },
         **sheets,
     }
 
 
-def issue_record(insights: Insights, counted: CountedIssue) -> Record:
-    issue, predictions = counted.issue, insights.corpus.predictions
+def reading_record(insights: Insights, naming: Naming) -> Record:
+    """What was read, and the time that the counts are of."""
+    corpus = insights.corpus
+    start, end = (day.isoformat() for day in insights.days) if insights.days else (None, None)
     return {
-        "name": issue.name,
-        "count": issue.size,
-        "low": issue.low,
-        "high": issue.high,
-        "checked": issue.checked,
-        "model_checked": issue.model_checked,
-        "topic": counted.topic,
-        **_change(counted.trend),
-        "rows": _rows(insights, counted.texts),
-        "quotes": [{**asdict(quote), "row": predictions[quote.row].row} for quote in issue.quotes],
-        "check_next": [predictions[quote.row].row for quote in issue.check_next],
+        "rows": insights.texts.count,
+        "text_columns": list(insights.text_columns),
+        "date_column": corpus.date_column,
+        "by": corpus.by,
+        "rating_column": corpus.rating_column,
+        "period": insights.period.name if insights.period else None,
+        "window": {"start": start, "end": end, "notes": time_notes(insights)},
+        "findings": [finding.to_dict(naming) for finding in insights.findings],
     }
 
 
-def tables(insights: Insights) -> dict[str, list[Record]]:
+def issue_record(insights: Insights, counted: CountedIssue) -> Record:
+    predictions = insights.corpus.predictions
+    return {
+        **issue_cells(counted),
+        **_rows_and_trend(insights, counted),
+        "quotes": [{**asdict(quote), "row": predictions[quote.row].row} for quote in counted.quotes],
+        "check_next": [predictions[quote.row].row for quote in counted.issue.check_next],
+    }
+
+
+def issue_cells(counted: CountedIssue) -> Record:
+    return {
+        "name": counted.issue.name,
+        "count": counted.texts.count,
+        "low": counted.low,
+        "high": counted.high,
+        "share": counted.texts.value,
+        "mean_rating": counted.rating,
+        "rating_cost": counted.rating_cost,
+        **_change(counted.trend),
+        "topic": counted.topic,
+        "checked": counted.issue.checked,
+        "model_checked": counted.issue.model_checked,
+    }
+
+
+def tables(insights: Insights, *, to_pass_on: bool = False) -> dict[str, list[Record]]:
+    """With `to_pass_on`, the quotes are masked."""
+    corpus, scope = insights.corpus, insights.texts.selection
+
+    def quoted(quotes: Iterable[Quote]) -> list[str]:
+        return _as_written(for_passing_on(corpus, quote) if to_pass_on else quote for quote in quotes)
+
+    def listed(issues: list[CountedIssue]) -> list[Record]:
+        return [
+            issue_cells(one) | {"level_with_first": one.is_level_with(issues[0]), "quotes": quoted(one.quotes)}
+            for one in issues
+        ]
+
     points = [point for trend in insights.trends for point in trend.points]
-    phrases = [found for by_side in insights.phrases.values() for found in by_side.values()]
+    finder, sides = PhraseFinder(corpus, scope), list(Tone) if corpus.has_sentiment else [None]
+    subjects = (corpus.about(topic.name, scope, side) for topic in insights.topics[:MOST_TOPICS] for side in sides)
+    phrases = [phrase for subject in subjects for phrase in finder.find(subject, 6)]
     return {
         "summary": [{"sentence": statement.text} for statement in summarise(insights)],
-        "problems": [_problem(rank, problem) for rank, problem in enumerate(insights.problems, 1)],
-        "themes": [_theme(theme) for problem in insights.problems for theme in problem.themes],
-        "emerging": [_new_issue(issue) for issue in insights.new_issues],
+        **{key: listed(insights.ranked(kind)) for kind, key in _LISTS.items()},
+        "emerging": [_new_issue(issue) | {"examples": quoted(issue.quotes)} for issue in insights.new_issues],
+        "problems": [_problem(at, one) | {"quotes": quoted(one.quotes)} for at, one in enumerate(insights.problems, 1)],
+        "themes": [_theme(theme, quoted) for problem in insights.problems for theme in problem.themes],
         "shares": list(_shares(insights)),
         "topics": [_topic(topic) for topic in insights.topics],
         "mix": [_mix(topic, label) for topic in insights.topics for label in topic.labels],
@@ -96,8 +133,12 @@ def tables(insights: Insights) -> dict[str, list[Record]]:
         "segments": [_counts(share) for row in insights.segments for share in row.topics.values() if share.count],
         "ratings": list(_ratings(insights)),
         "rating_trend": list(_rating_trend(insights)),
-        "phrases": [_counts(phrase.texts, phrase=phrase.text) for found in phrases for phrase in found],
+        "phrases": [_counts(phrase.texts, phrase=phrase.text) for phrase in phrases],
     }
+
+
+def _as_written(quotes: Iterable[Quote]) -> list[str]:
+    return [quote.text for quote in quotes]
 
 
 def _counts(share: Share, **details: Any) -> Record:
@@ -158,18 +199,16 @@ def _problem(rank: int, problem: Problem) -> Record:
         "rank": rank,
         "level_with_first": problem.is_level_with_first,
         **_counts(problem.texts),
-        **_estimate("now_estimate", problem.now.estimate),
+        **_estimate("now_estimate", problem.overall.estimate),
         "gain": problem.gain,
         "worst_segment": problem.worst and problem.worst.subject.segment,
         **_change(problem.trend),
         **_estimate("difference", change.difference if change else None),
         **_reliability(problem.reliability),
-        "phrases": [phrase.text for phrase in problem.phrases],
-        "quotes": [quote.text for quote in problem.quotes],
     }
 
 
-def _theme(theme: CountedIssue) -> Record:
+def _theme(theme: CountedIssue, quoted: Callable[[Iterable[Quote]], list[str]]) -> Record:
     chosen = theme.texts.selection
     return {
         "topic": theme.topic,
@@ -178,14 +217,14 @@ def _theme(theme: CountedIssue) -> Record:
         "keywords": list(theme.issue.keywords),
         "size": theme.texts.count,
         **_change(theme.trend),
-        "examples": [quote.text for quote in theme.issue.quotes],
+        "examples": quoted(theme.quotes),
     }
 
 
-def _theme_with_rows(insights: Insights, theme: CountedIssue) -> Record:
+def _rows_and_trend(insights: Insights, theme: CountedIssue) -> Record:
     points = theme.trend.points if theme.trend else []
     trend = [{"period": period.name, "count": share.count, "total": share.total} for period, share in points]
-    return _theme(theme) | {"rows": _rows(insights, theme.texts), "trend": trend}
+    return {"rows": _rows(insights, theme.texts), "trend": trend}
 
 
 def _rows(insights: Insights, texts: Share) -> list[int]:
@@ -202,7 +241,6 @@ def _new_issue(issue: NewIssue) -> Record:
         "share": issue.texts.value,
         "earlier_share": issue.theme.earlier_share,
         "adjusted_p": issue.theme.p_value,
-        "examples": list(issue.theme.examples),
     }
 
 

@@ -1,15 +1,15 @@
-"""The few sentences that the page opens with. Each has its number, its range, and the texts behind it."""
+"""The few sentences that sum the insights up. Each has its number, and the texts behind it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from sayso.analysis.collection.selection import Selection
-from sayso.analysis.comparisons.significance import Outcome
+from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.insights import Insights
-from sayso.analysis.wording import contrast_sentence, new_issue_sentence, with_range
+from sayso.analysis.wording import change_words, contrast_sentence, new_issue_sentence, rating_sentence, with_range
+from sayso.groups.checks import Kind
 from sayso.text.sentiment_words import Tone
-from sayso.text.wording import listed
+from sayso.text.wording import counted, listed
 
 _MOST = 5
 
@@ -22,92 +22,88 @@ class Statement:
 
 
 def summarise(insights: Insights) -> list[Statement]:
-    """The most useful first."""
-    kinds = (_first_problem, _new_issue, _change, _rating, _next_problem, _praise, _complaints, _third_problem)
+    """The most useful first. Categories stand in for issues where there are none."""
+    kinds = (
+        (_first_issue, _rising_issue, _new_issue, _rating, _change, _request_and_praise)
+        if insights.ranked(Kind.COMPLAINT)
+        else (_first_problem, _new_issue, _change, _rating, _praised_topic, _complaints)
+    )
     return list(islice((statement for kind in kinds for statement in kind(insights)), _MOST))
 
 
-def _latest_texts(insights: Insights) -> str:
-    return f"texts {insights.now}".rstrip()
+def _of(texts: Share, text: str) -> Statement:
+    return Statement(text, texts.selection, texts.count)
+
+
+def _commonest(insights: Insights, kind: Kind, noun: str, plural: str) -> Iterator[Statement]:
+    ranked = insights.ranked(kind)
+    for first in ranked[:1]:
+        level = [one for one in ranked if one.is_level_with(first)]
+        size = f"about {first.texts.count:,} of {counted(first.texts.total, 'text')}"
+        text = f"The commonest {noun} is “{first.issue.name}”, in {size}."
+        if len(level) == 1:
+            text = f"Two {plural} lead, about level: “{first.issue.name}” and “{level[0].issue.name}”."
+        elif level:
+            text = f"“{first.issue.name}” is counted most often, in {size}, but {len(level)} other {plural} may be as common."
+        yield _of(first.texts, text)
+
+
+def _first_issue(insights: Insights) -> Iterator[Statement]:
+    return _commonest(insights, Kind.COMPLAINT, "issue", "issues")
+
+
+def _request_and_praise(insights: Insights) -> Iterator[Statement]:
+    yield from _commonest(insights, Kind.REQUEST, "request", "requests")
+    yield from _commonest(insights, Kind.PRAISE, "praise", "kinds of praise")
+
+
+def _rising_issue(insights: Insights) -> Iterator[Statement]:
+    for one in insights.ranked(Kind.COMPLAINT):
+        if one.change and one.change.is_higher:
+            yield _of(one.change.share, f"“{one.issue.name}” is {change_words(one.change)}.")
+            return
 
 
 def _first_problem(insights: Insights) -> Iterator[Statement]:
-    level = [one for one in insights.problems if one.is_level_with_first]
+    level = [one.topic for one in insights.problems if one.is_level_with_first]
     for problem in insights.problems[:1]:
-        now, gap, share = problem.now, problem.rating_gap, with_range(problem.now.estimate)
-        if not insights.corpus.problem_tone:
-            text = f"The commonest subject is {problem.topic}, in {share} of {_latest_texts(insights)}."
-        else:
-            text = f"Start with {problem.topic}: {share} of {_latest_texts(insights)} complain of it"
-            if gap and gap.beyond_chance and gap.gap.value < 0:
-                lower = f"{-gap.gap.value:.1f} lower ({-gap.gap.high:.1f} to {-gap.gap.low:.1f})"
-                text += f", and such texts are rated {lower}, other things being equal"
-            text += "."
-        if level:
-            others = listed((f"{one.topic} at {with_range(one.now.estimate)}" for one in level), 3)
-            text += f" It is about level with {others}."
-        yield Statement(text, now.selection, now.count)
+        share = with_range(problem.overall.estimate)
+        text = f"The commonest subject is {problem.topic}, in {share} of texts."
+        if insights.corpus.problem_tone:
+            text = f"Start with {problem.topic}: {share} of texts complain of it."
+        yield _of(problem.overall, text + f" It is about level with {listed(level, 3)}." * bool(level))
         if worst := problem.worst:
             here, there = with_range(worst.share.estimate), with_range(worst.other.estimate)
-            when = f" {insights.now}" if worst.share.selection.start == now.selection.start and insights.now else ""
-            text = f"It is worst for {worst.subject.segment}: {here} of its texts{when}, against {there} elsewhere."
-            yield Statement(text, worst.share.selection, worst.share.count)
+            yield _of(worst.share, f"It is worst for {worst.subject.segment}: {here}, against {there} elsewhere.")
 
 
 def _new_issue(insights: Insights) -> Iterator[Statement]:
     for issue in insights.new_issues[:1]:
-        yield Statement(
-            f"Something new has come up: {new_issue_sentence(issue)}", issue.texts.selection, issue.texts.count
-        )
+        yield _of(issue.texts, f"Something new has come up: {new_issue_sentence(issue)}")
 
 
 def _change(insights: Insights) -> Iterator[Statement]:
     """A change that is over is no news."""
     for change in [change for change in insights.changes if not change.is_over][:1]:
-        yield Statement(contrast_sentence(change), change.share.selection, change.share.count)
+        yield _of(change.share, contrast_sentence(change))
 
 
 def _rating(insights: Insights) -> Iterator[Statement]:
-    if not insights.ratings:
-        return
-    change = insights.ratings.change
-    rating = change.later if change else insights.ratings.overall
-    text = f"The average rating is {rating.mean.value:.2f} ({rating.mean.low:.2f} to {rating.mean.high:.2f})"
-    if change:
-        way = "up from" if change.later.mean.value > change.earlier.mean.value else "down from"
-        way = {Outcome.CHANGED: way, Outcome.STEADY: "no clear change from"}.get(change.outcome, "against")
-        text += f" {change.when}, {way} {change.earlier.mean.value:.2f} before"
-        text += ": too few ratings to tell whether it changed" * (change.outcome is Outcome.TOO_FEW)
-    yield Statement(f"{text}.", rating.selection, rating.texts)
+    if ratings := insights.ratings:
+        text = f"The average rating is {ratings.overall.mean.value:.2f}. {rating_sentence(insights)}"
+        yield Statement(text.rstrip(), ratings.overall.selection, ratings.overall.texts)
 
 
-def _next_problem(insights: Insights, place: int = 1, opening: str = "Next to fix is") -> Iterator[Statement]:
-    for problem in insights.problems[place : place + 1]:
-        if any(one.is_level_with_first for one in insights.problems[place:]):
-            return  # no order among them is known
-        share = f"{with_range(problem.now.estimate)} of {_latest_texts(insights)}"
-        text = f"{opening} {problem.topic}: {share} complain of it."
-        if not insights.corpus.problem_tone:
-            text = f"The {'second' if place == 1 else 'third'} commonest is {problem.topic}, in {share}."
-        yield Statement(text, problem.now.selection, problem.now.count)
-
-
-def _third_problem(insights: Insights) -> Iterator[Statement]:
-    return _next_problem(insights, 2, "Third to fix is")
-
-
-def _praise(insights: Insights) -> Iterator[Statement]:
+def _praised_topic(insights: Insights) -> Iterator[Statement]:
     praised = [topic.sides[Tone.GOOD] for topic in insights.topics if topic.sides]
     praised.sort(key=lambda share: -share.estimate.value)
     if praised and (best := praised[0]).count:
         text = f"The most praised is {best.selection.topic}, in {with_range(best.estimate)} of all texts"
         # A lead within the range may well be the other way round.
         rivals = [one.selection.topic for one in praised[1:2] if one.count and one.estimate.value >= best.estimate.low]
-        yield Statement(f"{text}, with {rivals[0]} about level." if rivals else f"{text}.", best.selection, best.count)
+        yield _of(best, f"{text}, with {rivals[0]} about level." if rivals else f"{text}.")
 
 
 def _complaints(insights: Insights) -> Iterator[Statement]:
     if share := insights.complaints:
-        yield Statement(
-            f"{with_range(share.estimate)} of all texts complain of something.", share.selection, share.count
-        )
+        yield _of(share, f"{with_range(share.estimate)} of all texts complain of something.")

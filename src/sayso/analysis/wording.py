@@ -5,7 +5,9 @@ from sayso.analysis.collection.periods import day_name
 from sayso.analysis.collection.selection import Estimate, Selection
 from sayso.analysis.comparisons.contrast import Contrast
 from sayso.analysis.comparisons.emerging import NewIssue
+from sayso.analysis.comparisons.significance import Outcome
 from sayso.analysis.insights import Insights
+from sayso.analysis.problems.issues import CountedIssue
 from sayso.analysis.problems.ranking import Problem
 from sayso.analysis.shares.basis import Method
 from sayso.analysis.shares.intervals import counted_share
@@ -67,13 +69,75 @@ def contrast_sentence(contrast: Contrast) -> str:
     return f"{opening} {'rose' if contrast.is_higher else 'fell'} from {other} of {whole} to {share} {contrast.when}."
 
 
-def problem_sentence(problem: Problem, now: str) -> str:
-    place = f"{problem.segment}: " if problem.segment else ""
-    sentence = f"{place}{problem.topic}, in {with_range(problem.now.estimate)} of all texts {now}".rstrip()
+def window_words(insights: Insights) -> str:
+    """The one stretch of time that every count and share is of."""
+    if insights.period:
+        return f"in {insights.period.name}"
+    return f"from {day_name(insights.days[0])} to {day_name(insights.days[1])}" if insights.days else ""
+
+
+def time_notes(insights: Insights) -> list[str]:
+    """What would otherwise read as a trend."""
+    timeline, notes = insights.timeline, []
+    if timeline.shortfall:
+        effect = "" if insights.period else ", so no rise or fall rests on it"
+        name = timeline.periods[-1].name
+        notes.append(f"{name[0].upper()}{name[1:]} {timeline.shortfall}{effect}.")
+    if timeline.mix_shifts:
+        notes.append(f"The mix of “{insights.corpus.by}” shifts over time, so trends compare like with like.")
+    return notes
+
+
+def count_range(one: CountedIssue) -> str:
+    return f"{one.low:,}\N{EN DASH}{one.high:,}"
+
+
+def issue_sentence(one: CountedIssue) -> str:
+    parts = [f"{one.issue.name}: {counted(one.texts.count, 'text')} ({count_range(one)})"]
+    parts += [change_words(one.change)] if one.change else []
+    if one.rating is not None and one.rating_cost is not None:
+        parts.append(f"rated {one.rating:.1f} ({signed(-one.rating_cost, 2)} on the average)")
+    return ", ".join(parts)
+
+
+def cost_sentence(one: CountedIssue) -> str:
+    """Plain arithmetic. It does not say that mending the issue would win the points back."""
+    if one.rating is None or one.rating_cost is None:
+        return ""
+    moved = f"{abs(one.rating_cost):.2f} {'higher' if one.rating_cost > 0 else 'lower'}"
+    moved = moved if round(one.rating_cost, 2) else "much the same"
+    return f"These texts are rated {one.rating:.1f}. Without them, the average rating would be {moved}."
+
+
+def checked_sentence(one: CountedIssue) -> str:
+    people, model = one.issue.checked, one.issue.model_checked
+    parts = [f"People have checked {counted(people, 'text')}."] * bool(people)
+    return " ".join(parts + [f"{counted(model, 'text')} model-labelled, by a language model."] * bool(model))
+
+
+def trend_sentence(change: Contrast, by: str | None) -> str:
+    earlier, later = (whole_percent(share.estimate.value) for share in (change.other, change.share))
+    verdict = f"no clear change within each “{by}”" if change.outcome is Outcome.MIX else change.outcome.value
+    return f"{later} of texts {change.when}, against {earlier} before: {verdict}."
+
+
+def rating_sentence(insights: Insights) -> str:
+    if not (insights.ratings and (change := insights.ratings.change)):
+        return ""
+    later, earlier = change.later.mean.value, change.earlier.mean.value
+    figures = f"from {earlier:.2f} to {later:.2f} {change.when}"
+    return {
+        Outcome.CHANGED: f"It {'rose' if later > earlier else 'fell'} {figures}.",
+        Outcome.STEADY: f"It shows no clear change {change.when}.",
+        Outcome.MIX: f"Within each “{insights.corpus.by}” it shows no clear change {change.when}.",
+    }.get(change.outcome, f"It went {figures}: too few ratings to tell that from chance.")
+
+
+def problem_sentence(problem: Problem) -> str:
+    sentence = f"{problem.topic}, in {with_range(problem.overall.estimate)} of texts"
     if worst := problem.worst:
         sentence += f"; {whole_percent(worst.share.estimate.value)} for {worst.subject.segment}"
-    themes = listed((f"{theme.issue.name} ({theme.texts.count:,})" for theme in problem.themes[:3]), 3)
-    return f"{sentence}. About: {themes}." if themes else f"{sentence}."
+    return sentence
 
 
 def new_issue_sentence(issue: NewIssue) -> str:
@@ -85,7 +149,7 @@ def new_issue_sentence(issue: NewIssue) -> str:
 
 def change_words(change: Contrast) -> str:
     earlier, later = (whole_percent(share.estimate.value) for share in (change.other, change.share))
-    return f"{'up' if change.is_higher else 'down'} from {earlier} to {later} {change.when}"
+    return f"{'up' if change.is_higher else 'down'} from {earlier} to {later} of texts {change.when}"
 
 
 def basis_sentence(insights: Insights) -> str:

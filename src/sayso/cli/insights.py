@@ -160,7 +160,7 @@ def _show_summary(found: "Insights") -> None:
     from sayso.analysis.wording import contrast_sentence, new_issue_sentence, problem_sentence
 
     _show_list("In short (with 95% ranges)", [statement.text for statement in summarise(found)])
-    problems = [f"{rank}. {problem_sentence(one, found.now)}" for rank, one in enumerate(found.problems[:_SHOWN], 1)]
+    problems = [f"{rank}. {problem_sentence(one)}" for rank, one in enumerate(found.problems[:_SHOWN], 1)]
     _show_list("What to fix first" if found.corpus.problem_tone else "What comes up most", problems)
     if found.searched_period:
         _show_list(f"New in {found.searched_period.name}", [new_issue_sentence(issue) for issue in found.new_issues])

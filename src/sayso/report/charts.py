@@ -1,16 +1,28 @@
-"""Charts as SVG. They are styled by class alone, so they pass a strict content security policy."""
+"""Charts as SVG. Their colours are attributes, so they pass a strict content security policy, and suit a slide."""
 
 import math
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
 from sayso.report.rendering import number, render
+from sayso.text.masking import masked
 
 _LETTER_WIDTH = 6.8
 _LINE_HEIGHT = 20
+# A colour and a dash for each line, since colour never carries a meaning alone.
+_LOOKS = (
+    ("#24609f", "none"),
+    ("#c9671a", "7 3"),
+    ("#1b7354", "2 3"),
+    ("#8250a8", "10 3 2 3"),
+    ("#b23c6b", "14 4"),
+    ("#566272", "4 6"),
+)
+_REFERENCE = ("#b6bfcb", "4 4")
+MOST_LINES = len(_LOOKS)
 
 
 @dataclass(frozen=True)
@@ -20,6 +32,7 @@ class Point:
     tip: str = ""  # shown on hover, and read aloud
     interval: Sequence[float] | None = None
     link: str | None = None
+    is_tentative: bool = False  # drawn hollow, and not joined to the line
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,13 @@ class Series:
     name: str
     points: Sequence[Point]
     reference: bool = False  # a grey guide line without dots
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    parts: Sequence[tuple[float, str]]  # length and colour
+    figure: str
 
 
 @dataclass(frozen=True)
@@ -53,18 +73,22 @@ def line_chart(
     y_range: tuple[float, float] | None = None,
     width: int = 480,
     height: int = 300,
+    y_format: Callable[[float], str] = lambda share: f"{round(100 * share, 1):g}%",
+    y_steps: int = 5,
+    is_picture: bool = False,
 ) -> Markup:
-    """Shares as lines, with optional intervals and links. Ticks that would collide are thinned out."""
+    """Lines, with optional intervals and links. Colliding ticks are thinned out. A picture shows its title."""
     points = [point for each in series for point in each.points]
     if not points:
         return Markup()
     xs = [point.x for point in points]
     ys = y_range or [value for point in points for value in (point.y, *(point.interval or ()))]
     x_ticks = x_ticks or {tick: number(tick) for tick in _round_ticks(min(xs), max(xs), smallest_step=1)}
-    y_ticks = {tick: f"{round(100 * tick, 1):g}%" for tick in _round_ticks(min(ys), max(ys), smallest_step=0.01)}
+    y_ticks = {tick: y_format(tick) for tick in _round_ticks(min(ys), max(ys), 0.01, y_steps)}
 
-    legend = _legend(series, width) if len(series) > 1 else []
-    top = legend[-1][1] + _LINE_HEIGHT if legend else 12
+    roof = 34 if is_picture else 0
+    legend = _legend(series, width, roof + 10) if len(series) > 1 else []
+    top = legend[-1][1] + _LINE_HEIGHT if legend else roof + 12
     left = max(map(_width, y_ticks.values())) + (34 if y_title else 14)
     margin = max(map(_width, x_ticks.values())) / 2 + 4
     x = _Axis(min(*xs, *x_ticks), max(*xs, *x_ticks), left + 8, width - margin)
@@ -73,7 +97,9 @@ def line_chart(
         "charts/line.svg",
         series=series,
         legend=legend,
-        title=title,
+        looks=[_REFERENCE if each.reference else _LOOKS[at % MOST_LINES] for at, each in enumerate(series)],
+        is_picture=is_picture,
+        title=_shortened(title, 1.6 * width),
         x_title=x_title,
         y_title=y_title,
         x=x,
@@ -85,9 +111,21 @@ def line_chart(
     )
 
 
-def _round_ticks(low: float, high: float, smallest_step: float) -> list[float]:
-    """About five round values that span the range."""
-    rough = max((high - low) / 5, smallest_step)
+def bar_picture(title: str, bars: Sequence[Bar], legend: Mapping[str, str]) -> Markup:
+    longest = max((math.fsum(length for length, _ in bar.parts) for bar in bars), default=0)
+    return render("charts/bars.svg", title=title, rows=bars, longest=longest or 1, legend=legend, cut=_shortened)
+
+
+def sparkline(values: Sequence[float | None], *, last_is_tentative: bool) -> Markup:
+    """A column for each value, with no axis."""
+    heights = [max(value or 0, 0) for value in values]
+    top = max(heights[:-1] if last_is_tentative else heights) or 1
+    return render("charts/sparkline.svg", heights=[min(one / top, 1) for one in heights], fades=last_is_tentative)
+
+
+def _round_ticks(low: float, high: float, smallest_step: float, steps: int = 5) -> list[float]:
+    """Round values that span the range in about so many steps."""
+    rough = max((high - low) / steps, smallest_step)
     unit = 10 ** math.floor(math.log10(rough))
     step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough - 1e-12)
     first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
@@ -104,13 +142,13 @@ def _thinned(ticks: Mapping[float, str], axis: _Axis) -> dict[float, str]:
     return kept
 
 
-def _legend(series: Sequence[Series], width: int) -> list[tuple[float, float, str]]:
+def _legend(series: Sequence[Series], width: int, top: float) -> list[tuple[float, float, str]]:
     """The place and text of each series' key, wrapped into lines."""
     keys = []
-    x, y = 0.0, 10.0
+    x, y = 0.0, top
     for each in series:
         name = _shortened(each.name, width / 2)
-        room = _width(name) + 48
+        room = _width(name) + 36
         if x and x + room > width:
             x, y = 0.0, y + _LINE_HEIGHT
         keys.append((x, y, name))
@@ -124,6 +162,8 @@ def _width(text: str) -> int:
 
 
 def _shortened(text: str, room: float) -> str:
+    """Masked, and without the control characters that XML forbids."""
+    text = "".join(filter(str.isprintable, " ".join(masked(text).split())))
     kept = text[: int(room / _LETTER_WIDTH)]
     while _width(kept) > room:
         kept = kept[:-1]

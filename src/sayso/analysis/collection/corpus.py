@@ -15,6 +15,7 @@ from sayso.analysis.collection.tones import check_codes, doubt_scale, label_tone
 from sayso.errors import Message, Option, SaysoError
 from sayso.schema import Answer, Example, Finding, Prediction, Schema, Task
 from sayso.tables.dates import DateOrder, read_dates
+from sayso.text.masking import masked
 from sayso.text.sentiment_words import Tone
 from sayso.text.tokens import searchable
 from sayso.text.wording import listed, quoted
@@ -123,9 +124,12 @@ class Corpus:
             return np.bincount(self.answer_text[self.answer_mask(selection)], minlength=len(self.predictions)) > 0
         return self._place_mask(selection)
 
+    def rated_mask(self, selection: Selection) -> np.ndarray:
+        """The rows of that segment and time that have a rating, with or without a text."""
+        return self._place_mask(selection.base, ~np.isnan(self.text_rating))
+
     def ratings_of(self, selection: Selection) -> np.ndarray:
-        """Those of that segment and time, with or without a text."""
-        return self.text_rating[self._place_mask(selection.base, ~np.isnan(self.text_rating))]
+        return self.text_rating[self.rated_mask(selection)]
 
     def _place_mask(self, selection: Selection, among: np.ndarray | None = None) -> np.ndarray:
         mask = self.text_counted.copy() if among is None else among
@@ -164,8 +168,11 @@ class Corpus:
         return self.tones.get(label, Tone.NEUTRAL)
 
     def evidence(self, answer: int) -> str:
-        spans = self.answers[answer].evidence
-        return spans[0].text if spans else self.predictions[self.answer_text[answer]].text[:_OPENING]
+        """Masked, since the phrases that recur in it are passed on."""
+        spans, text = self.answers[answer].evidence, masked(self.predictions[self.answer_text[answer]].text)
+        if spans and not text:
+            return masked(spans[0].text)
+        return text[spans[0].start : spans[0].end] if spans else text[:_OPENING]
 
     @cached_property
     def searchable_evidence(self) -> list[str]:

@@ -1,12 +1,16 @@
 """The days, weeks, months, quarters or years that a trend is drawn over."""
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from statistics import median
 from typing import Literal
 
 from sayso.errors import SaysoError
+from sayso.text.wording import counted
 
 Unit = Literal["day", "week", "month", "quarter", "year"]
 
@@ -14,6 +18,7 @@ _DAY = timedelta(days=1)
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 # The longest stretch, in days, that each unit is used for.
 _LONGEST: dict[Unit, int] = {"day": 21, "week": 110, "month": 3 * 366, "quarter": 9 * 366, "year": 40 * 366}
+_WHOLE_ENOUGH, _ENOUGH_TEXTS = 0.75, 100
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,26 @@ def periods_over(days: Sequence[date], last: Period | None = None) -> list[Perio
 
 
 def latest_month(days: Sequence[date]) -> Period:
-    return period_of(_usual_range(days)[1], "month")
+    """A month that is too slight to go by is taken together with the one before."""
+    last = period_of(_usual_range(days)[1], "month")
+    before = period_of(last.start - _DAY, "month")
+    if days[0] >= before.start or not shortfall(days, last):
+        return last
+    return Period(before.start, last.end, "month", f"{before.name} and {last.name}")
+
+
+def shortfall(days: Sequence[date], last: Period) -> str:
+    """Why the last period of these sorted days is too slight to go by, as in "ends on 4 Aug". Empty if it is not."""
+    earlier = bisect_left(days, last.start)
+    count, length = len(days) - earlier, (last.end - last.start).days + 1
+    covered = (days[-1] - last.start).days + 1
+    # Dates that give only the month all fall on one day of it.
+    if covered < _WHOLE_ENOUGH * length and len({day.day for day in days}) > 1:
+        return f"ends on {days[-1].day} {days[-1]:%b}"
+    sizes = Counter(period_of(day, last.unit).start for day in days[:earlier])
+    if sizes and count < min(_ENOUGH_TEXTS, median(sizes.values()) / 3):
+        return f"has only {counted(count, 'text')}"
+    return ""
 
 
 def _usual_range(days: Sequence[date]) -> tuple[date, date]:

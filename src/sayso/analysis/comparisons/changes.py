@@ -10,6 +10,7 @@ import numpy as np
 from sayso.analysis.collection.periods import Period
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.comparisons.contrast import Contrast, compare, stands_without, without_repeats
+from sayso.analysis.comparisons.mix import is_due_to_mix
 from sayso.analysis.comparisons.significance import FALSE_ALARMS, log_likelihood_ratio, p_value
 from sayso.analysis.comparisons.tallies import Tally, count_tallies, period_numbers
 from sayso.analysis.shares.estimator import Estimator
@@ -18,7 +19,7 @@ _LONGEST_SPIKE = 3  # in periods
 # Most of the allowance for false alarms goes to changes that still hold, since those can be acted on.
 _LASTING_PART = 0.75
 _TALLIES_AT_ONCE = 2_000
-# "Now" is the last quarter of the time or at most a year, and reaches further back only to have this many texts.
+# The latest stretch is the last quarter of the time or at most a year, and reaches further back only to have this many texts.
 _FEWEST_LATEST = 100
 _A_YEAR = timedelta(days=366)
 
@@ -112,8 +113,13 @@ class Changes:
         return lasting + passing, np.array(parts)
 
     def _contrast(self, subject: Selection, stretch: Stretch, of_mentions: bool = False) -> Contrast:
-        contrast = compare(self._estimator, subject, *self._sides(subject, stretch), of_mentions=of_mentions)
-        return replace(contrast, when=self._when(stretch), is_over=stretch[1] < len(self._periods))
+        corpus, sides = self._corpus, self._sides(subject, stretch)
+        contrast = compare(self._estimator, subject, *sides, of_mentions=of_mentions)
+        wholes = (corpus.text_mask(replace(one, tone=None) if of_mentions else one.base) for one in sides)
+        is_mix = is_due_to_mix(corpus.text_mask(subject.whatever_place).astype(float), corpus.text_segment, *wholes)
+        return replace(
+            contrast, when=self._when(stretch), is_over=stretch[1] < len(self._periods), is_due_to_mix=is_mix
+        )
 
     def _sides(self, subject: Selection, stretch: Stretch) -> tuple[Selection, Selection]:
         start, end = self._periods[stretch[0]].start, self._periods[stretch[1] - 1].end

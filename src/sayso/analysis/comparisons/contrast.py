@@ -32,6 +32,7 @@ class Contrast:
     is_over: bool = False  # a change that has since ended
     # People labelled far more of one side than of the other, so the counts would differ even if the texts did not.
     is_unevenly_labelled: bool = False
+    is_due_to_mix: bool = False
 
     @property
     def whole(self) -> str:
@@ -42,6 +43,8 @@ class Contrast:
     def beyond_chance(self) -> bool:
         """The counts differ by more than chance, and by more than the model's mistakes could explain."""
         counted_higher, difference = self.share.value > self.other.value, self.difference
+        if self.is_due_to_mix:
+            return False
         if not difference.is_corrected:
             return self.adjusted_p < FALSE_ALARMS and not self.is_unevenly_labelled
         least = difference.low if counted_higher else -difference.high
@@ -53,6 +56,8 @@ class Contrast:
     def outcome(self) -> Outcome:
         if self.beyond_chance:
             return Outcome.CHANGED
+        if self.is_due_to_mix:
+            return Outcome.MIX
         if self.is_unevenly_labelled and not self.difference.is_corrected:
             return Outcome.NOT_COMPARABLE
         margin = max(_STEADY_PART * self.other.estimate.value, _STEADY_POINTS)

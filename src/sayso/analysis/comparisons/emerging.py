@@ -9,12 +9,17 @@ import numpy as np
 
 from sayso.analysis.collection.periods import Period, latest_month
 from sayso.analysis.collection.selection import Share
+from sayso.analysis.comparisons.significance import FEWEST_TEXTS
 from sayso.analysis.comparisons.trends import days_of
 from sayso.analysis.problems.issues import usual_topic
+from sayso.analysis.problems.quotes import fit_to_show, placed
 from sayso.groups.emerging import EmergingGroup
+from sayso.groups.group import Quote
 
 if TYPE_CHECKING:
     from sayso.analysis.insights import Insights
+
+_GROWN = 2  # times its earlier part of the texts
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class NewIssue:
     period: Period
     texts: Share  # of the period's texts
     topic: str | None  # the category or label that most of them have, if there is one
+    quotes: Sequence[Quote]
 
 
 @dataclass(frozen=True)
@@ -50,10 +56,25 @@ def search_window(insights: "Insights") -> SearchWindow | None:
 
 def with_new_issues(insights: "Insights", period: Period, groups: Sequence[EmergingGroup]) -> "Insights":
     """A filter on a topic keeps only that topic's."""
-    timeline, found = insights.timeline, []
+    corpus, timeline, found = insights.corpus, insights.timeline, []
     now = timeline.scope.base.between(period.start, period.end)
     for group in groups:
         texts = timeline.estimator.share(replace(now, theme=group.name, rows=group.rows))
-        found.append(NewIssue(group, period, texts, usual_topic(insights.corpus, texts.selection)))
+        quotes = fit_to_show(corpus, texts.selection, placed(corpus, group.examples, group.rows), complain=False)
+        found.append(NewIssue(group, period, texts, usual_topic(corpus, texts.selection), quotes))
     kept = [one for one in found if one.texts.count and timeline.scope.topic in (None, one.topic)]
+    kept = [one for one in kept if not _came_with_a_segment(insights, one)]
     return replace(insights, new_issues=kept, searched_period=period)
+
+
+def _came_with_a_segment(insights: "Insights", issue: NewIssue) -> bool:
+    """Whether it is commoner only because the segments that say it have more of the texts than they had."""
+    corpus, before = insights.corpus, issue.period.start - timedelta(days=1)
+    selections = issue.texts.selection, issue.texts.selection.base, insights.timeline.scope.base.between(None, before)
+    own, recent, earlier = (
+        np.bincount(corpus.text_segment[corpus.text_mask(one)], minlength=len(corpus.segments)) for one in selections
+    )
+    # What its share would have been before, had each segment said it as often as it does now.
+    expected = (own / recent.clip(1)) @ earlier / max(earlier.sum(), 1)
+    is_ruled_out = expected > _GROWN * issue.theme.earlier_share and expected * earlier.sum() >= FEWEST_TEXTS
+    return bool(_GROWN * expected < issue.texts.value and not is_ruled_out)

@@ -20,6 +20,7 @@ class Outcome(StrEnum):
     CHANGED = "a clear change"
     STEADY = "no clear change"
     TOO_FEW = "too few to tell"
+    MIX = "a change in the mix"  # of the segments, and none that is clear within them
     NOT_COMPARABLE = "not comparable"  # people labelled one side, and a model the other
 
 

@@ -7,10 +7,11 @@ from datetime import date
 import numpy as np
 
 from sayso.analysis.collection.corpus import UNDATED, Corpus
-from sayso.analysis.collection.periods import Period, day_name, periods_over
+from sayso.analysis.collection.periods import Period, day_name, periods_over, shortfall
 from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.changes import Changes
 from sayso.analysis.comparisons.contrast import Contrast
+from sayso.analysis.comparisons.mix import levelled, mix_shifts
 from sayso.analysis.comparisons.tallies import period_numbers
 from sayso.analysis.shares.estimator import Estimator
 from sayso.errors import SaysoError
@@ -33,16 +34,24 @@ class Timeline:
             check_period(corpus, scope, chosen)
         days = days_of(corpus, self.scope)
         self.periods: Sequence[Period] = periods_over(days, chosen) if days else []
-        self.changes = Changes(estimator, self.scope, self.periods, last_only=chosen is not None)
+        # A slight last period is drawn, and is in no change unless it was chosen.
+        self.shortfall = shortfall(days, self.periods[-1]) if self.periods[1:] else ""
+        self.compared = self.periods[:-1] if self.shortfall and not chosen else self.periods
+        self.changes = Changes(estimator, self.scope, self.compared, last_only=chosen is not None)
         self._numbers = period_numbers(corpus, self.periods)
         self._numbers[corpus.text_day == UNDATED] = -1
+        self._dated = corpus.text_mask(self.scope.base) & (self._numbers >= 0)
+        self.mix_shifts = mix_shifts(corpus.text_segment[self._dated], self._numbers[self._dated])
 
     def whole(self, subject: Selection) -> Selection:
         return replace(subject, start=self.scope.start, end=self.scope.end)
 
-    def latest(self, subject: Selection) -> Selection:
-        """The part of the subject that shows how things stand now."""
-        return self.changes.latest_and_earlier(subject)[0] if len(self.periods) > 1 else subject
+    def outline(self, trend: Trend) -> list[float | None]:
+        """A trend's shares, as they would be if the mix of segments stayed the same."""
+        if not self.mix_shifts or trend.subject.segment:
+            return [share.estimate.value if share.total else None for _, share in trend.points]
+        values, segments = self.estimator.probabilities(trend.subject), self.estimator.corpus.text_segment
+        return levelled(values[self._dated], segments[self._dated], self._numbers[self._dated], len(self.periods))
 
     def trend(self, subject: Selection) -> Trend | None:
         if len(self.periods) < 2:

@@ -1,16 +1,21 @@
-"""Issues with their trends, and the categories that they fall under."""
+"""Issues within the insights' time and filters: their counts, trends, ratings and quotes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.stats import binom
 
 from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.selection import Selection, Share
-from sayso.analysis.comparisons.significance import p_value
+from sayso.analysis.comparisons.contrast import Contrast
+from sayso.analysis.comparisons.significance import FEWEST_TEXTS, p_value
 from sayso.analysis.comparisons.trends import Trend
+from sayso.analysis.problems.quotes import fit_to_show, quote_at
 from sayso.groups.checks import Issue, Kind
+from sayso.groups.group import Quote
 from sayso.text.sentiment_words import Tone
 
 if TYPE_CHECKING:
@@ -21,21 +26,39 @@ MOST_THEMES = 5
 
 @dataclass(frozen=True)
 class CountedIssue:
-    issue: Issue  # over the whole collection
-    texts: Share  # those within the insights' filters
+    issue: Issue  # over the whole collection. The rest is within the insights' time and filters
+    texts: Share
+    low: int
+    high: int
     trend: Trend | None
     topic: str | None  # the category or label that most of its texts have, if there is one
+    quotes: Sequence[Quote]
+    rating: float | None  # the mean of its texts'
+    rating_cost: float | None  # how much higher the average rating is without its texts
+
+    @property
+    def change(self) -> Contrast | None:
+        """A rise or fall that is beyond chance."""
+        change = self.trend.change if self.trend else None
+        return change if change and change.beyond_chance else None
+
+    def is_level_with(self, first: "CountedIssue") -> bool:
+        """Whether the other's lead is within their ranges."""
+        doubt = np.hypot(first.texts.count - first.low, self.high - self.texts.count)
+        return self is not first and bool(first.texts.count - self.texts.count <= doubt)
 
 
 def with_issues(insights: "Insights", issues: Sequence[Issue]) -> "Insights":
     """An issue's `rows` are positions in the corpus. Under a category, the issues are its problem's themes."""
-    counted = [_count(insights, issue, len(issues)) for issue in issues]
-    themes = [one for one in counted if one.issue.kind is not Kind.PRAISE and one.texts.count]
-    problems = [
-        replace(problem, themes=[one for one in themes if one.topic == problem.topic][:MOST_THEMES])
-        for problem in insights.problems
-    ]
-    return replace(insights, issues=counted, problems=problems)
+    insights = replace(insights, issues=[count_issue(insights, issue, len(issues)) for issue in issues])
+    problems = []
+    for problem in insights.problems:
+        own = (one for one in insights.ranked(Kind.COMPLAINT, Kind.REQUEST) if one.topic == problem.topic)
+        themes = list(own)[:MOST_THEMES]
+        offered = chain((quote for one in themes for quote in one.quotes[:1]), problem.quotes)
+        quotes = fit_to_show(insights.corpus, problem.texts.selection, offered, complain=False)
+        problems.append(replace(problem, themes=themes, quotes=quotes))
+    return replace(insights, problems=problems)
 
 
 def usual_topic(corpus: Corpus, texts: Selection) -> str | None:
@@ -48,12 +71,35 @@ def usual_topic(corpus: Corpus, texts: Selection) -> str | None:
     return corpus.topics[usual[np.argmax(counts[usual] / everywhere[usual] ** 0.5)]] if len(usual) else None
 
 
-def _count(insights: "Insights", issue: Issue, comparisons: int) -> CountedIssue:
+def count_issue(insights: "Insights", issue: Issue, comparisons: int = 1) -> CountedIssue:
+    """`comparisons` is the number of issues among which a change is looked for."""
     corpus, timeline = insights.corpus, insights.timeline
-    texts = timeline.estimator.share(replace(insights.texts.selection, theme=issue.name, rows=issue.rows))
+    chosen = replace(insights.texts.selection, theme=issue.name, rows=issue.rows)
+    texts, mask = timeline.estimator.share(chosen), corpus.text_mask(chosen)
     tone = (Tone.GOOD if issue.kind is Kind.PRAISE else Tone.BAD) if corpus.has_sentiment else None
-    topic = usual_topic(corpus, replace(texts.selection, tone=tone))
-    return CountedIssue(issue, texts, _tested(timeline.trend(texts.selection), comparisons), topic)
+    members = (quote_at(corpus, row, *span) for row, span in zip(issue.rows, issue.spans, strict=True) if mask[row])
+    own, ratings = corpus.text_rating[mask & ~np.isnan(corpus.text_rating)], corpus.ratings_of(chosen)
+    is_rated = FEWEST_TEXTS <= len(own) < len(ratings)
+    return CountedIssue(
+        issue,
+        texts,
+        *_range(issue, texts, int(corpus.text_counted.sum())),
+        trend=_tested(timeline.trend(chosen), comparisons) if texts.count else None,
+        topic=usual_topic(corpus, replace(chosen, tone=tone)),
+        quotes=fit_to_show(corpus, chosen, chain(issue.quotes, members), complain=issue.kind is Kind.COMPLAINT),
+        rating=float(own.mean()) if is_rated else None,
+        rating_cost=float((ratings.sum() - own.sum()) / (len(ratings) - len(own)) - ratings.mean())
+        if is_rated
+        else None,
+    )
+
+
+def _range(issue: Issue, texts: Share, everything: int) -> tuple[int, int]:
+    """A part of the collection may get more than its share of the wrong matches, or of the missed ones."""
+    part = texts.count / max(issue.size, 1)
+    wrong = binom.ppf(0.975, issue.size - issue.low, part)
+    missed = binom.ppf(0.975, issue.high - issue.size, max(part, texts.total / everything))
+    return max(texts.count - int(wrong), 0), min(texts.count + int(missed), texts.total)
 
 
 def _tested(trend: Trend | None, comparisons: int) -> Trend | None:

@@ -1,124 +1,81 @@
-"""A few texts that show what a problem is. A quote has to be confident, typical and about that problem."""
+"""Which of a group's quotes can be shown: those of the time and segment at hand, that bear their heading out."""
 
-import math
 import re
 from collections import Counter
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.selection import Selection
+from sayso.groups.group import Quote
+from sayso.text.masking import masked
 from sayso.text.sentiment_words import Tone
 from sayso.text.stop_words import NEVER_FIRST
-from sayso.text.tokens import BREAK
+from sayso.text.tokens import BREAK, keys
+from sayso.text.writing import own_words
 
 _LEAST_CONFIDENCE = 0.5
-_CONSIDERED = 300
-_COUNTED = 2000
-_LONGEST = 160
-# In bytes of UTF-8, which gives a few words in any script.
-_CONTEXT = 56
-_SAME_WORDS = 0.6
+_CONSIDERED = 100
+_LONGEST = 200
+_FEWEST_WORDS = 4
 
 
-@dataclass(frozen=True)
-class Quote:
-    """Evidence, with a little of the text around it. A text with no evidence is all `before`."""
-
-    before: str
-    evidence: str = ""
-    after: str = ""
-
-    @property
-    def text(self) -> str:
-        return self.before + self.evidence + self.after
-
-
-@dataclass(frozen=True)
-class _WordCounts:
-    counts: Counter[str]
-    answers: int
-
-    def share(self, word: str, without: int = 0) -> float:
-        return max(self.counts[word] - without, 0) / max(self.answers, 1)
-
-    def lean(self, word: str, other: "_WordCounts", without: int = 0) -> float:
-        """Above 0 if the word is commoner here. `without=1` keeps a text from vouching for itself."""
-        return math.log((self.share(word, without) + 0.02) / (other.share(word) + 0.02))
+def fit_to_show(corpus: Corpus, texts: Selection, quotes: Iterable[Quote], *, complain: bool) -> list[Quote]:
+    """The first three that differ. Someone who gave the top rating is not quoted as complaining."""
+    inside, (lowest, highest), chosen = corpus.text_mask(texts), corpus.rating_range, dict[str, Quote]()
+    if complain and highest > lowest:
+        inside &= corpus.text_rating != highest
+    for quote in islice((one for one in quotes if inside[one.row] and one.text), _CONSIDERED):
+        if all(quote.row != other.row for other in chosen.values()):
+            chosen.setdefault(" ".join(keys(quote.text)), quote)
+        if sum(map(_says_enough, chosen)) == 3:
+            break
+    return sorted(chosen.values(), key=lambda quote: not _says_enough(" ".join(keys(quote.text))))[:3]
 
 
-class Quoter:
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-        self._counts = cache(self._count_words)
-        self._praises = corpus.text_mask(Selection(tone=Tone.GOOD))
-
-    def choose(self, selection: Selection, recent: Selection | None = None, most: int = 3) -> list[Quote]:
-        """Quotes that do not repeat each other, the best first. None if the model is sure of no answer."""
-        corpus = self._corpus
-        answers = np.flatnonzero(corpus.answer_mask(selection) & (corpus.answer_confidence >= _LEAST_CONFIDENCE))
-        if not len(answers):
-            return []
-        shuffled = np.random.default_rng(0).permutation(answers)
-        surest = shuffled[np.argsort(-corpus.answer_confidence[shuffled], kind="stable")]
-        surest = surest[: min(max(len(surest) // 2, 4 * most), _CONSIDERED)].tolist()
-        is_recent = corpus.answer_mask(recent or selection)
-        fitting = [one for one in surest if selection.tone is not Tone.BAD or not self._reads_as_praise(one, selection)]
-        varied: dict[int, set[str]] = {}
-        alike = []
-        for answer in sorted(fitting, key=lambda one: -self._merit(one, selection) * (1.5 if is_recent[one] else 1)):
-            words = set(corpus.searchable_evidence[answer].split())
-            if all(len(words & other) < _SAME_WORDS * min(len(words), len(other)) for other in varied.values()):
-                varied[answer] = words
-            else:
-                alike.append(answer)
-            if len(varied) == most:
-                break
-        quotes = dict.fromkeys(_quote(corpus, answer) for answer in [*varied, *alike])
-        return [quote for quote in quotes if quote.text][:most]
-
-    def _merit(self, answer: int, selection: Selection) -> float:
-        """High for a sure answer whose words are common in this problem, and less so in praise or elsewhere."""
-        corpus, text, words = self._corpus, self._corpus.answer_text[answer], self._words(answer)
-        is_complaint = selection.tone is Tone.BAD
-        here, others = self._counts(selection), self._counts(Selection(tone=Tone.GOOD if is_complaint else None))
-        typical = sum(here.lean(word, others) * here.share(word) ** 0.5 for word in words)
-        merit = max(typical, 0.01) / (len(words) + 2) ** 0.5 * float(corpus.answer_confidence[answer])
-        # With no evidence the whole text is quoted, and its praise with it.
-        quotes_praise = not corpus.answers[answer].evidence and self._praises[text]
-        has_top_rating = corpus.text_rating[text] == corpus.rating_range[1] > corpus.rating_range[0]
-        return merit / 10 if is_complaint and (quotes_praise or has_top_rating) else merit
-
-    def _reads_as_praise(self, answer: int, selection: Selection) -> bool:
-        """Whether the evidence is worded more like the category's praise than like its other complaints."""
-        if self._corpus.answer_confirmed[answer] and not self._corpus.answers[answer].evidence:
-            return False
-        blamed, praised = (self._counts(Selection(selection.category, tone=side)) for side in (Tone.BAD, Tone.GOOD))
-        return sum(blamed.lean(word, praised, without=1) for word in self._words(answer)) < -1
-
-    def _words(self, answer: int) -> set[str]:
-        return set(self._corpus.searchable_evidence[answer].split()) - NEVER_FIRST - {BREAK}
-
-    def _count_words(self, selection: Selection) -> _WordCounts:
-        answers = np.random.default_rng(0).permutation(np.flatnonzero(self._corpus.answer_mask(selection)))[:_COUNTED]
-        return _WordCounts(Counter(word for answer in answers.tolist() for word in self._words(answer)), len(answers))
+def _says_enough(words: str) -> bool:
+    return len(words.split()) >= _FEWEST_WORDS
 
 
-def _quote(corpus: Corpus, answer: int) -> Quote:
-    text, spans = corpus.predictions[corpus.answer_text[answer]].text, corpus.answers[answer].evidence
-    if not spans:
-        return Quote(_shortened(text))
-    span = spans[0]
-    after = _opening(text[span.end :]) if len(span.text) <= _LONGEST else ""
-    return Quote(_opening(text[: span.start][::-1])[::-1], _shortened(span.text), after)
+def quote_at(corpus: Corpus, row: int, start: int, end: int) -> Quote:
+    return Quote(row, start, end, " ".join(own_words([corpus.predictions[row].text[start:end]])[0].text.split()))
 
 
-def _opening(text: str) -> str:
-    kept = text.encode(errors="replace")[:_CONTEXT].decode(errors="ignore")
-    return text if len(kept) == len(text) else re.sub(r"\s\S{0,12}$", " ", kept) + "…"
+def placed(corpus: Corpus, examples: Iterable[str], rows: Sequence[int]) -> Iterator[Quote]:
+    """Those of the examples that stand word for word in one of these texts."""
+    for example in examples:
+        pattern = re.compile(r"\s+".join(map(re.escape, example.split())))
+        found = ((row, pattern.search(corpus.predictions[row].text)) for row in rows)
+        yield from islice((Quote(row, *match.span(), example) for row, match in found if match), 1)
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
+def evidence_for(corpus: Corpus, texts: Selection) -> Iterator[Quote]:
+    """The surest first, for a category that no issue falls under. A complaint that is worded as praise is left out."""
+
+    def words(answer: int) -> set[str]:
+        return set(corpus.searchable_evidence[answer].split()) - NEVER_FIRST - {BREAK}
+
+    answers = np.flatnonzero(corpus.answer_mask(texts) & (corpus.answer_confidence >= _LEAST_CONFIDENCE))
+    answers = answers[np.argsort(-corpus.answer_confidence[answers], kind="stable")][:_CONSIDERED]
+    is_praise = corpus.answer_mask(Selection(texts.category, tone=Tone.GOOD)) & (texts.tone is Tone.BAD)
+    praise = np.flatnonzero(is_praise)[:_CONSIDERED]
+    blamed, praised = (Counter(word for one in side for word in words(one)) for side in (answers, praise))
+    praises = corpus.text_mask(Selection(tone=Tone.GOOD)) & (texts.tone is Tone.BAD)
+    for answer in answers.tolist():
+        row, spans = int(corpus.answer_text[answer]), corpus.answers[answer].evidence
+        lean = sum((blamed[word] - 1) / len(answers) - praised[word] / max(len(praise), 1) for word in words(answer))
+        if spans and lean >= 0:
+            yield quote_at(corpus, row, spans[0].start, spans[0].end)
+        elif not spans and not praises[row]:  # the whole text is quoted, and any praise would be with it
+            yield quote_at(corpus, row, 0, len(corpus.predictions[row].text))
+
+
+def for_passing_on(corpus: Corpus, quote: Quote) -> Quote:
+    """Short, and masked in its whole text, since a quote may begin or end within a telephone number."""
+    whole, words = corpus.predictions[quote.row].text, masked(quote.text)
+    if (hidden := masked(whole)[quote.start : quote.end]) != whole[quote.start : quote.end]:
+        words = " ".join(hidden.split())
+    return replace(quote, text=words if len(words) <= _LONGEST else words[:_LONGEST].rstrip() + "…")

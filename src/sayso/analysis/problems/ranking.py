@@ -1,4 +1,4 @@
-"""What to fix first: the problems that touch the most people now, and lower their ratings most."""
+"""The categories to fix first: those whose complaints touch the most people, and lower their ratings most."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,35 +7,34 @@ import numpy as np
 
 from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.contrast import Contrast, compare
-from sayso.analysis.comparisons.significance import FALSE_ALARMS, p_value
+from sayso.analysis.comparisons.significance import p_value
 from sayso.analysis.comparisons.trends import Timeline, Trend
 from sayso.analysis.problems.issues import CountedIssue
-from sayso.analysis.problems.phrases import Phrase, PhraseFinder
-from sayso.analysis.problems.quotes import Quote, Quoter
+from sayso.analysis.problems.quotes import evidence_for, fit_to_show
 from sayso.analysis.problems.ratings import RatingGap, Ratings
 from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.shares.reliability import Reliability, reliability
 from sayso.analysis.shares.topics import TopicShares
+from sayso.groups.group import Quote
 from sayso.metrics.intervals import Z_95
 
 MOST_PROBLEMS = 12
-# A problem is told as one segment's when that segment stands out and has this much of today's complaints.
+# A problem is told as one segment's when that segment stands out and has this much of the complaints.
 _MAIN_PART = 1 / 3
 
 
 @dataclass(frozen=True)
 class Problem:
     topic: str
-    now: Share  # of the latest texts, in every segment
+    overall: Share  # in every segment
     rating_gap: RatingGap | None
-    gain: float | None  # the points of the average rating that go with it now. None unless ratings rank the problems
+    gain: float | None  # the points of the average rating that go with it. None unless ratings rank the problems
     worst: Contrast | None  # the segment whose rate is higher beyond chance, against the rest
-    # The rest are of the whole time, and of `segment` if the problem is mainly one segment's.
+    # The rest are of `segment` if the problem is mainly one segment's.
     segment: str | None
     texts: Share
     trend: Trend | None
     quotes: list[Quote]
-    phrases: list[Phrase]
     reliability: Reliability | None
     themes: Sequence[CountedIssue] = ()
     is_level_with_first: bool = False  # the first problem's lead over it is within their ranges
@@ -46,8 +45,6 @@ def rank_problems(
     timeline: Timeline,
     call_outs: Sequence[Contrast],
     ratings: Ratings | None,
-    finder: PhraseFinder,
-    quoter: Quoter,
 ) -> list[Problem]:
     """`call_outs` are the changes and the differences between segments that are beyond chance."""
     estimator, corpus = timeline.estimator, timeline.estimator.corpus
@@ -58,38 +55,39 @@ def rank_problems(
         and corpus.problem_tone in (None, corpus.side_of(topic.problem.selection))
         and (topic.problem.count or topic.problem.estimate.low * topic.problem.total >= 1)
     ]
-    now = {one.selection: estimator.share(timeline.latest(one.selection)) for one in candidates}
+    shares = {one.selection: one for one in candidates}
     gaps = {gap.topic: gap for gap in ratings.gaps} if ratings else {}
-    losses = _rating_losses(gaps, [one.topic or "" for one in now]) if corpus.problem_tone else {}
+    losses = _rating_losses(gaps, [one.topic or "" for one in shares]) if corpus.problem_tone else {}
 
     def priority(selection: Selection) -> tuple[float, float]:
-        share = now[selection].estimate.value
+        share = shares[selection].estimate.value
         return share * losses.get(selection.topic or "", 0), share
 
     def is_level(first: Selection, other: Selection) -> bool:
-        (high, by_high), (low, by_low) = ((now[one].estimate, losses.get(one.topic or "", 1)) for one in (first, other))
+        (high, by_high), (low, by_low) = (
+            (shares[one].estimate, losses.get(one.topic or "", 1)) for one in (first, other)
+        )
         doubt = np.hypot(by_high * (high.value - high.low), by_low * (low.high - low.value))
         return first != other and bool(by_high * high.value - by_low * low.value <= doubt)
 
-    problems, ranked = [], sorted(now, key=priority, reverse=True)[:MOST_PROBLEMS]
+    problems, ranked = [], sorted(shares, key=priority, reverse=True)[:MOST_PROBLEMS]
     for whole in ranked:
-        topic, latest = whole.topic or "", now[whole]
+        topic, overall = whole.topic or "", shares[whole]
         # Labels that are neither good nor bad have nothing to fix in any one product.
-        worst = _worst_segment(estimator, whole, latest.selection, call_outs) if corpus.problem_tone else None
+        worst = _worst_segment(estimator, whole, call_outs) if corpus.problem_tone else None
         selection = whole
-        if worst and corpus.text_mask(timeline.latest(worst.subject)).sum() >= _MAIN_PART * latest.count:
+        if worst and worst.share.count >= _MAIN_PART * overall.count:
             selection = replace(whole, segment=worst.subject.segment)
         problem = Problem(
             topic=topic,
-            now=latest,
+            overall=overall,
             rating_gap=gaps.get(topic),
             gain=priority(whole)[0] if losses else None,
             worst=worst,
             segment=selection.segment,
             texts=estimator.share(selection),
             trend=timeline.trend(selection),
-            quotes=quoter.choose(selection, recent=timeline.latest(selection)),
-            phrases=finder.find(selection, 4),
+            quotes=fit_to_show(corpus, selection, evidence_for(corpus, selection), complain=bool(corpus.problem_tone)),
             reliability=reliability(corpus, selection, estimator.model),
             is_level_with_first=is_level(ranked[0], whole),
         )
@@ -109,10 +107,8 @@ def _rating_losses(gaps: Mapping[str, RatingGap], topics: Sequence[str]) -> dict
     return {topic: max(own.get(topic, float(usual)), 0) for topic in topics}
 
 
-def _worst_segment(
-    estimator: Estimator, whole: Selection, latest: Selection, call_outs: Sequence[Contrast]
-) -> Contrast | None:
-    """Of the segments that were called out and are still worse than the rest, that with the most extra complaints."""
+def _worst_segment(estimator: Estimator, whole: Selection, call_outs: Sequence[Contrast]) -> Contrast | None:
+    """Of the segments that were called out and are worse than the rest, that with the most extra complaints."""
     worse = []
     for found in call_outs:
         subject = found.subject
@@ -123,12 +119,10 @@ def _worst_segment(
             or subject.whatever_place != whole.whatever_place
         ):
             continue
-        here = replace(latest, segment=subject.segment)
-        now = compare(estimator, here, here, here.elsewhere)
-        chance = p_value(*np.array([now.share.count, now.share.total, now.other.count, now.other.total]))
-        now = replace(now, adjusted_p=max(found.adjusted_p, float(chance)))
-        if now.is_higher and now.beyond_chance and chance < FALSE_ALARMS:
-            worse.append(now)
-        elif now.is_higher and not found.when and not found.of_mentions:
-            worse.append(found)  # the latest texts alone are too few to show it
+        here = replace(whole, segment=subject.segment)
+        apart = compare(estimator, here, here, here.elsewhere)
+        chance = p_value(*np.array([apart.share.count, apart.share.total, apart.other.count, apart.other.total]))
+        apart = replace(apart, adjusted_p=max(found.adjusted_p, float(chance)))
+        if apart.is_higher and apart.beyond_chance:
+            worse.append(apart)
     return max(worse, key=lambda one: one.difference.value * one.share.total, default=None)

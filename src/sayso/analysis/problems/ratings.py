@@ -3,12 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy.stats import t as student
 
+from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.periods import Period
 from sayso.analysis.collection.selection import Estimate, Selection, Share
+from sayso.analysis.comparisons.mix import is_due_to_mix
 from sayso.analysis.comparisons.significance import FALSE_ALARMS, FEWEST_TEXTS, Outcome
 from sayso.analysis.comparisons.trends import Timeline
 from sayso.analysis.shares.estimator import Estimator
@@ -60,22 +63,22 @@ class Ratings:
     change: RatingChange | None
 
 
+def mean_rating(corpus: Corpus, selection: Selection) -> MeanRating | None:
+    rated = replace(selection.base, rated=True)
+    ratings = corpus.ratings_of(rated)
+    if not len(ratings):
+        return None
+    # A handful of equal ratings would otherwise claim to be exact.
+    spread = ratings.std(ddof=1) if len(ratings) >= 30 else np.nanstd(corpus.text_rating)
+    margin = student.isf(0.025, max(len(ratings) - 1, 29)) * spread / len(ratings) ** 0.5
+    low, high = np.clip(ratings.mean() + np.array([-margin, margin]), *corpus.rating_range).tolist()
+    mean = Estimate(float(ratings.mean()), low, high)
+    return MeanRating(len(ratings), mean, rated, int(corpus.text_mask(rated).sum()))
+
+
 def find_ratings(timeline: Timeline, scope: Selection) -> Ratings | None:
     estimator, corpus = timeline.estimator, timeline.estimator.corpus
-
-    def mean_of(selection: Selection) -> MeanRating | None:
-        rated = replace(selection.base, rated=True)
-        ratings = corpus.ratings_of(rated)
-        if not len(ratings):
-            return None
-        # A handful of equal ratings would otherwise claim to be exact.
-        spread = ratings.std(ddof=1) if len(ratings) >= 30 else np.nanstd(corpus.text_rating)
-        margin = student.isf(0.025, max(len(ratings) - 1, 29)) * spread / len(ratings) ** 0.5
-        low, high = np.clip(ratings.mean() + np.array([-margin, margin]), *corpus.rating_range).tolist()
-        return MeanRating(
-            len(ratings), Estimate(float(ratings.mean()), low, high), rated, int(corpus.text_mask(rated).sum())
-        )
-
+    mean_of = partial(mean_rating, corpus)
     if not (overall := mean_of(scope)):
         return None
     gaps = sorted(
@@ -84,6 +87,8 @@ def find_ratings(timeline: Timeline, scope: Selection) -> Ratings | None:
     if len(timeline.periods) < 2:
         return Ratings(overall, gaps, [], None)
     trend = [(period, mean_of(timeline.scope.between(period.start, period.end))) for period in timeline.periods]
+    if len(timeline.compared) < 2:
+        return Ratings(overall, gaps, trend, None)
     later, earlier = map(mean_of, timeline.changes.latest_and_earlier(timeline.scope))
     if not (earlier and later):
         return Ratings(overall, gaps, trend, None)
@@ -91,6 +96,8 @@ def find_ratings(timeline: Timeline, scope: Selection) -> Ratings | None:
     moved = abs(later.mean.value - earlier.mean.value)
     is_steady = moved + margin <= _STEADY * np.ptp(corpus.rating_range) + 1e-9
     outcome = Outcome.CHANGED if moved > margin + 1e-9 else Outcome.STEADY if is_steady else Outcome.TOO_FEW
+    sides = (corpus.rated_mask(one.selection) for one in (later, earlier))
+    outcome = Outcome.MIX if is_due_to_mix(corpus.text_rating, corpus.text_segment, *sides) else outcome
     return Ratings(overall, gaps, trend, RatingChange(earlier, later, timeline.changes.latest_words, outcome))
 
 

@@ -1,191 +1,138 @@
-"""The charts of the insights page.
+"""The insights' values, laid out for the charts. A chart that is given no links is a picture, with its title."""
 
-Their colours are attributes, not styles, so that a saved chart looks the same in a slide or a drawing program.
-"""
-
-import math
-import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from markupsafe import Markup
 
-from sayso.analysis.collection.periods import Period
 from sayso.analysis.collection.selection import Estimate, Selection, Share
 from sayso.analysis.comparisons.trends import Trend
 from sayso.analysis.insights import MOST_TOPICS, Insights
-from sayso.analysis.problems.ratings import Ratings
+from sayso.analysis.problems.ratings import Ratings, mean_rating
 from sayso.analysis.shares.basis import Method
-from sayso.analysis.wording import SIDE_NAMES, change_words, describe, signed, with_range
-from sayso.report.rendering import render
+from sayso.analysis.wording import SIDE_NAMES, count_range, describe, signed, window_words, with_range
+from sayso.groups.checks import Kind
+from sayso.report.charts import MOST_LINES, Bar, Point, Series, bar_picture, line_chart, sparkline
 from sayso.text.sentiment_words import Tone
 from sayso.text.wording import counted
 
-TextsLink = Callable[[Selection], str]
+TextsLink = Callable[[Selection], str | None]
+# Of one period's texts: the value, what to say of it, and whether it has texts to link to.
+_Reading = tuple[Estimate, str, bool]
 
 COLOURS = {Tone.BAD: "#c8503a", Tone.NEUTRAL: "#b6bfcb", Tone.GOOD: "#3d9676", None: "#4f86c0"}
-_PALE = {Tone.BAD: "#e8b0a5", Tone.GOOD: "#a5d2c1", None: "#b3cde8"}
-_TOPS = (0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
+_ISSUES_IN_A_PICTURE = 15
 
 
-@dataclass(frozen=True)
-class BarRow:
-    name: str
-    parts: Sequence[tuple[float, str]]  # length and colour
-    figure: str
+def trend_chart(insights: Insights, trend: Trend, link: TextsLink | None = None) -> Markup:
+    def readings(subject: Selection) -> list[_Reading | None]:
+        own = trend if subject == trend.subject else insights.timeline.trend(subject) or trend
+        return [(one.estimate, share_tip(one), bool(one.count)) if one.total else None for _, one in own.points]
 
-
-@dataclass(frozen=True)
-class ChartColumn:
-    estimate: Estimate | None  # None for a period with no texts
-    tip: str
-    colour: str
-    link: str | None
-
-
-def trend_chart(trend: Trend, link: TextsLink | None = None, *, top: float = 0) -> Markup:
-    """A column a period, with its range. A change's two levels are drawn across. With no link, it is a picture."""
-    change = trend.change if trend.change and trend.change.beyond_chance else None
-    side, periods = trend.subject.tone, [period for period, _ in trend.points]
-    columns = [
-        ChartColumn(
-            share.estimate if share.total else None,
-            f"{period.name}: {share_tip(share)}",
-            COLOURS[side] if change and _is_during(period, change.share) else _PALE[side],
-            link(share.selection) if link and share.count else None,
-        )
-        for period, share in trend.points
-    ]
-    levels = [
-        (share.estimate.value, [at for at, period in enumerate(periods) if _is_during(period, share)])
-        for share in ((change.other, change.share) if change else ())
-    ]
-    top = max(top, axis_top([trend]))
-    measure = "Estimated share of texts" if trend.points[0][1].estimate.is_corrected else "Share of texts, as counted"
-    subtitle = f"{measure}; {change_words(change)}" if change else measure
-    ticks = ["0%", f"{50 * top:.0f}%", f"{100 * top:.0f}%"]
-    return _columns(describe(trend.subject), subtitle, periods, columns, (0, top), ticks, levels, link is None)
+    title = f"{describe(trend.subject)}: share of texts{'' if trend.subject.theme else _caveat(insights)}"
+    return _over_time(insights, title, trend.subject, readings, link, is_rating=False)
 
 
 def rating_chart(insights: Insights, link: TextsLink | None = None) -> Markup:
-    points = insights.ratings.trend if insights.ratings else []
-    columns = [
-        ChartColumn(
-            rating.mean if rating else None,
-            f"{period.name}: "
-            + (f"{rating.mean.value:.2f} from {counted(rating.count, 'text')}" if rating else "no texts"),
-            COLOURS[None],
-            link(rating.selection) if link and rating else None,
-        )
-        for period, rating in points
-    ]
-    means = [rating.mean.value for _, rating in points if rating] or [0]
-    lowest, highest = insights.corpus.rating_range
-    low = max(math.floor(2 * min(means) - 0.5) / 2, lowest)
-    span = low, max(min(math.ceil(2 * max(means) + 0.5) / 2, highest), low + 1)
-    ticks = [f"{tick:g}" for tick in (span[0], sum(span) / 2, span[1])]
-    subtitle, periods = insights.corpus.rating_column or "", [period for period, _ in points]
-    return _columns("Average rating", subtitle, periods, columns, span, ticks, [], link is None, as_dots=True)
+    def readings(subject: Selection) -> list[_Reading | None]:
+        means = (mean_rating(insights.corpus, subject.between(one.start, one.end)) for one in insights.timeline.periods)
+        return [
+            (one.mean, f"{one.mean.value:.2f} from {counted(one.count, 'rating')}", bool(one.texts)) if one else None
+            for one in means
+        ]
+
+    rated = replace(insights.timeline.scope.base, rated=True)
+    return _over_time(insights, "Average rating", rated, readings, link, is_rating=True)
 
 
-def _columns(
+def _over_time(
+    insights: Insights,
     title: str,
-    subtitle: str,
-    periods: Sequence[Period],
-    columns: Sequence[ChartColumn],
-    span: tuple[float, float],
-    ticks: Sequence[str],
-    levels: Sequence[tuple[float, Sequence[int]]],
-    is_picture: bool,
+    subject: Selection,
+    readings: Callable[[Selection], Sequence[_Reading | None]],
+    link: TextsLink | None,
     *,
-    as_dots: bool = False,
+    is_rating: bool,
 ) -> Markup:
-    return render(
-        "insights/trend.svg",
-        title=_cut(title, 48),
-        subtitle=_cut(subtitle, 80),
-        ends=[periods[index].name.removeprefix("week of ") for index in (0, -1)],
-        columns=columns,
-        along=lambda value: min(max((value - span[0]) / (span[1] - span[0]), 0), 1),
-        ticks=ticks,
-        levels=levels,
-        is_picture=is_picture,
-        as_dots=as_dots,
+    """Where the mix of segments shifts, the largest get a line each, since one line would show the shift."""
+    timeline, periods, series = insights.timeline, insights.timeline.periods, []
+    is_split = timeline.mix_shifts and not subject.segment
+    for segment in insights.corpus.segments[: MOST_LINES - 2] if is_split else [subject.segment]:
+        own, points = replace(subject, segment=segment), []
+        for at, (period, reading) in enumerate(zip(periods, readings(own), strict=True)):
+            if reading:
+                estimate, tip, has_texts = reading
+                texts = link(own.between(period.start, period.end)) if link and has_texts else None
+                is_slight = bool(timeline.shortfall) and period is periods[-1]
+                interval = None if is_split or is_slight else (estimate.low, estimate.high)
+                points.append(Point(at, estimate.value, f"{period.name}: {tip}", interval, texts, is_slight))
+        series += [Series(segment or title, points)] * bool(points)
+    values = [value for one in series for point in one.points for value in (point.y, *(point.interval or ()))] or [0]
+    span = (0.0, max(values))
+    if is_rating:  # a quarter of the scale at least, so that noise does not look like a swing
+        lowest, highest = insights.corpus.rating_range
+        spare = max((highest - lowest) / 4 - (max(values) - min(values)), 0) / 2
+        span = max(min(values) - spare, lowest), min(max(values) + spare, highest)
+    return line_chart(
+        series,
+        title=title,
+        x_ticks={at: periods[at].name.removeprefix("week of ") for at in (0, len(periods) - 1)},
+        y_range=span,
+        y_format=(lambda value: f"{value:g}") if is_rating else (lambda value: f"{round(100 * value, 1):g}%"),
+        y_steps=4,
+        width=360 if link else 720,
+        height=(140 + 20 * is_split) if link else 340,
+        is_picture=not link,
     )
 
 
-def sparkline(trend: Trend) -> Markup:
-    shares = [share.value for _, share in trend.points]
-    return render("insights/sparkline.svg", shares=shares, top=max(shares) or 1, colour=_PALE[trend.subject.tone])
+def outline(insights: Insights, trend: Trend) -> Markup:
+    return sparkline(insights.timeline.outline(trend), last_is_tentative=bool(insights.timeline.shortfall))
 
 
 def share_tip(share: Share) -> str:
     """Keeps the estimate apart from the count of texts that a link leads to."""
-    if not share.total:
-        return "no texts"
     count = f"{share.count:,} of {counted(share.total, 'text')}"
     if share.estimate.is_corrected:
         return f"estimated at {with_range(share.estimate)}; {count} are marked so"
-    return f"{count}, {with_range(share.estimate)}"
+    return count if share.selection.theme else f"{count}, {with_range(share.estimate)}"
 
 
-def axis_top(trends: Sequence[Trend]) -> float:
-    highest = max((share.estimate.value for trend in trends for _, share in trend.points if share.total), default=0)
-    return next(top for top in _TOPS if top >= min(1.15 * highest, 1))
-
-
-def _is_during(period: Period, share: Share) -> bool:
-    days = share.selection
-    return (days.start or period.start) <= period.end and period.start <= (days.end or period.end)
+def issues_picture(insights: Insights) -> Markup:
+    bars = [
+        Bar(one.issue.name, [(one.texts.count, COLOURS[Tone.BAD])], f"{one.texts.count:,} ({count_range(one)})")
+        for one in insights.ranked(Kind.COMPLAINT)[:_ISSUES_IN_A_PICTURE]
+    ]
+    return bar_picture(f"Top issues in {counted(insights.texts.count, 'text')} {window_words(insights)}", bars, {})
 
 
 def topics_picture(insights: Insights) -> Markup:
-    rows = []
+    bars = []
     for topic in insights.topics[:MOST_TOPICS]:
         sides: dict[Tone | None, Share] = dict(topic.sides.items()) or {None: topic.mentions}
         parts = [(share.estimate.value, COLOURS[side]) for side, share in sides.items()]
-        rows.append(BarRow(topic.name, parts, with_range(topic.mentions.estimate)))
+        bars.append(Bar(topic.name, parts, with_range(topic.mentions.estimate)))
     legend = {SIDE_NAMES[side]: COLOURS[side] for side in Tone} if insights.corpus.has_sentiment else {}
-    return _bars(
-        f"Share of texts by {'category' if insights.corpus.is_review else 'label'}{_caveat(insights)}", rows, legend
-    )
+    return bar_picture(f"Share of texts {window_words(insights)}{_caveat(insights)}", bars, legend)
 
 
 def problems_picture(insights: Insights) -> Markup:
     colour = COLOURS[insights.corpus.problem_tone]
-    rows = [
-        BarRow(problem.topic, [(problem.now.estimate.value, colour)], with_range(problem.now.estimate))
-        for problem in insights.problems
-    ]
-    title = "What to fix first" if insights.corpus.problem_tone else "What comes up most"
-    return _bars(f"{title}: share of texts {insights.now}".rstrip() + _caveat(insights), rows, {})
-
-
-def _caveat(insights: Insights) -> str:
-    """A saved chart travels without the page's warnings."""
-    is_trusted = insights.corpus.is_all_confirmed or insights.basis.method is not Method.UNCORRECTED
-    return "" if is_trusted else " (the model's uncorrected counts)"
+    shares = {problem.topic: problem.overall.estimate for problem in insights.problems}
+    bars = [Bar(name, [(share.value, colour)], with_range(share)) for name, share in shares.items()]
+    title = "Texts that complain" if insights.corpus.problem_tone else "Share of texts"
+    return bar_picture(f"{title} {window_words(insights)}{_caveat(insights)}", bars, {})
 
 
 def ratings_picture(ratings: Ratings) -> Markup:
     lower = [gap for gap in ratings.gaps if gap.pull < 0]
     colours = {True: COLOURS[Tone.BAD], False: COLOURS[Tone.NEUTRAL]}
-    rows = [BarRow(gap.topic, [(-gap.pull, colours[gap.beyond_chance])], signed(gap.pull, 2)) for gap in lower]
+    bars = [Bar(gap.topic, [(-gap.pull, colours[gap.beyond_chance])], signed(gap.pull, 2)) for gap in lower]
     legend = {"Beyond chance": colours[True], "Within chance": colours[False]}
-    return _bars("Points of the average rating that go with each (an association)", rows, legend)
+    return bar_picture("Points of the average rating that go with each (an association)", bars, legend)
 
 
-def _bars(title: str, rows: Sequence[BarRow], legend: dict[str, str]) -> Markup:
-    longest = max((math.fsum(length for length, _ in row.parts) for row in rows), default=0)
-    return render("insights/bars.svg", title=title, rows=rows, longest=longest or 1, legend=legend, cut=_cut)
-
-
-def _cut(name: str, width: int) -> str:
-    """A name that fits about so many Latin letters, without the control characters that XML forbids."""
-    kept = ""
-    for character in filter(str.isprintable, " ".join(name.split())):
-        width -= 2 if unicodedata.east_asian_width(character) in "WF" else 1
-        if width < 0:
-            return kept + "…"
-        kept += character
-    return kept
+def _caveat(insights: Insights) -> str:
+    """A saved chart travels without the page's notes."""
+    is_trusted = insights.corpus.is_all_confirmed or insights.basis.method is not Method.UNCORRECTED
+    return "" if is_trusted else " (the model's uncorrected counts)"

@@ -2,61 +2,47 @@
 
 import io
 import re
-import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from sayso.analysis.insights import Insights
 from sayso.analysis.records import tables
-from sayso.datasets.categories import write_categories
 from sayso.errors import SaysoError
-from sayso.report.insights.charts import problems_picture, rating_chart, ratings_picture, topics_picture, trend_chart
-from sayso.schema import Category, text_key
+from sayso.groups.checks import Kind
+from sayso.report.insights import charts
+from sayso.text.masking import masked
 
 WORKBOOK = "insights.xlsx"
 _WORKBOOK_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _SHARE_KEY = re.compile(r"(share|(?<!net_)estimate|difference)(_low|_high)?$|^(low|high)$")
-_WIDTHS = {"topic": 24, "segment": 24, "phrase": 28, "when": 22, "phrases": 28, "quotes": 90, "message": 90}
-_WIDTHS |= {"sentence": 140, "name": 30, "keywords": 28, "examples": 90}
+_WIDTHS = {"topic": 24, "segment": 24, "phrase": 28, "when": 22, "quotes": 90, "message": 90}
+_WIDTHS |= {"sentence": 140, "name": 44, "examples": 90}
 
 
 def export(insights: Insights, file_name: str) -> tuple[bytes, str]:
     """A file that the page offers for download, and its media type."""
     if file_name == WORKBOOK:
         return workbook(insights), _WORKBOOK_TYPE
-    additions = {"categories.csv": ()} | {
-        f"categories-{number}.csv": (issue.theme.category(),) for number, issue in enumerate(insights.new_issues, 1)
-    }
-    if file_name in additions:
-        return _categories_file(insights.categories, additions[file_name]), "text/csv"
     drawers = pictures(insights)
     if file_name not in drawers:
         raise SaysoError("no-file", "There is no '{name}', only {files}.", name=file_name, files=", ".join(drawers))
     return drawers[file_name]().encode(errors="replace"), "image/svg+xml"
 
 
-def _categories_file(categories: Sequence[Category], added: Sequence[Category]) -> bytes:
-    by_name = {text_key(category.name): category for category in (*categories, *added)}
-    with tempfile.TemporaryDirectory() as folder:
-        write_categories(path := Path(folder, "categories.csv"), by_name.values())
-        return path.read_bytes()
-
-
 def pictures(insights: Insights) -> dict[str, Callable[[], str]]:
     """What draws each SVG file, by its name."""
-    drawers: dict[str, Callable[[], str]] = {"topics.svg": partial(topics_picture, insights)}
+    drawers: dict[str, Callable[[], str]] = {"topics.svg": partial(charts.topics_picture, insights)}
+    if insights.ranked(Kind.COMPLAINT):
+        drawers["issues.svg"] = partial(charts.issues_picture, insights)
     if insights.problems:
-        drawers["problems.svg"] = partial(problems_picture, insights)
-    for rank, problem in enumerate(insights.problems, 1):
-        if problem.trend:
-            drawers[f"problem-{rank}.svg"] = partial(trend_chart, problem.trend)
-    for number, trend in enumerate(insights.trends, 1):
-        drawers[f"trend-{number}.svg"] = partial(trend_chart, trend)
+        drawers["problems.svg"] = partial(charts.problems_picture, insights)
+    trends = {f"problem-{rank}.svg": problem.trend for rank, problem in enumerate(insights.problems, 1)}
+    trends |= {f"trend-{number}.svg": trend for number, trend in enumerate(insights.trends, 1)}
+    drawers |= {name: partial(charts.trend_chart, insights, trend) for name, trend in trends.items() if trend}
     if insights.ratings and insights.ratings.gaps:
-        drawers["ratings.svg"] = partial(ratings_picture, insights.ratings)
+        drawers["ratings.svg"] = partial(charts.ratings_picture, insights.ratings)
     if insights.ratings and insights.ratings.trend:
-        drawers["rating-trend.svg"] = partial(rating_chart, insights)
+        drawers["rating-trend.svg"] = partial(charts.rating_chart, insights)
     return drawers
 
 
@@ -68,13 +54,14 @@ def workbook(insights: Insights) -> bytes:
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         bold, wrapped = book.add_format({"bold": True}), book.add_format({"text_wrap": True})
         share, decimal = book.add_format({"num_format": "0.0%"}), book.add_format({"num_format": "0.000"})
-        for name, records in tables(insights).items():
+        for name, records in tables(insights, to_pass_on=True).items():
             if not records:
                 continue
             sheet = book.add_worksheet(name.replace("_", " ").capitalize())
             sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, len(records), len(records[0]) - 1)
-            for column, key in enumerate(records[0]):
+            keys = [key for key in records[0] if key != "keywords"]  # a lone word of an address cannot be masked
+            sheet.autofilter(0, 0, len(records), len(keys) - 1)
+            for column, key in enumerate(keys):
                 sheet.set_column(column, column, _WIDTHS.get(key, max(len(key) + 4, 12)))
                 sheet.write_string(0, column, key.replace("_", " ").capitalize(), bold)
                 for row, value in enumerate((record[key] for record in records), 1):
@@ -92,4 +79,4 @@ def workbook(insights: Insights) -> bytes:
 
 def _storable(text: str) -> str:
     """JSON can hold half of a surrogate pair, and XML cannot."""
-    return text.encode(errors="replace").decode()
+    return masked(text).encode(errors="replace").decode()

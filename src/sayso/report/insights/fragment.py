@@ -2,23 +2,30 @@
 
 import math
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
+from jinja2 import Environment
 from markupsafe import Markup
 
 from sayso.analysis import wording
-from sayso.analysis.collection.periods import day_name
-from sayso.analysis.collection.selection import Share
+from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.emerging import NewIssue
 from sayso.analysis.insights import Insights
+from sayso.analysis.problems.issues import CountedIssue
+from sayso.analysis.problems.quotes import for_passing_on
 from sayso.analysis.shares.basis import Method
 from sayso.analysis.summary import summarise
 from sayso.errors import Naming, as_keyword
 from sayso.errors import render as worded
-from sayso.report.insights.charts import COLOURS, TextsLink, axis_top, rating_chart, share_tip, sparkline, trend_chart
-from sayso.report.rendering import render
+from sayso.groups.checks import Kind
+from sayso.groups.group import Quote
+from sayso.report.insights import charts
+from sayso.report.insights.charts import TextsLink
+from sayso.report.rendering import environment
+from sayso.text.masking import masked
 from sayso.text.sentiment_words import Tone
 
 ASSETS = Path(__file__).parents[1] / "templates" / "insights"
@@ -54,6 +61,7 @@ def _damped(share: Share) -> float:
 
 def _breakable(name: str) -> Markup:
     """Only a name too long for a line, such as card_payment_wrong_exchange_rate, may wrap between its words."""
+    name = masked(name)
     return Markup("<wbr>").join(re.split(r"(?<=[_#/])", name) if len(name) > _LONGEST_UNBROKEN else [name])
 
 
@@ -66,40 +74,82 @@ def insights_stylesheet() -> Markup:
 def insights_fragment(
     insights: Insights,
     texts_link: TextsLink,
-    download_link: Callable[[str], str],
+    download_link: Callable[[str], str] | None = None,
     *,
     naming: Naming = as_keyword,
+    ask_control: Markup | None = None,
+    issue_control: Callable[[CountedIssue], Markup] | None = None,
     category_control: Callable[[NewIssue], Markup] | None = None,
     audit_control: Markup | None = None,
+    may_quote: Callable[[int], bool] = lambda _: True,
 ) -> Markup:
     """`texts_link` gives the URL of a selection's texts, and `download_link` that of a file which `export` makes.
 
-    A workspace gives its own buttons: `category_control` makes a new issue a category, and `audit_control` starts the
-    checking of random texts. Without them, the page says how to do each with files.
+    A workspace gives its own controls: a box to ask in, buttons under each issue and each new issue, and one that
+    starts the checking of random texts. `may_quote` is asked of each text, by its position, before it is quoted.
     """
-    return render(
-        "insights/body.html",
-        insights=insights,
-        corpus=insights.corpus,
-        link=texts_link,
-        download_link=download_link,
-        grid=_Grid(insights),
-        summary=summarise(insights),
-        is_corrected=insights.basis.method is not Method.UNCORRECTED,
-        findings=[(finding.level, worded(finding.message, naming)) for finding in insights.findings],
-        category_control=category_control,
-        audit_control=audit_control,
-        share_tip=share_tip,
-        sparkline=sparkline,
-        rating_chart=rating_chart,
-        problems_top=axis_top([problem.trend for problem in insights.problems if problem.trend]),
-        trends_top=axis_top(insights.trends[:6]),
-        rated_model=any(topic.reliability for topic in insights.topics),
-        any_neutral=any(by_side.get(Tone.NEUTRAL) for by_side in insights.phrases.values()),
-        sides=list(Tone),
-        colours=COLOURS,
-        trend_chart=trend_chart,
-        breakable=_breakable,
-        day_name=day_name,
-        words=wording,
+    return Markup(
+        _environment()
+        .get_template("insights/body.html")
+        .render(
+            _values(insights, texts_link, issue_control, may_quote),
+            download_link=download_link,
+            grid=_Grid(insights),
+            summary=summarise(insights),
+            lists={kind.value: insights.ranked(kind) for kind in Kind},
+            is_corrected=insights.basis.method is not Method.UNCORRECTED,
+            findings=[(one.level, one.code, worded(one.message, naming)) for one in insights.findings],
+            ask_control=ask_control,
+            category_control=category_control,
+            audit_control=audit_control,
+        )
+    )
+
+
+def issue_fragment(
+    insights: Insights,
+    issue: CountedIssue,
+    texts_link: TextsLink,
+    *,
+    issue_control: Callable[[CountedIssue], Markup] | None = None,
+) -> Markup:
+    """One issue, or one answered question, alone and open."""
+    values = _values(insights, texts_link, issue_control, lambda _: True)
+    return Markup(_environment().get_template("insights/answer.html").render(values, one=issue))
+
+
+def _values(
+    insights: Insights,
+    texts_link: TextsLink,
+    issue_control: Callable[[CountedIssue], Markup] | None,
+    may_quote: Callable[[int], bool],
+) -> dict[str, Any]:
+    def link(selection: Selection) -> Markup | None:
+        return Markup.escape(url) if (url := texts_link(selection)) else None  # as markup, so that it is not masked
+
+    def quoted(quotes: Iterable[Quote]) -> list[str]:
+        return [for_passing_on(insights.corpus, quote).text for quote in quotes if may_quote(quote.row)]
+
+    return {
+        "insights": insights,
+        "corpus": insights.corpus,
+        "link": link,
+        "quoted": quoted,
+        "issue_control": issue_control,
+        "share_tip": charts.share_tip,
+        "outline": partial(charts.outline, insights),
+        "rating_chart": partial(charts.rating_chart, insights, link),
+        "trend_chart": partial(charts.trend_chart, insights, link=link),
+        "sides": list(Tone),
+        "colours": charts.COLOURS,
+        "breakable": _breakable,
+        "words": wording,
+    }
+
+
+@cache
+def _environment() -> Environment:
+    """Masks every plain string that a template prints, so that no name or sentence can be forgotten."""
+    return environment().overlay(
+        finalize=lambda value: masked(value) if isinstance(value, str) and not isinstance(value, Markup) else value
     )
