@@ -13,6 +13,7 @@ __all__ = [
     "Model",
     "Prediction",
     "SaysoError",
+    "ask",
     "check",
     "compare",
     "discover",
@@ -25,7 +26,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from sayso import sklearn as sklearn
-    from sayso.api.verbs import Model, check, compare, discover, insights, load, pick, score, train
+    from sayso.api.verbs import Model, ask, check, compare, discover, insights, load, pick, score, train
 else:
     # These need NumPy and SciPy, and `sayso --help` should not wait for those. A type checker must not see this
     # function, or it would accept any name.

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 import sayso
-from sayso.api.pipeline import analyse
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.records import to_dict
+from sayso.api.pipeline import analyse
 from sayso.datasets.categories import read_categories
 from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError

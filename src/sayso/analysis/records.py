@@ -96,6 +96,7 @@ def issue_cells(counted: CountedIssue) -> Record:
         "rating_cost": counted.rating_cost,
         **_change(counted.trend),
         "topic": counted.topic,
+        "main_segment": counted.segment,
         "checked": counted.issue.checked,
         "model_checked": counted.issue.model_checked,
     }

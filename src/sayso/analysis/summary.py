@@ -39,12 +39,13 @@ def _commonest(insights: Insights, kind: Kind, noun: str, plural: str) -> Iterat
     ranked = insights.ranked(kind)
     for first in ranked[:1]:
         level = [one for one in ranked if one.is_level_with(first)]
-        size = f"about {first.texts.count:,} of {counted(first.texts.total, 'text')}"
-        text = f"The commonest {noun} is “{first.issue.name}”, in {size}."
-        if len(level) == 1:
-            text = f"Two {plural} lead, about level: “{first.issue.name}” and “{level[0].issue.name}”."
-        elif level:
-            text = f"“{first.issue.name}” is counted most often, in {size}, but {len(level)} other {plural} may be as common."
+        name, texts = first.issue.name, first.texts
+        text = f"The commonest {noun} is “{name}”, in about {texts.count:,} of {counted(texts.total, 'text')}."
+        if level:
+            leaders = (
+                f"“{name}” ({counted(texts.count, 'text')}) and “{level[0].issue.name}” ({level[0].texts.count:,})"
+            )
+            text = f"The top {plural} are about level{', led by' if level[1:] else ':'} {leaders}."
         yield _of(first.texts, text)
 
 

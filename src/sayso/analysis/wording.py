@@ -20,6 +20,7 @@ _OPENINGS = {Tone.BAD: "Complaints about", Tone.NEUTRAL: "Neutral remarks on", T
 # Below this many held-out answers, the share that was right is little more than a hint.
 _FEW_ANSWERS = 20
 AUDIT_SIZE = 100
+_MIX = "Allowing for the mix of “{}”, no rise or fall can be shown."
 
 
 def subject_name(selection: Selection) -> str:
@@ -84,7 +85,7 @@ def time_notes(insights: Insights) -> list[str]:
         name = timeline.periods[-1].name
         notes.append(f"{name[0].upper()}{name[1:]} {timeline.shortfall}{effect}.")
     if timeline.mix_shifts:
-        notes.append(f"The mix of “{insights.corpus.by}” shifts over time, so trends compare like with like.")
+        notes.append(f"Trends allow for the shifting mix of “{insights.corpus.by}”.")
     return notes
 
 
@@ -94,6 +95,7 @@ def count_range(one: CountedIssue) -> str:
 
 def issue_sentence(one: CountedIssue) -> str:
     parts = [f"{one.issue.name}: {counted(one.texts.count, 'text')} ({count_range(one)})"]
+    parts += [f"mostly {one.segment}"] if one.segment else []
     parts += [change_words(one.change)] if one.change else []
     if one.rating is not None and one.rating_cost is not None:
         parts.append(f"rated {one.rating:.1f} ({signed(-one.rating_cost, 2)} on the average)")
@@ -115,10 +117,13 @@ def checked_sentence(one: CountedIssue) -> str:
     return " ".join(parts + [f"{counted(model, 'text')} model-labelled, by a language model."] * bool(model))
 
 
-def trend_sentence(change: Contrast, by: str | None) -> str:
+def trend_sentence(insights: Insights, change: Contrast) -> str:
+    if change.outcome is Outcome.MIX:
+        return _MIX.format(insights.corpus.by)
+    if insights.timeline.mix_shifts and not (change.beyond_chance or change.subject.segment):
+        return f"No rise or fall can be shown {change.when}."  # the plain shares would show the mix
     earlier, later = (whole_percent(share.estimate.value) for share in (change.other, change.share))
-    verdict = f"no clear change within each “{by}”" if change.outcome is Outcome.MIX else change.outcome.value
-    return f"{later} of texts {change.when}, against {earlier} before: {verdict}."
+    return f"{later} of texts {change.when}, against {earlier} before: {change.outcome.value}."
 
 
 def rating_sentence(insights: Insights) -> str:
@@ -129,7 +134,7 @@ def rating_sentence(insights: Insights) -> str:
     return {
         Outcome.CHANGED: f"It {'rose' if later > earlier else 'fell'} {figures}.",
         Outcome.STEADY: f"It shows no clear change {change.when}.",
-        Outcome.MIX: f"Within each “{insights.corpus.by}” it shows no clear change {change.when}.",
+        Outcome.MIX: _MIX.format(insights.corpus.by),
     }.get(change.outcome, f"It went {figures}: too few ratings to tell that from chance.")
 
 

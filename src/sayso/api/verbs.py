@@ -4,7 +4,6 @@ import logging
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from sayso.errors import SaysoError
@@ -12,11 +11,12 @@ from sayso.model.keywords import PresetName, ReadingKeywords, one_of, read_optio
 from sayso.model.model import Model, load_model
 from sayso.predictions.frames import PredictionList
 from sayso.schema import Preset, Progress
+from sayso.tables.dates import DateOrder
 from sayso.tables.options import ReadOptions
 from sayso.training.options import TrainOptions
 
 if TYPE_CHECKING:
-    from sayso.api.results import CheckReport, InsightsReport, Themes
+    from sayso.api.results import Answers, CheckReport, InsightsReport, Themes
     from sayso.datasets.dataset import Dataset
     from sayso.metrics.comparison import Comparison
     from sayso.metrics.scores import Metrics
@@ -155,43 +155,82 @@ def insights(
     categories: Any = None,
     audit: Any = None,
     period: str | None = None,
+    issues: Any = None,
+    answers: Any = None,
+    llm: str | None = None,
+    llm_model: str | None = None,
     date_column: str | None = None,
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | DateOrder | None = None,
     by: str | None = None,
     rating_column: str | None = None,
     good: str | Iterable[str] = (),
     bad: str | Iterable[str] = (),
     themes: bool = True,
+    all_texts: bool = False,
     progress: Callable[[Progress], None] | None = None,
+    notify: Callable[[str], None] = _warn,
     **reading: Unpack[ReadingKeywords],
 ) -> "InsightsReport":
-    """Say what to fix first, what changed, and how products compare. The arguments are the flags of `sayso insights`.
+    """List the commonest issues, what is new, and what changed. The arguments are the flags of `sayso insights`.
 
-    `data` holds raw texts, labelled texts or predictions. `themes=False` skips the search for new issues and for the
-    themes within each problem, which needs a download.
+    `data` holds raw texts, labelled texts or predictions. `themes=False` skips the issues and what is new, which need
+    a download. `all_texts` puts every text in the page, and not only up to 200.
     """
     from sayso.analysis.collection.corpus import InsightOptions
+    from sayso.api.asking import read_guidance
     from sayso.api.pipeline import analyse
-    from sayso.api.results import InsightsReport
-    from sayso.tables.dates import DateOrder
+    from sayso.api.results import InsightsReport, paths_among
+    from sayso.report.insights.page import check_page_size
 
+    if not themes and any(one is not None for one in (issues, answers, llm)):
+        raise SaysoError("bad-option", "{@issues}, {@answers} and {@llm} have no use when the issues are skipped.")
+    guidance, files = read_guidance(issues, answers, llm, llm_model, notify), paths_among(data)
     categories, how = _with_themes(categories, read_options(reading))
-    meanings = InsightOptions(
-        date_column, by, rating_column, one_of(DateOrder, date_order), _labels(good), _labels(bad)
-    )
     found = analyse(
         data,
         how,
-        meanings,
+        InsightOptions(date_column, by, rating_column, one_of(DateOrder, date_order), _labels(good), _labels(bad)),
         model=None if model is None else _loaded(model),
         categories=categories,
         audit=audit,
         period=period,
         themes=themes,
+        guidance=guidance,
         progress=progress,
-        notify=_warn,
+        notify=notify,
+        check_size=check_page_size if all_texts else None,
     )
-    return InsightsReport(found, Path(data).name if isinstance(data, str | os.PathLike) else "your data")
+    name = f"{len(files):,} files" if files[1:] else files[0].name if files else "your data"
+    inputs = [*files, *paths_among(categories, audit, issues, answers)]
+    return InsightsReport(found, guidance, inputs, notify, name=name, all_texts=all_texts)
+
+
+def ask(
+    data: Any,
+    questions: str | Iterable[str],
+    *,
+    answers: Any = None,
+    period: str | None = None,
+    llm: str | None = None,
+    llm_model: str | None = None,
+    date_column: str | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | DateOrder | None = None,
+    by: str | None = None,
+    rating_column: str | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    notify: Callable[[str], None] = _warn,
+    **reading: Unpack[ReadingKeywords],
+) -> "Answers":
+    """Count the texts that say something, such as "it came late". The arguments are the flags of `sayso ask`."""
+    from sayso.analysis.collection.corpus import InsightOptions
+    from sayso.api import asking
+    from sayso.api.results import Answers, paths_among
+
+    guidance = asking.read_guidance(None, answers, llm, llm_model, notify)
+    meanings = InsightOptions(date_column, by, rating_column, one_of(DateOrder, date_order))
+    asked = list(questions) if isinstance(questions, Iterable) and not isinstance(questions, str) else [questions]
+    found = asking.ask(data, asked, read_options(reading), meanings, guidance, period, progress)
+    return Answers(found, guidance, paths_among(data, answers), notify)
 
 
 def _loaded(model: Model | str | os.PathLike[str]) -> Model:

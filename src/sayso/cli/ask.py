@@ -1,5 +1,6 @@
 """`sayso ask`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,7 @@ import typer
 
 from sayso.cli import options
 from sayso.cli.progress import progress_bar
-from sayso.cli.terminal import print_json
+from sayso.cli.terminal import as_flag, notice, plain, print_json
 
 
 @options.reads_data
@@ -15,23 +16,50 @@ def ask(
     context: typer.Context,
     data: Annotated[Path, typer.Argument(metavar="DATA", help="The texts.")],
     questions: Annotated[list[str], typer.Argument(metavar="QUESTION...", help="What a customer might write.")],
-    answers: Annotated[Path | None, typer.Option(help="A table of name, text and answer (yes or no).")] = None,
+    out: Annotated[Path | None, typer.Option(help="Write the matching rows to this .csv or .xlsx file.")] = None,
+    to_check: options.ToCheck = None,
+    answers: options.Answers = None,
+    period: Annotated[str | None, typer.Option(help="Count only in 2026-11, 2026-Q4 or 2026.")] = None,
+    llm: options.Llm = None,
+    llm_model: options.LlmModel = None,
+    date_column: options.DateColumn = None,
+    date_order: options.DateOrderOption = None,
+    by: options.By = None,
+    rating_column: options.RatingColumn = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that are there.")] = False,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Count the texts that say something, with quotes and the trend.
 
-    Example: sayso ask reviews.csv "charged for a bag at the gate"
+    Example: sayso ask reviews.csv "charged for a bag at the gate" --out matches.xlsx
     """
-    from sayso.analysis.collection.corpus import InsightOptions
-    from sayso.analysis.records import issue_record
-    from sayso.api import asking
-    from sayso.api.grouping import Guidance
-    from sayso.datasets.answers import read_answers
-    from sayso.groups.checks import Check
+    from sayso.api import results, verbs
 
-    given = [(name, Check(text, is_yes)) for name, text, is_yes in read_answers(answers)] if answers else []
+    results.check_targets([data, answers], tables=[out, to_check], force=force)
     with progress_bar() as progress:
-        found = asking.ask(
-            data, questions, options.read_options(context), InsightOptions(), Guidance(None, given), progress
+        found = verbs.ask(
+            data,
+            questions,
+            answers=answers,
+            period=period,
+            llm=llm,
+            llm_model=llm_model,
+            date_column=date_column,
+            date_order=date_order,
+            by=by,
+            rating_column=rating_column,
+            progress=progress,
+            notify=notice,
+            **vars(options.read_options(context)),
         )
-    print_json({"issues": [issue_record(found, one) for one in found.issues]})
+    found = replace(found, naming=as_flag, notify=notice)
+    found.tell_how_it_was_read()
+    if out:
+        found.save(out, force=force)
+    if to_check:
+        found.save_to_check(to_check, force=force)
+    if as_json:
+        print_json(found.to_dict())
+        return
+    print(plain(str(found)))
+    notice(f"\n{options.how_to_check(to_check)}")

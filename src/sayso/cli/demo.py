@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sayso.cli.terminal import notice
+from sayso.cli.terminal import notice, plain
 from sayso.errors import SaysoError
 from sayso.schema import Prediction, Preset
 
@@ -23,11 +23,11 @@ def demo(
     serve: Annotated[bool, typer.Option("--serve", help="Then open the workspace with this project in it.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port for --serve.")] = 8000,
 ) -> None:
-    """Train on the bundled sample of clothing reviews, and show what the model says.
+    """Train on the bundled sample of clothing reviews, and show what the model says and the top issues.
 
     Example: sayso demo --serve
     """
-    from sayso.api.verbs import train_model
+    from sayso.api.verbs import insights, train_model
     from sayso.cli.check import show_understood
     from sayso.cli.progress import progress_bar
     from sayso.cli.tables import show_figures
@@ -53,6 +53,9 @@ def demo(
     show_figures(model.manifest)
     for prediction in model.predict(_NEW_REVIEWS):
         _show(prediction)
+    with progress_bar() as progress:
+        found = insights(_SAMPLE, progress=progress, notify=notice)
+    print(plain(found.top_issues()) or "\nThe list of issues needs a small pretrained model, which could not be had.")
     copy, raw = out / _SAMPLE.name, out / "export.csv"
     if not copy.exists():  # it may have been edited since
         copy.write_bytes(_SAMPLE.read_bytes())
@@ -61,6 +64,7 @@ def demo(
         write_table(raw, [*dataset.examples[0].columns, "text"], rows)
     print(f"\nThe report is {folder / REPORT}, and the sample {copy}")
     print(f"To start as you would with no labels: sayso insights {raw} --out insights.html")
+    print(f'To count anything else: sayso ask {raw} "the zip broke"')
     if preset is Preset.FAST:
         notice("This was the fast preset. For far better answers, try --preset balanced with the `finetune` extra.")
     if serve:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from sayso.schema import Task
+from sayso.tables.dates import DateOrder
 
 if TYPE_CHECKING:
     from sayso.tables.options import ReadOptions
@@ -27,6 +28,30 @@ DataFiles = Annotated[
 ]
 ModelArgument = Annotated[Path, typer.Argument(metavar="MODEL", help="A model folder.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+MEANING, _CHECKING = "What the columns and labels mean", "Checking the counts"
+DateColumn = Annotated[str | None, typer.Option(help="The column of dates.", rich_help_panel=MEANING)]
+DateOrderOption = Annotated[
+    DateOrder | None, typer.Option(help="What comes first in 03/04/2026.", rich_help_panel=MEANING)
+]
+By = Annotated[str | None, typer.Option(help="The column to compare by, such as product.", rich_help_panel=MEANING)]
+RatingColumn = Annotated[str | None, typer.Option(help="The column of ratings.", rich_help_panel=MEANING)]
+ToCheck = Annotated[
+    Path | None, typer.Option(help="Write the texts most worth a yes or no to this table.", rich_help_panel=_CHECKING)
+]
+Answers = Annotated[
+    Path | None, typer.Option(help="A table of name, text and answer (yes or no).", rich_help_panel=_CHECKING)
+]
+Llm = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL", help="An OpenAI-compatible server. Some texts are sent to it.", rich_help_panel=_CHECKING
+    ),
+]
+LlmModel = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The model to ask, as that server names it.", rich_help_panel=_CHECKING),
+]
 
 _READING_FLAGS = {
     "task": (Task, "The task, where the file leaves it open."),
@@ -70,6 +95,12 @@ def read_options(context: typer.Context) -> "ReadOptions":
         encoding=given.get("encoding"),
         sheet=given.get("sheet"),
     )
+
+
+def how_to_check(to_check: Path | None) -> str:
+    if to_check:
+        return f"Write yes or no beside each text in {to_check}, and give it as --answers."
+    return "To narrow a range, answer yes or no for a few texts: add --to-check answers.xlsx."
 
 
 def check_out(out: Path, suffixes: Sequence[str], data: Path | Sequence[Path], force: bool) -> None:

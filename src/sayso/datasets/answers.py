@@ -1,11 +1,12 @@
 """The answers file: an issue's `name`, a `text`, and the `answer` yes or no to whether the text says so."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from sayso.errors import SaysoError
-from sayso.schema import text_key
-from sayso.tables.export import unguarded
+from sayso.schema import Finding, text_key
+from sayso.tables.export import unguarded, write_table
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import open_table
 from sayso.text.wording import listed, quoted
@@ -14,6 +15,13 @@ HEADER = ("name", "text", "answer")
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "1.0"), True) | dict.fromkeys(
     ("no", "n", "false", "0", "0.0"), False
 )
+
+
+def write_answers(path: Path, rows: Iterable[tuple[str, str, str, bool | None]]) -> list[Finding]:
+    """Each row has a name, a text, the phrase in it to look at, and the answer if there is one yet."""
+    words = {True: "yes", False: "no", None: ""}
+    cells = ([name, phrase, words[answer], text] for name, text, phrase, answer in rows)
+    return write_table(path, ("name", "phrase", "answer", "text"), cells)
 
 
 def read_answers(source: Any) -> Iterator[tuple[str, str, bool]]:

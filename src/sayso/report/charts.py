@@ -117,10 +117,12 @@ def bar_picture(title: str, bars: Sequence[Bar], legend: Mapping[str, str]) -> M
 
 
 def sparkline(values: Sequence[float | None], *, last_is_tentative: bool) -> Markup:
-    """A column for each value, with no axis."""
-    heights = [max(value or 0, 0) for value in values]
-    top = max(heights[:-1] if last_is_tentative else heights) or 1
-    return render("charts/sparkline.svg", heights=[min(one / top, 1) for one in heights], fades=last_is_tentative)
+    """A column for each value, with no axis. None leaves a gap."""
+    top = max(filter(None, values[:-1] if last_is_tentative else values), default=0) or max(
+        filter(None, values), default=1
+    )
+    heights = [None if value is None else min(value / top, 1) for value in values]
+    return render("charts/sparkline.svg", heights=heights, fades=last_is_tentative)
 
 
 def _round_ticks(low: float, high: float, smallest_step: float, steps: int = 5) -> list[float]:
@@ -148,7 +150,7 @@ def _legend(series: Sequence[Series], width: int, top: float) -> list[tuple[floa
     x, y = 0.0, top
     for each in series:
         name = _shortened(each.name, width / 2)
-        room = _width(name) + 36
+        room = _width(name) + 44
         if x and x + room > width:
             x, y = 0.0, y + _LINE_HEIGHT
         keys.append((x, y, name))

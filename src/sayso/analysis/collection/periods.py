@@ -81,17 +81,18 @@ def latest_month(days: Sequence[date]) -> Period:
     before = period_of(last.start - _DAY, "month")
     if days[0] >= before.start or not shortfall(days, last):
         return last
-    return Period(before.start, last.end, "month", f"{before.name} and {last.name}")
+    name = f"{before.name.removesuffix(f' {last.start.year}')} and {last.name}"
+    return Period(before.start, last.end, "month", name)
 
 
 def shortfall(days: Sequence[date], last: Period) -> str:
-    """Why the last period of these sorted days is too slight to go by, as in "ends on 4 Aug". Empty if it is not."""
+    """Why the last period of these sorted days is too slight to go by, as in "is incomplete". Empty if it is not."""
     earlier = bisect_left(days, last.start)
     count, length = len(days) - earlier, (last.end - last.start).days + 1
     covered = (days[-1] - last.start).days + 1
     # Dates that give only the month all fall on one day of it.
     if covered < _WHOLE_ENOUGH * length and len({day.day for day in days}) > 1:
-        return f"ends on {days[-1].day} {days[-1]:%b}"
+        return "is incomplete"
     sizes = Counter(period_of(day, last.unit).start for day in days[:earlier])
     if sizes and count < min(_ENOUGH_TEXTS, median(sizes.values()) / 3):
         return f"has only {counted(count, 'text')}"

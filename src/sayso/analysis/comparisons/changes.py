@@ -19,7 +19,7 @@ _LONGEST_SPIKE = 3  # in periods
 # Most of the allowance for false alarms goes to changes that still hold, since those can be acted on.
 _LASTING_PART = 0.75
 _TALLIES_AT_ONCE = 2_000
-# The latest stretch is the last quarter of the time or at most a year, and reaches further back only to have this many texts.
+# The latest stretch is the last quarter of the time, at most a year, unless it would have fewer texts than this.
 _FEWEST_LATEST = 100
 _A_YEAR = timedelta(days=366)
 

@@ -8,6 +8,7 @@ from sayso.metrics.intervals import Z_95
 # A difference that cannot be shown within the segments still stands if this much of it is left there.
 _MOSTLY = 0.75
 _SHIFTED = 0.2  # Cramér's V of segment and period
+_SLIGHT = 0.25
 
 
 def is_due_to_mix(values: np.ndarray, segments: np.ndarray, later: np.ndarray, earlier: np.ndarray) -> bool:
@@ -40,7 +41,10 @@ def mix_shifts(segments: np.ndarray, periods: np.ndarray) -> bool:
 
 
 def levelled(values: np.ndarray, segments: np.ndarray, periods: np.ndarray, count: int) -> list[float | None]:
-    """Each period's mean, less what its own mix of segments adds to it. None for a period with no texts."""
+    """Each period's share, scaled to the whole's mix of segments. None where its own mix could hardly show any."""
     usual = np.bincount(segments, values) / np.bincount(segments).clip(1)
-    sums, sizes = np.bincount(periods, values - usual[segments], count), np.bincount(periods, minlength=count)
-    return [float(values.mean() + one / size) if size else None for one, size in zip(sums, sizes, strict=True)]
+    found, expected = np.bincount(periods, values, count), np.bincount(periods, usual[segments], count)
+    least = _SLIGHT * values.mean() * np.bincount(periods, minlength=count)
+    return [
+        float(values.mean() * found[at] / expected[at]) if expected[at] > least[at] else None for at in range(count)
+    ]

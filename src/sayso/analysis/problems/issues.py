@@ -11,7 +11,7 @@ from scipy.stats import binom
 from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.contrast import Contrast
-from sayso.analysis.comparisons.significance import FEWEST_TEXTS, p_value
+from sayso.analysis.comparisons.significance import FALSE_ALARMS, FEWEST_TEXTS, p_value
 from sayso.analysis.comparisons.trends import Trend
 from sayso.analysis.problems.quotes import fit_to_show, quote_at
 from sayso.groups.checks import Issue, Kind
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from sayso.analysis.insights import Insights
 
 MOST_THEMES = 5
+_MOSTLY = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class CountedIssue:
     high: int
     trend: Trend | None
     topic: str | None  # the category or label that most of its texts have, if there is one
+    segment: str | None  # the one that has most of its texts, and more than its share beyond chance
     quotes: Sequence[Quote]
     rating: float | None  # the mean of its texts'
     rating_cost: float | None  # how much higher the average rating is without its texts
@@ -86,12 +88,23 @@ def count_issue(insights: "Insights", issue: Issue, comparisons: int = 1) -> Cou
         *_range(issue, texts, int(corpus.text_counted.sum())),
         trend=_tested(timeline.trend(chosen), comparisons) if texts.count else None,
         topic=usual_topic(corpus, replace(chosen, tone=tone)),
+        segment=_usual_segment(corpus, texts, comparisons),
         quotes=fit_to_show(corpus, chosen, chain(issue.quotes, members), complain=issue.kind is Kind.COMPLAINT),
         rating=float(own.mean()) if is_rated else None,
         rating_cost=float((ratings.sum() - own.sum()) / (len(ratings) - len(own)) - ratings.mean())
         if is_rated
         else None,
     )
+
+
+def _usual_segment(corpus: Corpus, texts: Share, comparisons: int) -> str | None:
+    if not (corpus.is_split(texts.selection) and texts.count):
+        return None
+    hits = np.bincount(corpus.text_segment[corpus.text_mask(texts.selection)])
+    name, own = corpus.segments[hits.argmax()], hits.max()
+    total = corpus.text_mask(replace(texts.selection.base, segment=name)).sum()
+    chance = p_value(own, total, texts.count - own, texts.total - total) * comparisons * len(corpus.segments)
+    return name if own / texts.count >= max(_MOSTLY, total / texts.total) and chance < FALSE_ALARMS else None
 
 
 def _range(issue: Issue, texts: Share, everything: int) -> tuple[int, int]:
