@@ -74,4 +74,4 @@ def nearest(queries: Floats, vectors: Floats, count: int) -> Ints:
 
 
 def _neighbour_count(size: int) -> int:
-    return min(_MOST_NEIGHBOURS, max(2, round(size**0.5 / 2)), size)
+    return min(_MOST_NEIGHBOURS, max(2, round(size**0.5)), size)

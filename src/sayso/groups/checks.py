@@ -19,7 +19,9 @@ from sayso.numerics import Floats, Ints, sigmoid
 
 # How far the truth is expected to lie from the guess, in log-odds: everywhere, in the guess's own slope, along the
 # smoothed vectors and along the plain ones. `scripts/fitting/questions.py` compares other values.
-SPREADS = (1.5, 0.15, 4.0, 4.0)
+BIAS_SPREAD, SLOPE_SPREAD, SMOOTHED_SPREAD, PLAIN_SPREAD = 1.6, 0.15, 5.0, 4.0
+# A slip along the vectors moves some texts in and others out. Draws of its full size would only ever add texts.
+DRAWN_SPREAD = 0.4
 _DRAWS = 200
 _TO_CHECK = 30
 _MOST_DRAWN = 3_000
@@ -127,8 +129,9 @@ def _best_of_each_text(guess: Guess, units: PhraseIndex, pool: Ints) -> tuple[In
     best = order[np.unique(units.owners[pool[order]], return_index=True)[1]]
     # What the group's phrases share is the bias's to learn, so that an answer speaks most for those like it.
     centre = guess.space.place(units.vectors(guess.pool[:20])).mean(axis=0) if len(guess.pool) else 0
+    spreads = BIAS_SPREAD, SLOPE_SPREAD, SMOOTHED_SPREAD, PLAIN_SPREAD
     parts = np.ones((len(best), 1)), logits[best, None], smoothed[best] - centre, placed[best] - centre
-    features = np.hstack([spread * part for spread, part in zip(SPREADS, parts, strict=True)], dtype=np.float32)
+    features = np.hstack([spread * part for spread, part in zip(spreads, parts, strict=True)], dtype=np.float32)
     return pool[best], logits[best], features
 
 
@@ -142,7 +145,9 @@ def _posterior(logits: Floats, features: Floats, answers: Floats) -> tuple[Float
     prior = random.standard_normal((features.shape[1], _DRAWS), np.float32)
     slips = np.sqrt(noise) @ random.standard_normal((len(answers), _DRAWS))
     weights = features.T @ dual
-    return weights, weights[:, None] + prior - features.T @ np.linalg.solve(kernel + noise, features @ prior + slips)
+    errors = prior - features.T @ np.linalg.solve(kernel + noise, features @ prior + slips)
+    errors[1:] *= DRAWN_SPREAD
+    return weights, weights[:, None] + errors
 
 
 def _range(logits: Floats, features: Floats, draws: Floats) -> Ints:

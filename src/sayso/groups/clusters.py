@@ -12,7 +12,7 @@ from sayso.numerics import Floats, Ints, unit
 # One that is less like the rest of its cluster than this belongs to none.
 LEAST_SIMILARITY = 0.2
 # Clusters are joined while the mean cosine distance between their smoothed members is below this.
-_SAME_SUBJECT = 0.36
+SAME_SUBJECT = 0.39
 _NEAR_DUPLICATE = 0.9
 _ROWS_AT_ONCE = 10_000
 
@@ -45,7 +45,7 @@ def find_clusters(vectors: Floats, space: Space, count: int | None = None, most:
     placed, smoothed = smoother.references, smoother.smoothed
     if count is None:
         # Half the squared distance of two unit vectors is their cosine distance, and is defined for a zero vector too.
-        labels = fcluster(linkage(smoothed, "average", "sqeuclidean"), 2 * _SAME_SUBJECT, "distance")
+        labels = fcluster(linkage(smoothed, "average", "sqeuclidean"), 2 * SAME_SUBJECT, "distance")
         count = most if most and labels.max() > most else None
     if count is not None:
         labels = fcluster(linkage(smoothed, "ward"), count, "maxclust")

@@ -77,7 +77,7 @@ def class_centres(names: Floats, vectors: Floats, given: Ints) -> Floats:
         shares = softmax(logits - np.log(softmax(logits).mean(axis=0) + 0.1 / len(names)) / 2)
         shares[known] = labels
         members = shares.sum(axis=0)[:, None]
-        centres = unit(start + 2 * members / (members + 3) * unit(shares.T @ vectors))
+        centres = unit(start + 1.5 * members / (members + 3) * unit(shares.T @ vectors))
     return centres
 
 

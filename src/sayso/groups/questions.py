@@ -13,7 +13,7 @@ from sayso.text.phrases import name_in_words
 from sayso.text.tokens import keys
 
 # A match is at least this much as like the question as the best few are. `scripts/fitting/questions.py` sets both.
-EDGE, SLOPE = 0.76, 22.0
+EDGE, SLOPE = 0.74, 20.0
 # Similarities to the question as typed: what the best phrase must reach, and what any match must.
 _SOMEBODY_SAYS_IT = {"english": 0.5, "multilingual": 0.55}
 _LEAST_SIMILARITY = 0.33

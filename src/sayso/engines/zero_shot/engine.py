@@ -44,7 +44,7 @@ class ZeroShotEngine:
     def predict_logits(self, phrases: Phrases) -> EngineOutput:
         # One text at a time, so that no answer depends on the other texts of its batch.
         index = PhraseIndex.of([own_words([text])[0] for text in phrases.texts], self.embedder)
-        logits, presence, choice = self._classify(index) if self.rules is None else self._find_mentions(index)
+        logits, presence, choice = self.logits_of(index)
         # The index leaves out markup and signatures, so its phrases are fewer than those that evidence is chosen from.
         starts = np.cumsum([0, *(len(text) + 1 for text in phrases.texts)])
         cuts = starts[phrases.owners] + [start for start, _ in phrases.spans]
@@ -53,6 +53,10 @@ class ZeroShotEngine:
         for target, own in zip(spread, (presence, choice), strict=True):
             np.maximum.at(target, places, own)
         return EngineOutput(logits, *spread)
+
+    def logits_of(self, index: PhraseIndex) -> tuple[Logits, Floats, Floats]:
+        """The texts' logits, and how far each phrase speaks for a presence and for a choice."""
+        return self._classify(index) if self.rules is None else self._find_mentions(index)
 
     def _classify(self, index: PhraseIndex) -> tuple[Logits, Floats, Floats]:
         """The class comes from the whole text. Its phrases are read only to choose the evidence."""

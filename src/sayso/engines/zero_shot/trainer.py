@@ -47,22 +47,22 @@ class ZeroShotTrainer(Trainer):
         room = np.clip((seconds or np.inf) / _SECONDS_A_CHARACTER, _FEWEST_CHARACTERS, _MOST_CHARACTERS)
         random = np.random.default_rng(seed)
         rows = np.r_[random.permutation(len(targets)), len(targets) + random.permutation(len(texts) - len(targets))]
-        self._rows = rows[np.cumsum([min(len(texts[row]), _LONGEST_TEXT) for row in rows]) <= room]
-        self._texts = [texts[row][:_LONGEST_TEXT] for row in self._rows]
-        self.was_hurried = room < _MOST_CHARACTERS and len(self._rows) < len(texts)
-        self._targets = np.full((len(self._rows), targets.shape[1]), UNKNOWN)
-        self._targets[self._rows < len(targets)] = targets[self._rows[self._rows < len(targets)]]
-        self.unlabelled = [texts[row] for row in self._rows if row >= len(targets)]  # the sample of them
+        self.rows = rows[np.cumsum([min(len(texts[row]), _LONGEST_TEXT) for row in rows]) <= room]
+        self._texts = [texts[row][:_LONGEST_TEXT] for row in self.rows]
+        self.was_hurried = room < _MOST_CHARACTERS and len(self.rows) < len(texts)
+        self._targets = np.full((len(self.rows), targets.shape[1]), UNKNOWN)
+        self._targets[self.rows < len(targets)] = targets[self.rows[self.rows < len(targets)]]
+        self.unlabelled = [texts[row] for row in self.rows if row >= len(targets)]  # the sample of them
         self._embedder = embedder or Embedder.for_texts(self._texts, schema.topics)
         self.description = f"{self._embedder.name}, starting from the names"
         self.prepare_work = _SECONDS_A_CHARACTER * sum(map(len, self._texts))
         self.fit_work = self.refit_work = 0.05 * self.prepare_work
 
     def prepare(self, report: ProgressCallback) -> None:
-        index = PhraseIndex.of(own_words(self._texts), self._embedder, report)
-        self._index = index.whole_texts if self._schema.task is Task.MULTI_CLASS else index
-        self._space = Space.around(self._index.mean)
-        self._placed = self._space.place(self._index.vectors())
+        index = self.index = PhraseIndex.of(own_words(self._texts), self._embedder, report)
+        self._units = index.whole_texts if self._schema.task is Task.MULTI_CLASS else index
+        self._space = Space.around(self._units.mean)
+        self._placed = self._space.place(self._units.vectors())
         self._neighbours, self._rules = self._placed[:0], Rules.of(self._categories, index)
         if not self._labelled:
             check_names_fit(self._rules, index, self._schema.task)
@@ -71,24 +71,24 @@ class ZeroShotTrainer(Trainer):
                 Smoother.of(self._placed).smoothed if len(index) >= _FEWEST_TO_SMOOTH else self._placed[:0]
             )
             self._placed = smoothed(self._placed, self._neighbours)
-            self._names = class_names(self._categories, self._index, self._space)
+            self._names = class_names(self._categories, self._units, self._space)
 
     def fit(self, rows: Ints, report: ProgressCallback) -> ZeroShotEngine:
-        targets = np.where(np.isin(self._rows, rows)[:, None], self._targets, UNKNOWN)
+        targets = np.where(np.isin(self.rows, rows)[:, None], self._targets, UNKNOWN)
         questions, choices, width = targets.shape[1], choice_count(self._schema), self._placed.shape[1]
         choice: Sequence[Floats] = [np.zeros((size, choices)) for size in (3, width + 1, questions)]
         trust: Floats = np.ones(1)
         if self._schema.task is Task.MULTI_CLASS:
-            rules, topics = None, self._fit_classes(targets[self._index.owners, 0])
+            rules, topics = None, self._fit_classes(targets[self._units.owners, 0])
         else:
             rules = self._rules.found_anyway(np.flatnonzero((targets >= 0).any(axis=0)))
             labelled = np.flatnonzero((targets != UNKNOWN).any(axis=1))
-            own, index, targets = self._index.phrases_of(labelled), self._index.take(labelled), targets[labelled]
-            matches, placed = rules.phrase_logits(self._index)[own], self._placed[own]
+            own, index, targets = self._units.phrases_of(labelled), self._units.take(labelled), targets[labelled]
+            matches, placed = rules.phrase_logits(self._units)[own], self._placed[own]
             topics, trust = fitting.fit_presence(index, matches, placed, targets)
             if self._schema.task is Task.REVIEW:
                 choice = self._fit_choice(index, trust * matches + linear(placed, topics), placed, targets)
-        arrays = (array.astype(np.float32) for array in (self._index.mean, topics, trust, *choice, self._neighbours))
+        arrays = (array.astype(np.float32) for array in (self._units.mean, topics, trust, *choice, self._neighbours))
         return ZeroShotEngine(self._schema, self._embedder, rules, ZeroShotWeights(*arrays))
 
     def refit(self, report: ProgressCallback) -> ZeroShotEngine:
