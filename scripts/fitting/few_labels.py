@@ -27,7 +27,9 @@ class Trial:
     def __init__(self, folder: Path) -> None:
         data = read_rows(folder, 3_000)
         rows = data.rows[: np.searchsorted(np.cumsum([*map(len, data.texts)]), _MOST_CHARACTERS)]
-        labels = tuple(dict.fromkeys([*SCALE * data.is_review, *sorted({cell for row in rows for cell in row[1:] if cell})]))
+        labels = tuple(
+            dict.fromkeys([*SCALE * data.is_review, *sorted({cell for row in rows for cell in row[1:] if cell})])
+        )
         self.name, self.task = data.name, Task.REVIEW if data.is_review else Task.MULTI_CLASS
         self.schema = Schema(self.task, labels, tuple(data.header[1:]) * data.is_review)
         self.targets = np.array([[labels.index(cell) if cell else ABSENT for cell in row[1:]] for row in rows])
@@ -46,7 +48,10 @@ class Trial:
 
 def report(name: str, trials: Sequence[Trial]) -> None:
     table = np.array(
-        [[np.mean([one.f1(count, draw) for draw in range(_DRAWS if count else 1)]) for count in _LABELLED] for one in trials]
+        [
+            [np.mean([one.f1(count, draw) for draw in range(_DRAWS if count else 1)]) for count in _LABELLED]
+            for one in trials
+        ]
     )
     print(f"{name:16} {table[:, 1:].mean():.2f} ", *(row.round(1) for row in table), flush=True)
 

@@ -36,7 +36,12 @@ def ask(index: PhraseIndex, labels: np.ndarray) -> str:
         size = true.sum()
         figures.append(
             [
-                (overlap(one.rows, true), abs(one.size / size - 1), one.low <= size <= one.high, (one.high - one.low) / size)
+                (
+                    overlap(one.rows, true),
+                    abs(one.size / size - 1),
+                    one.low <= size <= one.high,
+                    (one.high - one.low) / size,
+                )
                 for one in issues[::3]
             ]
         )

@@ -26,7 +26,6 @@ _FULL_SIMILARITY = 0.4
 _NEAR_DUPLICATE = 0.45
 # The common aspects are known to differ, so they are one only where the texts treat them as one.
 _COMMON_NEAR_DUPLICATE = 0.65
-_SAME_PHRASES = 0.7
 
 
 def find_aspects(terms: Terms, vectors: Floats, count: int | None, embedder: Embedder) -> list[Aspect]:
@@ -77,7 +76,5 @@ def _choose(candidates: Sequence[Aspect], centres: Floats, cover: Floats, count:
         uses = [float(cover[best][candidates[rival].holders].sum()) for rival in rivals.tolist()]
         best = int(rivals[uses.index(max(uses))])
         chosen.append(best)
-        # "Bed" and "mattress" are one subject, and so are a thing and a quality that is only ever said of it.
-        shared = (cover > 0.5) @ (cover[best] > 0.5).astype(np.float32) / np.maximum((cover > 0.5).sum(axis=1), 1)
-        weights[(centres @ centres[best] >= limits) | (shared >= _SAME_PHRASES)] = 0
+        weights[centres @ centres[best] >= limits] = 0
     return chosen

@@ -13,8 +13,7 @@ import numpy as np
 from sayso.embedding.index import PhraseIndex
 from sayso.embedding.neighbours import Smoother, Space
 from sayso.embedding.tone import BAD, GOOD
-from sayso.groups.group import Group, Quote
-from sayso.groups.quotes import typical_quotes
+from sayso.groups.group import Group, Quote, typical_quotes
 from sayso.numerics import Floats, Ints, sigmoid
 
 # How far the truth is expected to lie from the guess, in log-odds: everywhere, in the guess's own slope, along the

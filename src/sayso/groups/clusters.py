@@ -13,6 +13,7 @@ from sayso.numerics import Floats, Ints, unit
 LEAST_SIMILARITY = 0.2
 # Clusters are joined while the mean cosine distance between their smoothed members is below this.
 SAME_SUBJECT = 0.39
+_SAME_REMARK = 0.42  # phrases are shorter than tickets, and their wording differs more
 _NEAR_DUPLICATE = 0.9
 _ROWS_AT_ONCE = 10_000
 
@@ -37,7 +38,9 @@ class Clusters:
         return labels, similarity
 
 
-def find_clusters(vectors: Floats, space: Space, count: int | None = None, most: int | None = None) -> Clusters | None:
+def find_clusters(
+    vectors: Floats, space: Space, count: int | None = None, most: int | None = None, *, are_phrases: bool = False
+) -> Clusters | None:
     """`count` clusters or, without it, as many as lie apart, up to `most`. None if nothing recurs."""
     if len(vectors) < 2:
         return None
@@ -45,7 +48,9 @@ def find_clusters(vectors: Floats, space: Space, count: int | None = None, most:
     placed, smoothed = smoother.references, smoother.smoothed
     if count is None:
         # Half the squared distance of two unit vectors is their cosine distance, and is defined for a zero vector too.
-        labels = fcluster(linkage(smoothed, "average", "sqeuclidean"), 2 * SAME_SUBJECT, "distance")
+        labels = fcluster(
+            linkage(smoothed, "average", "sqeuclidean"), 2 * (_SAME_REMARK if are_phrases else SAME_SUBJECT), "distance"
+        )
         count = most if most and labels.max() > most else None
     if count is not None:
         labels = fcluster(linkage(smoothed, "ward"), count, "maxclust")

@@ -7,9 +7,8 @@ import numpy as np
 
 from sayso.embedding.index import PhraseIndex
 from sayso.embedding.neighbours import Space
-from sayso.groups.group import Group
+from sayso.groups.group import Group, typical_quotes
 from sayso.groups.naming import Namer
-from sayso.groups.quotes import typical_quotes
 from sayso.groups.scan import FEWEST_TEXTS, find_crowds
 from sayso.groups.terms import Terms
 from sayso.numerics import Ints

@@ -12,18 +12,21 @@ from sayso.embedding.neighbours import MOST_COMPARED, Space, centre_of
 from sayso.embedding.tone import BAD, GOOD
 from sayso.groups.checks import Check, Guess, Issue, Kind, settle
 from sayso.groups.clusters import Clusters, find_clusters
+from sayso.groups.headings import heading
 from sayso.groups.probes import tone_directions
 from sayso.groups.questions import guess_by_question
 from sayso.groups.statements import Statements
-from sayso.numerics import Flags, Floats, Ints
+from sayso.numerics import Flags, Floats, Ints, unit
 from sayso.schema import Category
 
 _MOST = {Kind.COMPLAINT: 40, Kind.REQUEST: 8, Kind.PRAISE: 8}
 _FEWEST_TEXTS = 3
 _SLOPE = 25.0
 # How like its issue a member must be in its own words: a phrase of a review, and a ticket.
-_LEAST_SIMILARITY = {True: 0.42, False: 0.2}
+_LEAST_SIMILARITY = {True: 0.45, False: 0.2}
 _SAME_ISSUE = 0.7
+_SAME_NAME = {True: 0.5, False: 0.75}
+_SAME_WRITERS = 0.4
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,11 @@ def _cluster(
     phrases = np.flatnonzero(test(units, np.arange(len(units))) & statements.is_specific)
     vectors = units.vectors(np.sort(np.random.default_rng(0).permutation(phrases)[:MOST_COMPARED]))
     ignored = np.vstack([tone_directions(units.embedder), statements.subjects]) if are_reviews else None
-    clusters = find_clusters(vectors, Space.around(vectors.mean(axis=0), ignored)) if len(vectors) else None
+    clusters = (
+        find_clusters(vectors, Space.around(vectors.mean(axis=0), ignored), are_phrases=are_reviews)
+        if len(vectors)
+        else None
+    )
     return _Side(units, test, phrases, clusters, _LEAST_SIMILARITY[are_reviews]) if clusters else None
 
 
@@ -105,18 +112,32 @@ def _propose(side: _Side, kind: Kind, statements: Statements, are_reviews: bool)
     labels, similarity = side.clusters.assign(side.units, sample)
     labels[similarity < side.least_similarity] = -1
     owned: list[tuple[Category, Kind, list[int]]] = []
+    names, writers = [], list[set[int]]()
     for label in np.argsort(-np.bincount(labels + 1, minlength=len(side.clusters.centres) + 1)[1:], kind="stable"):
         members = sample[labels == label][np.argsort(-similarity[labels == label], kind="stable")]
-        if len(set(side.units.owners[members])) < _FEWEST_TEXTS or not statements.state_one_thing(members, are_reviews):
+        texts = set(side.units.owners[members].tolist())
+        if len(texts) < _FEWEST_TEXTS or not statements.state_one_thing(members, are_reviews):
             continue
         is_wish = are_reviews and kind is Kind.COMPLAINT and statements.are_requests(side.units, members).mean() > 0.5
         own_kind = Kind.REQUEST if is_wish else kind
-        if sum(one is own_kind for _, one, _ in owned) < _MOST[own_kind]:
-            name, keywords = statements.name(members, side.clusters.space, own_kind)
-            if same := [own for one, _, own in owned if one.name.casefold() == name.casefold()]:
-                same[0].append(int(label))
-            else:
-                owned.append((Category(name, ", ".join(keywords)), own_kind, [int(label)]))
+        if sum(one is own_kind for _, one, _ in owned) == _MOST[own_kind]:
+            continue
+        name, keywords = heading(statements, members, side.clusters.space, own_kind)
+        meaning = unit(
+            np.r_[side.clusters.space.place(side.units.embedder.embed([name]))[0], side.clusters.centres[label]]
+        )
+        # One issue in two wordings has a like name and centre, or is put both ways by the same people.
+        same = [
+            at
+            for at, (other, others) in enumerate(zip(names, writers, strict=True))
+            if meaning @ other >= _SAME_NAME[are_reviews] or len(texts & others) >= max(_SAME_WRITERS * len(texts), 4)
+        ]
+        if same:
+            owned[same[0]][2].append(int(label))
+        else:
+            owned.append((Category(name, ", ".join(keywords)), own_kind, [int(label)]))
+            names.append(meaning)
+            writers.append(texts)
     return side.guesses(side.clusters.centres, owned)
 
 
@@ -141,7 +162,7 @@ def _look_for(
         yield from sides[kind].guesses(centres, owned)
 
 
-def _claim(clusters: Clusters, examples: Sequence[Floats]) -> tuple[Floats, Ints]:
+def _claim(clusters: Clusters, examples: Sequence[Floats]) -> tuple[Floats, Ints, unit]:
     """Centres, and the issue that owns each or -1. An issue takes over the clusters that its examples fall in."""
     claims: dict[int, list[tuple[int, Floats]]] = defaultdict(list)
     for issue, vectors in enumerate(examples):

@@ -13,6 +13,7 @@ from sayso.embedding.embedder import Embedder
 from sayso.embedding.index import PhraseIndex
 from sayso.embedding.neighbours import centre_of
 from sayso.numerics import Flags, Floats
+from sayso.text.tokens import key_of, keys
 
 _SUBJECTS = ("the room", "the price", "the screen", "the meal", "the driver", "the fabric")
 _VERDICTS = (
@@ -121,7 +122,9 @@ def common_aspects() -> list[list[str]]:
 def is_vague(words: Sequence[str], embedder: Embedder, vectors: Floats | None = None) -> Flags:
     """For each word, whether it could be said of anything, as "problem" and "worst" can."""
     vectors = embedder.embed(words) if vectors is None else vectors
-    return (vectors @ _vague_words(embedder).T).max(axis=1) >= _SAME_WORD[embedder.kind]
+    listed = set(keys(_word_lists()["vague"]))
+    is_listed = np.array([key_of(word) in listed for word in words], bool)
+    return is_listed | ((vectors @ _vague_words(embedder).T).max(axis=1) >= _SAME_WORD[embedder.kind])
 
 
 @cache

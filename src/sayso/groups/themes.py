@@ -11,20 +11,20 @@ from sayso.embedding.neighbours import MOST_COMPARED, Space
 from sayso.errors import Naming, SaysoError, as_keyword
 from sayso.groups.aspects import MOST_PHRASES, find_aspects
 from sayso.groups.clusters import LEAST_SIMILARITY, find_clusters
-from sayso.groups.group import Group
+from sayso.groups.group import Group, typical_quotes
 from sayso.groups.mentions import ANSWERED_FROM
 from sayso.groups.naming import Namer
 from sayso.groups.probes import read_as_reviews, tone_directions
-from sayso.groups.quotes import typical_quotes
 from sayso.groups.rules import Rules
 from sayso.groups.terms import Terms
-from sayso.numerics import Floats, Ints, log_odds
+from sayso.numerics import Flags, Floats, Ints, log_odds
 from sayso.schema import MAX_CATEGORIES, Category, Finding, Task, text_key
 
 FEWEST_TEXTS = 10
 _MOST_CLUSTERS = 40  # more than a person would read
 _EXAMPLES = 5
 _KEYWORDS = 6
+_SAME_PHRASES = 0.6
 
 
 @dataclass(frozen=True)
@@ -103,12 +103,15 @@ def _aspects(index: PhraseIndex, count: int | None) -> list[Group]:
         Rules.of(categories, index).named_logits(index),
         Space.around(index.mean, tone_directions(index.embedder)),
     )
-    scores = logits - log_odds(np.array(ANSWERED_FROM))
-    return [
-        _theme(one.name, tuple(one.description.split(", ")), index, index, members, space)
-        for one, members in zip(categories, (_members(index, column) for column in scores.T), strict=True)
-        if len(members)
-    ]
+    scores, themes, taken = logits - log_odds(np.array(ANSWERED_FROM)), [], list[Flags]()
+    for at in np.argsort(-(scores >= 0).sum(axis=0), kind="stable").tolist():
+        own, category = scores[:, at] >= 0, categories[at]
+        # Where "comfort" is only ever said of the bed, they are one subject.
+        if own.any() and all((own & other).sum() < _SAME_PHRASES * own.sum() for other in taken):
+            keywords = tuple(category.description.split(", "))
+            themes.append(_theme(category.name, keywords, index, index, _members(index, scores[:, at]), space))
+            taken.append(own)
+    return themes
 
 
 def _clusters(index: PhraseIndex, units: PhraseIndex, count: int | None) -> list[Group]:

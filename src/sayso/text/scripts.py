@@ -50,5 +50,11 @@ def is_english(texts: Sequence[str]) -> bool:
     return foreign + len(texts) - len(latin) < _REAL_MINORITY * len(texts)
 
 
+def is_mostly_foreign(texts: Sequence[str]) -> bool:
+    """Whether a third of the longer texts have no common English word."""
+    longer = [words for text in texts if len(words := _WORD.findall(text.lower())) >= _WORDS_TO_TELL]
+    return 3 * sum(not _reads_as_english(words) for words in longer) > max(len(longer), len(texts) / 2)
+
+
 def _reads_as_english(words: Sequence[str]) -> bool:
     return sum(word in _ENGLISH for word in words) > 0.06 * len(words)
