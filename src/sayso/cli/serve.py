@@ -1,4 +1,5 @@
 import os
+import sys
 from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
@@ -21,6 +22,9 @@ _comprehend = partial(typer.Option, rich_help_panel="Standing in for Amazon Comp
 
 def serve(
     context: typer.Context,
+    data: Annotated[
+        Path | None, typer.Argument(exists=True, dir_okay=False, help="An export to add, and to open the insights of.")
+    ] = None,
     home: HomeOption = DEFAULT_HOME,
     host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 is all of them.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes a free one.")] = 8000,
@@ -62,9 +66,11 @@ def serve(
 ) -> None:
     """Start the workspace: its pages, its API, and the stand-ins for Comprehend and Allganize.
 
+    With DATA, open on that file's insights. It gets a project of its own, which a later start finds again.
+
     With --model, answer predictions from that model alone. Beyond this machine, that takes a key in SAYSO_API_KEY.
 
-    Example: sayso serve --home workspace --port 8000
+    Example: sayso serve reviews.csv --home workspace --port 8000
     """
     from sayso.batch.cluster import check_address
     from sayso.server.home import open_home
@@ -104,8 +110,11 @@ def serve(
         aws_region=aws_region,
     )
     from sayso.server.start import run_server
+    from sayso.server.workspace.seeding import project_for_file
 
-    run_server(listener, notice, max_waiting=max_waiting, trusted_proxy=trusted_proxy)
+    opening = f"/projects/{project_for_file(data).name}/insights" if data else ""
+    show = typer.launch if sys.stdout.isatty() else lambda _: None
+    run_server(listener, notice, max_waiting=max_waiting, trusted_proxy=trusted_proxy, opening=opening, show=show)
 
 
 def _check_public_url(url: str) -> None:
@@ -132,4 +141,4 @@ def _refuse_workspace_flags(context: typer.Context) -> None:
         source = context.get_parameter_source(name)
         if source and source.name == "COMMANDLINE":
             template = "{flag} is for a workspace, and {@model} serves one model with none. Leave out one of the two."
-            raise SaysoError("conflicting-options", template, flag=Option(name))
+            raise SaysoError("conflicting-options", template, flag="DATA" if name == "data" else Option(name))

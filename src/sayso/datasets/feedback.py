@@ -30,9 +30,11 @@ class Feedback:
     findings: tuple[Finding, ...]
 
 
-def read_feedback(source: Any, options: ReadOptions, like: Schema | None = None) -> Feedback:
+def read_feedback(
+    source: Any, options: ReadOptions, like: Schema | None = None, *, name: str | None = None
+) -> Feedback:
     """`like` is the schema of the model that will read the texts. It gets the columns that it learnt from."""
-    with open_source(source, options, like=like) as table:
+    with open_source(source, options, like=like, name=name) as table:
         rows = list(table.rows)
     if not rows:
         raise SaysoError("no-rows", "{name} has no rows of data. It needs a column of texts.", name=table.name)

@@ -28,8 +28,13 @@ def run_server(
     *,
     max_waiting: int = limits.MAX_WAITING_REQUESTS,
     trusted_proxy: str | None = None,
+    opening: str = "",
+    show: Callable[[str], object] = lambda _: None,
 ) -> None:
-    """Serve until SIGTERM or Ctrl-C, then finish the requests that have begun."""
+    """Serve until SIGTERM or Ctrl-C, then finish the requests that have begun.
+
+    `opening` is the path of a page to start on, and `show` is given the address that leads there.
+    """
     logs.start_logging()
     tempfile.tempdir = str(settings.HOME / "tmp")  # large requests wait there
     application = WSGIHandler()
@@ -43,8 +48,13 @@ def run_server(
     clock.start()
 
     address, proxy = http.address_of(listener), http.proxy_adjustments(listener, settings.PUBLIC_URL, trusted_proxy)
+    site = settings.PUBLIC_URL or address
     if path := first_account_path():
-        announce(f"Create the first account at {settings.PUBLIC_URL or address}{path}")
+        path += f"?next={opening}" if opening else ""
+        announce(f"Create the first account at {site}{path}")
+    if opening:
+        announce(f"Read the insights at {site}{opening}")
+        show(site + (path or opening))
     announce(f"Serving {settings.HOME} at {address}")
     try:
         http.serve_until(stopping, application, listener, max_waiting=max_waiting, **proxy)

@@ -7,9 +7,9 @@ import pytest
 from django.contrib.auth.models import User
 
 from sayso.embedding import embedder
+from sayso.server.workspace.insights import proposals
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import erasing
-from sayso.server.workspace.themes import proposals
 from tests.server.projects import add_rows
 
 P = "/projects/shop"
@@ -53,7 +53,9 @@ def test_an_unmeasured_version_says_so_until_a_random_sample_measures_it(raw, ca
 
     first = _trained(call, run_jobs)
     assert [first[key] for key in ("measured", "labels_to_measure", "metrics", "headline")] == [False, 30, None, None]
-    assert call("POST", f"{P}/predict", {"texts": ["Too dear"]}).json()["predictions"][0]["calibrated"] is False
+    [prediction] = call("POST", f"{P}/predict", {"texts": ["Too dear"]}).json()["predictions"]
+    shape = call("GET", "/openapi.json").json()["components"]["schemas"]["Prediction"]["properties"]
+    assert prediction["calibrated"] is False and "model" in prediction and prediction.keys() <= shape.keys()
     insights = call("GET", f"{P}/insights").json()
     assert insights["correction"]["method"] == "uncorrected"
     assert "not-yet-measured" in {finding["code"] for finding in insights["findings"]}
@@ -90,6 +92,8 @@ def test_proposed_categories_quote_no_deleted_text(raw, call, run_jobs):
 
 def test_a_label_added_by_name_is_answered_after_the_next_training(tickets, call, run_jobs):
     call("POST", f"{P}/descriptions", {"categories": [{"name": "delivery", "description": "parcel, courier"}]})
+    lost = ("My parcel {} never came", "The courier left delivery {} in the rain", "Delivery of parcel {} is late")
+    add_rows(tickets, "text", *([text.format(n)] for text in lost for n in range(3)), split="unlabelled")
     _trained(call, run_jobs, preset="fast")
     assert "delivery" not in tickets.versions.get().schema.labels
     _trained(call, run_jobs)
@@ -100,7 +104,7 @@ def test_a_label_added_by_name_is_answered_after_the_next_training(tickets, call
 
 def test_with_no_pretrained_model_it_learns_from_the_labels_and_says_so(tickets, call, run_jobs, monkeypatch, tmp_path):
     monkeypatch.setenv("SAYSO_PRETRAINED", str(tmp_path))
-    monkeypatch.setattr(embedder, "_loaded", embedder._loaded.__wrapped__)
+    monkeypatch.setattr(embedder.Embedder, "of", staticmethod(embedder.Embedder.of.__wrapped__))
     call("POST", f"{P}/labels", {"name": "delivery"})
     version = _trained(call, run_jobs)
     assert version["preset"] == "fast" and "labels-alone" in {finding["code"] for finding in version["findings"]}

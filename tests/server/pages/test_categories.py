@@ -4,7 +4,7 @@ import pytest
 
 from sayso.schema import Category, Task
 from sayso.serialization import to_json
-from sayso.server.workspace.themes.proposals import Proposal, ProposedCategory
+from sayso.server.workspace.insights.proposals import Proposal, ProposedCategory
 
 ADOPT = "/projects/shop/categories/adopt"
 

@@ -13,11 +13,11 @@ from sayso.analysis.records import to_dict
 from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.estimator import Estimator
 from sayso.schema import Origin
+from sayso.server.workspace.insights import live_insights, stored
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.queues import queues, sampling
 from sayso.server.workspace.rows import editing, terms
-from sayso.server.workspace.themes import live_themes
-from sayso.server.workspace.versions import archives, live_insights, versions
+from sayso.server.workspace.versions import archives, versions
 
 INSIGHTS = "/projects/shop/insights"
 
@@ -103,9 +103,8 @@ def test_a_new_issue_is_found_in_a_job_and_one_click_makes_it_a_category(project
     assert "They will appear below" in ann.get(INSIGHTS).text
     ann.get(f"{INSIGHTS}?category=fit")
     project.refresh_from_db()
-    waiting, _ = live_themes.with_themes(
-        project, live_insights.insights_of(project, live_insights.corpus_of(project), {})
-    )
+    insights = live_insights.insights_of(project, live_insights.corpus_of(project), {})
+    waiting, _ = stored.with_groups(project, insights, {})
     assert "themes-pending" in {finding.code for finding in waiting.findings}
     run_jobs()
     page = ann.get(INSIGHTS).text
@@ -116,7 +115,7 @@ def test_a_new_issue_is_found_in_a_job_and_one_click_makes_it_a_category(project
     link = html.unescape(re.search(r'href="([^"]*theme=[^"]*)"', new)[1])
     assert "tag" in name and ann.get(link).text.count("ecurity tag") >= 15
     page = ann.post(f"{INSIGHTS}/categories", {"name": name}, HTTP_REFERER=INSIGHTS, follow=True).text
-    assert f"has not learnt “{name}”" in page and "The project has this category" in page
+    assert f"has not learnt “{name}”" in page and "Tracked" in page
     found = _insights(project)
     assert name not in {topic["topic"] for topic in found["topics"]}
     assert "not-learnt" in {finding["code"] for finding in found["findings"]}

@@ -1,12 +1,16 @@
+import re
 from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
 
+from sayso.analysis.collection.corpus import Corpus
+from sayso.schema import Prediction, Schema, Task
 from sayso.server.weekly import checks, drift, options
 from sayso.server.weekly.clock import Clock
 from sayso.server.weekly.models import Alert
+from sayso.server.weekly.news import Wording
 from sayso.server.workspace.models import Inference
 from sayso.server.workspace.queues import queues
 from sayso.server.workspace.versions import archives, versions
@@ -32,8 +36,14 @@ def add(project, review_model, call, run_jobs):
 
 
 @pytest.fixture
+def no_issues(no_new_issues, monkeypatch):
+    monkeypatch.setattr("sayso.server.workspace.insights.analysing.read_texts", lambda *_: "")
+    monkeypatch.setattr("sayso.server.workspace.insights.analysing.count_issues", lambda *_: None)
+
+
+@pytest.fixture
 def no_new_issues(monkeypatch):
-    monkeypatch.setattr("sayso.server.weekly.check_job.find_issues", lambda *_: ([], set()))
+    monkeypatch.setattr("sayso.server.weekly.check_job.find_new", lambda *_: ([], set()))
 
 
 def test_feedback_is_counted_once_and_the_same_words_on_another_day_are_another_review(project, call):
@@ -78,16 +88,27 @@ def test_an_issue_is_found_before_the_last_week_of_a_first_export_and_in_a_late_
     assert issue["quotes"][0] in " ".join(charged_twice(30))
 
 
-def test_a_rise_in_complaints_is_told_once(project, add, sample, no_new_issues):
+@pytest.mark.parametrize(
+    ("without", "title"),
+    [("no_issues", "Complaints about price rose"), ("no_new_issues", "Rising issue: .*(expensive|worth).*")],
+)
+def test_a_rise_in_complaints_is_told_once(project, add, sample, request, without, title):
+    request.getfixturevalue(without)
     weeks = ordinary_weeks(sample, 4, 100)
     dear = [f"Far too expensive for what you get, not worth {price} pounds." for price in range(20, 120)]
     assert add(weeks[0] + weeks[1]) == []
     [rise] = [one for one in add(weeks[2] + dated(dear[:40], 2)) if one["kind"] != "drift"]
-    assert rise["title"] == "Complaints about price rose" and len(rise["rows"]) >= 40
+    assert re.fullmatch(title, rise["title"]) and len(rise["rows"]) >= 40
     assert add(weeks[3] + dated(dear[40:], 3)) == [] and project.checks.latest("id").repeated
 
 
-def test_drift_is_shown_told_once_and_leads_to_the_texts_to_label(project, add, sample, no_new_issues, call, ann):
+def test_a_name_keeps_no_piece_of_an_address():
+    texts = ["Write to zora.quill@example.com about the refund", "No refund, for example"]
+    wording = Wording(Corpus(Schema(Task.MULTI_LABEL, ()), [Prediction(at, one, ()) for at, one in enumerate(texts)]))
+    assert wording.masked("Zora quill refund") == "•••• ••••• refund"
+
+
+def test_drift_is_shown_told_once_and_leads_to_the_texts_to_label(project, add, sample, no_issues, call, ann):
     usual, more = ordinary_weeks(sample, 2, 60)
     foreign = [f"Der Drucker in Zimmer {number} zeigt wieder einen Papierstau an." for number in range(60)]
     assert add(usual) == [] and call("GET", "/projects/shop/weekly").json()["drift"]["status"] == "steady"
@@ -114,7 +135,7 @@ def test_a_few_unusual_texts_are_no_drift():
     assert drift.is_drift(8, 20) and drift.is_drift(1_600, 10_000)
 
 
-def test_a_batch_is_checked_at_once_and_a_trickle_once_a_day(project, add, sample, no_new_issues):
+def test_a_batch_is_checked_at_once_and_a_trickle_once_a_day(project, add, sample, no_issues):
     [week] = ordinary_weeks(sample, 1, 60)
     for items in (week[:25], week[25:50], week[50:]):
         add(items)

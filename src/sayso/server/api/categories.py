@@ -7,8 +7,9 @@ from pydantic import Field
 from sayso.schema import MAX_CATEGORIES, Category, Task
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.shapes import Body, JobJson, Shape
+from sayso.server.workspace.insights import proposals
 from sayso.server.workspace.models import Project
-from sayso.server.workspace.themes import proposals
+from sayso.server.workspace.projects import projects
 
 router = Router(tags=["projects"])
 
@@ -26,13 +27,20 @@ class DescribedCategories(Body):
     task: Task | None = Field(None, description="Only while the project has no labels.")
 
 
+class ChosenCategories(DescribedCategories):
+    dropped: list[str] = Field([], description="Proposed names that were dropped, renamed or merged. None comes again.")
+
+
 def _shaped(project: Project) -> dict[str, Any]:
     return {"categories": project.vocabulary.described, "task": project.task or None}
 
 
 @router.post("/projects/{name}/discover", auth=EDITOR, response={202: JobJson})
 def discover_categories(request: HttpRequest, name: str) -> Any:
-    """Start a job that proposes categories from the texts. Its `result` has them, and nothing is added yet."""
+    """Start a job that proposes categories from the texts. Its `result` has them, and nothing is added yet.
+
+    Those that the project has or had, or that were dropped, are left out.
+    """
     return proposals.start(request.project)
 
 
@@ -43,8 +51,14 @@ def get_descriptions(request: HttpRequest, name: str) -> Any:
 
 
 @router.post("/projects/{name}/descriptions", auth=EDITOR, response=DescribedCategories)
-def describe_categories(request: HttpRequest, name: str, body: DescribedCategories) -> Any:
+def describe_categories(request: HttpRequest, name: str, body: ChosenCategories) -> Any:
     """Add categories. Those of one name are joined, also with one that the project has."""
     given = [Category(one.name, one.description, tuple(one.examples)) for one in body.categories]
-    proposals.adopt(request.project, given, body.task)
+    with projects.locked(project := request.project):
+        if given or not body.dropped:
+            proposals.adopt(project, given, body.task)
+        proposal = proposals.proposal_of(proposals.latest_job(project))
+        proposals.remember(
+            project, [one for one in (proposal.categories if proposal else ()) if one.name in body.dropped]
+        )
     return _shaped(request.project)

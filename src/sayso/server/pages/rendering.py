@@ -22,6 +22,7 @@ from sayso.server import limits
 from sayso.server.accounts.access import allows
 from sayso.server.pages.table import strongest_evidence
 from sayso.server.pages.wording import explained, with_buttons
+from sayso.server.workspace.insights.checking import is_tracked
 from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.rows.terms import names_stamp
 from sayso.server.workspace.versions.versions import labels_to_measure
@@ -54,7 +55,7 @@ def macro(request: HttpRequest, template: str, name: str, /, *arguments: Any) ->
     return Markup(getattr(module, name)(*arguments))
 
 
-def url(name: str, *args: object, **query: object) -> str:
+def url(name: str, /, *args: object, **query: object) -> str:
     """The path of a route, with the query parameters that are not blank."""
     return reverse(name, args=args, query={key: value for key, value in query.items() if value not in (None, "")})
 
@@ -91,6 +92,7 @@ def _environment() -> Environment:
         "highlighted": highlighted,
         "strongest_evidence": strongest_evidence,
         "names_stamp": names_stamp,
+        "is_tracked": is_tracked,
         "verdicts": verdicts,
         "wording": wording,
     }

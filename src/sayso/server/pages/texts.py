@@ -1,12 +1,12 @@
 """The texts behind a number: in a layer over the page that asked, or as a page of their own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
-from sayso.schema import Answer, Prediction
+from sayso.schema import Answer, Evidence, Prediction
 from sayso.server.pages.rendering import render_project
 from sayso.server.pages.table import PAGE_SIZE, table_for
 from sayso.server.workspace.models import Project
@@ -21,8 +21,9 @@ def render_texts(
     tab: str,
     noun: str = "text",
     columns: Sequence[str] = (),
+    marks: Mapping[int, Sequence[Evidence]] | None = None,
 ) -> HttpResponse:
-    """Each text comes with the answers that the number counted."""
+    """Each text comes with the answers that the number counted, or else has `marks` under its id."""
     return render_project(
         request,
         project,
@@ -34,4 +35,5 @@ def render_texts(
         tab=tab,
         noun=noun,
         columns=columns,
+        marks=marks or {},
     )

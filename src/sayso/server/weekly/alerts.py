@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from sayso.errors import Option, first_line, render
@@ -20,13 +20,13 @@ from sayso.text.masking import masked
 # Something that no check has found for this long is news again.
 MEMORY = timedelta(days=60)
 MOST_ROWS = 300  # as many as a link to the dashboard can name
-NEW_ISSUE = "New issue"
+NEW_ISSUE, RISING = "New issue", "Rising issue"
 _JOB_NAMES = {
     "train": "Training",
     "infer": "Labelling the project's texts",
     "label-file": "Labelling a file",
     "discover": "Finding categories",
-    "themes": "Finding the insights' sub-themes and new issues",
+    "themes": "Finding the issues",
     "mistakes": "Looking for likely mistakes",
     "label-next": "Choosing what to label next",
     CHECK: "Checking the new texts",
@@ -87,14 +87,14 @@ def remove_traces(project: Project, traces: Traces, **_: Any) -> None:
     for alert in project.alerts.filter(kind=AlertKind.FAILED_JOB):
         if (message := traces.scrubbed(alert.message)) != alert.message:
             project.alerts.filter(pk=alert.pk).update(message=message)
-    for alert in project.alerts.filter(kind=AlertKind.NEW_ISSUE):
+    for alert in project.alerts.filter(Q(kind=AlertKind.NEW_ISSUE) | Q(title__startswith=RISING)):
         texts = dict(project.rows.filter(pk__in=alert.rows).values_list("id", "folded"))
-        if len(texts) < len(alert.rows):
-            # Its name and keywords are words of its texts, and stay only if a text that is left has them.
-            left = "\n".join(texts.values())
-            name = alert.title.removeprefix(f"{NEW_ISSUE}: ")
-            project.alerts.filter(pk=alert.pk).update(
-                title=alert.title if all(word in left for word in text_key(name).split()) else NEW_ISSUE,
-                keywords=[word for word in alert.keywords if text_key(word) in left],
-                rows=[row for row in alert.rows if row in texts],
-            )
+        left, (heading, _colon, name) = "\n".join(texts.values()), alert.title.partition(": ")
+        # Its name and keywords are words of texts, and stay only if a text that is left has them.
+        is_unsaid = len(texts) < len(alert.rows) and not all(word in left for word in text_key(name).split())
+        phrase = name.rpartition(" (")[0] or name  # without a segment
+        project.alerts.filter(pk=alert.pk).update(
+            title=heading if is_unsaid or traces.other_words(phrase) != phrase else alert.title,
+            keywords=[word for word in alert.keywords if len(texts) == len(alert.rows) or text_key(word) in left],
+            rows=[row for row in alert.rows if row in texts],
+        )

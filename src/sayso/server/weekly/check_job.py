@@ -9,15 +9,18 @@ from django.utils import timezone
 
 from sayso.analysis.collection.corpus import Corpus
 from sayso.errors import SaysoError
+from sayso.groups.checks import Issue
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
 from sayso.server.weekly import alerts, arrivals, drift
 from sayso.server.weekly.models import AlertKind, Check
-from sayso.server.weekly.news import News, find_issues, find_rises
+from sayso.server.weekly.news import News, find_new
+from sayso.server.weekly.rises import find_rises
 from sayso.server.weekly.window import FEWEST_EARLIER, Window, choose_windows
+from sayso.server.workspace.insights import analysing, indexing, live_insights, stored
 from sayso.server.workspace.models import Project, Split
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.versions import inferences, live_insights
+from sayso.server.workspace.versions import inferences
 
 _ENOUGH_UNSEEN = 100
 
@@ -25,8 +28,13 @@ _ENOUGH_UNSEEN = 100
 def check_new_texts(job: Job) -> dict[str, Any]:
     project, check = job.project, Check.objects.get(job=job)
     inferences.infer_rows(job)  # a check that a person asks for may come before the texts are labelled
-    project.refresh_from_db()
-    corpus = live_insights.corpus_of(project)
+    try:
+        analysing.count_issues(job, analysing.read_texts(job))
+    except SaysoError as error:
+        check.note = f"Issues were not looked for. {alerts.in_plain_words(error.message)}"
+    storing, corpus = indexing.guard(job), live_insights.corpus_of(project)
+    analysis = None if check.note else stored.last(project)
+    issues = stored.issues_of(analysis, corpus) if analysis else None
     ids = np.array([one.row for one in corpus.predictions])
     previous = project.checks.exclude(first_row=None).order_by("id").last()
     is_new = _are_new(project, ids, previous)
@@ -42,12 +50,8 @@ def check_new_texts(job: Job) -> dict[str, Any]:
 
     told = set[tuple[str, str]]()
     # Each window's alerts are stored before the next is examined, so that an issue in both is known again.
-    for news in _find_news(job, corpus, windows, check):
-        queue.reconnect()
-        with projects.locked(project), queue.holding(job):
-            if any(project.rows.filter(pk__in=one.rows).count() < len(one.rows) for one in news):
-                queue.release(job)  # texts were deleted meanwhile, and their words may be in an issue's name
-                return {}
+    for news in _find_news(project, corpus, issues, windows):
+        with storing():
             for one in news:
                 if alerts.remembered(project, one.kind).filter(subject=one.subject).update(last_seen=timezone.now()):
                     check.repeated += (one.kind, one.subject) not in told
@@ -74,18 +78,17 @@ def _are_new(project: Project, ids: np.ndarray, previous: Check | None) -> np.nd
     return next((is_new for is_new in choices if is_new.any()), np.ones(len(ids), bool))
 
 
-def _find_news(job: Job, corpus: Corpus, windows: list[Window], check: Check) -> Iterator[list[News]]:
-    """That of each window, and then drift. It notes in `check` what could not be looked for."""
-    project, explained = job.project, set[int]()
+def _find_news(
+    project: Project, corpus: Corpus, issues: list[Issue] | None, windows: list[Window]
+) -> Iterator[list[News]]:
+    """That of each window, and then drift. `issues` is None if the texts could not be indexed."""
+    explained = set[int]()
     for window in windows:
-        news = list[News]()
-        try:
-            news, members = find_issues(project, corpus, window, queue.progress_reporter(job))
-            explained |= members
-        except SaysoError as error:
-            check.note = f"New issues were not looked for. {alerts.in_plain_words(error.message)}"
+        news, members = ([], set()) if issues is None else find_new(project, corpus, issues, window)
+        explained |= members
         # A new issue also swells some category and looks unusual. That is one piece of news, and not three.
-        yield news + find_rises(project, corpus, _on_equal_terms(project, corpus, window.without(explained)))
+        rest = _on_equal_terms(project, corpus, window.without(explained))
+        yield news + find_rises(project, corpus, issues or (), rest)
     found = drift.measure(project, without={corpus.predictions[position].row for position in explained})
     if found.status is drift.DriftStatus.DRIFTING:
         title = "The new texts are unlike the training data"

@@ -1,37 +1,33 @@
-"""What the latest texts have to tell: new issues and rises in complaints."""
+"""What is new in the latest texts."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from typing import Self
 
 import numpy as np
 
-from sayso.analysis.collection.corpus import Corpus, InsightOptions
-from sayso.analysis.collection.periods import period_of
-from sayso.analysis.collection.selection import Selection
-from sayso.analysis.comparisons.changes import Changes
-from sayso.analysis.shares.estimator import Estimator
-from sayso.analysis.wording import subject_name
-from sayso.api.collection import writers_words
+from sayso.analysis.collection.corpus import Corpus
 from sayso.api.grouping import are_reviews
 from sayso.embedding.index import PhraseIndex
 from sayso.embedding.neighbours import Space, centre_of
+from sayso.groups.checks import Issue
 from sayso.groups.emerging import EmergingGroup, find_emerging
+from sayso.groups.group import Quote
 from sayso.numerics import Floats
-from sayso.schema import Prediction, Progress
 from sayso.server.weekly import alerts
 from sayso.server.weekly.models import AlertKind
 from sayso.server.weekly.window import Window
+from sayso.server.workspace.insights import indexing, stored
 from sayso.server.workspace.models import Project
-from sayso.server.workspace.models.vocabulary import TermKind
-from sayso.text.sentiment_words import Tone
+from sayso.text.masking import HIDDEN, masked
 
 _QUOTES, _LONGEST_QUOTE = 3, 200
 # Two groups of texts are one issue if what their most typical texts share is this similar.
 _SAME_ISSUE, _TYPICAL_TEXTS = 0.65, 30
-# The analysis compares periods, so the earlier texts and the latest are dated as two days.
-_BEFORE, _NOW = date(2001, 1, 1), date(2001, 1, 2)
+_WORD = re.compile(r"[^\W_]+")
+
+Place = tuple[int, int, int]  # a text, and a span of it
 
 
 @dataclass(frozen=True)
@@ -43,130 +39,91 @@ class News:
     title: str
     message: str
     rows: list[int]  # ids
-    quotes: list[tuple[int, int, int]] = field(default_factory=list)
+    quotes: list[Place] = field(default_factory=list)
     keywords: tuple[str, ...] = ()
 
+    @classmethod
+    def of(
+        cls, kind: AlertKind, subject: str, title: str, message: str, places: Sequence[Place], texts: Corpus
+    ) -> Self:
+        """`places` go by position, the most typical first."""
+        by_id = [(texts.predictions[at].row, start, min(end, start + _LONGEST_QUOTE)) for at, start, end in places]
+        return cls(kind, subject, title, message, [row for row, _, _ in by_id[: alerts.MOST_ROWS]], by_id[:_QUOTES])
 
-def find_issues(
-    project: Project, corpus: Corpus, window: Window, progress: Callable[[Progress], None]
-) -> tuple[list[News], set[int]]:
-    """Each issue once, and the positions of all of their texts."""
-    said = corpus.predictions
-    texts = [one.text for one in said]
-    index = PhraseIndex.of(writers_words(texts)[0])
-    themes = find_emerging(index, window.recent, window.earlier, are_reviews=are_reviews(index, corpus))
-    if not themes:
-        return [], set()
-    space = Space.around(index.mean)
 
-    def centre(positions: Sequence[int]) -> Floats:
-        return _shared_meaning(positions[:_TYPICAL_TEXTS], index, space)
+class Wording:
+    """A name or a keyword may hold a piece of an address or a number, which only its text shows to be one."""
 
-    # An issue's name and texts change from week to week, so it is known again by what its texts say.
-    position_of = {one.row: position for position, one in enumerate(said)}
+    def __init__(self, corpus: Corpus) -> None:
+        texts = [(one.text, masked(one.text)) for one in corpus.predictions]
+        hidden = {word for text, shown in texts if text != shown for word in _WORD.findall(text.casefold())}
+        self._private = hidden.difference(*(_WORD.findall(shown.casefold()) for _, shown in texts if hidden))
+
+    def masked(self, name: str) -> str:
+        def hide(word: re.Match[str]) -> str:
+            return HIDDEN * len(word[0]) if word[0].casefold() in self._private else word[0]
+
+        return _WORD.sub(hide, masked(name))
+
+
+def find_new(project: Project, corpus: Corpus, issues: Sequence[Issue], window: Window) -> tuple[list[News], set[int]]:
+    """Each new issue once, under its name among `issues` if it has one, and the positions of all their texts."""
+    index, positions = indexing.index_of(project, corpus), stored.positions_in(corpus)
+    groups = find_emerging(index, window.recent, window.earlier, are_reviews=are_reviews(index, corpus))
+    # A group's texts change from week to week, so it is known again by what they say.
     known = {
-        alert.subject: centre(positions)
+        alert.subject: centre_of(_shared_phrases(index, own)[1])
         for alert in alerts.remembered(project, AlertKind.NEW_ISSUE)
-        if (positions := [position_of[row] for row in alert.rows if row in position_of])
+        if (own := [positions[row] for row in alert.rows if row in positions and index.texts[positions[row]]])
     }
-    issues: dict[str, EmergingGroup] = {}
-    for theme in themes:
-        own = centre(theme.rows)
-        similarity, subject = max(((float(own @ other), name) for name, other in known.items()), default=(0, ""))
+    joined: dict[str, EmergingGroup] = {}
+    for group in groups:
+        centre = centre_of(_shared_phrases(index, group.rows)[1])
+        similarity, subject = max(((float(centre @ other), name) for name, other in known.items()), default=(0, ""))
         if similarity < _SAME_ISSUE:
-            subject = f"like #{said[theme.rows[0]].row} of {len(said)}"
-            known[subject] = own
-        issues[subject] = _joined(issues[subject], theme) if subject in issues else theme
-    found = [_issue(subject, theme, said, window) for subject, theme in issues.items()]
-    return found, {position for theme in themes for position in theme.rows}
+            subject = f"like #{corpus.predictions[group.rows[0]].row} of {len(positions)}"
+            known[subject] = centre
+        joined[subject] = _joined(joined[subject], group) if subject in joined else group
+
+    news, explained = [], {position for group in groups for position in group.rows}
+    for subject, group in joined.items():
+        if issue := _listed_as(group, issues, set(window.recent)):
+            explained.update(issue.rows)
+        news.append(_told(subject, replace(group, name=(issue or group).name), index, corpus, window))
+    return news, explained
 
 
-def _shared_meaning(texts: Sequence[int], index: PhraseIndex, space: Space) -> Floats:
+def _shared_phrases(index: PhraseIndex, texts: Sequence[int]) -> tuple[list[int], Floats]:
     """A review says other things too, so each counts with its one phrase that is most like the other texts."""
-    phrases = [space.place(index.vectors(own)) for text in texts if len(own := index.phrases_of([text]))]
-    whole = np.concatenate(phrases).sum(axis=0)
-    return centre_of(np.stack([own[np.argmax(own @ (whole - own.sum(axis=0)))] for own in phrases]))
+    space, phrases = Space.around(index.mean), [index.phrases_of([text]) for text in texts[:_TYPICAL_TEXTS]]
+    placed = [space.place(index.vectors(own)) for own in phrases]
+    whole = np.concatenate(placed).sum(axis=0)
+    best = [own[np.argmax(one @ (whole - one.sum(axis=0)))] for own, one in zip(phrases, placed, strict=True)]
+    return best, space.place(index.vectors(best))
 
 
-def _joined(theme: EmergingGroup, other: EmergingGroup) -> EmergingGroup:
-    rows = tuple(dict.fromkeys(theme.rows + other.rows))
-    return replace(theme, rows=rows, size=len(rows), earlier_share=theme.earlier_share + other.earlier_share)
+def _listed_as(group: EmergingGroup, issues: Sequence[Issue], recent: set[int]) -> Issue | None:
+    def overlap(issue: Issue) -> float:
+        own = recent.intersection(issue.rows)
+        return len(own.intersection(group.rows)) / len(own.union(group.rows))
+
+    return max((issue for issue in issues if overlap(issue) >= 0.5), key=overlap, default=None)
 
 
-def _issue(subject: str, theme: EmergingGroup, said: Sequence[Prediction], window: Window) -> News:
-    members = [said[position] for position in theme.rows[: alerts.MOST_ROWS]]
-    before = f"{theme.earlier_share:.1%}" if theme.earlier_share else "none"
+def _joined(group: EmergingGroup, other: EmergingGroup) -> EmergingGroup:
+    rows = tuple(dict.fromkeys(group.rows + other.rows))
+    return replace(group, rows=rows, size=len(rows), earlier_share=group.earlier_share + other.earlier_share)
+
+
+def _told(subject: str, group: EmergingGroup, index: PhraseIndex, corpus: Corpus, window: Window) -> News:
+    before, wording = f"{group.earlier_share:.1%}" if group.earlier_share else "none", Wording(corpus)
     message = (
-        f"{theme.size:,} of the {len(window.recent):,} {window.name} ({theme.size / len(window.recent):.0%}) "
+        f"{group.size:,} of the {len(window.recent):,} {window.name} ({group.size / len(window.recent):.0%}) "
         f"mention it, against {before} of the {len(window.earlier):,} before."
     )
-    quotes = list(_places(theme.examples, members))[:_QUOTES]
-    title = f"{alerts.NEW_ISSUE}: {theme.name}"
-    return News(AlertKind.NEW_ISSUE, subject, title, message, [one.row for one in members], quotes, theme.keywords)
-
-
-def _places(quotes: Sequence[str], members: Sequence[Prediction]) -> Iterator[tuple[int, int, int]]:
-    for quote in quotes:
-        pattern = re.compile(r"\s+".join(map(re.escape, quote.split())))
-        for one in members:
-            if found := pattern.search(one.text):
-                yield one.row, found.start(), min(found.end(), found.start() + _LONGEST_QUOTE)
-                break
-
-
-def find_rises(project: Project, whole: Corpus, window: Window) -> list[News]:
-    """Of complaints or, where no label is known to be bad, of any topic. The model's answers are compared."""
-    if not (window.recent and window.earlier):
-        return []
-    corpus = _two_days(whole, window)
-    periods = [period_of(_BEFORE, "day"), period_of(_NOW, "day")]
-    found = []
-    for change in Changes(Estimator(corpus), Selection(), periods, last_only=True).call_outs():
-        if not change.is_higher or corpus.problem_tone not in (None, change.side):
-            continue
-        about, now, before = change.subject, change.share, change.other
-        name = f"{about.segment}: {subject_name(about)}" if about.segment else subject_name(about)
-        among = f"the {now.total:,} that mention the topic" if change.of_mentions else f"{now.total:,}"
-        message = (
-            f"Among the {window.name}, the model finds it in {now.count:,} of {among} ({now.value:.0%}), "
-            f"against {before.value:.0%} before. That is more than chance would give."
-        )
-        answers = np.flatnonzero(corpus.answer_mask(now.selection))
-        answers = answers[np.argsort(-corpus.answer_confidence[answers], kind="stable")].tolist()
-        rows = list(dict.fromkeys(corpus.predictions[corpus.answer_text[answer]].row for answer in answers))
-        quotes = [_evidence(corpus, answer) for answer in answers[:_QUOTES]]
-        # By key, so that renaming a category does not make its rise news again.
-        topic = project.vocabulary.find(TermKind.CATEGORY if corpus.is_review else TermKind.LABEL, about.topic or "")
-        subject = f"{topic or ''}/{about.segment or ''}"
-        found.append(News(AlertKind.RISE, subject, f"{name} rose", message, rows[: alerts.MOST_ROWS], quotes))
-    return _one_for_each_cause(project, found)
-
-
-def _one_for_each_cause(project: Project, rises: list[News]) -> list[News]:
-    """The same texts can raise several topics. The one that has been told of is kept, or else the clearest."""
-    told = set(alerts.remembered(project, AlertKind.RISE).values_list("subject", flat=True))
-    kept: list[News] = []
-    for rise in sorted(rises, key=lambda rise: rise.subject not in told):
-        rows = set(rise.rows)
-        if not any(2 * len(rows.intersection(other.rows)) > len(rows) for other in kept):
-            kept.append(rise)
-    return kept
-
-
-def _two_days(corpus: Corpus, window: Window) -> Corpus:
-    def dated(position: int, day: date) -> Prediction:
-        segment = corpus.segments[corpus.text_segment[position]] if corpus.by else ""
-        return replace(corpus.model_predictions[position], columns={"day": day.isoformat(), "segment": segment})
-
-    predictions = [dated(one, _BEFORE) for one in window.earlier] + [dated(one, _NOW) for one in window.recent]
-    good, bad = (
-        tuple(label for label in corpus.tones if corpus.tones[label] is tone) for tone in (Tone.GOOD, Tone.BAD)
-    )
-    options = InsightOptions("day", "segment" if corpus.by else "", "", good=good, bad=bad)
-    return Corpus(corpus.schema, predictions, options)
-
-
-def _evidence(corpus: Corpus, answer: int) -> tuple[int, int, int]:
-    said, spans = corpus.predictions[corpus.answer_text[answer]], corpus.answers[answer].evidence
-    start, end = (spans[0].start, spans[0].end) if spans else (0, len(said.text))
-    return said.row, start, min(end, start + _LONGEST_QUOTE)
+    quotes = (Quote.of(index, at) for at in _shared_phrases(index, group.rows)[0])
+    places = [(one.row, one.start, one.end) for one in quotes]
+    places += [(position, 0, 0) for position in group.rows[len(places) :]]
+    title = f"{alerts.NEW_ISSUE}: {wording.masked(group.name)}"
+    keywords = tuple(word for word in group.keywords if wording.masked(word) == word)
+    return replace(News.of(AlertKind.NEW_ISSUE, subject, title, message, places, corpus), keywords=keywords)

@@ -13,10 +13,10 @@ from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import render_project
 from sayso.server.pages.wording import explained
+from sayso.server.workspace.insights import proposals
+from sayso.server.workspace.insights.proposals import ProposedCategory
 from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.projects import projects
-from sayso.server.workspace.themes import proposals
-from sayso.server.workspace.themes.proposals import ProposedCategory
 from sayso.server.workspace.versions import training
 
 KEEP, DROP = "keep", "drop"  # any other choice is the number of the proposal to merge into
@@ -43,8 +43,12 @@ def adopt(request: HttpRequest, project: Project) -> HttpResponse:
                 raise Conflict("stale", "Categories were proposed afresh after this page opened. Read them again.")
             proposal = proposals.proposal_of(job)
             chosen = [*_kept(request, proposal.categories if proposal else ()), *_typed(sent["added"])]
-            proposals.adopt(project, chosen, Task(sent["task"]) if sent["task"] else None)
-            training.start_training(project, quick=True, deploy=True)
+            if chosen or not project.deployed_id:
+                proposals.adopt(
+                    project, chosen or project.vocabulary.described, Task(sent["task"]) if sent["task"] else None
+                )
+                training.start_training(project, quick=True, deploy=True)
+            proposals.remember(project, proposal.categories if proposal else ())
     except SaysoError as error:
         project.refresh_from_db()
         # Drawn again and not redirected to, so that what she typed is not lost.

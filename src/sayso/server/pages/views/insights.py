@@ -1,5 +1,6 @@
 """The live insights, and the texts behind each of their numbers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -16,21 +17,23 @@ from sayso.analysis.collection.corpus import UNDATED, Corpus
 from sayso.analysis.collection.periods import period_of
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.insights import Insights
+from sayso.analysis.problems.issues import with_issues
 from sayso.analysis.wording import AUDIT_SIZE, describe
 from sayso.errors import SaysoError
 from sayso.report.insights.exports import export
 from sayso.report.insights.fragment import insights_fragment, insights_stylesheet
+from sayso.schema import Evidence
 from sayso.server.accounts.access import allows
 from sayso.server.pages import forms
-from sayso.server.pages.guard import action, go_back, page
+from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import macro, render_project, url
 from sayso.server.pages.texts import render_texts
 from sayso.server.pages.wording import as_field, explained
+from sayso.server.workspace.insights import checking, live_insights, stored
 from sayso.server.workspace.models import Project, Queue, Role, VersionStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.queues import queues, sampling
-from sayso.server.workspace.themes import live_themes
-from sayso.server.workspace.versions import inferences, live_insights, versions
+from sayso.server.workspace.versions import versions
 
 _FILTERS = ("category", "label", "segment", "start", "end", "period", "by")
 _SAID_ABOVE = ("not-yet-measured", "not-learnt", "themes-pending")  # each beside its button or progress bar
@@ -38,8 +41,9 @@ _SAID_ABOVE = ("not-yet-measured", "not-learnt", "themes-pending")  # each besid
 
 @page(Role.VIEWER)
 def insights(request: HttpRequest, project: Project) -> HttpResponse:
-    filters = {name: request.GET[name] for name in _FILTERS if request.GET.get(name)}
+    filters = filters_of(request)
     values: dict[str, Any] = {
+        "labelling": None,
         "corpus": None,
         "body": None,
         "problem": None,
@@ -51,41 +55,38 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
     coming = newest if newest and newest.options.get("deploy") else None
     # In the order that they happen, so that a step that has just ended is never missed along with the next.
     training = coming and versions.training_job(coming)
-    labelling = inferences.running(project)
-    project.refresh_from_db()
-
-    def texts_link(selection: Selection) -> str:
-        # A theme's texts are found again from the insights that showed it.
-        shown = {f"shown_{name}": value for name, value in filters.items()} if selection.theme else {}
-        return url("insight-texts", project.name, **selection.to_dict(), by=filters.get("by"), **shown)
 
     def download_link(name: str) -> str:
         return url("insight-file", project.name, name, **filters)
 
-    if not labelling and (predictions := live_insights.predictions_of(project)):
-        values["columns"] = Columns(predictions).names
-        try:
-            corpus = live_insights.corpus_of(project, request.GET.get("by"))
+    try:
+        values["labelling"] = (
+            training if training and not project.deployed_id else live_insights.awaited(project, filters)
+        )
+        if not values["labelling"] and (predictions := live_insights.predictions_of(project)):
+            values["columns"] = Columns(predictions).names
+            corpus = live_insights.corpus_of(project, filters.get("by"))
             values |= {"corpus": corpus, "periods": _periods(corpus)}
-            found, job = live_themes.with_themes(project, _find(request, project, corpus))
+            found, job = stored.with_groups(project, live_insights.insights_of(project, corpus, filters), filters)
             values |= {"themes_job": job, "unlearnt": live_insights.unlearnt_topics(project)}
             controls, may_edit = partial(macro, request, "insight_controls"), allows(project.role, Role.EDITOR)
             values["body"] = insights_fragment(
                 replace(found, findings=[one for one in found.findings if one.code not in _SAID_ABOVE]),
-                texts_link,
+                texts_link(project, filters),
                 download_link,
                 naming=as_field,
-                category_control=partial(controls, "make_category", project, filters, may_edit),
+                ask_control=controls("ask_box", project, filters),
+                issue_control=partial(controls, "issue_buttons", project, filters, may_edit),
+                category_control=partial(controls, "new_issue_button", project, filters, may_edit),
                 audit_control=controls("audit", project, AUDIT_SIZE, may_edit),
             )
-        except SaysoError as error:
-            values["problem"] = explained(error.message)
+    except SaysoError as error:
+        values |= {"problem": explained(error.message), "columns": values["columns"] or project.columns}
     return render_project(
         request,
         project,
         "insights",
         filters=filters,
-        labelling=labelling,
         training=training,
         failed=coming if coming and coming.status == VersionStatus.FAILED else None,
         has_texts=project.rows.exists(),
@@ -100,11 +101,20 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
 @page(Role.VIEWER)
 def texts(request: HttpRequest, project: Project) -> HttpResponse:
     corpus, selection = live_insights.corpus_of(project, request.GET.get("by")), Selection.from_query(request.GET)
+    marks = {}
     if selection.theme:
-        shown = live_insights.insights_of(
-            project, corpus, {name: request.GET.get(f"shown_{name}") for name in _FILTERS}
+        filters = {name: request.GET.get(f"shown_{name}") for name in _FILTERS}
+        shown, _ = stored.with_groups(
+            project, live_insights.insights_of(project, corpus, filters), filters, start=False
         )
-        selection = live_themes.with_themes(project, shown, start=False)[0].resolve(selection)
+        if all(one.theme.name != selection.theme for one in shown.new_issues):
+            [issue] = checking.ask(project, corpus, [selection.theme])
+            marks = {
+                corpus.predictions[at].row: [Evidence(*span, "")]
+                for at, span in zip(issue.rows, issue.spans, strict=True)
+            }
+            shown = with_issues(shown, [issue])
+        selection = shown.resolve(selection)
     counted = {
         id(answer) for answer, chosen in zip(corpus.answers, corpus.answer_mask(selection), strict=True) if chosen
     }
@@ -112,20 +122,15 @@ def texts(request: HttpRequest, project: Project) -> HttpResponse:
     found = [corpus.predictions[index] for index in newest_first[corpus.text_mask(selection)[newest_first]]]
     listed = [(each, [answer for answer in each.labels if id(answer) in counted]) for each in found]
     columns = [name for name in (corpus.date_column, corpus.by, corpus.rating_column) if name]
-    return render_texts(request, project, listed, heading=describe(selection), tab="insights", columns=columns)
+    return render_texts(
+        request, project, listed, heading=describe(selection), tab="insights", columns=columns, marks=marks
+    )
 
 
 @page(Role.VIEWER)
 def download(request: HttpRequest, project: Project, name: str) -> HttpResponse:
-    content, content_type = export(_as_shown(request, project), name)
+    content, content_type = export(as_shown(request, project), name)
     return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
-
-
-@action(Role.EDITOR)
-def make_category(request: HttpRequest, project: Project) -> HttpResponse:
-    name = forms.read(request, name=forms.name())["name"]
-    category = live_themes.make_category(project, _as_shown(request, project), name)
-    return go_back(request, f"Added “{category.name}”, with its keywords and quotes. Settings can rename it.")
 
 
 @action(Role.EDITOR)
@@ -140,13 +145,23 @@ def stylesheet(request: HttpRequest) -> HttpResponse:
     return HttpResponse(str(insights_stylesheet()), "text/css; charset=utf-8")
 
 
-def _find(request: HttpRequest, project: Project, corpus: Corpus) -> Insights:
-    return live_insights.insights_of(project, corpus, {name: request.GET.get(name) for name in _FILTERS})
+def filters_of(request: HttpRequest) -> dict[str, str]:
+    return {name: request.GET[name] for name in _FILTERS if request.GET.get(name)}
 
 
-def _as_shown(request: HttpRequest, project: Project) -> Insights:
-    found = _find(request, project, live_insights.corpus_of(project, request.GET.get("by")))
-    return live_themes.with_themes(project, found, start=False)[0]
+def as_shown(request: HttpRequest, project: Project) -> Insights:
+    filters = filters_of(request)
+    found = live_insights.insights_of(project, live_insights.corpus_of(project, filters.get("by")), filters)
+    return stored.with_groups(project, found, filters, start=False)[0]
+
+
+def texts_link(project: Project, filters: dict[str, str]) -> Callable[[Selection], str]:
+    def link(selection: Selection) -> str:
+        # A theme's texts are found again from the insights that showed it.
+        shown = {f"shown_{name}": value for name, value in filters.items()} if selection.theme else {}
+        return url("insight-texts", project.name, **selection.to_dict(), by=filters.get("by"), **shown)
+
+    return link
 
 
 def _periods(corpus: Corpus) -> dict[str, str]:

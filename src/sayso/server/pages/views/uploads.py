@@ -1,25 +1,30 @@
 """A file's way into a project: sent, previewed, applied, and perhaps undone."""
 
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from sayso.analysis.collection.columns import Columns
 from sayso.errors import SaysoError
-from sayso.predictions.reader import is_raw_export
 from sayso.report.rendering import counted
-from sayso.schema import Task
+from sayso.schema import Prediction, Task
+from sayso.server import limits
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.table import entry_of_example, table_for
 from sayso.server.pages.wording import as_field, explained
 from sayso.server.weekly.options import routine_of
+from sayso.server.workspace.insights import first_answer, live_insights
 from sayso.server.workspace.models import Project, Role, Split, Upload, UploadStatus
-from sayso.server.workspace.themes import proposals
+from sayso.server.workspace.projects import projects
 from sayso.server.workspace.uploads import uploads
+from sayso.server.workspace.uploads.contents import Contents
 from sayso.server.workspace.uploads.effects import RANDOM, UploadOptions
 from sayso.tables.dates import DateOrder
 from sayso.tables.options import ReadOptions
@@ -37,18 +42,22 @@ def index(request: HttpRequest, project: Project) -> HttpResponse:
 
 @action(Role.EDITOR)
 def stage(request: HttpRequest, project: Project) -> HttpResponse:
+    return _stage(request, project)
+
+
+@action()
+@transaction.atomic
+def start_project(request: HttpRequest) -> HttpResponse:
+    title = Path(forms.sent_file(request).name or "").stem[: limits.MAX_NAME_LENGTH]
+    return _stage(request, projects.create_project(projects.free_name(title), title=title, owner=request.user))
+
+
+def _stage(request: HttpRequest, project: Project) -> HttpResponse:
     split = forms.read(request, split=forms.DESTINATION)["split"]
     upload = uploads.stage(project, forms.sent_file(request))
-    if split in ("", RANDOM) and not project.labels and _is_raw_export(upload):
+    if split in ("", RANDOM) and not project.labels and uploads.is_raw(upload):
         split = Split.UNLABELLED
     return redirect(url("preview", project.name, upload.pk, split=split))
-
-
-def _is_raw_export(upload: Upload) -> bool:
-    try:
-        return is_raw_export(uploads.path_of(upload), name=upload.name)
-    except SaysoError:
-        return False  # the preview says what is wrong
 
 
 @page(Role.EDITOR)
@@ -60,11 +69,13 @@ def preview(request: HttpRequest, project: Project, upload: int) -> HttpResponse
         return redirect(f"{request.path}?{staged.choices}")
     reading, options = _choices(request)
     project.uploads.filter(pk=upload, status=UploadStatus.PREVIEW).update(choices=request.GET.urlencode())
-    values: dict[str, Any] = {"header": [], "understood": None, "problem": None, "texts_alone": False}
+    values: dict[str, Any] = {"header": [], "understood": None, "problem": None, "texts_alone": False, "meanings": None}
     try:
         with open_table(uploads.path_of(staged), reading, name=staged.name) as table:
             values["header"] = table.header
         values |= _understood(staged, reading, options)
+        if options.split == Split.UNLABELLED:
+            values |= _columns(request, project, values["understood"])
     except SaysoError as error:
         values |= {"problem": explained(error.message), "texts_alone": error.code == "no-labels"}
     return render_project(
@@ -86,10 +97,26 @@ def _understood(upload: Upload, reading: ReadOptions, options: UploadOptions) ->
     }
 
 
+def _columns(request: HttpRequest, project: Project, contents: Contents) -> dict[str, Any]:
+    """Which columns the insights will take for the date and the rating."""
+    columns = Columns([Prediction(one.row, one.text, (), columns=one.columns) for one in contents.unlabelled])
+    found = {"date_column": columns.date(None), "rating_column": columns.rating(None)}
+    chosen = project.preferences.get("insights", {}) | _meanings(request)
+    return {"meanings": found, "meant": chosen, "others": columns.names, "NO_COLUMN": live_insights.NO_COLUMN}
+
+
+def _meanings(request: HttpRequest) -> dict[str, str]:
+    sent = request.POST or request.GET
+    return forms.read(request, **{name: forms.name() for name in ("date_column", "rating_column") if name in sent})
+
+
 @action(Role.EDITOR)
 def apply(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     staged = uploads.get_upload(project, upload)
     done = uploads.apply(staged, *_choices(request), saw=forms.read(request, saw=forms.number())["saw"] or 0)
+    if meanings := _meanings(request):
+        saved = project.preferences.get("insights", {}) | meanings
+        projects.update_project(project, preferences=project.preferences | {"insights": saved})
     matched = f", and matched {staged.merged:,} with texts that were here" if staged.merged else ""
     messages.success(request, f"Added {counted(staged.added, 'text')} from {staged.name}{matched}.")
     if done.effects.deleted:
@@ -98,10 +125,7 @@ def apply(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
         messages.warning(request, f"It changed {counted(changed, 'label')}. The Upload page can undo it.")
     if project.deployed_id and staged.split == Split.UNLABELLED and routine_of(project).watch:
         return redirect("weekly", project.name)
-    if project.labels or project.categories:
-        return redirect("dashboard", project.name)
-    proposals.start(project)
-    return redirect("categories", project.name)
+    return redirect("insights" if first_answer.applies(project) else "dashboard", project.name)
 
 
 @action(Role.EDITOR)

@@ -2,6 +2,7 @@
 # ruff: noqa: F401
 
 from sayso.server.workspace.models.history import SnapshotRow, Version, VersionStatus
+from sayso.server.workspace.models.insights import Analysis, IndexEntry, IssueCheck, ListedIssue
 from sayso.server.workspace.models.log import Action, ActionKind, LogEntry
 from sayso.server.workspace.models.people import ApiKey, Member, Role
 from sayso.server.workspace.models.project import Project

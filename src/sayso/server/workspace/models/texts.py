@@ -56,6 +56,7 @@ class Row(models.Model):
     folded = models.TextField()  # what searches look in
     text = models.TextField()
     columns = JsonText(default=dict)
+    tones = JsonText(null=True)  # [[start, end, tone], ...]: what came from a "liked" or a "disliked" column
 
     class Meta:
         indexes = [

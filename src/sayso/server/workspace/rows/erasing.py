@@ -11,13 +11,23 @@ from django.dispatch import Signal
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
 from sayso.server.workspace import write_ahead_log
-from sayso.server.workspace.models import ErasedText, LogEntry, Project, SnapshotRow, Upload, UploadStatus, Version
+from sayso.server.workspace.models import (
+    Analysis,
+    ErasedText,
+    LogEntry,
+    Project,
+    SnapshotRow,
+    Upload,
+    UploadStatus,
+    Version,
+)
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import writing
 from sayso.server.workspace.rows.exporting import FOLDER_PREFIX
 from sayso.server.workspace.rows.matching import salted_hash
 from sayso.server.workspace.rows.traces import Traces
 from sayso.server.workspace.storage import chunks, digest, kept_file, remove, remove_on_commit
+from sayso.text.writing import own_words
 
 # For whatever else keeps users' words. Sent inside the transaction, with the `project` and the `traces` to look for.
 texts_erased = Signal()
@@ -36,6 +46,7 @@ def erase_rows(project: Project, ids: Sequence[int]) -> Erased:
             return Erased(0)
         traces = Traces((text for chunk in chunks(found) for text in _erase(project, chunk)), project)
         _remove_from_records(project, traces)
+        _remove_from_issues(project, traces)
         _remove_from_models(project, traces)
         texts_erased.send(Project, project=project, traces=traces)
     # Reading large files takes a while, and must not hold up the people who are labelling.
@@ -44,7 +55,7 @@ def erase_rows(project: Project, ids: Sequence[int]) -> Erased:
 
 
 def _erase(project: Project, ids: list[int]) -> set[str]:
-    """The texts, and any wording that they had before."""
+    """The texts, any wording that they had before, and each without its markup, as it is quoted."""
     rows = project.rows.filter(pk__in=ids)
     digests, salt = set(rows.values_list("digest", flat=True)), project.salt.bytes
     reworded = LogEntry.objects.filter(row__in=ids).exclude(replaced=None).values_list("replaced", flat=True)
@@ -57,7 +68,7 @@ def _erase(project: Project, ids: list[int]) -> set[str]:
     snapshots = SnapshotRow.objects.filter(Q(row_id__in=ids) | Q(digest__in=digests), version__project=project)
     texts.update(snapshots.values_list("text", flat=True))
     snapshots.delete()
-    return texts
+    return texts | {one.text for one in own_words(list(texts)) if one.text}
 
 
 def _remove_from_records(project: Project, traces: Traces) -> None:
@@ -69,7 +80,19 @@ def _remove_from_records(project: Project, traces: Traces) -> None:
         replace(term, description=traces.other_words(term.description), examples=traces.other_examples(term.examples))
         for term in project.vocabulary.terms
     ]
+    project.preferences = traces.scrubbed(project.preferences)
     writing.set_vocabulary(project, replace(project.vocabulary, terms=tuple(terms)))
+
+
+def _remove_from_issues(project: Project, traces: Traces) -> None:
+    """An issue is named by a phrase of one text. If that text goes, it keeps its answers under another's phrase."""
+    Analysis.objects.filter(project=project).delete()
+    for issue in project.issues.all():
+        issue.description, issue.examples = traces.other_words(issue.description), traces.other_examples(issue.examples)
+        if traces.other_words(issue.name) != issue.name:
+            free = (one[:120] for one in issue.examples if not project.issues.filter(name__iexact=one[:120]).exists())
+            issue.name = next(free, f"Issue {issue.pk}")
+        issue.save()
 
 
 def _remove_from_models(project: Project, traces: Traces) -> None:

@@ -72,7 +72,7 @@ def _undo_upload(project: Project, action: Action, ids: list[int]) -> list[int]:
     for chunk in chunks(ids):
         rows = project.rows.filter(pk__in=chunk)
         held = standing.filter(row__in=chunk).values("row")
-        rows.filter(upload__status=UploadStatus.UNDONE).exclude(pk__in=held).only("id").delete()
+        rows.filter(upload__status=UploadStatus.UNDONE).exclude(pk__in=held).filter(checks=None).only("id").delete()
         left += rows.values_list("id", flat=True)
     return left
 

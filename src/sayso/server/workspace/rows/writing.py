@@ -13,6 +13,7 @@ from sayso.serialization import to_json
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import JobStatus
 from sayso.server.workspace.models import (
+    IndexEntry,
     Inference,
     InferredLabel,
     Project,
@@ -42,6 +43,8 @@ def rewrite(row: Row, text: str, columns: dict[str, str]) -> None:
     Row.objects.filter(pk=row.pk).update(revision=F("revision") + 1, **_fields(text, columns))
     if text != row.text:
         forget_inferences([row.pk])
+        IndexEntry.objects.filter(row=row).delete()
+        Row.objects.filter(pk=row.pk).update(tones=None)
 
 
 def store_cells(project: Project, rows: Mapping[int, Cells]) -> None:

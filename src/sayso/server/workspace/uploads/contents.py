@@ -1,18 +1,23 @@
 """What an uploaded file holds."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
+from sayso.analysis.collection.repeats import without_repeated_rows
 from sayso.datasets.checks.check import CheckResult, check_dataset
 from sayso.datasets.dataset import Dataset
+from sayso.datasets.feedback import TonedSpan, read_feedback
+from sayso.datasets.findings import rows_finding
 from sayso.datasets.reader import read_dataset, read_texts
 from sayso.errors import SaysoError
-from sayso.schema import Example, Schema, Task, text_key
+from sayso.schema import Example, Finding, Prediction, Schema, Task, text_key
 from sayso.server import limits
 from sayso.server.errors import TooLarge
+from sayso.server.workspace.models import Project
 from sayso.server.workspace.models.vocabulary import TermKind, Vocabulary
 from sayso.server.workspace.rows.columns import own_name
 from sayso.server.workspace.uploads.exports import read_export
@@ -28,6 +33,10 @@ class Contents:
     dataset: Dataset | None  # None if it was read as unlabelled texts
     unlabelled: tuple[Example, ...]
     check: CheckResult | None
+    # Of a raw export.
+    text_columns: tuple[str, ...] = ()
+    tones: Mapping[int, Sequence[TonedSpan]] = field(default_factory=dict)  # by the example's row
+    findings: Sequence[Finding] = ()
 
     def written(self, cells: Collection[tuple[int, str]]) -> set[tuple[int, str]]:
         """Of these cells, each a line and a question's name, those that the file does not just leave blank."""
@@ -47,21 +56,42 @@ class Contents:
         return {cell for cell in cells if is_filled(*cell)}
 
 
-def read_contents(path: Path, name: str, options: ReadOptions, vocabulary: Vocabulary, *, labelled: bool) -> Contents:
+def read_contents(path: Path, name: str, options: ReadOptions, project: Project, *, labelled: bool) -> Contents:
     with open_table(path, options, name=name) as table:
         _check_size(table)
-        schema = _as_headed(vocabulary, table.header)
+        schema = _as_headed(project.vocabulary, table.header)
     if schema and options.task not in (None, schema.task):
         message = "The project is {task}, so a file cannot be read into it as {found}."
         raise SaysoError("other-task", message, task=schema.task, found=options.task)
     dataset = None if options.label_columns else read_export(path, options, name, schema)
     if not labelled:
-        texts = (*dataset.examples, *dataset.unlabelled) if dataset else read_texts(path, options, name=name)
-        if not (unlabelled := tuple(text for text in texts if text.text.strip())):
+        contents = Contents(
+            path, name, options, None, (*dataset.examples, *dataset.unlabelled) if dataset else (), None
+        )
+        contents = contents if dataset else _read_raw(contents, path, project)
+        if not (unlabelled := tuple(text for text in contents.unlabelled if text.text.strip())):
             raise SaysoError("no-texts", "{file} holds no texts.", file=name)
-        return Contents(path, name, options, None, unlabelled, None)
+        return replace(contents, unlabelled=unlabelled)
     dataset = dataset or _read_labelled(path, name, options, schema)
     return Contents(path, name, options, dataset, dataset.unlabelled, check_dataset(dataset))
+
+
+def _read_raw(contents: Contents, path: Path, project: Project) -> Contents:
+    feedback = read_feedback(path, contents.options, name=contents.name)
+    beside = set(map(text_key, project.columns)) if project.rows.exists() else set()
+    # Joined now, a title that earlier files left beside the text would make each of their reviews a new one.
+    if len(feedback.text_columns) > 1 and not beside.isdisjoint(map(text_key, feedback.text_columns)):
+        with suppress(SaysoError):
+            return replace(contents, unlabelled=tuple(read_texts(path, contents.options, name=contents.name)))
+    kept, repeats = without_repeated_rows(
+        [Prediction(one.row, one.text, (), columns=one.columns) for one in feedback.rows]
+    )
+    rows, findings = tuple(feedback.rows[one.row] for one in kept), [*feedback.findings, *repeats]
+    if blank := [one for one in rows if not one.text.strip()]:
+        findings.append(rows_finding("no-text", "Left out {rows} with no text, and any rating there.", blank))
+    return replace(
+        contents, unlabelled=rows, text_columns=feedback.text_columns, tones=feedback.tones, findings=findings
+    )
 
 
 def _read_labelled(path: Path, name: str, options: ReadOptions, schema: Schema | None) -> Dataset:

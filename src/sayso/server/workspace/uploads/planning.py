@@ -1,11 +1,12 @@
 """Working out what a file would do to a project. The preview shows the plan, and applying carries it out."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache
 
 from sayso.datasets.build import check_limits
+from sayso.datasets.feedback import TonedSpan
 from sayso.errors import SaysoError
 from sayso.schema import Example, Origin, Schema, Task
 from sayso.server.errors import Conflict
@@ -36,6 +37,7 @@ class Incoming:
     stated_side: str | None
     edit: Edit  # by the file's own names, so that undoing a merge can part them again
     merged: Edit
+    tones: Sequence[TonedSpan] | None
     match: Row | None = None
 
 
@@ -133,6 +135,7 @@ class UploadPlan:
                 one.columns.get(SPLIT_COLUMN),
                 written := edits.get(id(one), Edit()),
                 self._log.merged(written, self._log.standing),
+                self._contents.tones.get(one.row),
             )
             for one in examples
         ]

@@ -8,10 +8,11 @@ from django.utils import timezone
 
 from sayso.datasets.dataset import Dataset
 from sayso.errors import Message, SaysoError
+from sayso.predictions.reader import is_raw_export
 from sayso.schema import Finding
 from sayso.server.errors import Conflict
 from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import Project, Split, Upload, UploadStatus
+from sayso.server.workspace.models import Project, Row, Split, Upload, UploadStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import log, undoing, writing
 from sayso.server.workspace.rows.cells import Edit
@@ -48,6 +49,13 @@ def path_of(upload: Upload) -> Path:
     if path is None:
         raise Conflict("upload-gone", "{file} is no longer on the server. Upload it again.", file=upload.name)
     return path
+
+
+def is_raw(upload: Upload) -> bool:
+    try:
+        return is_raw_export(path_of(upload), name=upload.name)
+    except SaysoError:
+        return False  # reading it says what is wrong
 
 
 def preview(upload: Upload, reading: ReadOptions = NO_OPTIONS, options: UploadOptions = AS_USUAL) -> Preview:
@@ -98,7 +106,7 @@ def undo(upload: Upload) -> None:
 
 def _read(upload: Upload, reading: ReadOptions, options: UploadOptions) -> Contents:
     labelled = options.split != Split.UNLABELLED
-    return read_contents(path_of(upload), upload.name, reading, upload.project.vocabulary, labelled=labelled)
+    return read_contents(path_of(upload), upload.name, reading, upload.project, labelled=labelled)
 
 
 def _preview(project: Project, contents: Contents, plan: UploadPlan) -> Preview:
@@ -113,7 +121,7 @@ def _preview(project: Project, contents: Contents, plan: UploadPlan) -> Preview:
     elif project.labels and (names := [*effects.new_categories, *effects.new_labels]):
         template = "New to the project: {names}. If one is another name for something here, merge them in the settings."
         findings.append(Finding("new-names", "warning", Message(template, names=listed(names, 20))))
-    return Preview(contents, effects, [*findings, *effects.findings(), *plan.date_findings])
+    return Preview(contents, effects, [*contents.findings, *findings, *effects.findings(), *plan.date_findings])
 
 
 def _carry_out(upload: Upload, plan: UploadPlan) -> None:
@@ -130,6 +138,8 @@ def _carry_out(upload: Upload, plan: UploadPlan) -> None:
         writing.rewrite(row, text, columns)
     new = [row for row in plan.rows if not row.match]
     ids = writing.insert(project, ((row.text, row.columns) for row in new), upload)
+    toned = [Row(pk=pk, tones=row.tones) for pk, row in zip(ids, new, strict=True) if row.tones]
+    Row.objects.bulk_update(toned, ["tones"], batch_size=200)
     edits: dict[int, Edit] = {row.match.pk: row.edit for row in plan.rows if row.match}
     edits |= {pk: replace(edits.get(pk, Edit()), side=Split.TEST) for pk in plan.moved}
     edits |= {pk: row.edit for pk, row in zip(ids, new, strict=True)}

@@ -149,7 +149,7 @@ def train_version(
             erased = snapshots.store(version, dataset.examples, test, predictions)
             versions.publish(version, model, folder, {one.row: one.id for one in (*dataset.examples, *test) if one.id})
             if erased:
-                traces = Traces(erased)
+                traces = Traces(erased, version.project)
                 traces.remove_from_model(folder)
                 Version.objects.filter(pk=version.pk).update(info=traces.scrubbed(version.info))
             if version.options.get("deploy"):

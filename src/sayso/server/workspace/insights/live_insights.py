@@ -1,6 +1,6 @@
-"""Insights from the deployed version's stored answers, with people's labels in their place where there are any."""
+"""Insights from the deployed version's answers, or else the first answer, with people's labels in their place."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -13,32 +13,50 @@ from sayso.analysis.collection.selection import Selection
 from sayso.analysis.insights import Insights, find_insights
 from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.estimator import Estimator
+from sayso.api.collection import Collection
+from sayso.api.pipeline import Run
 from sayso.errors import Message
 from sayso.schema import Example, Finding, Origin, Prediction, Schema, Task
 from sayso.server.errors import Conflict
+from sayso.server.jobs.models import Job
+from sayso.server.workspace.insights import first_answer, stored
 from sayso.server.workspace.models import Project, Queue, Split, Version
 from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.rows.erasing import texts_erased
 from sayso.server.workspace.rows.reading import examples_of
 from sayso.server.workspace.versions import inferences, loading, names
 from sayso.tables.dates import DateOrder
 from sayso.text.sentiment_words import Tone
+from sayso.text.set_aside import set_aside_findings
 from sayso.text.wording import listed, quoted
 
 # A column that is left blank is found by its name and contents. This turns it off.
 NO_COLUMN = "-"
 # The library's own words ask for a file of checked texts.
 _UNLIKE = Message(
-    "These texts are not like those that the model was tested on, so the corrected shares may be further off than "
-    "their ranges say. Check 100 random texts to correct them by these texts instead."
+    "The texts that the model was tested on are not like these, so they cannot correct the shares. "
+    "Check 100 random texts."
 )
 _MOST_ADDED = 0.25  # of the texts, since the random ones were drawn
 
 
+def awaited(project: Project, filters: Mapping[str, Any]) -> Job | None:
+    """The job that has to label the texts before there are insights. That for a first answer is started here."""
+    job = inferences.running(project)
+    project.refresh_from_db()
+    is_due = not job and first_answer.applies(project) and not first_answer.is_ready(project)
+    return stored.request(project, filters) if is_due else job
+
+
 def insights_of(project: Project, corpus: Corpus, filters: Mapping[str, Any]) -> Insights:
-    within = Selection.from_query(filters)
+    return _insights(project, corpus, Selection.from_query(filters), filters.get("period") or None)
+
+
+@lru_cache(maxsize=2)
+def _insights(project: Project, corpus: Corpus, within: Selection, period: str | None) -> Insights:
     if within.segment not in corpus.segments:
         within = replace(within, segment=None)  # it was chosen when comparing by another column
-    found = find_insights(corpus, within=within, period=filters.get("period"), estimator=_estimator(project, corpus))
+    found = find_insights(corpus, within=within, period=period, estimator=_estimator(project, corpus))
     findings = [replace(one, message=_UNLIKE) if one.code == "texts-unlike-held-out" else one for one in found.findings]
     if found.basis.audit_rows and (later := _added_since_the_draw(corpus)) > _MOST_ADDED * len(corpus.predictions):
         template = (
@@ -50,29 +68,42 @@ def insights_of(project: Project, corpus: Corpus, filters: Mapping[str, Any]) ->
         template = "The deployed version has not learnt {names}. Train again to see {them} here."
         message = Message(template, names=listed(map(quoted, unlearnt)), them="them" if unlearnt[1:] else "it")
         findings.append(Finding("not-learnt", "warning", message))
-    return replace(found, findings=findings, categories=project.vocabulary.described)
+    findings += set_aside_findings(_set_aside(project))
+    return replace(found, findings=findings, categories=first_answer.categories(project))
 
 
 def corpus_of(project: Project, by: str | None = None) -> Corpus:
     state = _state(project)
-    schema, predictions = project.schema, _predictions(project, state)
+    schema, predictions = _predictions(project, state)
     if not (schema and predictions):
         raise Conflict("no-predictions", "No text has been labelled by a deployed model yet.")
+    return _corpus(project, schema, state, _options(project, predictions, by))
+
+
+def bare_corpus(project: Project) -> Corpus:
+    """Every text with its rating, and no answers. Dates are left unread, so that unclear ones stop nothing."""
+    rows = _without_set_aside(project, first_answer.bare_rows(project))
+    return Run(Collection(None, rows), replace(_options(project, rows), date_column="", by=""), None).columns
+
+
+def predictions_of(project: Project) -> list[Prediction]:
+    return _predictions(project, _state(project))[1]
+
+
+def _options(project: Project, predictions: list[Prediction], by: str | None = None) -> InsightOptions:
     saved, present = project.preferences.get("insights", {}), Columns(predictions).names
     chosen = {name: saved.get(name) for name in ("date_column", "rating_column")} | {"by": by or saved.get("by")}
     columns = {name: "" if one == NO_COLUMN else one if one in present else None for name, one in chosen.items()}
     order = DateOrder(saved["date_order"]) if saved.get("date_order") else None
     tones = project.vocabulary.tones
     good, bad = (tuple(label for label in tones if tones[label] is tone) for tone in (Tone.GOOD, Tone.BAD))
-    return _corpus(project, schema, state, InsightOptions(**columns, date_order=order, good=good, bad=bad))
-
-
-def predictions_of(project: Project) -> list[Prediction]:
-    return _predictions(project, _state(project))
+    return InsightOptions(**columns, date_order=order, good=good, bad=bad)
 
 
 def unlearnt_topics(project: Project) -> list[str]:
     """The categories, or a classifier's labels, that were added after the deployed version was trained."""
+    if not project.deployed_id:
+        return []
     version, kind = (
         project.versions.only("term_keys", "project").get(pk=project.deployed_id),
         project.vocabulary.question_kind,
@@ -93,13 +124,34 @@ def _state(project: Project) -> str:
 
 # Reading every prediction takes far longer than drawing the page, and each link from it needs them again.
 @lru_cache(maxsize=2)
-def _predictions(project: Project, state: str) -> list[Prediction]:
-    return list(inferences.stored_predictions(project))
+def _predictions(project: Project, state: str) -> tuple[Schema | None, list[Prediction]]:
+    if project.deployed_id:
+        schema, predictions = project.schema, list(inferences.stored_predictions(project))
+    else:
+        schema, predictions = first_answer.read(project)
+    return schema, _without_set_aside(project, predictions)
+
+
+def _set_aside(project: Project) -> dict[str, list[int]]:
+    """The ids of unlabelled rows that are nobody's opinion, by the reason."""
+    found, entries = defaultdict(list), project.index_entries.exclude(set_aside="").filter(row__split=Split.UNLABELLED)
+    for row, code in entries.order_by("row").values_list("row", "set_aside"):
+        found[code].append(row)
+    return found
+
+
+def _without_set_aside(project: Project, predictions: list[Prediction]) -> list[Prediction]:
+    """Such a row stays, with an empty text, since its rating counts."""
+    aside = set(chain(*_set_aside(project).values()))
+    return [replace(one, text="", labels=()) if one.row in aside else one for one in predictions]
 
 
 @lru_cache(maxsize=2)
 def _corpus(project: Project, schema: Schema, state: str, options: InsightOptions) -> Corpus:
-    predictions, model = _predictions(project, state), loading.model_of(_deployed(project))
+    predictions = _predictions(project, state)[1]
+    if not project.deployed_id:
+        return Corpus(schema, predictions, options, confirmed=_confirmed(project, predictions, frozenset()))
+    model = loading.model_of(_deployed(project))
     # The model says nothing of such a category, which must not be read as nobody mentioning it.
     unlearnt = frozenset(unlearnt_topics(project) if schema.task is not Task.MULTI_CLASS else ())
     confirmed = _confirmed(project, predictions, unlearnt)
@@ -133,6 +185,8 @@ def _confirmed(project: Project, predictions: list[Prediction], left_out: frozen
 
 @lru_cache(maxsize=2)
 def _estimator(project: Project, corpus: Corpus) -> Estimator:
+    if not project.deployed_id:
+        return Estimator(corpus)
     version = _deployed(project)
     facts = ModelFacts.of(loading.model_of(version))
     version.metrics = facts.metrics
@@ -156,3 +210,11 @@ def _present_schema(version: Version, schema: Schema) -> Schema:
 
 def _deployed(project: Project) -> Version:
     return project.versions.defer("metrics", "info").get(pk=project.deployed_id)
+
+
+def _forget(**_: Any) -> None:
+    for cached in (_predictions, _corpus, _estimator, _insights):
+        cached.cache_clear()
+
+
+texts_erased.connect(_forget)

@@ -1,25 +1,29 @@
 """Categories proposed from the project's texts, which a person edits before any of them is added."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from sayso.analysis.collection.columns import Columns
+from django.db.models import Q
+
+from sayso.analysis.collection.corpus import Corpus
+from sayso.api.grouping import are_reviews
+from sayso.embedding.index import PhraseIndex
 from sayso.errors import SaysoError
-from sayso.schema import Category, Prediction, Task, text_key
+from sayso.groups.themes import find_themes
+from sayso.schema import Category, Task, text_key
 from sayso.serialization import from_json, to_json
 from sayso.server.errors import Conflict
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job, JobStatus
+from sayso.server.workspace.insights import indexing, live_insights, stored
 from sayso.server.workspace.models import Project
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import terms
-from sayso.server.workspace.storage import chunks, storable
-from sayso.server.workspace.themes import results
+from sayso.server.workspace.storage import storable
 from sayso.server.workspace.versions import from_names
 
 KIND = "discover"
-_MOST_TEXTS = 20_000
 MOST_EXAMPLES = 20
 LONGEST_DESCRIPTION = 1000  # and the longest example
 
@@ -29,15 +33,19 @@ class ProposedCategory:
     name: str
     description: str
     examples: tuple[str, ...]
-    size: int  # of the texts that were read
+    size: int
+
+    def category(self) -> Category:
+        return Category(self.name, self.description, self.examples)
 
 
 @dataclass(frozen=True)
 class Proposal:
     task: Task
-    texts: int  # how many were read. A large project is sampled
+    texts: int
     unassigned: int
     categories: tuple[ProposedCategory, ...]
+    decided: int = 0  # themes that are left out, as they were kept, dropped, renamed or merged before
 
 
 def start(project: Project) -> Job:
@@ -50,7 +58,9 @@ def start(project: Project) -> Job:
 
 
 def latest_job(project: Project) -> Job | None:
-    return project.jobs.filter(kind=KIND).order_by("id").last()
+    """The first answer proposes categories too."""
+    answered = Q(kind=stored.KIND, status=JobStatus.DONE) & ~Q(result={})
+    return project.jobs.filter(Q(kind=KIND) | answered).order_by("id").last()
 
 
 def proposal_of(job: Job | None) -> Proposal | None:
@@ -58,24 +68,49 @@ def proposal_of(job: Job | None) -> Proposal | None:
 
 
 def find_categories(job: Job) -> None:
-    from sayso.api.collection import writers_words
-    from sayso.embedding.index import PhraseIndex
-    from sayso.groups.themes import find_themes
+    indexing.update(job)
+    project, storing = job.project, indexing.guard(job)
+    corpus = live_insights.bare_corpus(project)
+    proposal = propose(project, indexing.index_of(project, corpus), corpus)
+    with storing():
+        queue.finish(job, to_json(undecided(project, proposal)))
 
-    project = job.project
-    stored = project.rows.order_by("id").values_list("id", "text", "columns")
-    ids = from_names.sample_ids(project, _MOST_TEXTS)
-    rows = [
-        Prediction(pk, text, (), columns=cells)
-        for part in chunks(ids)
-        for pk, text, cells in stored.filter(pk__in=part)
-    ]
-    # Stars are a surer sign of reviews than the wording is.
-    task = Task(project.task) if project.task else Task.REVIEW if Columns(rows).rating(None) else None
-    found = find_themes(PhraseIndex.of(writers_words([row.text for row in rows])[0]), None, task)
+
+def propose(project: Project, index: PhraseIndex, corpus: Corpus) -> Proposal:
+    is_review = project.rows.exclude(tones=None).exists() or are_reviews(index, corpus)
+    found = find_themes(index, None, Task(project.task or (Task.REVIEW if is_review else Task.MULTI_CLASS)))
     proposed = (ProposedCategory(**vars(theme.category()), size=theme.size) for theme in found.themes)
-    proposal = Proposal(found.task, found.text_count, found.unassigned, tuple(proposed))
-    results.finish(job, to_json(proposal), {row.row: row.text for row in rows})
+    return Proposal(found.task, found.text_count, found.unassigned, tuple(proposed))
+
+
+def undecided(project: Project, proposal: Proposal) -> Proposal:
+    """A theme's name can change as texts come in, so it is also known by its keywords."""
+    vocabulary = project.vocabulary
+    decided = [(one["name"], one["description"]) for one in project.preferences.get("decided", ())]
+    ever = (term for term in vocabulary.terms if term.kind is vocabulary.question_kind)
+    decided += [(name, term.description) for term in ever for name in (term.name, *term.former_names)]
+    known = [(text_key(name), _keywords(description)) for name, description in decided]
+
+    def is_decided(one: ProposedCategory) -> bool:
+        own = _keywords(one.description)
+        return any(name == text_key(one.name) or 2 * len(own & words) > len(own) for name, words in known)
+
+    left = tuple(one for one in proposal.categories if not is_decided(one))
+    return replace(proposal, categories=left, decided=proposal.decided + len(proposal.categories) - len(left))
+
+
+def remember(project: Project, themes: Iterable[ProposedCategory]) -> None:
+    """These are not proposed again."""
+    with projects.locked(project):
+        records = ({"name": one.name, "description": one.description, "size": one.size} for one in themes)
+        decided = [*project.preferences.get("decided", ()), *records]
+        projects.update_project(project, preferences=project.preferences | {"decided": decided})
+        if (job := latest_job(project)) and (proposal := proposal_of(job)):
+            project.jobs.filter(pk=job.pk).update(result=to_json(undecided(project, proposal)))
+
+
+def _keywords(description: str) -> set[str]:
+    return set(filter(None, map(text_key, description.split(","))))
 
 
 def adopt(project: Project, categories: Sequence[Category], task: Task | None = None) -> None:
