@@ -3,7 +3,7 @@
     python -m scripts.fitting.rules FOLDER... [--kind english|multilingual] [--work DIR]
 
 Each FOLDER is a data set of reviews (see data.py). The figures printed for one come from coefficients that were fitted
-without it, and the last line is the error that `analysis/shares/intervals.py` allows for.
+without it.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
+from sayso.analysis.shares.intervals import unmeasured_share
 from sayso.embedding.embedder import MODELS, Embedder
 from sayso.embedding.index import PhraseIndex
 from sayso.groups.mentions import ANSWERED_FROM
@@ -117,8 +118,7 @@ def fit(domains: Sequence[Domain]) -> dict[str, np.ndarray]:
     return fitted | {"tone_weights": fit_tone(domains, fitted)}
 
 
-def measure(domain: Domain, fitted: dict[str, np.ndarray]) -> np.ndarray:
-    """Prints its figures, and gives the reported and the true share of each category's complaints and praise."""
+def measure(domain: Domain, fitted: dict[str, np.ndarray]) -> None:
     rules, index, labels = replace(domain.rules, **fitted), domain.index, domain.labels
     logits = rules.phrase_logits(index)
     presence = sigmoid(text_logits(index, logits))
@@ -127,14 +127,14 @@ def measure(domain: Domain, fitted: dict[str, np.ndarray]) -> np.ndarray:
     said, size = np.where(answered, np.array(TONES)[choice.argmax(axis=2)], ""), answered.sum() + (labels != "").sum()
     shares = np.array([[(said == one).mean(0), np.isin(labels, (one, "conflict")).mean(0)] for one in TONES[::2]])
     errors, right = 100 * np.abs(shares[:, 0] - shares[:, 1]), (said == labels)[answered]
+    ranges = [unmeasured_share(round(one * len(labels)), len(labels)) for one in shares[:, 0].ravel()]
+    held = [one.low <= true <= one.high for one, true in zip(ranges, shares[:, 1].ravel(), strict=True)]
     print(
-        f"{domain.name:24} F1 {200 * right.sum() / size:.1f},"
-        f" of detection {200 * (labels[answered] != '').sum() / size:.1f};"
-        f" errors {errors[0].mean():.1f}, {errors[1].mean():.1f}, worst {errors.max():.1f}; bias"
-        f" {100 * (shares[:, 0] - shares[:, 1]).mean(axis=1).round(3)};"
-        f" too sure by {(presence * choice.max(axis=2))[answered].mean() - right.mean():.2f}"
+        f"{domain.name}: mention F1 {200 * right.sum() / size:.1f}.",
+        f"A complaint share is off by {errors[0].mean():.1f}, and a praise share by {errors[1].mean():.1f}.",
+        f"Ranges hold {np.mean(held):.0%}.",
+        f"Too sure by {(presence * choice.max(axis=2))[answered].mean() - right.mean():.2f}.",
     )
-    return shares.transpose(1, 0, 2).reshape(2, -1)
 
 
 def main() -> None:
@@ -144,8 +144,8 @@ def main() -> None:
     parser.add_argument("--work", type=Path, help="keeps the phrases' vectors for another run")
     args = parser.parse_args()
     domains = [read_domain(folder, Embedder.of(args.kind), args.work) for folder in args.folders]
-    shares = np.hstack([measure(one, fit([other for other in domains if other is not one])) for one in domains])
-    np.save("/tmp/x/shares.npy", shares)
+    for domain in domains:
+        measure(domain, fit([other for other in domains if other is not domain]))
     fitted = {name: values.round(3).tolist() for name, values in fit(domains).items()}
     (FITTED / f"rules-{args.kind}.json").write_text(json.dumps(fitted) + "\n", encoding="utf-8")
 

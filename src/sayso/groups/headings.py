@@ -17,7 +17,8 @@ from sayso.text.tokens import BREAK, as_written, content_words, key_of, keys
 
 _FILLER = re.compile(
     r"^(?:(?:also|and|but|so|then|now|even|still|plus|well|yes|oh|actually|honestly|overall|unfortunately|sadly|however"
-    r"|sometimes|just|there (?:is|are)|the|firstly|secondly|finally|although|though|because|as|hi|hello|sir|please|i think|i feel|i found)\b[ ,:]*)+"
+    r"|sometimes|just|there (?:is|are)|the|firstly|secondly|finally|although|though"
+    r"|because|as|hi|hello|sir|please|i think|i feel|i found)\b[ ,:]*)+"
     r"|^\W+|[\s.!,;:…]+$|[^\w)?%\"']+$",
     re.IGNORECASE,
 )

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ _TONE_DIRECTIONS = 5
 
 # Similarities. The multilingual model puts all single words closer together.
 _SAME_ASPECT = {"english": 0.7, "multilingual": 0.85}
+_ASPECT_WORDS = 13
 _SAME_WORD = {"english": 0.85, "multilingual": 0.9}
 # Angry reviews often read as requests or reports, while tickets hardly ever read as opinions.
 _OPINIONS_IN_REVIEWS = 0.35
@@ -101,17 +103,17 @@ def read_as_reviews(index: PhraseIndex) -> bool:
 
 def related_words(names: Floats, embedder: Embedder) -> list[str]:
     """The words of the common aspects that these names stand for."""
-    is_same = (_aspect_names(embedder) @ names.T).max(axis=(1, 2)) > _SAME_ASPECT[embedder.kind]
+    is_same = (aspect_vectors(embedder)[:, :3] @ names.T).max(axis=(1, 2)) > _SAME_ASPECT[embedder.kind]
     languages = 1 if embedder.kind == "english" else None
     aspects = (lines[:languages] for lines, same in zip(common_aspects(), is_same, strict=True) if same)
     return [word for lines in aspects for line in lines for word in split_words(line)]
 
 
 @cache
-def _aspect_names(embedder: Embedder) -> Floats:
-    """(aspects, 3, width): the first words of each."""
-    words = [word for english, *_ in common_aspects() for word in (3 * split_words(english))[:3]]
-    return embedder.embed(words).reshape(len(common_aspects()), 3, -1)
+def aspect_vectors(embedder: Embedder) -> Floats:
+    """(aspects, words, width), with each aspect's names first."""
+    words = [word for english, *_ in common_aspects() for word in islice(cycle(split_words(english)), _ASPECT_WORDS)]
+    return embedder.embed(words).reshape(len(common_aspects()), _ASPECT_WORDS, -1)
 
 
 def common_aspects() -> list[list[str]]:

@@ -17,7 +17,7 @@ from sayso.embedding.index import PhraseIndex
 from sayso.embedding.neighbours import Space, centre_of
 from sayso.embedding.tone import BAD, GOOD, NEUTRAL
 from sayso.errors import SaysoError
-from sayso.groups.probes import related_words, tone_directions
+from sayso.groups.probes import aspect_vectors, related_words, tone_directions
 from sayso.numerics import Flags, Floats, Ints, linear, sigmoid, unit
 from sayso.schema import Category, Task
 from sayso.text.phrases import name_in_words
@@ -38,13 +38,15 @@ _FAINT_MATCH, _FEWEST_MATCHED = -1.0, 0.3
 
 @dataclass(frozen=True)
 class Rules:
-    """The first five arrays have an entry for each category."""
+    """The first six arrays have an entry for each category."""
 
     anchors: Floats  # (anchors, width): the vectors of its name and of related words
     directions: Floats  # (width + 1, 3): its name, what sets its clearest phrases apart, and their centre
     prevalence: Floats  # the log of the share of texts that are like its clearest phrases, and that use its words
     support: Floats  # how well the collection's best phrases fit it
     catch_all: Floats  # 1 for a name such as "other", which means "none of the rest"
+    is_rival: Floats  # (aspects,): 1 for each common aspect that is another subject
+    aspects: Floats  # (aspects, words, width)
     presence_weights: Floats
     catch_all_weights: Floats
     tone_weights: Floats
@@ -55,7 +57,8 @@ class Rules:
         seeder = _Seeder(index.sample(_MOST_PHRASES))
         columns = (np.array(column, np.float32) for column in zip(*map(seeder.seed, categories), strict=True))
         fitted = json.loads((files("sayso.embedding") / "fitted" / f"rules-{index.embedder.kind}.json").read_bytes())
-        return cls(*columns, **{name: np.array(values, np.float32) for name, values in fitted.items()})
+        aspects = aspect_vectors(index.embedder)
+        return cls(*columns, aspects=aspects, **{name: np.array(values, np.float32) for name, values in fitted.items()})
 
     @property
     def is_found(self) -> Flags:
@@ -72,9 +75,16 @@ class Rules:
         opinion = 1 - index.tones[:, NEUTRAL]
         flat = self.directions.transpose(1, 0, 2).reshape(self.directions.shape[1], -1)
         projections = index.map_vectors(lambda vectors: linear(vectors, flat))
+        # The common aspects compete for a phrase. The user's other categories must not.
+        words, centres = index.words, unit(self.aspects.mean(axis=1))
+        word_aspects = np.stack([(words.vectors @ one.T).max(axis=1) for one in self.aspects], axis=1)
+        phrase_aspects = index.map_vectors(lambda vectors: (vectors @ centres.T).astype(np.float16))
         for at, (anchors, prevalence) in enumerate(zip(self.anchors, self.prevalence, strict=True)):
             name, distinctive, centre = projections[:, 3 * at : 3 * at + 3].T
-            columns = index.words.nearest_by_phrase(anchors), name, distinctive, _text_mean(index, centre), opinion
+            own, rival = (words.vectors @ anchors.T).max(axis=1), (word_aspects * self.is_rival[at]).max(axis=1)
+            by_word = words.max_by_phrase(own), words.max_by_phrase(np.minimum(own, 2 * own - rival))
+            nearest_rival = phrase_aspects[:, self.is_rival[at] > 0].astype(np.float32).max(axis=1, initial=0)
+            columns = *by_word, name, distinctive, nearest_rival, _text_mean(index, centre), opinion
             yield np.column_stack([*columns, np.tile(prevalence, (len(index), 1))])
 
     def named_logits(self, index: PhraseIndex) -> Floats:
@@ -155,7 +165,7 @@ class _Seeder:
         self._precision = np.linalg.inv(covariance + (10 * covariance.trace() / width + 1e-4) * np.eye(width))
         self._texts = max(len(index.whole_texts), 1)
 
-    def seed(self, category: Category) -> tuple[Floats | float, ...]:
+    def seed(self, category: Category) -> tuple[Floats | Flags | float, ...]:
         """Its entries in the arrays of `Rules`."""
         index, (parts, full_name) = self._index, self._name_parts(category.name)
         keywords = [word for word in map(str.strip, category.description.split(",")) if 0 < len(word.split()) <= 3]
@@ -183,8 +193,10 @@ class _Seeder:
         alike = sigmoid(7 * (self._centred @ distinctive - 0.6)), by_own_word > 0.75
         prevalence = np.log([index.max_by_text(one, 0).sum() / self._texts + 0.005 for one in alike])
         support = self._top(by_own_word + (self._vectors @ np.vstack([named, name]).T).max(axis=1))
+        shared = (aspect_vectors(index.embedder) @ anchors.T).max(axis=2)
+        is_rival = (shared.max(axis=1) < 0.95) | (shared.mean(axis=1) < 0.75)
         padded = anchors[np.arange(_MOST_ANCHORS) % len(anchors)]
-        return padded, directions, prevalence, support, float(is_catch_all(category))
+        return padded, directions, prevalence, support, float(is_catch_all(category)), is_rival
 
     def _top(self, scores: Floats) -> float:
         """The mean score of the few best texts."""

@@ -8,9 +8,9 @@ from scipy.special import betaincinv
 from sayso.analysis.collection.selection import Estimate
 from sayso.metrics.intervals import Z_95, wilson
 
-# A model that nobody has measured is seldom further off than this part of a share, plus this much of all texts.
-RELATIVE_ERROR = 0.35
-ABSOLUTE_ERROR = 0.01
+# How far off the counts of a model that nobody has measured usually are. `scripts/fitting/rules.py` measures it.
+RELATIVE_ERROR = 0.35  # of a difference between two shares
+_ERROR_SPREAD, _LEAST_ERROR = 0.155, 0.01  # of a share: in standard deviations of one text's answer, and of all texts
 
 
 def counted_share(count: int, total: int) -> Estimate:
@@ -22,7 +22,8 @@ def counted_share(count: int, total: int) -> Estimate:
 def unmeasured_share(count: int, total: int, unconfirmed: float = 1.0) -> Estimate:
     """Allows also for a model's usual error, in the `unconfirmed` part of the texts that it labelled."""
     counted = counted_share(count, total)
-    return widened(counted, unconfirmed * (RELATIVE_ERROR * counted.value + ABSOLUTE_ERROR))
+    error = _ERROR_SPREAD * math.sqrt(counted.value * (1 - counted.value)) + _LEAST_ERROR
+    return widened(counted, unconfirmed * error)
 
 
 def widened(estimate: Estimate, error: float, lowest: float = 0.0) -> Estimate:
