@@ -12,6 +12,8 @@ from sayso.analysis.collection.selection import Selection
 from sayso.analysis.comparisons.trends import Timeline
 from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.estimator import Estimator
+from sayso.groups.checks import Issue, Kind
+from sayso.groups.group import Quote
 from sayso.model.held_out import HeldOut
 from sayso.schema import Answer, Evidence, Example, Prediction, Schema, Task, labels_of
 
@@ -94,6 +96,18 @@ def with_dates_shuffled(predictions, seed):
     days = [one.columns["date"] for one in predictions]
     random.Random(seed).shuffle(days)
     return [replace(one, columns={**one.columns, "date": day}) for one, day in zip(predictions, days, strict=True)]
+
+
+def issue_of(predictions, words, name=None, kind=Kind.COMPLAINT, doubt=0.2):
+    """The texts that hold these words, as if they had been found."""
+    quotes = [
+        Quote(at, start, start + len(words), words)
+        for at, one in enumerate(predictions)
+        if (start := one.text.find(words)) >= 0
+    ]
+    size, rows, spans = len(quotes), tuple(one.row for one in quotes), tuple((one.start, one.end) for one in quotes)
+    low, high = round(size * (1 - doubt)), round(size * (1 + doubt))
+    return Issue(name or words, (), size, rows, (words,), kind, low, high, 0, 0, spans, tuple(quotes[:3]), ())
 
 
 def corpus_of(predictions, schema=REVIEWS, **options):

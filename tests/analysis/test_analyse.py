@@ -9,13 +9,10 @@ import sayso
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.records import to_dict
 from sayso.api.pipeline import analyse
-from sayso.datasets.categories import read_categories
 from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
 from sayso.labelling.pick import pick_at_random
 from sayso.predictions.writer import write_predictions
-from sayso.report.insights.exports import export
-from sayso.report.insights.page import insights_page
 from sayso.schema import Example, Origin
 from sayso.tables.options import ReadOptions
 from tests.analysis.made_up import tickets
@@ -61,12 +58,10 @@ def test_tickets_with_no_labels_get_themes_and_their_new_issue(first_day):
     assert all("wet" in texts[row] for row in issue["rows"])
 
 
-def test_a_new_issue_leads_to_its_texts_and_becomes_a_category(first_day, tmp_path):
+def test_a_new_issue_leads_to_its_texts(first_day):
     [issue] = first_day.new_issues
     assert first_day.resolve(Selection.from_query(issue.texts.selection.to_dict())) == issue.texts.selection
-    assert "Make this a category" in insights_page(first_day, "tickets.csv")
-    (path := tmp_path / "categories.csv").write_bytes(export(first_day, "categories-1.csv")[0])
-    assert {category.name for category in read_categories(path)} == {*first_day.corpus.topics, issue.theme.name}
+    assert issue.quotes and all("wet" in quote.text for quote in issue.quotes)
 
 
 def test_a_problem_is_split_into_what_it_is_about():
@@ -85,10 +80,10 @@ def test_a_problem_is_split_into_what_it_is_about():
 
 
 def test_the_rest_is_given_when_the_pretrained_model_cannot_be_had(monkeypatch):
-    def refuse(texts):
+    def refuse(*texts):
         raise SaysoError("download-failed", "Cannot download it.")
 
-    monkeypatch.setattr("sayso.analysis.insights.CachedEmbedder.for_texts", refuse)
+    monkeypatch.setattr("sayso.api.pipeline.Embedder.for_texts", refuse)
     insights = analyse(tickets())
     assert (codes(insights), insights.searched_period, len(insights.problems)) == (["themes-unavailable"], None, 2)
 

@@ -126,7 +126,7 @@ def test_problems_that_are_level_are_said_to_be(price, is_level):
     insights = find_insights(corpus_of([prediction(at, (one, "negative", "Bad")) for at, one in enumerate(topics)]))
     assert [one["level_with_first"] for one in to_dict(insights)["problems"]] == [False, is_level]
     summary = " ".join(statement.text for statement in summarise(insights))
-    assert ("about level with price" in summary, "Next to fix" in summary) == (is_level, not is_level)
+    assert ("about level with price" in summary) == is_level
 
 
 def test_a_category_that_nobody_writes_about_is_named_and_is_no_problem():

@@ -8,6 +8,7 @@ import pytest
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.comparisons.segments import find_differences
 from sayso.analysis.insights import find_insights
+from sayso.analysis.records import tables
 from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.shares.intervals import counted_net
@@ -47,14 +48,13 @@ def test_the_planted_problem_comes_first(insights):
     )
 
 
-def test_a_problem_has_three_quotes_of_its_own_evidence(insights):
-    assert [quote.evidence for quote in insights.problems[0].quotes] == ["The quality is a let-down"] * 3
+def test_a_problem_is_quoted_by_its_own_evidence_and_no_wording_twice(insights):
+    assert [quote.text for quote in insights.problems[0].quotes] == ["The quality is a let-down"]
 
 
 def test_every_count_is_the_number_of_texts_behind_it(corpus, insights):
     shares = [
-        *(share for problem in insights.problems for share in (problem.texts, problem.now)),
-        *(phrase.texts for problem in insights.problems for phrase in problem.phrases),
+        *(share for problem in insights.problems for share in (problem.texts, problem.overall)),
         *(share for topic in insights.topics for share in (*topic.sides.values(), *topic.labels.values())),
         *(share for trend in insights.trends for _, share in trend.points),
         *(share for row in insights.segments for share in (row.texts, *row.topics.values())),
@@ -150,9 +150,10 @@ def test_a_classifier_has_the_share_of_each_label():
 def test_finds_the_phrase_that_recurs(complaints, praise, phrase):
     said = [("negative", words) for words in complaints] + [("positive", praise)] * 3
     rows = [prediction(row, ("quality", *answer)) for row, answer in enumerate(said)]
-    commonest = find_insights(corpus_of(rows)).phrases["quality"][Tone.BAD][0]
-    assert phrase in commonest.text
-    assert commonest.texts.count == 3
+    found = tables(find_insights(corpus_of(rows)))["phrases"]
+    commonest = next(one for one in found if one["measure"] == "complaints")
+    assert phrase in commonest["phrase"]
+    assert commonest["count"] == 3
 
 
 def test_the_largest_segment_is_not_named_unless_it_complains_more():
@@ -163,14 +164,15 @@ def test_the_largest_segment_is_not_named_unless_it_complains_more():
     assert {(problem.segment, problem.worst) for problem in find_insights(corpus_of(rows)).problems} == {(None, None)}
 
 
-def test_a_problem_that_is_over_does_not_lead_and_is_not_called_a_rise():
+def test_the_ranking_is_of_the_same_time_as_the_shares_and_a_past_rise_is_no_news():
     def complaints(product, category, day):
         if category == "fit":
             return 0.95 if 5 <= day.month <= 9 else 0.1
         return 0.35 if category == "price" else 0.2
 
     insights = find_insights(corpus_of(reviews(count=4000, complaints=complaints)))
-    assert (insights.topics[0].name, insights.problems[0].topic) == ("fit", "price")
+    assert [problem.overall for problem in insights.problems] == [topic.problem for topic in insights.topics]
+    assert find_insights(insights.corpus, period="2026-Q4").problems[0].topic == "price"
     [change] = [change for change in insights.changes if change.subject == Selection("fit", tone=Tone.BAD)]
     assert (change.when, change.is_over) == ("from May 2026 to Sep 2026", True)
     assert not any("fit rose" in statement.text for statement in summarise(insights))
@@ -214,7 +216,7 @@ def test_praise_that_the_model_took_for_a_complaint_is_not_quoted():
     ]
     quotes = find_insights(corpus_of(rows)).problems[0].quotes
     assert len(quotes) == 3
-    assert all("zip broke" in quote.evidence for quote in quotes)
+    assert all("zip broke" in quote.text for quote in quotes)
 
 
 def test_the_summary_has_a_range_and_texts_in_each_sentence(corpus, insights):
@@ -240,4 +242,4 @@ def test_a_fall_in_the_stars_is_told():
     ]
     insights = find_insights(corpus_of(rows))
     assert [round(rating.mean.value) for _, rating in insights.ratings.trend] == [4] * 9 + [3] * 3
-    assert any("since Oct 2026, down from" in statement.text for statement in summarise(insights))
+    assert any("It fell from" in statement.text for statement in summarise(insights))

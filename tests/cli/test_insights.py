@@ -11,10 +11,11 @@ def test_the_sample_says_what_to_fix_first_and_for_which_product(cli, review_mod
     with raw.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([["text", "date", "product", "stars"], *rows])
     result = cli("insights", raw, "--model", review_model, "--out", page, "--xlsx", book, "--charts", charts)
-    assert "1. Rain jacket: quality" in result.stdout
-    assert "On held-out texts" in page.read_text(encoding="utf-8")
+    assert result.stdout.index("Top issues") < result.stdout.index("Complaints by category")
+    assert "mostly Rain jacket, up from" in result.stdout
+    assert "held out of its training" in page.read_text(encoding="utf-8")
     assert book.read_bytes().startswith(b"PK")
-    assert (charts / "problems.svg").exists()
+    assert {"issues.svg", "problems.svg"} <= {path.name for path in charts.iterdir()}
 
 
 def test_a_labelled_table_needs_no_model(cli, sample):
@@ -43,3 +44,26 @@ def test_a_scheduled_job_can_tell_a_new_issue_from_none_and_from_no_search(cli, 
     assert "New in Dec 2026" in cli("insights", path, "--fail-on-new", status=3).stdout
     cli("insights", path, "--fail-on-new", "--period", "2026-11")
     assert "could not look" in cli("insights", path, "--fail-on-new", "--date-column", "", status=2).stderr
+
+
+def test_only_an_unedited_report_is_replaced_without_force(cli, sample, tmp_path):
+    page = tmp_path / "page.html"
+    command = ("insights", sample, "--no-themes", "--period", "2026-09", "--out", page)
+    cli(*command)
+    cli(*command)
+    page.write_bytes(edited := page.read_bytes().replace(b"Insights from", b"Our own title"))
+    assert "--force" in cli(*command, status=2).stderr
+    assert page.read_bytes() == edited
+    cli(*command, "--force")
+    assert page.read_bytes() != edited
+
+
+def test_a_question_is_answered_with_its_rows_and_the_texts_to_check(cli, sample, tmp_path):
+    matches, to_check = tmp_path / "matches.csv", tmp_path / "answers.xlsx"
+    shown = cli("ask", sample, "the zip broke", "--out", matches, "--to-check", to_check).stdout
+    with matches.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert f"the zip broke: {len(rows)} texts (" in shown
+    assert ("zip" in rows[0]["phrase"].lower(), rows[0]["product"]) == (True, "Rain jacket")
+    assert "--force" in cli("ask", sample, "the zip broke", "--to-check", to_check, status=2).stderr
+    assert "--llm-model" in cli("ask", sample, "the zip broke", "--llm", "http://127.0.0.1:9", status=2).stderr

@@ -32,6 +32,7 @@ def test_users_text_stays_text_in_a_notebook(browser, tmp_path):
 
 def test_the_insights_page_works_inside_its_frame(browser, reviews, tmp_path):
     inside = framed(browser.new_page(), sayso.insights(reviews[:200], themes=False), tmp_path)
+    inside.locator("#issues summary").first.click()
     inside.locator("a[href^='#texts-']").first.click()
     inside.locator("dialog[open] li").first.wait_for()
     assert any(text in inside.locator("dialog[open]").inner_text() for text in reviews["text"])

@@ -1,7 +1,7 @@
 """The days, weeks, months, quarters or years that a trend is drawn over."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -86,9 +86,9 @@ def latest_month(days: Sequence[date]) -> Period:
 
 
 def shortfall(days: Sequence[date], last: Period) -> str:
-    """Why the last period of these sorted days is too slight to go by, as in "is incomplete". Empty if it is not."""
+    """Why a period is too slight to go by, as in "is incomplete". Empty if it is not. The days are sorted."""
     earlier = bisect_left(days, last.start)
-    count, length = len(days) - earlier, (last.end - last.start).days + 1
+    count, length = bisect_right(days, last.end) - earlier, (last.end - last.start).days + 1
     covered = (days[-1] - last.start).days + 1
     # Dates that give only the month all fall on one day of it.
     if covered < _WHOLE_ENOUGH * length and len({day.day for day in days}) > 1:

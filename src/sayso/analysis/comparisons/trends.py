@@ -35,7 +35,7 @@ class Timeline:
         days = days_of(corpus, self.scope)
         self.periods: Sequence[Period] = periods_over(days, chosen) if days else []
         # A slight last period is drawn, and is in no change unless it was chosen.
-        self.shortfall = shortfall(days, self.periods[-1]) if self.periods[1:] else ""
+        self.shortfall = shortfall(days_of(corpus, scope), self.periods[-1]) if self.periods[1:] else ""
         self.compared = self.periods[:-1] if self.shortfall and not chosen else self.periods
         self.changes = Changes(estimator, self.scope, self.compared, last_only=chosen is not None)
         self._numbers = period_numbers(corpus, self.periods)

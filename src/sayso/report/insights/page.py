@@ -21,6 +21,7 @@ from sayso.report.rendering import render
 from sayso.text.masking import masked
 
 MOST_LISTED = 200
+_LEADING = 8
 # With all the texts, a browser has to hold them in one string.
 MAX_TEXTS = 1_000_000
 MAX_CHARACTERS = 150_000_000
@@ -55,8 +56,9 @@ def insights_page(insights: Insights, name: str, naming: Naming = as_keyword, *,
 
     body = insights_fragment(insights, texts_link, naming=naming, may_quote=hold)
     lists = [_items(insights, selection) for selection in numbers]
-    # What room the quotes leave goes to each list in turn.
-    for item in filter(None, chain.from_iterable(zip_longest(*lists))):
+    # What room the quotes leave goes to the first lists in turn, and then to the others.
+    turns = chain(zip_longest(*lists[:_LEADING]), zip_longest(*lists[_LEADING:]))
+    for item in filter(None, chain.from_iterable(turns)):
         if not hold(item[0]):
             break
     data = {
