@@ -38,14 +38,12 @@ def insights(corpus):
     return find_insights(corpus)
 
 
-def test_the_planted_problem_comes_first(insights):
-    first = insights.problems[0]
-    assert (first.segment, first.topic) == ("Coat", "quality")
-    assert first.trend.change.beyond_chance
-    assert first.trend.change.when in ("since Sep 2026", "since Oct 2026")  # chance blurs the start
-    assert first.texts.count == sum(
-        one.columns["product"] == "Coat" and "quality is a let-down" in one.text for one in insights.corpus.predictions
-    )
+def test_the_planted_problem_comes_first_and_in_its_own_quarter_is_one_products(corpus, insights):
+    assert (insights.problems[0].topic, insights.problems[0].worst.subject.segment) == ("quality", "Coat")
+    first = find_insights(corpus, period="2026-Q4").problems[0]
+    assert (first.segment, first.topic, first.trend.change.beyond_chance) == ("Coat", "quality", True)
+    late = (one for one in corpus.predictions if one.columns["product"] == "Coat" and one.columns["date"] >= "2026-10")
+    assert first.texts.count == sum("quality is a let-down" in one.text for one in late)
 
 
 def test_a_problem_is_quoted_by_its_own_evidence_and_no_wording_twice(insights):

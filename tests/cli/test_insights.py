@@ -13,7 +13,7 @@ def test_the_sample_says_what_to_fix_first_and_for_which_product(cli, review_mod
     result = cli("insights", raw, "--model", review_model, "--out", page, "--xlsx", book, "--charts", charts)
     assert result.stdout.index("Top issues") < result.stdout.index("Complaints by category")
     assert "mostly Rain jacket, up from" in result.stdout
-    assert "held out of its training" in page.read_text(encoding="utf-8")
+    assert "Right when tested" in page.read_text(encoding="utf-8")
     assert book.read_bytes().startswith(b"PK")
     assert {"issues.svg", "problems.svg"} <= {path.name for path in charts.iterdir()}
 
