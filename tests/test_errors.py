@@ -22,9 +22,5 @@ def test_a_message_keeps_its_options_in_another_process_and_in_storage():
     assert render(stored, as_flag) == "No. " + render(INNER, as_flag)
 
 
-def test_an_error_can_still_be_made_from_a_sentence():
-    assert str(SaysoError("A {brace}.")) == "A {brace}."
-
-
 def test_a_first_line_keeps_its_options():
     assert render(first_line(Message("Use {@force}:\n  {rows}", rows="a\nb")), as_flag) == "Use --force"

@@ -110,11 +110,11 @@ def _filled(template: str, parameters: Mapping[str, Any], naming: Naming) -> str
 class SaysoError(Exception):
     """A mistake the user can mend. The message says what was found, where, and what to do. `code` names its kind."""
 
-    def __init__(self, code: str = "", template: str | None = None, /, **parameters: Any) -> None:
-        """Takes a code and a Message's template and parameters, or a finished message alone."""
-        self.code = "invalid" if template is None else code
-        if template is None:
-            self.message = code
-        else:
-            self.message = template if isinstance(template, Message) else Message(template, **parameters)
+    def __init__(self, code: str, template: str, /, **parameters: Any) -> None:
+        """Takes a code, and a Message or its template and parameters."""
+        self.code = code
+        self.message = template if isinstance(template, Message) else Message(template, **parameters)
         super().__init__(self.message)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.code, self.message), vars(self)

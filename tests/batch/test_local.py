@@ -31,7 +31,7 @@ def test_workers_answer_in_order_while_the_input_waits_and_pass_on_its_error(rev
     def batches():
         yield from map(batch, range(20))
         answered.wait(180)
-        raise SaysoError(f"a bad row, answered: {answered.is_set()}")
+        raise SaysoError("bad-row", "a bad row, answered: {answered}", answered=str(answered.is_set()))
 
     model, results = sayso.load(review_model), label_in_workers(review_model, Request(), batches(), 2)
     for row in range(20):
