@@ -146,36 +146,52 @@ def finding_codes() -> list[str]:
 
 def _error_table() -> str:
     library = [path for path in SOURCE.rglob("*.py") if not path.is_relative_to(SOURCE / "server")]
-    templates = defaultdict(list)
+    templates = defaultdict(set)
     for code, template in _coded_calls("SaysoError", library):
-        templates[code] += [_readable(template)] if template else []
-    rows = [(f"`{code}`", "<br>".join(dict.fromkeys(templates[code]))) for code in sorted(templates)]
+        templates[code] |= {_readable(template)} - {""}
+    rows = [(f"`{code}`", "<br>".join(sorted(templates[code]))) for code in sorted(templates)]
     return _table(("Code", "What it says"), rows)
 
 
 def _coded_calls(names: str, paths: Iterable[Path]) -> Iterator[tuple[str, str]]:
     """The code and the template in each call, in these files, of a callable whose name fits the pattern."""
-    for path in sorted(paths):
+    for path in paths:
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         for node in nodes:
             match node:
-                case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [ast.Constant(str(code)), template, *_]):
-                    if re.fullmatch(names, name) and _CODE.fullmatch(code):
-                        yield code, _text(template, nodes)
+                case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [first, template, *_]):
+                    if re.fullmatch(names, name):
+                        yield from ((code, _text(template, nodes)) for code in _codes(first, node, nodes))
 
 
-def _text(node: ast.AST, nodes: list[ast.AST]) -> str:
+def _codes(first: ast.expr, call: ast.Call, nodes: list[ast.AST]) -> list[str]:
+    """A call's code is spelt out, or a constant, or any key of the table in which the call looks it up."""
+    tables = [
+        _value(one.value, nodes)
+        for one in ast.walk(call)
+        if isinstance(one, ast.Subscript) and ast.unparse(one.slice) == ast.unparse(first)
+    ]
+    keys = [key for table in tables if isinstance(table, ast.Dict) for key in table.keys]
+    return [code for one in [first, *keys] if _CODE.fullmatch(code := _text(one, nodes))]
+
+
+def _text(node: ast.AST | None, nodes: list[ast.AST]) -> str:
     """The string that an expression stands for, or "" if the source does not spell it out."""
-    match node:
+    match _value(node, nodes):
         case ast.Constant(str(text)):
             return text
         case ast.Call(ast.Name("Message"), [template, *_]):
             return _text(template, nodes)
-        case ast.Name(name, lineno=line):
-            earlier = [one for one in nodes if isinstance(one, ast.Assign) and (one.end_lineno or 0) < line]
-            values = dict(pair for one in sorted(earlier, key=lambda one: one.lineno) for pair in _assigned(one))
-            return _text(values[name], nodes) if name in values else ""
     return ""
+
+
+def _value(node: ast.AST | None, nodes: list[ast.AST]) -> ast.AST | None:
+    """For a name, what was last assigned to it."""
+    if not isinstance(node, ast.Name):
+        return node
+    earlier = [one for one in nodes if isinstance(one, ast.Assign) and (one.end_lineno or 0) < node.lineno]
+    values = dict(pair for one in sorted(earlier, key=lambda one: one.lineno) for pair in _assigned(one))
+    return _value(values.get(node.id), nodes)
 
 
 def _assigned(assignment: ast.Assign) -> Iterable[tuple[str, ast.expr]]:
