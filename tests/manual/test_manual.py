@@ -2,15 +2,21 @@
 
 import os
 import re
+import shlex
 import shutil
 import socket
 import subprocess
 import sys
+from contextlib import chdir
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 import pytest
 
 import sayso
+from tests.manual import promises
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parent.parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -24,52 +30,63 @@ def blocks(page):
     return re.findall(r"^```(\S*) ?(.*)\n((?s:.*?))^```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.M)
 
 
-def run(program, script, folder):
+def shell(script):
     variables = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    result = subprocess.run([*program, "-c", script], cwd=folder, env=variables, capture_output=True, encoding="utf-8")
+    command = ["bash", "-e", "-o", "pipefail", "-c", script]
+    result = subprocess.run(command, env=variables, capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stderr
     return result.stdout
 
 
-def shell(script, folder):
-    return run(["bash", "-e", "-o", "pipefail"], script, folder)
+def follow(script, cli):
+    """Run each line, and hold each of sayso's commands to what it was asked for."""
+    for line in script.replace("\\\n", "").splitlines():
+        words = shlex.split(line, comments=True)
+        if words[:1] == ["cd"]:
+            os.chdir(words[1])
+        elif "sayso" in words:
+            name, *arguments = words[words.index("sayso") + 1 :]
+            printed = shell(line) if {"|", ">", "<"} & set(words) else cli(name, *arguments).stdout
+            files = list(takewhile(lambda word: not word.startswith("--"), arguments))
+            flags = {flag: value for flag, value in pairwise([*arguments, ""]) if flag.startswith("--")}
+            getattr(promises, name)(files, flags, printed)
+        else:
+            shell(line)
+
+
+def tutorial():
+    """Its commands up to the server, and from there on."""
+    script = "".join(code for language, _, code in blocks("tutorial.md") if language == "sh")
+    return re.split("^(?=sayso serve)", script, maxsplit=1, flags=re.M)
 
 
 @pytest.fixture(scope="module")
-def tutorial(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tutorial")
+def demo(cli, tmp_path_factory):
+    with chdir(folder := tmp_path_factory.mktemp("demo")):
+        follow("sayso demo", cli)
+    return folder / "sayso-demo"
+
+
+def test_the_tutorial_goes_from_a_spreadsheet_to_an_api(cli, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    script = "".join(code for language, _, code in blocks("tutorial.md") if language == "sh")
-    script = re.sub("^sayso serve.*", IN_BACKGROUND, script, flags=re.M).replace("8000", str(port))
-    return folder / "sayso-demo", shell(script, folder)
-
-
-def test_the_tutorial_goes_from_a_spreadsheet_to_an_api(tutorial):
-    folder, printed = tutorial
-    assert "What to fix first" in (folder / "insights.html").read_text(encoding="utf-8")
+    first, last = tutorial()
+    with chdir(tmp_path):
+        follow(first, cli)
+        printed = shell(re.sub("^sayso serve.*", IN_BACKGROUND, last).replace("8000", str(port)))
     assert '"category": "fit"' in printed.partition("Far too tight, and the zip broke.")[2]
 
 
-@pytest.mark.parametrize(
-    ("page", "made"),
-    [
-        ("models.md", "from-python"),
-        ("improving.md", "to-label.xlsx"),
-        ("insights.md", "tables.xlsx"),
-        ("themes.md", "categories.xlsx"),
-    ],
-)
-def test_a_pages_commands_run_in_the_demos_folder(page, made, tutorial, tmp_path):
-    shutil.copytree(tutorial[0] / "model", tmp_path / "model")
-    for name in ("reviews.csv", "export.csv"):
-        shutil.copy(tutorial[0] / name, tmp_path)
-    for language, _, code in blocks(page):
-        if language == "sh":
-            shell(code, tmp_path)
-        elif language == "python":
-            run([sys.executable], code, tmp_path)
-    assert (tmp_path / made).exists()
+@pytest.mark.parametrize("page", ["models.md", "improving.md", "insights.md", "themes.md"])
+def test_a_pages_commands_do_what_they_say_in_the_demos_folder(page, demo, cli, tmp_path, capsys):
+    assert "sh" in [language for language, _, _ in blocks(page)]
+    with chdir(shutil.copytree(demo, tmp_path / "sayso-demo")):
+        for language, _, code in blocks(page):
+            if language == "sh":
+                follow(code, cli)
+            elif language == "python":
+                exec(code, {})
+                assert len(capsys.readouterr().out.splitlines()) >= code.count("print(")
 
 
 @pytest.mark.parametrize(("suffix", "task", "content"), blocks("data.md"))
