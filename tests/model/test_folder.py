@@ -5,7 +5,10 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from pathlib import Path
+from statistics import mean
 
 import onnx
 import pytest
@@ -81,51 +84,62 @@ def places(value, path=()):
             yield from places(child, (*path, key))
 
 
-def is_refused_or_works(folder):
+def opens(folder):
+    """False if it is refused. If it opens, it must work."""
     try:
         model = sayso.load(folder)
     except sayso.SaysoError:
-        return True
+        return False
     with suppress(sayso.SaysoError):
         model.evaluate(
             [{"text": TEXTS[0], "fit": "2", "price": "-2"}, {"text": "Too small.", "fit": "-1", "price": ""}]
         )
     predictions = model.predict(TEXTS, scores=True)
     json.dumps([prediction.to_dict() for prediction in predictions], allow_nan=False)
-    return all(0 <= answer.confidence <= 1 for answer in predictions[0].labels)
+    assert all(0 <= answer.confidence <= 1 for answer in predictions[0].labels)
+    return True
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@settings(max_examples=300)
-@given(
-    st.sampled_from(list(places(json.loads((STORED / "model.json").read_text())))),
-    st.sampled_from([None, True, -1, 0, 1e308, float("nan"), "", "x", [], [[]], ["x"], [0.5], {}, {"x": 1}]),
-)
-def test_any_value_in_the_manifest_is_refused_or_works(tmp_path_factory, place, value):
-    def change(part):
-        for key in place[:-1]:
-            part = part[key]
-        part[place[-1]] = value
+def test_any_value_in_the_manifest_is_refused_or_works(folder):
+    stored, opened = (folder / "model.json").read_text(), []
 
-    folder = Path(shutil.copytree(STORED, tmp_path_factory.getbasetemp() / "fuzzed", dirs_exist_ok=True))
-    edit_manifest(folder, change)
-    assert is_refused_or_works(folder)
+    @settings(max_examples=300)
+    @given(
+        st.sampled_from(list(places(json.loads(stored)))),
+        st.sampled_from([None, True, -1, 0, 1e308, float("nan"), "", "x", [], [[]], ["x"], [0.5], {}, {"x": 1}]),
+    )
+    def change(place, value):
+        manifest = json.loads(stored)
+        reduce(getitem, place[:-1], manifest)[place[-1]] = value
+        (folder / "model.json").write_text(json.dumps(manifest))
+        opened.append(opens(folder))
+
+    change()
+    assert 0.1 < mean(opened) < 0.9
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@settings(max_examples=150)
-@given(
-    st.sampled_from(sorted(json.loads((STORED / "model.json").read_text())["files"])),
-    st.integers(0, 200) | st.integers(0, 10**6),
-    st.binary(min_size=1, max_size=8),
-)
-def test_changed_bytes_with_a_matching_checksum_are_refused_or_work(tmp_path_factory, name, offset, noise):
-    folder = Path(shutil.copytree(STORED, tmp_path_factory.getbasetemp() / "fuzzed", dirs_exist_ok=True))
-    content = bytearray((folder / name).read_bytes())
-    offset %= len(content)
-    content[offset : offset + len(noise)] = noise
-    replace_with_checksum(folder, name, bytes(content))
-    assert is_refused_or_works(folder)
+def test_changed_bytes_with_a_matching_checksum_are_refused_or_work(folder):
+    opened = []
+
+    @settings(max_examples=150)
+    @given(
+        st.sampled_from(sorted(json.loads((folder / "model.json").read_text())["files"])),
+        st.integers(0, 200) | st.integers(0, 10**6),
+        st.binary(min_size=1, max_size=8),
+    )
+    def change(name, offset, noise):
+        stored = (STORED / name).read_bytes()
+        offset %= len(stored)
+        replace_with_checksum(folder, name, stored[:offset] + noise + stored[offset + len(noise) :])
+        try:
+            opened.append(opens(folder))
+        finally:
+            replace_with_checksum(folder, name, stored)
+
+    change()
+    assert 0.1 < mean(opened) < 0.9
 
 
 def test_saving_replaces_a_model_only_by_force_and_other_files_never(folder, review_model):

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from random import Random
 
@@ -28,9 +29,34 @@ def test_confidence_is_judged(answers, bias, words):
     assert words in confidence_verdict(answers, bias)
 
 
-def test_exact_confidences_are_seldom_blamed_for_the_noise_of_few_answers():
-    blamed = sum("yes." not in confidence_verdict(80, 0, seed).lower() for seed in range(200))
-    assert blamed <= 20
+def verdicts_on(answers, bias):
+    """How often each first sentence is given, in 100 simulations."""
+    return Counter(confidence_verdict(answers, bias, seed).partition(". ")[0] for seed in range(100))
+
+
+def test_exact_confidences_on_few_answers_are_seldom_blamed_and_never_vouched_for():
+    said = verdicts_on(80, 0)
+    assert said["As far as so few answers can show, yes"] >= 90
+    assert said["Yes"] == 0
+
+
+@pytest.mark.parametrize(
+    ("bias", "right", "opposite"),
+    [
+        (-0.2, "The model is too sure of itself", "The model is more often right than it claims"),
+        (0.2, "The model is more often right than it claims", "The model is too sure of itself"),
+    ],
+)
+def test_confidences_that_are_well_off_are_mostly_caught_on_few_answers(bias, right, opposite):
+    said = verdicts_on(80, bias)
+    assert said[right] >= 75
+    assert said["Yes"] == said[opposite] == 0
+
+
+def test_errors_that_cancel_out_are_no_yes():
+    said = [*predictions(*"a" * 700, *"b" * 300, confidence=0.9), *predictions(*"a" * 700, *"b" * 300, confidence=0.5)]
+    verdict = verdicts.confidence(evaluate_predictions(CLASSES, examples(*"a" * 2000), said).reliability)
+    assert verdict.startswith("On average, but not at every level. Its answers have a mean confidence of 0.70, and 70%")
 
 
 @pytest.mark.parametrize(
