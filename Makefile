@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/sayso demo
 
 test: .venv/installed-all
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder --every-finding
 
 lint: .venv/installed-all
 	$(BIN)/ruff check .

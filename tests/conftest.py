@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -6,6 +7,10 @@ from importlib.resources import files
 
 import pytest
 from hypothesis import settings
+
+from tests.forking import run_command
+
+pytest_plugins = ["tests.findings"]
 
 # Tests reach loopback only, model downloads aside.
 os.environ.update(
@@ -24,6 +29,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Workers take a file at a time. With the slow ones first, they finish together."""
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)
+    gc.freeze()  # or each full collection would walk every library that has been imported
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes ten seconds or more, so its file is started early")
+    config.addinivalue_line("markers", "database: depends on the database's own behaviour, so is run on PostgreSQL too")
+
+
 @pytest.fixture(scope="session")
 def sample():
     """The path of the bundled clothing reviews."""
@@ -32,11 +50,14 @@ def sample():
 
 @pytest.fixture(scope="session")
 def cli():
-    """Run the real command in a process of its own, and check its exit status."""
+    """Run the real command in a process of its own, and check its exit status. A `fresh` one starts a new Python."""
 
-    def run(*args, status=0, **options):
-        command = [sys.executable, "-m", "sayso", *map(str, args)]
-        result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+    def run(*args, status=0, fresh=False, **options):
+        if fresh:
+            command = [sys.executable, "-m", "sayso", *map(str, args)]
+            result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        else:
+            result = run_command(args, **options)
         assert "Traceback" not in result.stderr, result.stderr
         assert result.returncode == status, result.stderr
         return result
@@ -59,7 +80,7 @@ def browser():
     """For one module at a time: Django refuses queries while Playwright's event loop runs."""
     from playwright.sync_api import sync_playwright
 
-    if not (chromium := shutil.which("chromium")):
+    if not (chromium := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])

@@ -16,7 +16,7 @@ from sayso.errors import SaysoError
 from sayso.predictions.reader import read_predictions
 from sayso.schema import labels_of
 from sayso.tables import export
-from sayso.tables.options import NO_OPTIONS
+from sayso.tables.options import NO_OPTIONS, ReadOptions
 from tests.documents import pdf, word
 from tests.tickets import tickets
 
@@ -52,10 +52,15 @@ def test_predictions_can_be_had_as_values(review_model, texts):
 
 
 @pytest.mark.parametrize("name", ["p.csv", "p.XLSX"])
-def test_a_labelled_sheet_can_be_trained_on_and_labelled_again(review_model, sample, texts_file, tmp_path, name):
+def test_a_labelled_sheet_can_be_trained_on_once_checked_and_labelled_again(
+    review_model, sample, texts_file, tmp_path, name
+):
     model, notices = sayso.load(review_model), []
     predict_file(review_model, texts_file(200), tmp_path / name, scores=True, review_below=0.8)
-    dataset = read_dataset(tmp_path / name)
+    with pytest.raises(SaysoError, match="a model's guesses"):
+        read_dataset(tmp_path / name)
+    checked = ReadOptions(label_columns=tuple(f"predicted:{category}" for category in model.schema.categories))
+    dataset = read_dataset(tmp_path / name, checked)
     assert dataset.schema.categories == model.schema.categories
     expected = model.predict([example.text for example in dataset.examples])
     assert [example.labels for example in dataset.examples] == [labels_of(one) for one in expected]

@@ -15,6 +15,8 @@ from sayso.errors import SaysoError
 from sayso.tables.export import guard_finding
 from tests.batch.two_nodes import two_nodes
 
+pytestmark = pytest.mark.slow
+
 pytest.importorskip("pyarrow", reason="needs the ray extra")
 
 

@@ -67,7 +67,7 @@ def test_a_full_disk_is_reported_and_the_run_resumes(review_model, many, uninter
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(uninterrupted) // 3,) * 2)
 
     out = tmp_path / "p.csv"
-    failed = cli("predict", review_model, many, "--out", out, status=2, preexec_fn=limit_file_size)
+    failed = cli("predict", review_model, many, "--out", out, status=2, fresh=True, preexec_fn=limit_file_size)
     assert f"Could not write {out}" in failed.stderr
     assert "--resume" in failed.stderr
     assert not out.exists()

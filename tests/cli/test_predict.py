@@ -16,7 +16,7 @@ def command(model, *args):
 
 def test_texts_on_the_command_line_need_no_heavy_import(cli, review_model):
     flags = ["--text", TEXT, "--text", "", "--scores", "--review-below", "0.9"]
-    result = cli("predict", review_model, *flags, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+    result = cli("predict", review_model, *flags, fresh=True, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     expected = sayso.load(review_model).predict([TEXT, ""], scores=True, review_below=0.9)
     assert [json.loads(line) for line in result.stdout.splitlines()] == [one.to_dict() for one in expected]
     imported = {line.split("|")[-1].strip().split(".")[0] for line in result.stderr.splitlines()}

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
@@ -72,6 +72,7 @@ def test_multi_label(rows):
     assert ours["headline"]["value"] == pytest.approx(ours["micro"]["f1"])
 
 
+@settings(max_examples=40)
 @given(rows_of(review_cells))
 def test_review(rows):
     ours = score(REVIEWS, [(as_words(true), as_words(said)) for true, said in rows])

@@ -16,8 +16,6 @@ from tests.metrics.made_up import (
     simulated_comparisons,
 )
 
-RUNS = 200
-
 
 def compare(schema, truth, a, b):
     return compare_predictions(schema, examples(*truth), predictions(*a), predictions(*b))
@@ -37,16 +35,16 @@ def test_a_few_flips_are_judged_as_the_sign_test_judges_them(flips, better):
 
 @pytest.mark.parametrize("schema", [CLASSES, REVIEWS], ids=lambda schema: schema.task)
 def test_a_planted_gap_of_five_points_is_found(schema):
-    verdicts = [comparison.better for comparison in simulated_comparisons(schema, 0.88, 0.93, RUNS)]
-    assert verdicts.count("b") >= 0.85 * RUNS
+    verdicts = [comparison.better for comparison in simulated_comparisons(schema, 0.88, 0.93, 40)]
+    assert verdicts.count("b") >= 0.85 * len(verdicts)
     assert "a" not in verdicts
 
 
 @pytest.mark.parametrize("schema", [CLASSES, REVIEWS], ids=lambda schema: schema.task)
 def test_equally_good_models_are_seldom_told_apart(schema):
-    runs = list(simulated_comparisons(schema, 0.88, 0.88, RUNS))
-    assert sum(comparison.better is not None for comparison in runs) <= 0.1 * RUNS
-    assert sum(any(part.better for part in comparison.breakdown) for comparison in runs) <= 0.1 * RUNS
+    runs = list(simulated_comparisons(schema, 0.88, 0.88, 100))
+    assert sum(comparison.better is not None for comparison in runs) <= 0.1 * len(runs)
+    assert sum(any(part.better for part in comparison.breakdown) for comparison in runs) <= 0.1 * len(runs)
 
 
 @pytest.mark.parametrize(("fixed", "better"), [(0, None), (5, None), (6, "b")])

@@ -10,7 +10,7 @@ import torch
 import transformers
 
 import sayso
-from sayso.embedding import embedder
+from sayso.embedding.embedder import Embedder
 from sayso.embedding.transformer.deberta import deberta_graph
 from sayso.embedding.transformer.runtime import open_session
 from sayso.embedding.transformer.tokenizer import WINDOW
@@ -25,6 +25,8 @@ from sayso.schema import Preset, Schema, Task
 from sayso.training import recipe
 from tests.encoders import SHAPES, save_tiny_encoder
 from tests.tickets import tickets
+
+pytestmark = pytest.mark.slow
 
 SCHEMA = Schema(Task.MULTI_CLASS, labels=("billing", "login"))
 
@@ -74,7 +76,7 @@ def test_best_tunes_a_second_encoder_for_english_reviews_if_it_can_be_had(
     for _ in range(2):
         trained.save(tmp_path / "model", force=True)
     loaded, texts = sayso.load(tmp_path / "model"), [row["text"] for row in rows[70:80]]
-    assert loaded.info["engines"] == ["ngram", "encoder", *["second-encoder"] * has_second, "prototype"]
+    assert loaded.info["engines"] == ["ngram", "encoder", *["second-encoder"] * has_second, "zero-shot"]
     assert loaded.predict(texts, scores=True) == trained.predict(texts, scores=True)
 
 
@@ -133,6 +135,6 @@ def test_an_encoder_without_its_tokenizer_is_refused(tiny_encoder, tmp_path):
 
 def test_without_the_models_that_read_names_the_encoder_is_tuned_alone(tiny_encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("SAYSO_PRETRAINED", str(tmp_path))
-    monkeypatch.setattr(embedder, "_loaded", embedder._loaded.__wrapped__)
+    monkeypatch.setattr(Embedder, "of", staticmethod(Embedder.of.__wrapped__))
     monkeypatch.setattr(plan, "ENGLISH", str(tiny_encoder))
     assert sayso.train(tickets(), preset="balanced").info["engines"] == ["ngram", "encoder"]

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 import sayso
 from sayso.datasets.reader import read_dataset
 
+pytestmark = pytest.mark.slow
+
 MIXED = "I'm happy that the fit is good, but it is too expensive."
 
 

@@ -105,7 +105,7 @@ def test_the_same_data_and_seed_give_the_same_model(sample, review_model, cli, t
         return json.loads((folder / "model.json").read_text())["files"]
 
     for seed in (0, 1):
-        cli("train", sample, "--preset", "fast", "--seed", seed, "--out", tmp_path / str(seed))
+        cli("train", sample, "--preset", "fast", "--seed", seed, "--out", tmp_path / str(seed), fresh=not seed)
     assert checksums(tmp_path / "0") == checksums(review_model) != checksums(tmp_path / "1")
 
 

@@ -8,12 +8,14 @@ import json
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
@@ -21,7 +23,11 @@ import django
 import pytest
 import requests
 from django.conf import settings
+from django.utils import timezone
 
+from sayso.server.database import SQLITE_FILE
+from sayso.server.home import open_home
+from tests.forking import Forked, cheap_passwords, run_command, start_command
 from tests.server.postgres import Cluster
 
 PATIENCE = 180  # seconds
@@ -62,15 +68,21 @@ class Server:
 
     wait_for = staticmethod(wait_for)
 
-    def __init__(self, home, args, env):
+    def __init__(self, home, args, env, prepare, fresh):
         self.home, self.args, self.env = home, args, env
+        self._prepare, self._fresh = prepare, fresh
         self._log = home.parent / f"{uuid.uuid4().hex}.log"
         self._key = None
 
     def start(self):
-        command = [sys.executable, "-m", "sayso", "serve", "--home", self.home, "--port", 0, *self.args]
+        args = ["serve", "--home", self.home, "--port", 0, *self.args]
         with self._log.open("w") as log:
-            self.process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=self.env)
+            if self._fresh:
+                command = [sys.executable, "-m", "sayso", *map(str, args)]
+                self.process = subprocess.Popen(command, stdout=log, stderr=log, env=self.env)
+            else:
+                streams = os.devnull, self._log, self._log
+                self.process = start_command(args, streams, [cheap_passwords, *self._prepare], env=self.env)
         self.url = wait_for(self._announced)[1]
         link = re.search(r"first account at (\S+)", self.log)
         self.first_account_url = link and link[1]
@@ -94,8 +106,7 @@ class Server:
 
     def run(self, *args):
         """The output of a sayso command on this server's workspace."""
-        command = [sys.executable, "-m", "sayso", *map(str, args), "--home", str(self.home)]
-        result = subprocess.run(command, capture_output=True, encoding="utf-8", env=self.env)
+        result = run_command([*args, "--home", self.home], env=self.env)
         assert result.returncode == 0, result.stderr
         return result.stdout
 
@@ -148,18 +159,38 @@ def postgres():
     return POSTGRES
 
 
+@cache
+def _empty_workspace():
+    """Its SQLite file or its PostgreSQL database, to copy. The migrations take longer than the rest of a start."""
+    home = settings.HOME / "empty"
+    database = {"SAYSO_DATABASE_URL": POSTGRES.new_database("empty")} if POSTGRES else {}
+    opening = Forked([os.devnull] * 3, (), {**os.environ, **database}, target=open_home, args=(home,))
+    opening.start()
+    assert opening.wait() == 0
+    return "empty" if POSTGRES else home / SQLITE_FILE
+
+
 @pytest.fixture(scope="session")
 def start_server(tmp_path_factory):
-    """start_server(*flags, env={}, home=None) gives a running Server. Those with one home share a database."""
+    """start_server(*flags, env={}, home=None) gives a running Server. Those with one home share a database.
+
+    It and its jobs first call each of `prepare`. A `fresh` one starts from nothing, with a new Python for each.
+    """
     databases = {}
     with ExitStack() as cleanup:
 
-        def start(*flags, env=(), home=None):
+        def start(*flags, env=(), home=None, prepare=(), fresh=False):
+            empty = None if home or fresh else _empty_workspace()
             home = home or tmp_path_factory.mktemp("server") / "home"
             variables = {**os.environ, "SAYSO_DEFAULT_PRESET": "fast", "OMP_NUM_THREADS": "1"}
             if POSTGRES:
-                databases[home] = variables["SAYSO_DATABASE_URL"] = databases.get(home) or POSTGRES.new_database()
-            server = Server(home, flags, {**variables, **dict(env)}).start()
+                databases[home] = databases.get(home) or POSTGRES.new_database(like=empty)
+                variables["SAYSO_DATABASE_URL"] = databases[home]
+            elif empty:
+                home.mkdir(mode=0o700)
+                with closing(sqlite3.connect(empty)) as source, closing(sqlite3.connect(home / SQLITE_FILE)) as copy:
+                    source.backup(copy)
+            server = Server(home, flags, {**variables, **dict(env)}, prepare, fresh).start()
             cleanup.callback(server.stop)
             return server
 
@@ -178,6 +209,28 @@ def run_jobs(db):
             child.run(job)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def seed_sample(sample, review_model, tmp_path_factory):
+    """A function that gives the sample's project. Into an empty workspace it is copied, which is far quicker."""
+    from sayso.server.workspace.models import Project
+    from sayso.server.workspace.seeding import seed_project
+    from tests.server.copying import Copy
+
+    kept = []
+
+    def seed():
+        is_empty = not Project.objects.exists()
+        if is_empty and kept:
+            kept[0].restore()
+            Project.objects.update(created=timezone.now())  # what is cached of a project goes by this
+        project = seed_project("sample", "Sample", sample, review_model)
+        if is_empty and not kept:
+            kept.append(Copy(tmp_path_factory.mktemp("seeded")))
+        return project
+
+    return seed
 
 
 @pytest.fixture(scope="session")

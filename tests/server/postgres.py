@@ -35,12 +35,12 @@ class Cluster:
         self._run("pg_ctl", "stop", "--mode=immediate")
         connections.close_all()  # or the next test in this process would inherit a dead one
 
-    def new_database(self):
+    def new_database(self, name=None, like=None):
         import psycopg
 
-        name = f"sayso_{uuid.uuid4().hex}"
+        name = name or f"sayso_{uuid.uuid4().hex}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {like or 'DEFAULT'}")
         return self._url(name)
 
     def _url(self, name):

@@ -7,7 +7,6 @@ import pytest
 from django.core.files.base import ContentFile
 
 from sayso.schema import Task
-from sayso.server.workspace import seeding
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import search
 from sayso.server.workspace.uploads import uploads
@@ -56,6 +55,6 @@ def entries(project):
 
 
 @pytest.fixture
-def seeded(db, sample, review_model):
+def seeded(db, seed_sample):
     """The sample reviews, with their model deployed."""
-    return seeding.seed_project("sample", "Sample", sample, review_model)
+    return seed_sample()

@@ -1,7 +1,6 @@
 import csv
 
 import pytest
-
 from sayso.themes.embedding import CachedEmbedder
 
 

@@ -1,6 +1,7 @@
+from sayso.themes.candidates import common_aspects, split_words
+
 from sayso.text.ngrams import grams
 from sayso.text.tokens import keys
-from sayso.themes.candidates import common_aspects, split_words
 
 
 def test_every_listed_word_can_be_found_in_a_text():

@@ -3,11 +3,11 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sayso.themes import aspects, clusters
+from sayso.themes.discover import discover
 
 from sayso.errors import SaysoError
 from sayso.schema import Task
-from sayso.themes import aspects, clusters
-from sayso.themes.discover import discover
 from tests.themes.texts import CHINESE, GERMAN, KOREAN, TICKETS, reviews, tickets
 
 

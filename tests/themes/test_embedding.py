@@ -1,8 +1,8 @@
 import numpy as np
-
-from sayso.embedding.embedder import Embedder
 from sayso.themes import embedding
 from sayso.themes.embedding import CachedEmbedder
+
+from sayso.embedding.embedder import Embedder
 
 
 def test_vectors_are_the_same_whether_kept_or_not(monkeypatch):

@@ -1,7 +1,7 @@
 import pytest
-
 from sayso.themes import emerging
 from sayso.themes.emerging import find_emerging
+
 from tests.themes.texts import PARKING, tickets
 
 EARLIER = tickets() * 5

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from sayso.themes.surges import find_surges
 
 from sayso.numerics import unit
-from sayso.themes.surges import find_surges
 
 SUBJECTS = unit(np.random.default_rng(0).normal(size=(12, 32)))
 

@@ -1,12 +1,11 @@
 import pytest
 
 from sayso.server.accounts import keys
-from sayso.server.workspace import seeding
 
 
 @pytest.fixture
-def project(db, sample, review_model):
-    return seeding.seed_project("sample", "Sample", sample, review_model)
+def project(db, seed_sample):
+    return seed_sample()
 
 
 @pytest.fixture

@@ -8,6 +8,8 @@ from django.core.files.base import ContentFile
 import sayso
 from sayso.server import limits
 
+pytestmark = pytest.mark.database
+
 P = "/projects/sample"
 
 

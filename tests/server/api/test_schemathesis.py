@@ -13,6 +13,8 @@ from schemathesis import GenerationMode, checks
 
 from sayso.server.accounts import keys
 
+pytestmark = [pytest.mark.database, pytest.mark.slow]
+
 EXAMPLES = int(os.environ.get("SAYSO_FUZZ_EXAMPLES", 6))
 
 

@@ -5,9 +5,12 @@ import io
 import json
 import zipfile
 
+import pytest
 import requests
 
 import sayso
+
+pytestmark = pytest.mark.database
 
 TEXTS = ["The fit is perfect but it arrived late.", "", "Far too dear for such thin cloth."]
 

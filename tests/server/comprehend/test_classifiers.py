@@ -10,6 +10,8 @@ from sayso.server.comprehend.models import AccessKey
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.versions import versions
 
+pytestmark = pytest.mark.database
+
 ARN = "arn:aws:comprehend:us-east-1:123456789012:document-classifier/"
 
 

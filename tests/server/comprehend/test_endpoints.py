@@ -68,7 +68,7 @@ def test_without_ocr_a_scan_names_the_extra(service, trained, monkeypatch):
     arn = service.endpoint(trained)
     forced = {"DocumentReadAction": "TEXTRACT_DETECT_DOCUMENT_TEXT", "DocumentReadMode": "FORCE_DOCUMENT_READ_ACTION"}
     for document in ({"Bytes": pdf(picture("late"))}, {"Bytes": pdf("late"), "DocumentReaderConfig": forced}):
-        with pytest.raises(ClientError, match=r"InvalidRequestException.*\[ocr\]"):
+        with pytest.raises(ClientError, match=r"InvalidRequestException.*`ocr` extra.*rapidocr"):
             service.client.classify_document(EndpointArn=arn, **document)
 
 

@@ -9,6 +9,8 @@ from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import terms
 from sayso.server.workspace.versions import versions
 
+pytestmark = pytest.mark.database
+
 ROLE = "arn:aws:iam::123456789012:role/comprehend"
 ARN = "arn:aws:comprehend:us-east-1:123456789012:"
 

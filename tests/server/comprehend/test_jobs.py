@@ -6,6 +6,8 @@ from botocore.exceptions import ClientError
 import sayso
 from tests.documents import pdf, word
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def predictions(service, trained, unpack):

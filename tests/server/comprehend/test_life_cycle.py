@@ -17,6 +17,8 @@ from moto.server import ThreadedMotoServer
 
 from tests.documents import pdf
 
+pytestmark = pytest.mark.slow
+
 ROLE = "arn:aws:iam::111122223333:role/comprehend"
 ARN = "arn:aws:comprehend:eu-west-1:111122223333:"
 MANUAL = Path(__file__).parents[3] / "docs" / "comprehend.md"

@@ -1,6 +1,8 @@
 import pytest
 from botocore.exceptions import ClientError
 
+pytestmark = pytest.mark.database
+
 
 def test_every_kind_of_resource_takes_tags(service, trained):
     tags = [{"Key": "team", "Value": "a"}, {"Key": "gone", "Value": ""}, {"Key": "Team"}]

@@ -1,10 +1,11 @@
 import itertools
-import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
+from functools import partial
 
 import pytest
+
+from tests.server.operating.pausing import allow_pauses
 
 _numbers = itertools.count()
 
@@ -21,9 +22,7 @@ def storage(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def pausing_server(start_server, pauses, storage):
-    path = os.pathsep.join(filter(None, [str(Path(__file__).parent / "pausing"), os.environ.get("PYTHONPATH")]))
-    variables = {"PYTHONPATH": path, "PAUSES": str(pauses)}
-    return start_server("--max-waiting", 2, "--s3-folder", storage, env=variables)
+    return start_server("--max-waiting", 2, "--s3-folder", storage, prepare=[partial(allow_pauses, pauses)])
 
 
 @pytest.fixture

@@ -2,7 +2,10 @@ import os
 import subprocess
 import zipfile
 
+import pytest
 import requests
+
+pytestmark = pytest.mark.database
 
 TEXTS = {"texts": ["Far too tight."], "scores": True}
 

@@ -9,6 +9,8 @@ import psutil
 import pytest
 import requests
 
+pytestmark = pytest.mark.database
+
 ROWS_STORED = 'INSERT INTO "workspace_rowlabel"'
 PUBLISHING = 'INSERT INTO "workspace_snapshotrow"'  # the model's files are written, and its version is not
 TEXTS = {"texts": ["Far too tight."]}

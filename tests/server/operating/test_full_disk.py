@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="needs prlimit")
+pytestmark = [pytest.mark.database, pytest.mark.skipif(not psutil.LINUX, reason="needs prlimit")]
 
 
 @contextmanager

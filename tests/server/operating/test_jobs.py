@@ -11,7 +11,7 @@ def test_a_job_runs_in_a_child_that_takes_no_module_from_the_servers_folder(
     start_server, sample, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    server = start_server()
+    server = start_server(fresh=True)
     server.api("POST", "/projects", json={"name": "shop"})
     rows = b"".join(sample.read_bytes().splitlines(keepends=True)[:80])
     server.api("POST", "/projects/shop/uploads", files={"file": ("reviews.csv", rows)})

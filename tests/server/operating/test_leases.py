@@ -9,6 +9,8 @@ from django.utils import timezone
 from sayso.server.jobs import queue, runner
 from sayso.server.jobs.models import Job
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def after_outage(db, monkeypatch):

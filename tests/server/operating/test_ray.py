@@ -9,7 +9,7 @@ import boto3
 import psutil
 import pytest
 
-pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")]
 
 
 def _trainer(cluster):

@@ -8,6 +8,8 @@ from sayso.cli.serve import _proxy_address
 from sayso.errors import SaysoError
 from sayso.server.database import postgres_options
 
+pytestmark = pytest.mark.database
+
 
 def connection(url):
     pytest.importorskip("psycopg")

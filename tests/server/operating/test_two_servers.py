@@ -4,6 +4,8 @@ import threading
 
 import pytest
 
+pytestmark = pytest.mark.database
+
 TEXTS = {"texts": ["Far too tight."]}
 
 

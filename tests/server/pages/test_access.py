@@ -10,6 +10,8 @@ from sayso.server.accounts import access, invitations, keys
 from sayso.server.pages import urls
 from sayso.server.workspace.projects import projects
 
+pytestmark = pytest.mark.database
+
 
 def _routes(patterns, prefix="/"):
     for one in patterns:

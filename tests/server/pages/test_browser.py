@@ -10,13 +10,17 @@ from playwright.sync_api import expect
 from sayso.training.options import can_finetune
 from tests.tickets import tickets
 
+pytestmark = pytest.mark.slow
+
 PATIENCE_MS = 60_000
 PASSWORD = "correct-horse-battery"
 
 
 @pytest.fixture
 def workspace(start_server):
-    return start_server()
+    server = start_server()
+    yield server
+    server.stop()
 
 
 @pytest.fixture

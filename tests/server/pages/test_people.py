@@ -12,6 +12,8 @@ from sayso.server.accounts import access, invitations, keys
 from sayso.server.comprehend.keys import create_access_key, list_access_keys
 from sayso.server.workspace.models import ApiKey
 
+pytestmark = pytest.mark.database
+
 SETTINGS = "/projects/shop/settings"
 
 

@@ -33,6 +33,8 @@ from sayso.server.workspace.rows import editing, exporting, log, search, terms, 
 from sayso.server.workspace.uploads import uploads
 from tests.server.projects import add_rows
 
+pytestmark = [pytest.mark.database, pytest.mark.slow]
+
 TEXTS = ["Too small", "배송이 빨라요", "It came a week late, alas"]
 NAMES = ["fit", "price", "delivery", "colour", "comfort"]
 SCALE = ["bad", "good", "mixed"]

@@ -12,6 +12,8 @@ from sayso.server.workspace.rows import log, search, writing
 from sayso.server.workspace.uploads import uploads
 from tests.server.projects import add_rows
 
+pytestmark = pytest.mark.database
+
 FIRST = [("workspace", "0001_initial"), ("pages", "0001_initial")]
 
 

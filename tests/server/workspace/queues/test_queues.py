@@ -11,6 +11,8 @@ from sayso.server.workspace.queues import queues, suggesting
 from sayso.server.workspace.rows import editing, terms
 from sayso.server.workspace.versions import inferences, training
 
+pytestmark = pytest.mark.database
+
 WORDS = {"billing": "refund the invoice", "login": "password is locked"}
 
 

@@ -11,6 +11,8 @@ from sayso.server.workspace.rows import editing, log, search, terms, undoing
 from sayso.server.workspace.rows.search import RowFilter
 from sayso.server.workspace.versions import inferences
 
+pytestmark = pytest.mark.database
+
 CATEGORY, LABEL = TermKind
 
 

@@ -22,6 +22,8 @@ from sayso.server.workspace.uploads import uploads
 from sayso.server.workspace.versions import inferences, labelling, training, versions
 from tests.server.projects import add_rows, as_csv
 
+pytestmark = pytest.mark.database
+
 
 def _quoted_row(project, version):
     report = html.unescape((version.path / "report.html").read_text(encoding="utf-8"))

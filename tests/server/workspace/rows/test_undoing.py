@@ -9,6 +9,8 @@ from sayso.server.workspace.rows import editing, exporting, log, search, terms, 
 from sayso.server.workspace.uploads import uploads
 from tests.server.projects import as_csv
 
+pytestmark = pytest.mark.database
+
 CATEGORY, LABEL = TermKind
 F = ("text,fit,price", ("Too tight", "-1", ""), ("A bargain", "", "1"))
 S = ("text,size,price", ("Too short", "-1", ""), ("Cheap", "", "1"))

@@ -15,6 +15,8 @@ from sayso.server.workspace.versions import live_insights
 from sayso.tables.dates import DateOrder
 from tests.server.projects import add_rows, as_csv
 
+pytestmark = pytest.mark.database
+
 CATEGORY, LABEL = TermKind
 SMALL, LATE, DEAR = "It is far too small for me.", "The parcel came a week late.", "Much too dear for what it is."
 

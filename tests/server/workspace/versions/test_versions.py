@@ -12,6 +12,8 @@ from sayso.server.workspace.rows import search
 from sayso.server.workspace.rows.search import RowFilter
 from sayso.server.workspace.versions import archives, comparing, predicting, snapshots, training, versions
 
+pytestmark = pytest.mark.database
+
 TOPICS = {"billing": "invoice charge refund", "outage": "down offline error", "login": "password locked account"}
 
 
