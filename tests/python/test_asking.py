@@ -1,10 +1,13 @@
 """Questions, and the files of issues and answers, with the real pretrained model."""
 
+import json
+
 import pandas as pd
 import pytest
 
 import sayso
 from tests.analysis.made_up import tickets
+from tests.labelling.llm.conftest import server  # noqa: F401
 
 QUESTION = "I was charged twice"
 ROWS = [{"text": f"{row['text']} Case {at}.", "date": row["date"]} for at, row in enumerate(tickets()[:150])]
@@ -63,3 +66,15 @@ def test_a_report_does_not_replace_a_persons_workbook(tmp_path):
     found.save(path, force=True)
     found.save(path)
     assert path.read_bytes().startswith(b"PK")
+
+
+def test_a_language_models_answers_are_counted_apart_from_a_persons(server):  # noqa: F811
+    def answer(text, request=None):
+        items = json.loads(text)["items"]
+        return [{"id": item["id"], "answer": "yes" if "twice" in item["text"] else "no"} for item in items]
+
+    server.answer = answer
+    asked = sayso.ask(ROWS, QUESTION, llm=server.url, llm_model="any")
+    [issue] = asked.to_dict()["issues"]
+    assert (issue["checked"], issue["model_checked"] > 0) == (0, True)
+    assert "model-labelled" in str(asked)

@@ -22,7 +22,6 @@ _LOOKS = (
     ("#566272", "4 6"),
 )
 _REFERENCE = ("#b6bfcb", "4 4")
-MOST_LINES = len(_LOOKS)
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ def line_chart(
         "charts/line.svg",
         series=series,
         legend=legend,
-        looks=[_REFERENCE if each.reference else _LOOKS[at % MOST_LINES] for at, each in enumerate(series)],
+        looks=[_REFERENCE if each.reference else _LOOKS[at % len(_LOOKS)] for at, each in enumerate(series)],
         is_picture=is_picture,
         title=_shortened(title, 1.6 * width),
         x_title=x_title,

@@ -12,7 +12,7 @@ from sayso.analysis.problems.ratings import Ratings, mean_rating
 from sayso.analysis.shares.basis import Method
 from sayso.analysis.wording import SIDE_NAMES, count_range, describe, signed, window_words, with_range
 from sayso.groups.checks import Kind
-from sayso.report.charts import MOST_LINES, Bar, Point, Series, bar_picture, line_chart, sparkline
+from sayso.report.charts import Bar, Point, Series, bar_picture, line_chart, sparkline
 from sayso.text.sentiment_words import Tone
 from sayso.text.wording import counted
 
@@ -21,7 +21,7 @@ TextsLink = Callable[[Selection], str | None]
 _Reading = tuple[Estimate, str, bool]
 
 COLOURS = {Tone.BAD: "#c8503a", Tone.NEUTRAL: "#b6bfcb", Tone.GOOD: "#3d9676", None: "#4f86c0"}
-_ISSUES_IN_A_PICTURE = 15
+_ISSUES_IN_A_PICTURE, _MOST_LINES = 15, 4
 
 
 def trend_chart(insights: Insights, trend: Trend, link: TextsLink | None = None) -> Markup:
@@ -57,7 +57,7 @@ def _over_time(
     """Where the mix of segments shifts, the largest get a line each, since one line would show the shift."""
     timeline, periods, series = insights.timeline, insights.timeline.periods, []
     is_split = timeline.mix_shifts and not subject.segment
-    for segment in insights.corpus.segments[: MOST_LINES - 2] if is_split else [subject.segment]:
+    for segment in insights.corpus.segments[:_MOST_LINES] if is_split else [subject.segment]:
         own, points = replace(subject, segment=segment), []
         for at, (period, reading) in enumerate(zip(periods, readings(own), strict=True)):
             if reading:
