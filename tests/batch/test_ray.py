@@ -25,8 +25,8 @@ def records(lines):
     return [json.loads(line, parse_float=lambda number: pytest.approx(float(number), abs=0.001)) for line in lines]
 
 
-def labellers(raylet):
-    return [child for child in psutil.Process(raylet).children() if "Labeller" in " ".join(child.cmdline())]
+def workers_of(raylet):
+    return [child for child in psutil.Process(raylet).children() if "PredictionWorker" in " ".join(child.cmdline())]
 
 
 def test_two_nodes_give_the_local_result_though_a_worker_is_killed(review_model, texts_file, tmp_path, start, wait_for):
@@ -35,7 +35,7 @@ def test_two_nodes_give_the_local_result_though_a_worker_is_killed(review_model,
 
     with two_nodes() as cluster:
         process = start(review_model, texts, "--ray", cluster.address, env=cluster.environment)
-        [worker] = wait_for(lambda: labellers(cluster.second_node))
+        [worker] = wait_for(lambda: workers_of(cluster.second_node))
         lines = [process.stdout.readline()]
         worker.kill()
         lines += process.stdout.readlines()

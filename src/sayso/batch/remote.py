@@ -51,7 +51,7 @@ def _pipeline(folder: Path, request: Request, source: BatchSource, skip: int) ->
     start: Any = ray.data.from_items([{"skip": skip}])
     batches = start.map_batches(_read, fn_args=(source,), batch_format="pyarrow", num_cpus=0, label_selector=this_node)
     return batches.map_batches(
-        Labeller,
+        PredictionWorker,
         fn_constructor_args=([model], request, __version__),  # in a list, the reference is passed on unopened
         batch_size=None,
         batch_format="pyarrow",
@@ -65,7 +65,7 @@ def _read(start: Any, source: BatchSource) -> Iterator[Any]:
         yield _table([batch])
 
 
-class Labeller:
+class PredictionWorker:
     """A Ray worker. It loads the model once."""
 
     def __init__(self, model: list[Any], request: Request, version: str) -> None:

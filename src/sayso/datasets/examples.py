@@ -11,9 +11,9 @@ from sayso.datasets.label_reader import LabelReader, ParsedLabels
 from sayso.datasets.labels.origin import origin_in, unchecked
 from sayso.datasets.labels.spellings import spelling_key
 from sayso.datasets.labels.unlabelled import judge_blank_rows
-from sayso.datasets.layout.candidates import Candidate, Shape
-from sayso.datasets.layout.contents import Contents
+from sayso.datasets.layout.candidates import Candidate, Format
 from sayso.datasets.layout.layout import as_named
+from sayso.datasets.layout.loaded import LoadedTable
 from sayso.datasets.sources import FileLine
 from sayso.errors import Message, Option, SaysoError
 from sayso.schema import Example, Finding, Origin, Schema, Task
@@ -21,16 +21,16 @@ from sayso.tables.column_roles import PREDICTED, SPLIT_COLUMN, UNKNOWN_COLUMN
 from sayso.tables.options import ReadOptions
 from sayso.text.wording import listed, quoted
 
-_COLUMN_EACH = (Shape.CATEGORIES, Shape.FLAGS)
+_COLUMN_EACH = (Format.CATEGORIES, Format.FLAGS)
 _SAYS_LEFT_OUT = ("rejected-annotations", "unused-predictions")
 _SAYSO_ANSWER = re.compile(r'"confidence": [^,]+, "evidence"')
 
 
 class ExampleReader:
     def __init__(
-        self, contents: Contents, candidate: Candidate, options: ReadOptions, like: Schema | None, names: Sequence[str]
+        self, loaded: LoadedTable, candidate: Candidate, options: ReadOptions, like: Schema | None, names: Sequence[str]
     ) -> None:
-        self.contents, self.candidate, self.options, self.like, self.names = contents, candidate, options, like, names
+        self.loaded, self.candidate, self.options, self.like, self.names = loaded, candidate, options, like, names
         self.parsed = self._parse(candidate, like, names)
         self.findings = list(self.parsed.findings)
         self._reads_predictions = any(column.heading.startswith(PREDICTED) for column in candidate.columns)
@@ -44,8 +44,8 @@ class ExampleReader:
             self._take_marked_predictions(examples, blank, unlabelled)
             self._refuse_guesses(examples, unlabelled)
             examples = self._with_unchecked_marked(examples)
-        export = self.contents.export
-        if self.candidate.shape is Shape.MENTION_ROWS or (export and export.has_a_row_per_answer):
+        export = self.loaded.export
+        if self.candidate.format is Format.MENTION_ROWS or (export and export.has_a_row_per_answer):
             answered = [example for example in examples if example.row not in unlabelled]
             rest = [example for example in examples if example.row in unlabelled]
             examples = sorted([*_one_for_each_text(answered), *rest], key=lambda example: example.row)
@@ -62,22 +62,22 @@ class ExampleReader:
         return [example for example in examples if example.row not in unlabelled], left_out
 
     def _parse(self, candidate: Candidate, like: Schema | None, names: Sequence[str]) -> ParsedLabels:
-        name, lines, positions = self.contents.table.name, self.contents.lines, self.contents.positions
+        name, lines, positions = self.loaded.table.name, self.loaded.lines, self.loaded.positions
         return LabelReader(name, lines, positions, self.options, like, names).read(candidate)
 
     def _examples(self) -> list[Example]:
-        contents, parsed = self.contents, self.parsed
-        others = [column for column in contents.columns if column is not contents.text]
+        loaded, parsed = self.loaded, self.parsed
+        others = [column for column in loaded.columns if column is not loaded.text]
         others = [column for column in others if column not in self.candidate.columns]
         missing = self._never_asked()
         examples = []
-        for at, (position, line) in enumerate(zip(contents.positions, contents.lines, strict=True)):
+        for at, (position, line) in enumerate(zip(loaded.positions, loaded.lines, strict=True)):
             cells = {column.heading: column.cells[at] for column in others}
             stated = [*self._absent_from(line), *filter(None, cells.get(UNKNOWN_COLUMN, "").split("|"))]
             unknown = missing.union(parsed.unknown[at], stated) if stated or parsed.unknown[at] else missing
-            text, origin = str(contents.text.cells[at]), origin_in(cells) or Origin.PERSON
+            text, origin = str(loaded.text.cells[at]), origin_in(cells) or Origin.PERSON
             examples.append(Example(text, parsed.labels[at], unknown, position, line, cells, origin=origin))
-        if not contents.export and (marked := list(compress(examples, parsed.unknown))):
+        if not loaded.export and (marked := list(compress(examples, parsed.unknown))):
             message = 'In {rows}, {mark} says that nobody has answered. If it means "does not apply", add {fix}.'
             mark = min(parsed.unknown_marks)
             fix = Option("none_label", mark)
@@ -88,7 +88,7 @@ class ExampleReader:
         """The categories or labels that the model or the categories file has, and this table says nothing of."""
         if self.parsed.task is Task.MULTI_CLASS or not self.candidate.columns:
             return frozenset()
-        expected = self.like.questions if self.like and self.candidate.shape in _COLUMN_EACH else ()
+        expected = self.like.questions if self.like and self.candidate.format in _COLUMN_EACH else ()
         missing = frozenset([*expected, *self.names]).difference(self.parsed.categories)
         if missing.intersection(expected):
             message = "There is no column for {names}: these rows neither teach nor test it."
@@ -98,18 +98,18 @@ class ExampleReader:
 
     def _absent_from(self, line: int) -> list[str]:
         """Of several files, one may lack a category's column."""
-        if not isinstance(line, FileLine) or not line.absent or self.candidate.shape not in _COLUMN_EACH:
+        if not isinstance(line, FileLine) or not line.absent or self.candidate.format not in _COLUMN_EACH:
             return []
         absent = {spelling_key(column.name) for column in self.candidate.columns if column.heading in line.absent}
         return [name for name in self.parsed.categories if spelling_key(name) in absent]
 
     def _blank_rows(self, examples: Sequence[Example]) -> set[int]:
         """The rows that nobody may have labelled. Writing NONE, or 0 where other rows are empty, is labelling."""
-        shape, columns = self.candidate.shape, self.candidate.columns
-        if shape is not Shape.LABELS and columns:
+        form, columns = self.candidate.format, self.candidate.columns
+        if form is not Format.LABELS and columns:
             cells = zip(*(column.cells for column in columns), strict=True)
             empty = {example.row for example, row in zip(examples, cells, strict=True) if not any(map(str.strip, row))}
-            if empty or shape in (Shape.CATEGORIES, Shape.MENTION_ROWS) or any(self.parsed.unknown):
+            if empty or form in (Format.CATEGORIES, Format.MENTION_ROWS) or any(self.parsed.unknown):
                 return empty
         return {example.row for example in examples if not example.labels}
 
@@ -117,9 +117,9 @@ class ExampleReader:
         """The rows that the source itself calls unlabelled. Those that it calls labelled leave `blank`."""
         headings = {column.heading for column in self.candidate.columns}
         sure = {each.row for each in examples if isinstance(each.line, FileLine) and headings <= each.line.absent}
-        if self.candidate.shape is Shape.FLAGS:
+        if self.candidate.format is Format.FLAGS:
             sure |= {example.row for example in examples if example.unknown >= set(self.parsed.categories)}
-        if export := self.contents.export:
+        if export := self.loaded.export:
             sure |= export.unanswered
             if left_out := [example for example in examples if example.row in export.unanswered]:
                 message = "Left out {rows} that annotators skipped, rejected or disagreed on in {tool}."
@@ -136,7 +136,7 @@ class ExampleReader:
 
     def _take_marked_predictions(self, examples: list[Example], blank: set[int], unlabelled: set[int]) -> None:
         """Rows from `pick` or `label` have their labels in the predicted: columns, beside other rows' own columns."""
-        columns = [column for column in self.contents.columns if column.heading.startswith(PREDICTED)]
+        columns = [column for column in self.loaded.columns if column.heading.startswith(PREDICTED)]
         if not columns or not self.candidate.columns or self._reads_predictions:
             return
         places = [at for at, example in enumerate(examples) if example.row in blank]
@@ -156,7 +156,7 @@ class ExampleReader:
         task, known = self.parsed.task, tuple(self.parsed.categories)
         scale = tuple({name for example in examples for _, name in example.labels})
         like = Schema(task, scale, known) if task is Task.REVIEW else Schema(task, known)
-        picked = self._parse(as_named(self.contents.text, columns, task), like, self.names)
+        picked = self._parse(as_named(self.loaded.text, columns, task), like, self.names)
         unasked = frozenset(known if task is Task.REVIEW else ()).difference(picked.categories)
         for at in marked:
             examples[at] = replace(examples[at], labels=picked.labels[at], unknown=picked.unknown[at] | unasked)
@@ -168,7 +168,7 @@ class ExampleReader:
 
     def _refuse_guesses(self, examples: Sequence[Example], unlabelled: set[int]) -> None:
         """What `predict` wrote has a confidence with each label, until a person adds a label or clears one."""
-        if self.options.label_columns or self.contents.export:
+        if self.options.label_columns or self.loaded.export:
             return
         places = [at for at, one in enumerate(examples) if one.row not in unlabelled and not origin_in(one.columns)]
         answers = set()  # whether a cell has a label, and whether it has a confidence
@@ -183,7 +183,7 @@ class ExampleReader:
                 "The labels of {name} are a model's guesses, which can neither teach nor test a model. "
                 "If a person has checked them all, name their columns with {@label_columns}."
             )
-            raise SaysoError("only-guesses", message, name=self.contents.table.name)
+            raise SaysoError("only-guesses", message, name=self.loaded.table.name)
 
     def _with_unchecked_marked(self, examples: list[Example]) -> list[Example]:
         if not (guesses := unchecked(examples)):
@@ -204,7 +204,7 @@ class ExampleReader:
             doubtful = [example for example in doubtful if not origin_in(example.columns)]
         if len(doubtful) == len(examples) and not (self.like and choice == "keep"):
             return {example.row for example in doubtful}
-        rows, name = {example.row for example in doubtful}, self.contents.table.name
+        rows, name = {example.row for example in doubtful}, self.loaded.table.name
         unlabelled, findings = judge_blank_rows(task, examples, rows, choice, name, named=bool(self.names))
         self.findings += findings
         return unlabelled

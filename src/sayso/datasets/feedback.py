@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sayso.datasets.findings import rows_finding
-from sayso.datasets.layout.contents import is_total
+from sayso.datasets.layout.loaded import is_total
 from sayso.datasets.layout.review_parts import toned_columns
 from sayso.datasets.layout.text_column import columns_of, feedback_columns
 from sayso.datasets.layout.text_parts import BETWEEN_HEADINGS, BETWEEN_PARTS

@@ -1,4 +1,4 @@
-"""Cells to labels, for each shape of table."""
+"""Cells to labels, for each format of table."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,7 @@ from typing import NoReturn
 from sayso.datasets.labels.joined import UNASKED, LabelSplitter, find_delimiter
 from sayso.datasets.labels.mentions import mentions_in
 from sayso.datasets.labels.spellings import Spellings
-from sayso.datasets.layout.candidates import Candidate, Shape
+from sayso.datasets.layout.candidates import Candidate, Format
 from sayso.datasets.layout.columns import Column, value_key
 from sayso.errors import Message, Option, SaysoError
 from sayso.schema import NONE, Finding, Label, Labels, Schema, Task, text_key
@@ -49,7 +49,7 @@ class LabelReader:
         task = self._task(candidate)
         self._check_formulas(candidate)
         self._unknown_marks = self._marks_of_unknown(candidate)
-        if candidate.shape is Shape.LABELS and task is Task.MULTI_LABEL:
+        if candidate.format is Format.LABELS and task is Task.MULTI_LABEL:
             self._splitters = {column: self._splitter(column) for column in candidate.columns if not column.structures}
         written = self._written(candidate, task)
         if task is Task.REVIEW:
@@ -58,8 +58,8 @@ class LabelReader:
         known_labels = self._known_labels(task)
         counts = Counter(label for labels in written for label in labels)
         headings = Counter(column.name for column in candidate.columns)
-        categories = headings if candidate.shape is Shape.CATEGORIES else Counter[str]()
-        names = headings if candidate.shape is Shape.FLAGS else Counter[str]()
+        categories = headings if candidate.format is Format.CATEGORIES else Counter[str]()
+        names = headings if candidate.format is Format.FLAGS else Counter[str]()
         for (category, name), count in counts.items():
             names[name] += count
             if category is not None:
@@ -86,9 +86,9 @@ class LabelReader:
 
     def _marks_of_unknown(self, candidate: Candidate) -> frozenset[str]:
         """The cells that say that nobody has answered: "?", and -1 among 0s and 1s."""
-        if candidate.shape not in (Shape.CATEGORIES, Shape.FLAGS) or self._takes_all_values:
+        if candidate.format not in (Format.CATEGORIES, Format.FLAGS) or self._takes_all_values:
             return frozenset()
-        has_zeros = candidate.shape is Shape.FLAGS and any("0" in column.counts for column in candidate.columns)
+        has_zeros = candidate.format is Format.FLAGS and any("0" in column.counts for column in candidate.columns)
         keys = {values.UNANSWERED, *(["-1"] if has_zeros else [])} - {value_key(self.options.none_label or "")}
         return frozenset(cell for column in candidate.columns for cell in column.distinct if value_key(cell) in keys)
 
@@ -127,8 +127,8 @@ class LabelReader:
     def _task(self, candidate: Candidate) -> Task:
         if not candidate.columns:
             return self.like.task if self.like else self.options.task or Task.REVIEW
-        if candidate.shape is not Shape.LABELS:
-            return Task.MULTI_LABEL if candidate.shape is Shape.FLAGS else Task.REVIEW
+        if candidate.format is not Format.LABELS:
+            return Task.MULTI_LABEL if candidate.format is Format.FLAGS else Task.REVIEW
         if task := self.like.task if self.like else self.options.task:
             return task
         column = candidate.columns[0]
@@ -139,16 +139,16 @@ class LabelReader:
         return Task.MULTI_LABEL if is_joined or self.options.label_delimiter else Task.MULTI_CLASS
 
     def _written(self, candidate: Candidate, task: Task) -> list[_Written]:
-        if candidate.shape is Shape.MENTION_ROWS:
+        if candidate.format is Format.MENTION_ROWS:
             pairs = list(zip(*(column.cells for column in candidate.columns), strict=True))
             parsed = {pair: self._mention(pair, pairs) for pair in dict.fromkeys(pairs)}
             return [parsed[pair] for pair in pairs]
         parse: Callable[[str, Column, Task], _Written] = {
-            Shape.LABELS: self._named_labels,
-            Shape.FLAGS: self._flag,
-            Shape.CATEGORIES: self._sentiment,
-            Shape.MENTION_LISTS: self._listed_mentions,
-        }[candidate.shape]
+            Format.LABELS: self._named_labels,
+            Format.FLAGS: self._flag,
+            Format.CATEGORIES: self._sentiment,
+            Format.MENTION_LISTS: self._listed_mentions,
+        }[candidate.format]
         written: list[_Written] = [()] * len(self.lines)
         for column in candidate.columns:
             # Each different cell is parsed once.

@@ -8,9 +8,9 @@ from sayso.datasets.build import build_dataset
 from sayso.datasets.categories import read_categories
 from sayso.datasets.dataset import Dataset, Layout
 from sayso.datasets.examples import ExampleReader
-from sayso.datasets.layout.candidates import Candidate, Shape
-from sayso.datasets.layout.contents import Contents, contents_of
+from sayso.datasets.layout.candidates import Candidate, Format
 from sayso.datasets.layout.layout import choose_labels, holds_labels
+from sayso.datasets.layout.loaded import LoadedTable, load_table
 from sayso.datasets.layout.notices import about_columns
 from sayso.datasets.layout.review_parts import toned_columns
 from sayso.datasets.layout.text_column import columns_of
@@ -41,7 +41,7 @@ def has_labels(source: Any, options: ReadOptions = NO_OPTIONS, *, name: str | No
     if not (options.text_columns or table.text_columns) and (toned := toned_columns(columns_of(table, rows, options))):
         table = with_joined_text(replace(table, rows=iter(rows)), ReadOptions(text_column=tuple(toned)), None)
         rows = list(table.rows)
-    return holds_labels(contents_of(table, rows, options, keep_all=True), options)
+    return holds_labels(load_table(table, rows, options, keep_all=True), options)
 
 
 def read_dataset(
@@ -66,11 +66,11 @@ def read_dataset(
     source = list(source) if isinstance(source, Iterator) else source
     with open_source(source, options, like=like, name=name, unguard=True) as table:
         rows = list(table.rows)
-    contents = contents_of(table, rows, options, keep_all=keep_all)
-    if contents.export and not options.task:
-        options = replace(options, task=contents.export.task)
-    candidate = choose_labels(contents, options, like, names, keep_empty=keep_all)
-    reader = ExampleReader(contents, candidate, options, like, names)
+    loaded = load_table(table, rows, options, keep_all=keep_all)
+    if loaded.export and not options.task:
+        options = replace(options, task=loaded.export.task)
+    candidate = choose_labels(loaded, options, like, names, keep_empty=keep_all)
+    reader = ExampleReader(loaded, candidate, options, like, names)
     examples, unlabelled = reader.read(keep_all=keep_all)
     if not examples and not named:
         headings = listed(quoted(column.heading) for column in candidate.columns)
@@ -79,8 +79,8 @@ def read_dataset(
     schema = _schema(reader, examples, named, like)
     if len(table.text_columns) > 1:
         schema = replace(schema, text_columns=table.text_columns)
-    findings = (*table.findings, *about_columns(contents, candidate, options, names), *reader.findings)
-    return Dataset(schema, tuple(examples), tuple(unlabelled), findings, _layout(contents, candidate), named)
+    findings = (*table.findings, *about_columns(loaded, candidate, options, names), *reader.findings)
+    return Dataset(schema, tuple(examples), tuple(unlabelled), findings, _layout(loaded, candidate), named)
 
 
 def _schema(
@@ -94,7 +94,7 @@ def _schema(
             _starting_scale(examples) if named and not (like and like.labels) else [],
         )
     else:
-        categories, labels = [], [*names, *(reader.parsed.categories if candidate.shape is Shape.FLAGS else ())]
+        categories, labels = [], [*names, *(reader.parsed.categories if candidate.format is Format.FLAGS else ())]
     label_column = _label_column(candidate)
     return build_dataset(
         task, examples, categories=categories, labels=labels, label_column=label_column, like=like
@@ -110,13 +110,13 @@ def _starting_scale(examples: Sequence[Example]) -> list[str]:
 
 
 def _label_column(candidate: Candidate) -> str:
-    if candidate.shape is Shape.LABELS and len(candidate.columns) == 1 and not candidate.columns[0].unheaded:
+    if candidate.format is Format.LABELS and len(candidate.columns) == 1 and not candidate.columns[0].unheaded:
         return candidate.columns[0].name
-    return "labels" if candidate.shape is Shape.FLAGS else "label"
+    return "labels" if candidate.format is Format.FLAGS else "label"
 
 
-def _layout(contents: Contents, candidate: Candidate) -> Layout:
+def _layout(loaded: LoadedTable, candidate: Candidate) -> Layout:
     labels = tuple(column.heading for column in candidate.columns)
-    others = tuple(column.heading for column in contents.beside_text if column.heading not in labels)
-    tool = f", from {contents.export.tool}" if contents.export else ""
-    return Layout(contents.text.heading, labels, others, contents.table.format + tool)
+    others = tuple(column.heading for column in loaded.beside_text if column.heading not in labels)
+    tool = f", from {loaded.export.tool}" if loaded.export else ""
+    return Layout(loaded.text.heading, labels, others, loaded.table.format + tool)

@@ -10,7 +10,7 @@ from sayso.engines.interface import EngineOutput, Logits, LogitSource
 from sayso.numerics import grouped_softmax, log_sigmoid, log_softmax
 from sayso.text.phrases import Phrases, Span
 
-# Passages less relevant than this, on a log scale, have no say: hundreds of them would outvote the one that matters.
+# Passages less relevant than this, on a log scale, get no weight: hundreds of them would outvote the one that matters.
 _NEAR_BEST = 1.0
 
 

@@ -20,7 +20,7 @@ class PrototypeEngine:
         stored = ((files[f"prototype-graph-{n}.onnx"], files[f"prototype-tokenizer-{n}.json"]) for n in numbers)
         self._encoders = [Encoder(graph, tokenizer.decode()) for graph, tokenizer in stored]
         self._arrays = safetensors.load(files["prototype-weights.safetensors"])
-        self._landmarks = self._arrays["landmarks"].astype(np.float32)
+        self._references = self._arrays["landmarks"].astype(np.float32)
         self._predict = self._classify if schema.task is Task.MULTI_CLASS else self._find_mentions
 
     def predict_logits(self, phrases: Phrases) -> EngineOutput:
@@ -74,15 +74,15 @@ class PrototypeEngine:
 
     def _smoothed(self, sentences: Floats) -> Floats:
         centred = unit(unit(sentences - self._arrays["sentence_mean"]).reshape(len(sentences), -1))
-        if not len(self._landmarks):
+        if not len(self._references):
             return centred
-        count, means = min(len(self._landmarks) // 100, 10), []
+        count, means = min(len(self._references) // 100, 10), []
         for start in range(0, len(centred), _ROWS_AT_ONCE):
-            cosines = centred[start : start + _ROWS_AT_ONCE] @ self._landmarks.T
+            cosines = centred[start : start + _ROWS_AT_ONCE] @ self._references.T
             nearest = np.argpartition(cosines, -count - 1, axis=1)[:, -count - 1 :]
             weights = np.take_along_axis(cosines, nearest, axis=1)
             weights = weights - weights.min(axis=1, keepdims=True) + 1e-9
-            means.append(np.einsum("pn,pnw->pw", np.sqrt(weights), self._landmarks[nearest]))
+            means.append(np.einsum("pn,pnw->pw", np.sqrt(weights), self._references[nearest]))
         return unit(centred + unit(np.concatenate(means)))
 
 

@@ -19,7 +19,7 @@ _LISTED = 10
 # With many questions to a row, nearly every row has one cell in slight doubt.
 _SUSPECT_FROM = {Task.MULTI_CLASS: 0.5, Task.MULTI_LABEL: 0.85, Task.REVIEW: 0.85}
 # A review can imply a category in words that no other row uses, so the models doubt many true mentions.
-_TRUST_IN_PRESENCE = 0.6
+_PRESENCE_WEIGHT = 0.6
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,10 @@ def likely_mistakes(
     probabilities = out_of_fold_probabilities(
         schema, examples, targets, encoder=encoder, progress=progress, notify=notify
     )
-    scores, rivals = _doubts(schema, probabilities, targets)
+    scores, alternatives = _doubts(schema, probabilities, targets)
     worst = scores.argmax(axis=1)
     suspects = [
-        _suspect(schema, example, question, rivals[row, question], float(scores[row, question]))
+        _suspect(schema, example, question, alternatives[row, question], float(scores[row, question]))
         for row, (example, question) in enumerate(zip(examples, worst, strict=True))
         if scores[row, question] > _SUSPECT_FROM[schema.task]
     ]
@@ -72,18 +72,18 @@ def _doubts(schema: Schema, probabilities: Probabilities, targets: Ints) -> tupl
     if schema.task is Task.MULTI_CLASS:
         wrong_presence[:] = -np.inf
     elif schema.task is Task.REVIEW:
-        wrong_presence *= _TRUST_IN_PRESENCE
-    rivals = np.where(present & (wrong_presence > wrong_label), ABSENT, probabilities.best)
-    return sigmoid(np.maximum(wrong_label, wrong_presence)) * known, rivals
+        wrong_presence *= _PRESENCE_WEIGHT
+    alternatives = np.where(present & (wrong_presence > wrong_label), ABSENT, probabilities.best)
+    return sigmoid(np.maximum(wrong_label, wrong_presence)) * known, alternatives
 
 
-def _suspect(schema: Schema, example: Example, question: int, rival: int, score: float) -> Suspect:
+def _suspect(schema: Schema, example: Example, question: int, alternative: int, score: float) -> Suspect:
     category = schema.categories[question] if schema.task is Task.REVIEW else None
     given = {label for owner, label in example.labels if owner == category}
     if schema.task is Task.MULTI_LABEL:
         suggested = given ^ {schema.labels[question]}
     else:
-        suggested = {schema.labels[rival]} if rival >= 0 else set()
+        suggested = {schema.labels[alternative]} if alternative >= 0 else set()
     return Suspect(example, category, tuple(sorted(given)), tuple(sorted(suggested)), score)
 
 

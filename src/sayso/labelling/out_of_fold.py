@@ -19,7 +19,7 @@ from sayso.training.split import folds
 
 _FOLDS = 5
 # Learns from the first rows, and answers for the second.
-_Judge = Callable[[Ints, Ints], Logits]
+_FitPredict = Callable[[Ints, Ints], Logits]
 
 
 def out_of_fold_probabilities(
@@ -34,12 +34,12 @@ def out_of_fold_probabilities(
     """From n-grams and, with `encoder`, from a pretrained model too if one can be had."""
     phrases, tracker = Phrases.of([example.text for example in examples]), ProgressTracker(1 + encoder, progress)
     ngrams = NgramTrainer(schema, phrases, targets)
-    judges: list[_Judge] = [
+    models: list[_FitPredict] = [
         lambda kept, held: ngrams.fit(kept, _quietly).logits_of_features(ngrams.features.take(held)).logits
     ]
     if encoder:
         try:
-            judges.append(_pretrained_judge(schema, phrases, targets, tracker.step("Reading the texts", 1)))
+            models.append(_pretrained_model(schema, phrases, targets, tracker.step("Reading the texts", 1)))
         except SaysoError as error:
             if notify:
                 notify(Message("Using n-grams alone, which find fewer mistakes. {reason}", reason=error.message))
@@ -48,14 +48,14 @@ def out_of_fold_probabilities(
     held_sets = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
     report, by_fold = tracker.step("Checking each row against the others", 1), []
     for done, held in enumerate(held_sets, 1):
-        by_fold.append([judge(np.setdiff1d(np.arange(len(examples)), held), held) for judge in judges])
+        by_fold.append([model(np.setdiff1d(np.arange(len(examples)), held), held) for model in models])
         report(done / len(held_sets))
     order = np.argsort(np.concatenate(held_sets))
     logits = [Logits(one.presence[order], one.choice[order]) for one in map(Logits.joined, zip(*by_fold, strict=True))]
     return calibrate(schema, logits, targets).probabilities(schema.task, logits)
 
 
-def _pretrained_judge(schema: Schema, phrases: Phrases, targets: Ints, report: ProgressCallback) -> _Judge:
+def _pretrained_model(schema: Schema, phrases: Phrases, targets: Ints, report: ProgressCallback) -> _FitPredict:
     if schema.task is not Task.REVIEW:
         vectors = embed(phrases.texts, report)
         return lambda kept, held: vector_logits(schema, vectors[kept], targets[kept], vectors[held])

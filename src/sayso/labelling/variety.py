@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from sayso.engines.ngram.features import Vocabulary, count_ngrams, document_frequency
-from sayso.numerics import Floats, Ints
+from sayso.engines.ngram.features import NgramVocabulary, count_ngrams, document_frequency
+from sayso.numerics import Floats, Ints, unit
 from sayso.text.phrases import Phrases
 
 _CHARACTERS = 1_000  # of a text, enough to tell what it is like
@@ -21,11 +21,11 @@ def covering(texts: Sequence[str], worth: Floats, count: int) -> list[int]:
     """Positions of `count` texts, best first. Each is the one most like the worthy texts that are not yet covered."""
     if not texts:
         return []
-    neighbours, likeness = _nearest(_vectors(texts))
+    neighbours, similarity = _nearest(_vectors(texts))
     covered = np.zeros(len(texts))
 
     def gain(text: int) -> float:
-        return worth[neighbours[text]] @ np.maximum(likeness[text] - covered[neighbours[text]], 0)
+        return worth[neighbours[text]] @ np.maximum(similarity[text] - covered[neighbours[text]], 0)
 
     # Gains only shrink, so a text that still leads once its own gain is up to date is the best.
     waiting = [(-gain(text), text) for text in range(len(texts))]
@@ -38,7 +38,7 @@ def covering(texts: Sequence[str], worth: Floats, count: int) -> list[int]:
             heapq.heappush(waiting, now)
         else:
             chosen.append(text)
-            covered[neighbours[text]] = np.maximum(covered[neighbours[text]], likeness[text])
+            covered[neighbours[text]] = np.maximum(covered[neighbours[text]], similarity[text])
     return chosen
 
 
@@ -47,23 +47,23 @@ def _vectors(texts: Sequence[str]) -> Floats:
     starts = [text[:_CHARACTERS] for text in texts]
     whole, bounds = Phrases.joining(starts, [[(0, len(text))] for text in starts]), np.arange(len(texts) + 1)
     counts = vstack([count_ngrams(batch) for batch in whole.batches(_TEXTS_AT_ONCE)], format="csr")
-    ngrams = Vocabulary.learn(document_frequency([counts]), len(texts), _MOST_NGRAMS).features(counts, bounds).texts
+    vocabulary = NgramVocabulary.learn(document_frequency([counts]), len(texts), _MOST_NGRAMS)
+    ngrams = vocabulary.features(counts, bounds).texts
     random, size = np.random.default_rng(0), ngrams.shape[1]
     parts = (
         random.choice(np.array([-1, 1], np.float32), size),
         random.integers(_DIMENSIONS, size=size),
         np.arange(size + 1),
     )
-    vectors = (ngrams @ csr_array(parts, shape=(size, _DIMENSIONS))).toarray()
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return unit((ngrams @ csr_array(parts, shape=(size, _DIMENSIONS))).toarray())
 
 
 def _nearest(vectors: Floats) -> tuple[Ints, Floats]:
     """Each text's closest texts, itself among them, and how alike they are."""
     kept = min(_NEIGHBOURS, len(vectors))
-    neighbours, likeness = [], []
+    neighbours, similarity = [], []
     for first in range(0, len(vectors), _TEXTS_AT_ONCE):
         cosines = vectors[first : first + _TEXTS_AT_ONCE] @ vectors.T
         neighbours.append(np.argpartition(cosines, -kept, axis=1)[:, -kept:].copy())
-        likeness.append(np.take_along_axis(cosines, neighbours[-1], axis=1))
-    return np.concatenate(neighbours), np.maximum(np.concatenate(likeness), 0) ** 2
+        similarity.append(np.take_along_axis(cosines, neighbours[-1], axis=1))
+    return np.concatenate(neighbours), np.maximum(np.concatenate(similarity), 0) ** 2

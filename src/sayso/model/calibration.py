@@ -48,12 +48,12 @@ class Probabilities:
 
 @dataclass(frozen=True)
 class Blend:
-    """A weight for each engine's logits. Their size is the temperature, and their ratio the trust in each."""
+    """A weight for each engine's logits. Their size is the temperature, and their ratio each engine's share."""
 
     presence_weights: Floats  # (engines,)
     presence_bias: Floats  # (questions,)
     choice_weights: Floats  # (engines,)
-    # Empty where the other answers for a text have no say, as in model format 1.
+    # Empty where the other answers for a text have no weight, as in model format 1.
     presence_context: Floats = field(default_factory=lambda: np.zeros(0), kw_only=True)
     choice_context: Floats = field(default_factory=lambda: np.zeros(0), kw_only=True)
 

@@ -19,7 +19,7 @@ MANIFEST = "model.json"
 REPORT = "report.html"
 SEEN_TEXTS = "seen-texts.npy"
 HELD_OUT = "held-out.safetensors"
-LANDMARKS = "novelty-landmarks.npy"
+NOVELTY_REFERENCES = "novelty-landmarks.npy"
 
 
 def check_destination(folder: Path, force: bool) -> None:
@@ -40,9 +40,8 @@ def check_destination(folder: Path, force: bool) -> None:
         raise refusal("The model needs a folder of its own, not the current one. Give it a name, such as model.")
     if present and not force:
         raise refusal("{folder} already exists. Choose another name, or replace it with {@force}.")
-    if others := sorted(
-        name for name in present - {MANIFEST, REPORT, SEEN_TEXTS, HELD_OUT, LANDMARKS} if not is_engine_file(name)
-    ):
+    ours = {MANIFEST, REPORT, SEEN_TEXTS, HELD_OUT, NOVELTY_REFERENCES}
+    if others := sorted(name for name in present - ours if not is_engine_file(name)):
         raise refusal(
             "{folder} holds {file}, which is no part of a model, so {@force} will not replace the folder. "
             "Move that away, or choose another name.",

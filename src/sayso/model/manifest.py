@@ -10,7 +10,7 @@ from sayso.metrics.automation import AutomationLevel
 from sayso.metrics.evaluation import Evaluation
 from sayso.model.calibration import Calibration
 from sayso.model.novelty import NoveltyScale
-from sayso.schema import Finding, Preset, Schema
+from sayso.schema import Finding, Preset, Schema, Task
 
 _AS_DICT = PlainSerializer(lambda value: value.to_dict())
 
@@ -56,5 +56,7 @@ class Manifest:
     def __post_init__(self) -> None:
         if not all(0 < count <= self.rows.learnt for _, _, count in self.label_counts):
             raise ValueError("the counts of its labels do not fit its rows")
+        if any((category is None) == (self.schema.task is Task.REVIEW) for category, _, _ in self.label_counts):
+            raise ValueError("its labels are not those of its task")
         if self.metrics and (self.metrics.task != self.schema.task or not 0 <= self.metrics.headline.value <= 1):
             raise ValueError("the figures are not those of its task")

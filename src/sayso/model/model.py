@@ -14,11 +14,11 @@ from sayso.engines.arrays import read_array
 from sayso.engines.registry import load_engine
 from sayso.errors import SaysoError
 from sayso.metrics.evaluation import Evaluation, evaluate_predictions, labelled_by_people
-from sayso.model.folder import HELD_OUT, LANDMARKS, REPORT, SEEN_TEXTS, damaged, read_folder, write_folder
+from sayso.model.folder import HELD_OUT, NOVELTY_REFERENCES, REPORT, SEEN_TEXTS, damaged, read_folder, write_folder
 from sayso.model.held_out import HeldOut
 from sayso.model.keywords import ReadingKeywords, read_options
 from sayso.model.manifest import Manifest
-from sayso.model.novelty import Novelty
+from sayso.model.novelty import NoveltyDetector
 from sayso.model.predictor import Predictor
 from sayso.model.seen import SeenTexts
 from sayso.predictions.frames import PredictionList
@@ -150,9 +150,8 @@ def load_model(path: str | os.PathLike[str], *, threads: int | None = None) -> M
         manifest = from_json(Manifest, info)
         engines = [load_engine(name, manifest.schema, files, threads) for name in manifest.engines]
         by_name = next((at for at, name in enumerate(manifest.engines) if name in ("prototype", "zero-shot")), 0)
-        landmarks = (
-            read_array(files[LANDMARKS], np.float16, (-1, len(manifest.schema.labels))) if LANDMARKS in files else None
-        )
+        stored = files.get(NOVELTY_REFERENCES)
+        references = None if stored is None else read_array(stored, np.float16, (-1, len(manifest.schema.labels)))
         predictor = Predictor(
             manifest.schema,
             engines,
@@ -160,7 +159,7 @@ def load_model(path: str | os.PathLike[str], *, threads: int | None = None) -> M
             manifest.calibration,
             manifest.untaught,
             by_name,
-            Novelty(manifest.novelty, landmarks) if manifest.novelty else None,
+            NoveltyDetector(manifest.novelty, references) if manifest.novelty else None,
         )
         model = Model(manifest, files, predictor)
         # One prediction, so that a fault shows now and not in the middle of a job.

@@ -10,8 +10,8 @@ from sayso.engines.interface import EngineOutput, Logits, LogitSource, choice_co
 from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration, Probabilities
 from sayso.model.evidence import find_evidence
-from sayso.model.novelty import UNFAMILIAR, Novelty
-from sayso.model.untaught import deferring
+from sayso.model.novelty import UNFAMILIAR, NoveltyDetector
+from sayso.model.untaught import with_zero_shot_answers
 from sayso.numerics import Floats
 from sayso.schema import Answer, Prediction, Schema, Task
 from sayso.text.phrases import Phrases
@@ -29,7 +29,7 @@ class Predictor:
     calibration: Calibration
     untaught: tuple[int, ...] = ()  # topics that the engines before `by_name` cannot answer for
     by_name: int = 0  # the position of the engine that starts from names
-    novelty: Novelty | None = None
+    novelty: NoveltyDetector | None = None
 
     def predict(self, texts: Sequence[str], scores: bool, review_below: float | None) -> list[Prediction]:
         return [
@@ -48,7 +48,7 @@ class Predictor:
         for rows in self._batches(texts):
             phrases = Phrases.of(texts[rows.start : rows.stop])
             outputs = [self.passages.predict_logits(engine, phrases) for engine in self.engines]
-            yield rows, phrases, deferring(self.schema.task, outputs, self.untaught, self.by_name)
+            yield rows, phrases, with_zero_shot_answers(self.schema.task, outputs, self.untaught, self.by_name)
 
     def _batches(self, texts: Sequence[str]) -> Iterator[range]:
         most_texts = max(1, _BATCH_LOGITS // (len(self.schema.questions) * choice_count(self.schema)))
@@ -68,7 +68,7 @@ def decide(
     rows: Sequence[int],
     scores: bool = False,
     review_below: float | None = None,
-    gauge: Novelty | None = None,
+    detector: NoveltyDetector | None = None,
 ) -> list[Prediction]:
     probabilities = calibration.probabilities(schema.task, [output.logits for output in outputs])
     confidence = calibration.confidence(schema.task, probabilities).round(_DECIMALS)
@@ -88,8 +88,8 @@ def decide(
     shown_scores = _scores(schema, probabilities, has_text) if scores else [None] * len(rows)
     novelty: Floats = np.zeros(len(rows))
     novelties: list[float | None] = [None] * len(rows)
-    if gauge:
-        novelty = gauge.of(schema.task, outputs, probabilities).round(3)
+    if detector:
+        novelty = detector.of(schema.task, outputs, probabilities).round(3)
         novelties = [value if is_text else None for value, is_text in zip(novelty.tolist(), has_text, strict=True)]
     needs_review = [None] * len(rows)
     if review_below is not None:

@@ -22,7 +22,7 @@ def untaught_topics(schema: Schema, targets: Ints) -> tuple[int, ...]:
     return tuple(np.flatnonzero(examples_of_topics(schema, targets) < _FEWEST_EXAMPLES).tolist())
 
 
-def deferring(
+def with_zero_shot_answers(
     task: Task, outputs: Sequence[EngineOutput], untaught: Sequence[int], source: int
 ) -> Sequence[EngineOutput]:
     """For these topics, the engines before `source` answer as that one does."""

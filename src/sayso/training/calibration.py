@@ -20,9 +20,9 @@ from sayso.schema import Schema, Task
 _MOST_VALUES = 400_000  # logits per engine that the weights of the choice step are fitted on
 
 
-def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints, trust: Sequence[float] = ()) -> Calibration:
-    """`trust` is each engine's weight before the rows are seen. By default they are equal."""
-    prior = np.array(trust) if trust else np.full(len(logits), 1 / len(logits))
+def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints, weights: Sequence[float] = ()) -> Calibration:
+    """`weights` are the engines' prior weights. By default they are equal."""
+    prior = np.array(weights) if weights else np.full(len(logits), 1 / len(logits))
     if schema.task is Task.MULTI_CLASS:
         presence: tuple[Floats, Floats] = np.zeros(len(logits)), np.zeros(targets.shape[1])
     else:
@@ -45,7 +45,7 @@ def calibrate(schema: Schema, logits: Sequence[Logits], targets: Ints, trust: Se
     return Calibration(**vars(blend), thresholds=thresholds, confidence_weights=confidence_weights, held_out=held_out)
 
 
-def _fit_presence(logits: Floats, targets: Ints, trust: Floats) -> tuple[Floats, Floats]:
+def _fit_presence(logits: Floats, targets: Ints, prior_weights: Floats) -> tuple[Floats, Floats]:
     """Engine weights, and a bias for each question that stays near the bias common to all."""
     _, questions, engines = logits.shape
     known, present = targets != UNKNOWN, targets >= 0
@@ -57,13 +57,13 @@ def _fit_presence(logits: Floats, targets: Ints, trust: Floats) -> tuple[Floats,
         gradient = np.r_[np.tensordot(errors, logits, 2), errors.sum(), errors.sum(axis=0)]
         return -log_sigmoid(np.where(present, blended, -blended))[known].sum(), gradient
 
-    prior = np.r_[trust, np.zeros(1 + questions)]
+    prior = np.r_[prior_weights, np.zeros(1 + questions)]
     spread = np.r_[np.full(engines, 0.4), 1.0, np.full(questions, 0.5)]
     fitted = most_probable(loss, prior, spread, positive=engines)
     return fitted[:engines], fitted[engines] + fitted[engines + 1 :]
 
 
-def _fit_choice(logits: Floats, chosen: Ints, trust: Floats) -> Floats:
+def _fit_choice(logits: Floats, chosen: Ints, prior_weights: Floats) -> Floats:
     mentions, choices, engines = logits.shape
     step = 1 + mentions * choices // max(_MOST_VALUES, 1000 * choices)
     logits, chosen = logits[::step].astype(float), chosen[::step]
@@ -75,7 +75,7 @@ def _fit_choice(logits: Floats, chosen: Ints, trust: Floats) -> Floats:
         errors[rows, chosen] -= 1
         return -log_probabilities[rows, chosen].sum(), np.tensordot(errors, logits, 2)
 
-    return most_probable(loss, trust, np.full(engines, 0.4), positive=engines)
+    return most_probable(loss, prior_weights, np.full(engines, 0.4), positive=engines)
 
 
 def _thresholds(probabilities: Probabilities, targets: Ints) -> Floats:

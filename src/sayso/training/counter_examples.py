@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from sayso.engines.interface import ABSENT, UNKNOWN, targets_of
-from sayso.engines.ngram.features import Vocabulary, count_ngrams, document_frequency, sum_by_text
+from sayso.engines.ngram.features import NgramVocabulary, count_ngrams, document_frequency, sum_by_text
 from sayso.numerics import Floats, Ints
 from sayso.schema import Example, Origin, Task
 from sayso.text.phrases import Phrases
@@ -51,8 +51,8 @@ def with_counter_examples(rows: Partition, seed: int) -> tuple[Partition, Ints]:
         if len(others) <= examples[question]:
             continue  # most texts have been answered, so it is simply common
         own, others = (random.permutation(side)[:_MOST_COMPARED] for side in (np.flatnonzero(answers >= 0), others))
-        likeness = _likeness([texts[row] for row in others], [texts[row] for row in own])
-        answers[others[likeness <= np.quantile(likeness, 1 - _SPARED_SHARE)][:wanted]] = ABSENT
+        similarity = _similarity([texts[row] for row in others], [texts[row] for row in own])
+        answers[others[similarity <= np.quantile(similarity, 1 - _SPARED_SHARE)][:wanted]] = ABSENT
 
     is_used = np.r_[np.ones(labelled, dtype=bool), (targets[labelled:] == ABSENT).any(axis=1)]
     borrowed = dict.fromkeys(texts[row] for row in np.flatnonzero(is_used)[labelled:])
@@ -61,11 +61,12 @@ def with_counter_examples(rows: Partition, seed: int) -> tuple[Partition, Ints]:
     return replace(rows, model_labelled=[*rows.model_labelled, *added], unlabelled=unlabelled), targets[is_used]
 
 
-def _likeness(others: Sequence[str], examples: Sequence[str]) -> Floats:
+def _similarity(others: Sequence[str], examples: Sequence[str]) -> Floats:
     """How much each of the other texts has of the wording that sets the examples apart."""
     phrases = Phrases.of([text[:_CHARACTERS_COMPARED] for text in (*others, *examples)])
     counts = count_ngrams(phrases)
     frequency = document_frequency([sum_by_text(counts, phrases.bounds)])
-    features = Vocabulary.learn(frequency, len(phrases.texts), len(frequency)).features(counts, phrases.bounds).texts
+    vocabulary = NgramVocabulary.learn(frequency, len(phrases.texts), len(frequency))
+    features = vocabulary.features(counts, phrases.bounds).texts
     of_others, of_examples = features[: len(others)], features[len(others) :]
     return of_others @ (of_examples.mean(axis=0) - of_others.mean(axis=0))

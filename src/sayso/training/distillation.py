@@ -1,4 +1,4 @@
-"""Fine-tune an encoder on a model's own answers for unlabelled texts, and give it half the say.
+"""Fine-tune an encoder on a model's own answers for unlabelled texts, and give it half the weight.
 
 The encoder reads a phrase in its context and smooths the first model's slips. Nothing is measured on those answers.
 """

@@ -9,9 +9,9 @@ from sayso.engines.interface import Engine, EngineOutput, Logits, Trainer, choic
 from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration
-from sayso.model.novelty import Novelty
+from sayso.model.novelty import NoveltyDetector
 from sayso.model.predictor import Predictor, decide
-from sayso.model.untaught import deferring, untaught_topics
+from sayso.model.untaught import untaught_topics, with_zero_shot_answers
 from sayso.numerics import Ints
 from sayso.progress import ProgressTracker
 from sayso.schema import Example, Prediction, Progress, Schema
@@ -58,7 +58,8 @@ def fit(
         stage = f"Training, fold {number} of {len(held_sets)}" if len(held_sets) > 1 else "Training"
         kept, unseen = np.setdiff1d(np.arange(len(examples)), held), phrases.take(held)
         sources = (trainer.fit(kept, tracker.step(stage, trainer.fit_work)) for trainer in trainers)
-        folds.append(deferring(schema.task, [passages.predict_logits(one, unseen) for one in sources], untaught, -1))
+        logits = [passages.predict_logits(one, unseen) for one in sources]
+        folds.append(with_zero_shot_answers(schema.task, logits, untaught, -1))
     held = np.concatenate([np.zeros(0, dtype=int), *held_sets])
     chosen, calibration = _best_blend(schema, recipe, folds, targets[held], len(examples))
     if recipe.starts_from_names and calibration.is_checked:
@@ -69,8 +70,8 @@ def fit(
         own = [outputs[engine] for engine in chosen]
         predictions += decide(schema, calibration, phrases.take(positions), own, positions.tolist(), scores=True)
         answers.append((own, calibration.probabilities(schema.task, [output.logits for output in own])))
-    # A student would move every text away from the landmarks.
-    novelty = Novelty.fit(schema.task, answers, may_use_landmarks=not recipe.student)
+    # Distillation changes the logits, so the stored reference vectors would no longer match.
+    novelty = NoveltyDetector.fit(schema.task, answers, may_use_references=not recipe.student)
     curve = []
     # The curve is that of the n-grams, which says nothing of a model that leans on the names.
     if folds and isinstance(trainers[0], NgramTrainer) and (recipe.fine_tunes or not recipe.starts_from_names):
@@ -101,6 +102,6 @@ def _best_blend(
     blends = []
     for chosen in [everything] if cheaper == everything else [everything, cheaper]:
         own = [logits[engine] for engine in chosen]
-        calibration = calibrate(schema, own, targets, recipe.trust(len(chosen), rows))
+        calibration = calibrate(schema, own, targets, recipe.prior_weights(len(chosen), rows))
         blends.append((calibration.f1(schema.task, own, targets), chosen, calibration))
     return max(blends, key=lambda blend: blend[0])[1:]

@@ -27,8 +27,8 @@ _FEWEST_TEXTS_TO_DISTIL = 500
 # Up to here the names add a point or more to a fine-tuned encoder, which is worth predicting at half the speed.
 _MOST_ROWS_FOR_NAMES = 2_000
 _MOST_PHRASES_FOR_NAMES = 10_000
-# Beside the names, the n-grams of this many rows deserve half the say.
-_ROWS_FOR_EQUAL_TRUST = 1_000
+# At this many labelled rows the n-grams and the zero-shot engine get equal weight.
+_ROWS_FOR_EQUAL_WEIGHTS = 1_000
 
 
 @dataclass(frozen=True)
@@ -49,11 +49,11 @@ class Recipe:
     def fine_tunes(self) -> bool:
         return any(trainer.name == "encoder" for trainer in self.trainers)
 
-    def trust(self, trainers: int, rows: int) -> list[float]:
-        """The say of each engine until held-out rows show better. Empty if none is favoured."""
+    def prior_weights(self, trainers: int, rows: int) -> list[float]:
+        """Each engine's weight before any held-out row is seen. Empty if none is favoured."""
         if not self.starts_from_names or trainers == 1:
             return []
-        learnt = rows / (rows + _ROWS_FOR_EQUAL_TRUST)
+        learnt = rows / (rows + _ROWS_FOR_EQUAL_WEIGHTS)
         return [*[learnt / (trainers - 1)] * (trainers - 1), 1 - learnt]
 
 

@@ -18,7 +18,7 @@ from sayso.errors import Message, first_line
 from sayso.metrics.automation import automation_levels
 from sayso.metrics.evaluation import evaluate_predictions
 from sayso.model.calibration import ENOUGH_HELD_OUT
-from sayso.model.folder import HELD_OUT, LANDMARKS, SEEN_TEXTS
+from sayso.model.folder import HELD_OUT, NOVELTY_REFERENCES, SEEN_TEXTS
 from sayso.model.held_out import HeldOut
 from sayso.model.manifest import Manifest, RowCounts
 from sayso.model.model import Model
@@ -73,8 +73,8 @@ def fit_model(
     )
     files = {name: content for engine in fitted.engines for name, content in engine.files().items()}
     files[SEEN_TEXTS] = array_bytes(seen.hashes)
-    if (novelty := fitted.predictor.novelty) and novelty.landmarks is not None:
-        files[LANDMARKS] = array_bytes(novelty.landmarks)
+    if (novelty := fitted.predictor.novelty) and novelty.references is not None:
+        files[NOVELTY_REFERENCES] = array_bytes(novelty.references)
     # Evening out the labels leaves training rows that are no fair sample.
     fair = [] if options.max_skew else list(zip(fitted.held_out, fitted.held_out_predictions, strict=True))
     fair += [pair for pair in zip(rows.test, tested, strict=False) if pair[0].text not in seen]

@@ -15,7 +15,7 @@ _ABOUT_THE_ROW = (ColumnRole.STATUS, ColumnRole.RATER)
 _OVERALL = (ColumnRole.LABEL, ColumnRole.SENTIMENT)
 
 
-class Shape(Enum):
+class Format(Enum):
     LABELS = auto()  # cells name a class, or several labels
     FLAGS = auto()  # a 0/1 column per label
     CATEGORIES = auto()  # a column of sentiments per category
@@ -32,14 +32,14 @@ class Strength(IntEnum):
 
 @dataclass(frozen=True)
 class Candidate:
-    shape: Shape
+    format: Format
     columns: tuple[Column, ...]
     strength: Strength = Strength.CLEAR
 
 
 def find_candidates(text: Column, columns: Sequence[Column]) -> list[Candidate]:
     filled = [column for column in columns if not column.is_empty]
-    candidates = [Candidate(Shape.MENTION_LISTS, (column,)) for column in filled if column.holds_mentions]
+    candidates = [Candidate(Format.MENTION_LISTS, (column,)) for column in filled if column.holds_mentions]
     free = [column for column in filled if not column.holds_mentions]
     for find in (_flags_with_unscored_rows, _word_scale, _number_scales, _flags, _unknown_scale):
         groups = find([column for column in free if column.could_be_labels and not column.structures])
@@ -48,7 +48,7 @@ def find_candidates(text: Column, columns: Sequence[Column]) -> list[Candidate]:
     pairs = _mention_rows(text, free)
     free = _unused(free, [pair for pair in pairs if pair.strength is Strength.CLEAR])
     singles = [(column, _strength_alone(column)) for column in free]
-    candidates += [Candidate(Shape.LABELS, (column,), strength) for column, strength in singles if strength is not None]
+    candidates += [Candidate(Format.LABELS, (one,), strength) for one, strength in singles if strength is not None]
     return candidates + pairs
 
 
@@ -78,13 +78,13 @@ def _strength_alone(column: Column) -> Strength | None:
     return Strength.POSSIBLE if len(column.distinct) > 1 else Strength.LAST_RESORT
 
 
-def _group(shape: Shape, members: Sequence[Column], strength: Strength) -> list[Candidate]:
+def _group(form: Format, members: Sequence[Column], strength: Strength) -> list[Candidate]:
     """Columns as one candidate. A lone "label" or "sentiment" among categories judges the whole text, and stays out."""
     overall = [column for column in members if column.role in _OVERALL and column.is_named_exactly]
     if len(overall) == len(members):
         return []
     members = [column for column in members if column not in overall]
-    return [Candidate(shape, tuple(members), strength)] if len(members) > 1 else []
+    return [Candidate(form, tuple(members), strength)] if len(members) > 1 else []
 
 
 def _flags_with_unscored_rows(columns: Sequence[Column]) -> list[Candidate]:
@@ -94,7 +94,7 @@ def _flags_with_unscored_rows(columns: Sequence[Column]) -> list[Candidate]:
         return []
     rows = [set(map(value_key, row)) for row in set(zip(*(column.cells for column in members), strict=True))]
     is_unscored = {"0", "1"} in rows and all(row == {"-1"} for row in rows if "-1" in row)
-    return [Candidate(Shape.FLAGS, tuple(members))] if is_unscored else []
+    return [Candidate(Format.FLAGS, tuple(members))] if is_unscored else []
 
 
 def _word_scale(columns: Sequence[Column]) -> list[Candidate]:
@@ -102,7 +102,7 @@ def _word_scale(columns: Sequence[Column]) -> list[Candidate]:
     scale = {key for column in columns if column.holds_sentiment_words for key in column.counts}
     words = {key for key in scale if as_flag(key) is None}
     members = [column for column in columns if not column.is_numeric and column.share(words.__contains__) >= 0.5]
-    return _group(Shape.CATEGORIES, members, Strength.CLEAR)
+    return _group(Format.CATEGORIES, members, Strength.CLEAR)
 
 
 def _number_scales(columns: Sequence[Column]) -> list[Candidate]:
@@ -136,10 +136,10 @@ def _number_scales(columns: Sequence[Column]) -> list[Candidate]:
     # "Length" and "quantity" can be categories too.
     counting = set(columns) - set(numeric)
     doubtful += [each for each in counting if each.is_sparse and each.share_between(low, high) == 1]
-    candidates = _group(Shape.CATEGORIES, members, Strength.CLEAR if signed else _by_numbers(members))
+    candidates = _group(Format.CATEGORIES, members, Strength.CLEAR if signed else _by_numbers(members))
     flags = [column for column in members if column.holds_flags]
     if candidates and not signed and not sparse and len(flags) > 1:
-        candidates.append(Candidate(Shape.FLAGS, tuple(flags), candidates[0].strength))
+        candidates.append(Candidate(Format.FLAGS, tuple(flags), candidates[0].strength))
     return _with_and_without(candidates, doubtful, columns)
 
 
@@ -156,7 +156,7 @@ def _flags(columns: Sequence[Column]) -> list[Candidate]:
     for in_digits in (True, False):
         members = [column for column in flags if column.is_numeric is in_digits]
         members = [column for column in members if column.role is not ColumnRole.NUMBER or len(column.counts) > 1]
-        candidates += _group(Shape.FLAGS, members, _by_numbers(members))
+        candidates += _group(Format.FLAGS, members, _by_numbers(members))
     return candidates
 
 
@@ -178,7 +178,7 @@ def _unknown_scale(columns: Sequence[Column]) -> list[Candidate]:
     members = [column for column in short if column in members or column.share(lambda key: seen[key] > 1)]
     members = [column for column in members if scale & column.counts.keys()]
     doubtful = [column for column in short if column not in members and not column.is_full and column.role is None]
-    return _with_and_without(_group(Shape.CATEGORIES, members, _by_numbers(members)), doubtful, columns)
+    return _with_and_without(_group(Format.CATEGORIES, members, _by_numbers(members)), doubtful, columns)
 
 
 def _with_and_without(candidates: list[Candidate], doubtful: list[Column], order: Sequence[Column]) -> list[Candidate]:
@@ -205,8 +205,8 @@ def _mention_rows(text: Column, columns: Sequence[Column]) -> list[Candidate]:
         others = [column for column in usable if column is not category and len(column.counts) <= _LONGEST_SCALE]
         for sentiment in sentiments or [column for column in others if changes[column] <= changes[category]]:
             if is_repeated or (category.role is ColumnRole.CATEGORY and sentiment.role is ColumnRole.SENTIMENT):
-                candidates.append(Candidate(Shape.MENTION_ROWS, (category, sentiment)))
+                candidates.append(Candidate(Format.MENTION_ROWS, (category, sentiment)))
             elif sentiments:
                 strength = Strength.LIKELY if category.role else Strength.POSSIBLE
-                candidates.append(Candidate(Shape.MENTION_ROWS, (category, sentiment), strength))
+                candidates.append(Candidate(Format.MENTION_ROWS, (category, sentiment), strength))
     return candidates

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sayso.datasets.labels.spellings import spelling_key
-from sayso.datasets.layout.candidates import Candidate, Shape, Strength
+from sayso.datasets.layout.candidates import Candidate, Format, Strength
 from sayso.datasets.layout.columns import Column, value_key
 from sayso.schema import Schema, Task, text_key
 from sayso.tables.column_roles import ColumnRole
@@ -19,12 +19,12 @@ def matching_schema(columns: Sequence[Column], candidates: Sequence[Candidate], 
     known = {value_key(label) for label in like.labels}
     if like.task is not Task.REVIEW:
         if text_key(like.label_column) in by_name and not by_name[text_key(like.label_column)].is_empty:
-            return Candidate(Shape.LABELS, (by_name[text_key(like.label_column)],))
-        singles = [candidate.columns[0] for candidate in candidates if candidate.shape is Shape.LABELS]
+            return Candidate(Format.LABELS, (by_name[text_key(like.label_column)],))
+        singles = [candidate.columns[0] for candidate in candidates if candidate.format is Format.LABELS]
         singles += [column for column in columns if column.role is ColumnRole.DETAIL]
         fitting = [column for column in singles if column.share(lambda key: key.split("|")[0] in known) > 0.5]
         if len(fitting) == 1 and not fitting[0].is_numeric:
-            return Candidate(Shape.LABELS, (fitting[0],))
+            return Candidate(Format.LABELS, (fitting[0],))
     if like.task is Task.MULTI_CLASS:
         return None
     is_review = like.task is Task.REVIEW
@@ -32,11 +32,11 @@ def matching_schema(columns: Sequence[Column], candidates: Sequence[Candidate], 
     named = {column for column in named if _holds_answers(column, known, is_review)}
     if not any(column.counts for column in named) and any(each.strength >= Strength.LIKELY for each in candidates):
         return None
-    groups = [set(candidate.columns) for candidate in candidates if candidate.shape in (Shape.CATEGORIES, Shape.FLAGS)]
+    groups = [set(each.columns) for each in candidates if each.format in (Format.CATEGORIES, Format.FLAGS)]
     beside = min((group for group in groups if group & named), key=len, default=set())
     beside = {column for column in beside if _holds_answers(column, known, is_review)}
     members = tuple(column for column in columns if column in named | beside)
-    return Candidate(Shape.CATEGORIES if is_review else Shape.FLAGS, members) if members else None
+    return Candidate(Format.CATEGORIES if is_review else Format.FLAGS, members) if members else None
 
 
 def matching_names(
@@ -46,24 +46,23 @@ def matching_names(
     keys = set(map(spelling_key, names))
     named = [column for column in columns if spelling_key(column.name) in keys and _could_be_answers(column)]
     if task is not Task.MULTI_CLASS and any(column.distinct for column in named):
-        groups = [each.columns for each in candidates if each.shape in (Shape.CATEGORIES, Shape.FLAGS)]
+        groups = [each.columns for each in candidates if each.format in (Format.CATEGORIES, Format.FLAGS)]
         beside = min((group for group in groups if set(group) & set(named)), key=len, default=())
         chosen = tuple(column for column in columns if column in named or column in beside)
         are_flags = all(column.holds_flags for column in chosen if column.counts) and len(chosen) > 1
-        return [
-            Candidate(Shape.FLAGS if task is Task.MULTI_LABEL or (are_flags and not task) else Shape.CATEGORIES, chosen)
-        ]
+        is_multi_label = task is Task.MULTI_LABEL or (are_flags and not task)
+        return [Candidate(Format.FLAGS if is_multi_label else Format.CATEGORIES, chosen)]
 
     def holds_names(column: Column) -> bool:
         return column.share(lambda key: not keys.isdisjoint(map(spelling_key, [key, *_BETWEEN_NAMES.split(key)]))) > 0.5
 
-    if holding := [each for each in candidates if each.shape is not Shape.CATEGORIES and holds_names(each.columns[0])]:
+    if holding := [one for one in candidates if one.format is not Format.CATEGORIES and holds_names(one.columns[0])]:
         return holding
     if task is not Task.REVIEW and (single := list(filter(holds_names, columns))):
-        return [Candidate(Shape.LABELS, (column,)) for column in single]
+        return [Candidate(Format.LABELS, (column,)) for column in single]
     is_asked = task in (Task.MULTI_CLASS, Task.MULTI_LABEL)
-    clear = [each for each in candidates if each.strength is Strength.CLEAR or (is_asked and each.shape is Shape.FLAGS)]
-    return [each for each in clear if each.shape is not Shape.LABELS or is_asked]
+    clear = [one for one in candidates if one.strength is Strength.CLEAR or (is_asked and one.format is Format.FLAGS)]
+    return [each for each in clear if each.format is not Format.LABELS or is_asked]
 
 
 def _holds_answers(column: Column, known: set[str], is_review: bool) -> bool:

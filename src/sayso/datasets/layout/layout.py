@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sayso.datasets.labels.origin import ORIGIN_COLUMN
-from sayso.datasets.layout.candidates import Candidate, Shape, Strength, changes_within_a_text, find_candidates
+from sayso.datasets.layout.candidates import Candidate, Format, Strength, changes_within_a_text, find_candidates
 from sayso.datasets.layout.columns import LABEL_ROLES, Column
-from sayso.datasets.layout.contents import Contents
 from sayso.datasets.layout.expected import matching_names, matching_schema
+from sayso.datasets.layout.loaded import LoadedTable
 from sayso.datasets.layout.ratings import holds_ratings, usual_ratings
 from sayso.datasets.layout.refusals import ambiguity_error, check_headings, no_labels_error
 from sayso.datasets.layout.terms import term_columns, terms_error
@@ -26,32 +26,32 @@ from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table
 from sayso.text.wording import listed, quoted
 
-_SHAPES = {
-    Task.MULTI_CLASS: (Shape.LABELS,),
-    Task.MULTI_LABEL: (Shape.LABELS, Shape.FLAGS),
-    Task.REVIEW: (Shape.CATEGORIES, Shape.MENTION_ROWS, Shape.MENTION_LISTS),
+_FORMATS = {
+    Task.MULTI_CLASS: (Format.LABELS,),
+    Task.MULTI_LABEL: (Format.LABELS, Format.FLAGS),
+    Task.REVIEW: (Format.CATEGORIES, Format.MENTION_ROWS, Format.MENTION_LISTS),
 }
-NO_LABELS = Candidate(Shape.LABELS, ())
+NO_LABELS = Candidate(Format.LABELS, ())
 
 
 def choose_labels(
-    contents: Contents, options: ReadOptions, like: Schema | None, names: Sequence[str], *, keep_empty: bool = False
+    loaded: LoadedTable, options: ReadOptions, like: Schema | None, names: Sequence[str], *, keep_empty: bool = False
 ) -> Candidate:
     """With the `names` of a categories file, there may be no labels. `keep_empty` keeps every unused category."""
-    table, text, task = contents.table, contents.text, like.task if like else options.task
+    table, text, task = loaded.table, loaded.text, like.task if like else options.task
     if options.label_columns:
-        return as_named(text, _named_columns(contents, options.label_columns), task)
-    given = [column for column in contents.beside_text if not is_output(column.heading)]
+        return as_named(text, _named_columns(loaded, options.label_columns), task)
+    given = [column for column in loaded.beside_text if not is_output(column.heading)]
     terms = term_columns(text, given, [*names, *(like.questions if like else ())])
     if terms and names and not any(column.role is ColumnRole.CATEGORY for column in given if column not in terms):
         return NO_LABELS
-    candidates = _likeliest(contents, [column for column in given if column not in terms], task, like, names)
-    if terms and not names and not any(each.shape in _SHAPES[Task.REVIEW] and each.columns[1:] for each in candidates):
+    candidates = _likeliest(loaded, [column for column in given if column not in terms], task, like, names)
+    if terms and not names and not any(one.format in _FORMATS[Task.REVIEW] and one.columns[1:] for one in candidates):
         raise terms_error(table.name, terms[0])
     if not candidates and names:
         return NO_LABELS
     if not candidates and (only := _only_other_column(given)) and task is not Task.REVIEW:
-        candidates = [Candidate(Shape.LABELS, (only,))]
+        candidates = [Candidate(Format.LABELS, (only,))]
         message = "Took {column} for the labels, since it is the only column beside the texts."
         table.findings.append(Finding("only-column", "notice", Message(message, column=quoted(only.heading))))
     if not candidates:
@@ -59,18 +59,18 @@ def choose_labels(
     if len(candidates) > 1:
         raise ambiguity_error(table, candidates, task)
     check_headings(table, candidates[0])
-    return candidates[0] if like else _with_unused_categories(candidates[0], contents.columns, keep_empty)
+    return candidates[0] if like else _with_unused_categories(candidates[0], loaded.columns, keep_empty)
 
 
-def holds_labels(contents: Contents, options: ReadOptions) -> bool:
+def holds_labels(loaded: LoadedTable, options: ReadOptions) -> bool:
     """Columns that could only just be labels, such as a "Trip type" beside stars, are a raw export's details."""
     if options.label_columns:
         return True
-    given = [column for column in contents.beside_text if not is_output(column.heading)]
+    given = [column for column in loaded.beside_text if not is_output(column.heading)]
     ratings = [column for column in given if holds_ratings(column.heading, column.counts.elements())]
     if ratings and options.task is None:
         given = [column for column in given if column not in ratings and not _is_about_the_visit(column, given)]
-    candidates = _likeliest(contents, given, options.task, None, ())
+    candidates = _likeliest(loaded, given, options.task, None, ())
     strength = max((each.strength for each in candidates), default=Strength.LAST_RESORT)
     if strength is Strength.CLEAR:
         return True
@@ -95,14 +95,14 @@ def _has_ratings(columns: Sequence[Column]) -> bool:
 
 
 def _likeliest(
-    contents: Contents, given: Sequence[Column], task: Task | None, like: Schema | None, names: Sequence[str]
+    loaded: LoadedTable, given: Sequence[Column], task: Task | None, like: Schema | None, names: Sequence[str]
 ) -> list[Candidate]:
-    text, export = contents.text, contents.export
+    text, export = loaded.text, loaded.export
     if made := [column for column in given if export and column.heading in export.label_columns]:
         if len(made) == 1 or task is Task.MULTI_LABEL:
             return [as_named(text, made, task)]
         given = made
-    marks = next((column for column in contents.columns if column.heading == ORIGIN_COLUMN), None)
+    marks = next((column for column in loaded.columns if column.heading == ORIGIN_COLUMN), None)
     if marks and (unmarked := [at for at, cell in enumerate(marks.cells) if not cell.strip()]):
         # The columns that only picked rows brought along are their details.
         given = [one for one in given if one.is_empty or any(one.cells[at].strip() for at in unmarked)]
@@ -112,23 +112,23 @@ def _likeliest(
     elif task is None:
         candidates = _without_variants(candidates, given)
     candidates = _strongest(candidates)
-    if predicted := [column for column in contents.columns if column.heading.startswith(PREDICTED)]:
+    if predicted := [column for column in loaded.columns if column.heading.startswith(PREDICTED)]:
         candidates = _beside_predictions(candidates, given, as_named(text, predicted, task), marks)
     return candidates
 
 
-def _named_columns(contents: Contents, wanted: Sequence[str]) -> list[Column]:
-    table = contents.table
+def _named_columns(loaded: LoadedTable, wanted: Sequence[str]) -> list[Column]:
+    table = loaded.table
     headings = dict.fromkeys(_find_named(table, name) for name in wanted)
-    if both := headings.keys() & {contents.text.heading, *table.text_columns}:
+    if both := headings.keys() & {loaded.text.heading, *table.text_columns}:
         message = "{column} cannot be both the text and a label. Check {@label_columns}."
         raise SaysoError("bad-option", message, column=quoted(min(both)))
-    return [contents.columns[table.header.index(heading)] for heading in headings]
+    return [loaded.columns[table.header.index(heading)] for heading in headings]
 
 
 def _without_variants(candidates: list[Candidate], columns: Sequence[Column]) -> list[Candidate]:
     """Nothing says that a shop's colours or models are labels but that they recur."""
-    weak = [each for each in candidates if each.shape is Shape.LABELS and each.strength <= Strength.POSSIBLE]
+    weak = [each for each in candidates if each.format is Format.LABELS and each.strength <= Strength.POSSIBLE]
     variants = [each for each in weak if len(columns) > 1 and names_a_variant(each.columns[0].heading)]
     is_a_shops = _has_ratings(columns) and any(column.holds_dates for column in columns)
     if is_a_shops and all(each.columns[0].is_full for each in weak):
@@ -138,7 +138,7 @@ def _without_variants(candidates: list[Candidate], columns: Sequence[Column]) ->
 
 def _with_unused_categories(candidate: Candidate, columns: Sequence[Column], anywhere: bool) -> Candidate:
     """An empty column between categories is a category that no text has mentioned yet."""
-    if candidate.shape is not Shape.CATEGORIES:
+    if candidate.format is not Format.CATEGORIES:
         return candidate
     chosen = set(candidate.columns)
     places = [place for place, column in enumerate(columns) if column in chosen]
@@ -161,25 +161,25 @@ def _find_named(table: Table, wanted: str) -> str:
 
 
 def as_named(text: Column, columns: Sequence[Column], task: Task | None) -> Candidate:
-    """The shape of columns that are known to be the labels."""
+    """The format of columns that are known to be the labels."""
     chosen = tuple(columns)
     filled = [column for column in columns if column.counts]
     if len(columns) == 1:
         if columns[0].holds_mentions and task in (None, Task.REVIEW):
-            return Candidate(Shape.MENTION_LISTS, chosen)
+            return Candidate(Format.MENTION_LISTS, chosen)
         if task is Task.MULTI_LABEL and columns[0].holds_flags and columns[0].role not in LABEL_ROLES:
-            return Candidate(Shape.FLAGS, chosen)
-        return Candidate(Shape.CATEGORIES if task is Task.REVIEW else Shape.LABELS, chosen)
+            return Candidate(Format.FLAGS, chosen)
+        return Candidate(Format.CATEGORIES if task is Task.REVIEW else Format.LABELS, chosen)
     if task is Task.MULTI_CLASS:
         message = "A multi-class task has one label column; found {columns}. Name one with {@label_columns}."
         raise SaysoError("bad-option", message, columns=listed(quoted(column.heading) for column in columns))
     flags = [column for column in filled if column.holds_flags]
     if task is Task.MULTI_LABEL:
         flags = [column for column in filled if column.holds_flags or column.counts.keys() <= {"-1", "0", "1"}]
-        return Candidate(Shape.FLAGS if 2 * len(flags) >= len(filled) else Shape.LABELS, chosen)
+        return Candidate(Format.FLAGS if 2 * len(flags) >= len(filled) else Format.LABELS, chosen)
     if task is None and filled and flags == filled and not columns[0].heading.startswith(PREDICTED):
-        return Candidate(Shape.FLAGS, chosen)
-    return _as_mention_rows(text, chosen) or Candidate(Shape.CATEGORIES, chosen)
+        return Candidate(Format.FLAGS, chosen)
+    return _as_mention_rows(text, chosen) or Candidate(Format.CATEGORIES, chosen)
 
 
 def _as_mention_rows(text: Column, columns: tuple[Column, ...]) -> Candidate | None:
@@ -189,7 +189,7 @@ def _as_mention_rows(text: Column, columns: tuple[Column, ...]) -> Candidate | N
     if not category.counts or category.holds_sentiments or category.counts.keys() & sentiment.counts.keys():
         return None
     is_plain = sentiment.could_be_sentiments or changes_within_a_text(text, category)
-    return Candidate(Shape.MENTION_ROWS, (category, sentiment)) if is_plain and not category.is_numeric else None
+    return Candidate(Format.MENTION_ROWS, (category, sentiment)) if is_plain and not category.is_numeric else None
 
 
 def _candidates(text: Column, columns: Sequence[Column], task: Task | None, like: Schema | None) -> list[Candidate]:
@@ -198,17 +198,17 @@ def _candidates(text: Column, columns: Sequence[Column], task: Task | None, like
         return [expected]
     if task is None:
         return [_with_empty_categories(candidate, columns) for candidate in candidates]
-    fitting = [candidate for candidate in candidates if candidate.shape in _SHAPES[task]]
+    fitting = [candidate for candidate in candidates if candidate.format in _FORMATS[task]]
     for candidate in candidates:
-        first, last = candidate.columns[0], candidate.columns[-1]
-        if task is Task.REVIEW and candidate.shape is Shape.FLAGS:
-            fitting.append(replace(candidate, shape=Shape.CATEGORIES))
-        elif task is Task.MULTI_LABEL and candidate.shape is Shape.CATEGORIES and _are_zeros_and_ones(candidate):
-            fitting.append(replace(candidate, shape=Shape.FLAGS))
-        elif task is Task.REVIEW and candidate.shape is Shape.LABELS and not like:
-            fitting.append(Candidate(Shape.CATEGORIES, (first,), min(candidate.strength, Strength.POSSIBLE)))
-        elif task is not Task.REVIEW and candidate.shape is Shape.MENTION_ROWS and candidate.strength is Strength.CLEAR:
-            fitting += [Candidate(Shape.LABELS, (first,)), Candidate(Shape.LABELS, (last,))]
+        first, last, strength = candidate.columns[0], candidate.columns[-1], candidate.strength
+        if task is Task.REVIEW and candidate.format is Format.FLAGS:
+            fitting.append(replace(candidate, format=Format.CATEGORIES))
+        elif task is Task.MULTI_LABEL and candidate.format is Format.CATEGORIES and _are_zeros_and_ones(candidate):
+            fitting.append(replace(candidate, format=Format.FLAGS))
+        elif task is Task.REVIEW and candidate.format is Format.LABELS and not like:
+            fitting.append(Candidate(Format.CATEGORIES, (first,), min(strength, Strength.POSSIBLE)))
+        elif task is not Task.REVIEW and candidate.format is Format.MENTION_ROWS and strength is Strength.CLEAR:
+            fitting += [Candidate(Format.LABELS, (first,)), Candidate(Format.LABELS, (last,))]
     return fitting
 
 
@@ -221,8 +221,8 @@ def _with_empty_categories(candidate: Candidate, columns: Sequence[Column]) -> C
     """A column of sentiments beside categories that nobody has filled yet is a category too."""
     first = candidate.columns[0]
     has_blank_siblings = any(column.role is None and not column.counts and not column.unheaded for column in columns)
-    is_sentiments = candidate.shape is Shape.LABELS and first.role not in LABEL_ROLES and first.holds_sentiments
-    return replace(candidate, shape=Shape.CATEGORIES) if is_sentiments and has_blank_siblings else candidate
+    is_sentiments = candidate.format is Format.LABELS and first.role not in LABEL_ROLES and first.holds_sentiments
+    return replace(candidate, format=Format.CATEGORIES) if is_sentiments and has_blank_siblings else candidate
 
 
 def _strongest(candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from sayso.datasets.layout.candidates import Candidate, Shape
+from sayso.datasets.layout.candidates import Candidate, Format
 from sayso.datasets.layout.columns import LABEL_ROLES, Column
-from sayso.datasets.layout.contents import Contents
+from sayso.datasets.layout.loaded import LoadedTable
 from sayso.errors import Message
 from sayso.schema import Finding
 from sayso.tables.column_roles import PREDICTED, ColumnRole, is_output
@@ -14,11 +14,11 @@ from sayso.text.wording import listed, quoted
 
 
 def about_columns(
-    contents: Contents, candidate: Candidate, options: ReadOptions, names: Sequence[str]
+    loaded: LoadedTable, candidate: Candidate, options: ReadOptions, names: Sequence[str]
 ) -> Iterator[Finding]:
-    chosen, shape = candidate.columns, candidate.shape
-    others = [column for column in contents.beside_text if column not in chosen and not is_output(column.heading)]
-    if shape is Shape.FLAGS and options.task is None and any(not one.is_full and len(one.counts) > 1 for one in chosen):
+    chosen, form = candidate.columns, candidate.format
+    others = [column for column in loaded.beside_text if column not in chosen and not is_output(column.heading)]
+    if form is Format.FLAGS and options.task is None and any(not one.is_full and len(one.counts) > 1 for one in chosen):
         message = Message("Read 0 and an empty cell alike, as no label. If 0 is a sentiment, add {@task=review}.")
         yield Finding("zero-or-empty", "notice", message)
     if options.label_columns:
@@ -30,12 +30,12 @@ def about_columns(
     elif chosen[0].heading.startswith(PREDICTED):
         template = "The predicted: columns are the labels, since there are no others. Correct them before training."
         yield Finding("predicted-labels", "notice", Message(template))
-    elif shape in (Shape.CATEGORIES, Shape.FLAGS):
-        if shape is Shape.CATEGORIES and (empty := [column.heading for column in others if column.is_unused_category]):
+    elif form in (Format.CATEGORIES, Format.FLAGS):
+        if form is Format.CATEGORIES and (empty := [column.heading for column in others if column.is_unused_category]):
             template = "Set aside {columns}: no row has a value there. A category needs examples."
             yield Finding("empty-columns", "notice", Message(template, columns=listed(map(quoted, empty))))
-        places = sorted(map(contents.columns.index, chosen))
-        among = set(contents.columns[max(0, places[0] - 1) : places[-1] + 2])
+        places = sorted(map(loaded.columns.index, chosen))
+        among = set(loaded.columns[max(0, places[0] - 1) : places[-1] + 2])
         if odd := [column for column in others if column in among and _looks_like_labels(column)]:
             template = (
                 "Set aside {columns}: it is unlike the label columns beside it. "

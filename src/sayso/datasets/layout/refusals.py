@@ -3,7 +3,7 @@
 import string
 from collections.abc import Sequence
 
-from sayso.datasets.layout.candidates import Candidate, Shape, Strength
+from sayso.datasets.layout.candidates import Candidate, Format, Strength
 from sayso.datasets.layout.columns import Column
 from sayso.errors import Message, Option, SaysoError
 from sayso.schema import Task
@@ -11,11 +11,11 @@ from sayso.tables.table import Table
 from sayso.text.wording import choices, listed, quoted
 
 _DESCRIPTIONS = {
-    Shape.LABELS: ("one column of labels", None),
-    Shape.FLAGS: ("a 0/1 column per label", Task.MULTI_LABEL),
-    Shape.CATEGORIES: ("reviews with a column per category", Task.REVIEW),
-    Shape.MENTION_ROWS: ("reviews with a row per mention", Task.REVIEW),
-    Shape.MENTION_LISTS: ("reviews with a list of mentions", Task.REVIEW),
+    Format.LABELS: ("one column of labels", None),
+    Format.FLAGS: ("a 0/1 column per label", Task.MULTI_LABEL),
+    Format.CATEGORIES: ("reviews with a column per category", Task.REVIEW),
+    Format.MENTION_ROWS: ("reviews with a row per mention", Task.REVIEW),
+    Format.MENTION_LISTS: ("reviews with a list of mentions", Task.REVIEW),
 }
 _NO_LABELS_YET = Message(
     "With no labels, start from `sayso insights`, or from `sayso discover` and train with {@categories}."
@@ -27,7 +27,7 @@ def check_headings(table: Table, candidate: Candidate) -> None:
         if column.heading in table.repeated:
             message = "{name} has two columns with the heading of {column}, and one holds labels. Rename the other."
             raise SaysoError("repeated-heading", message, name=table.name, column=quoted(column.heading))
-        if column.unheaded and candidate.shape in (Shape.FLAGS, Shape.CATEGORIES):
+        if column.unheaded and candidate.format in (Format.FLAGS, Format.CATEGORIES):
             message = "In {name}, {column} holds labels but has no heading. Give it one."
             raise SaysoError("missing-heading", message, name=table.name, column=column.heading)
 
@@ -50,14 +50,14 @@ def no_labels_error(table: Table, text: Column, columns: Sequence[Column], task:
 
 
 def ambiguity_error(table: Table, candidates: Sequence[Candidate], task: Task | None) -> SaysoError:
-    ways = [_way(*_DESCRIPTIONS[candidate.shape], candidate.columns) for candidate in candidates[:8]]
+    ways = [_way(*_DESCRIPTIONS[candidate.format], candidate.columns) for candidate in candidates[:8]]
     columns = tuple(column for candidate in candidates for column in candidate.columns)
     are_numbered = len({column.heading.rstrip(string.digits) for column in columns}) == 1
-    are_single = all(each.shape is Shape.LABELS for each in candidates)
+    are_single = all(each.format is Format.LABELS for each in candidates)
     if are_single and are_numbered and task in (None, Task.MULTI_LABEL):
         ways.append(_way("a text's labels spread over several columns", Task.MULTI_LABEL, columns))
     elif are_single and task is None and all(column.counts.keys() & columns[0].counts.keys() for column in columns):
-        ways.append(_way(*_DESCRIPTIONS[Shape.CATEGORIES], columns))
+        ways.append(_way(*_DESCRIPTIONS[Format.CATEGORIES], columns))
     if all(each.strength <= Strength.POSSIBLE for each in candidates):
         ways.append(Message("\n{road}", road=_NO_LABELS_YET))
     message = "The labels of {name} can be read in more than one way. Choose one:{ways}"

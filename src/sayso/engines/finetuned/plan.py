@@ -19,7 +19,7 @@ BEST_MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 
 # With this many classes the task is one of topics, for which the shallow encoder was made.
 _MANY_CLASSES = 15
-_MOST_ROWS_FOR_FOLDS = 1_000
+_MOST_ROWS_TO_TUNE_IN_FOLDS = 1_000
 _TOKENS_FOR_ONE_EPOCH = 1_000_000
 _TOKENS_OF_GUESSES = 180_000
 _MOST_EPOCHS = 10
@@ -94,7 +94,7 @@ def make_plan(schema: Schema, rows: int, tokens: int, weights: int, request: Enc
         epochs, rate = min(2, _TOKENS_OF_GUESSES / tokens), 0.6 * rate
     seconds_an_epoch = tokens * weights / _WEIGHT_TOKENS_A_SECOND
     has_time_for_folds = request.seconds is None or request.seconds > 2 * epochs * seconds_an_epoch
-    folds = request.may_fold and rows <= _MOST_ROWS_FOR_FOLDS and has_time_for_folds
+    folds = request.may_fold and rows <= _MOST_ROWS_TO_TUNE_IN_FOLDS and has_time_for_folds
     # Tried and no better on validation rows: tuning every layer, masking tokens, adversarial steps, a deeper MiniLM.
     return Plan(
         epochs=epochs / 3 if folds else epochs,  # the folds are averaged, so their work adds up

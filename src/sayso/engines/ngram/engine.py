@@ -6,7 +6,7 @@ import numpy as np
 
 from sayso.engines.arrays import array_bytes, read_array
 from sayso.engines.interface import EngineOutput, Logits, choice_count
-from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams
+from sayso.engines.ngram.features import Features, NgramVocabulary, count_ngrams
 from sayso.numerics import Floats, Ints, grouped_softmax, log_sigmoid, log_softmax
 from sayso.schema import Schema, Task
 from sayso.text.phrases import Phrases
@@ -28,7 +28,7 @@ class NgramEngine:
     """Weights have a row per n-gram, and a last row for the bias."""
 
     schema: Schema
-    vocabulary: Vocabulary
+    vocabulary: NgramVocabulary
     presence: Floats  # a column per question
     choice: Floats  # a column per question and choice
     known: Floats | None  # for each n-gram, from 0 (in no training text) toward 1. Model format 1 lacks it.
@@ -67,7 +67,7 @@ class NgramEngine:
         presence = read_array(files["ngram-presence.npy"], np.float16, (rows, questions))
         choice = read_array(files["ngram-choice.npy"], np.float16, (rows, questions * choice_count(schema)))
         known = read_array(files[_KNOWN], np.float16, buckets.shape).astype(np.float32) if _KNOWN in files else None
-        return cls(schema, Vocabulary(buckets, idf), presence.astype(np.float32), choice.astype(np.float32), known)
+        return cls(schema, NgramVocabulary(buckets, idf), presence.astype(np.float32), choice.astype(np.float32), known)
 
 
 def _apply(features: Features, weights: Floats) -> tuple[Floats, Floats]:

@@ -115,7 +115,7 @@ class Features:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class NgramVocabulary:
     buckets: Ints  # ascending
     idf: Floats
 

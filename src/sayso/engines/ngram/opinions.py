@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from sayso.engines.ngram.features import Vocabulary, word_buckets
+from sayso.engines.ngram.features import NgramVocabulary, word_buckets
 from sayso.numerics import Floats, Ints
 from sayso.text.opinion_words import COMPLAINTS, PRAISE
 
@@ -28,7 +28,7 @@ def opinion_buckets() -> Ints:
     return np.concatenate([buckets for kind in _buckets() for buckets in kind])
 
 
-def opinion_sums(vocabulary: Vocabulary) -> Floats:
+def opinion_sums(vocabulary: NgramVocabulary) -> Floats:
     """A matrix from n-grams to four sums: praise, negated praise, complaint and negated complaint."""
     columns = []
     for kind in _buckets():

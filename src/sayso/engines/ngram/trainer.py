@@ -7,7 +7,7 @@ from scipy.sparse import csr_array, hstack, vstack
 
 from sayso.engines.interface import UNKNOWN, Trainer, choice_count
 from sayso.engines.ngram.engine import FOCUS_SHARE, NgramEngine, focus_of
-from sayso.engines.ngram.features import Features, Vocabulary, count_ngrams, document_frequency, sum_by_text
+from sayso.engines.ngram.features import Features, NgramVocabulary, count_ngrams, document_frequency, sum_by_text
 from sayso.engines.ngram.opinions import opinion_buckets, opinion_sums
 from sayso.engines.ngram.svm import fit_choices, fit_presence, fit_steps
 from sayso.numerics import Floats, Ints
@@ -21,7 +21,7 @@ _MOST_WEIGHTS = 40_000_000
 _TEXTS_AT_ONCE = 500
 # In the matrix that the solver gets. Training takes about 60 bytes for each.
 _MOST_VALUES = 13_000_000
-# A category's own say in what a word means, beside what it means in all categories.
+# The weight of a word's meaning in one category, against its meaning in all of them.
 _OWN_SHARE = 0.8
 # In English, a run of characters that more mentions have adds nothing to the words, and most of the solver's time.
 _COMMON_RUN_SHARE, _COMMON_RUN_MENTIONS = 0.01, 25
@@ -47,7 +47,7 @@ class NgramTrainer(Trainer):
         self._is_english_review = schema.task is Task.REVIEW and is_english(phrases.texts)
         if self._is_english_review:
             frequency[opinion_buckets()] = frequency[opinion_buckets()].clip(min=1)
-        self._vocabulary = Vocabulary.learn(frequency, len(targets), min(_MOST_NGRAMS, _MOST_WEIGHTS // outputs))
+        self._vocabulary = NgramVocabulary.learn(frequency, len(targets), min(_MOST_NGRAMS, _MOST_WEIGHTS // outputs))
         # A review is a row for each of its mentions, with its words twice.
         copies = max(1, 1.5 * (targets >= 0).sum() / len(targets)) if schema.task is Task.REVIEW else 1
         self._left_out = _commonest_runs(self._vocabulary, frequency, _MOST_VALUES / copies)
@@ -114,7 +114,7 @@ class NgramTrainer(Trainer):
         return weights.reshape(ngrams + 1, -1)
 
 
-def _commonest_runs(vocabulary: Vocabulary, frequency: Ints, most_values: float) -> NDArray[np.bool_]:
+def _commonest_runs(vocabulary: NgramVocabulary, frequency: Ints, most_values: float) -> NDArray[np.bool_]:
     """The columns to do without if there is too much text. Runs of characters that most texts have say least."""
     frequency, left_out = frequency[vocabulary.buckets], np.zeros(len(vocabulary.buckets), dtype=bool)
     rarest_first = np.argsort(frequency[: vocabulary.first_word], kind="stable")
@@ -123,7 +123,7 @@ def _commonest_runs(vocabulary: Vocabulary, frequency: Ints, most_values: float)
 
 
 def _mention_features(features: Features, targets: Ints, presence: Floats) -> csr_array:
-    """For each mention, category by category: its text, leaning towards the phrases about that category."""
+    """For each mention, category by category: its text, weighted towards the phrases about that category."""
     focus = focus_of(features.phrases @ presence[:-1], features.bounds)
     focus[focus < 0.03] = 0
     mentions = []

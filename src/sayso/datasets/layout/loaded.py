@@ -21,7 +21,7 @@ _LONGEST_FOOTER = 3
 
 
 @dataclass(frozen=True)
-class Contents:
+class LoadedTable:
     table: Table
     text: Column
     columns: list[Column]  # all, in the table's order
@@ -35,7 +35,7 @@ class Contents:
         return [column for column in self.columns if column is not self.text and column.heading not in parts]
 
 
-def contents_of(table: Table, rows: list[TableRow], options: ReadOptions, *, keep_all: bool) -> Contents:
+def load_table(table: Table, rows: list[TableRow], options: ReadOptions, *, keep_all: bool) -> LoadedTable:
     """Adds what it leaves out to the table's findings."""
     if not rows:
         raise SaysoError("no-rows", "{name} has no rows of data. It needs a column of texts.", name=table.name)
@@ -49,7 +49,7 @@ def contents_of(table: Table, rows: list[TableRow], options: ReadOptions, *, kee
         rows = [rows[position] for position in positions]
         columns = columns_of(table, rows, options)
         text = columns[table.header.index(text.heading)]
-    return Contents(table, text, columns, [row.line for row in rows], positions, export)
+    return LoadedTable(table, text, columns, [row.line for row in rows], positions, export)
 
 
 def _rows_with_texts(table: Table, rows: list[TableRow], text: Column, keep_all: bool) -> list[int]:
