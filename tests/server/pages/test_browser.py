@@ -123,7 +123,8 @@ def test_from_a_chart_to_its_texts_and_through_both_queues(page, workspace, samp
     )
 
     page.goto(f"{workspace.url}/projects/clothing/insights")
-    page.locator("svg.trend a").last.click()
+    page.locator("#trends > summary").click()
+    page.locator("#trends svg a").last.click()
     expect(page.locator("#layer mark").first).to_be_visible()
     page.keyboard.press("Escape")
 
@@ -287,8 +288,9 @@ def test_a_redraw_wipes_nothing_that_was_typed_or_chosen(page, workspace, sample
     end_a_job()
     expect(page.get_by_role("dialog").get_by_label("Order in dates")).to_have_value("dmy")
     page.keyboard.press("Escape")
+    press(page, "Filter")
     page.locator("[name=start]").fill("2026-01-31")
-    page.locator("[name=start]").blur()
+    page.keyboard.press("Escape")
     redraw("#live")
     expect(page.locator("[name=start]")).to_have_value("2026-01-31")
 
