@@ -24,7 +24,7 @@ def demo(files, flags, printed):
 
 
 def check(files, flags, printed):
-    assert all(category in printed for category in sayso.check(files[0]).categories)
+    assert all(category in printed for category in sayso.check(files[0]).counts)
 
 
 def train(files, flags, printed):
@@ -76,14 +76,20 @@ def insights(files, flags, printed):
     assert re.search(r"\d%", printed)
     if "--out" in flags:
         page = Path(flags["--out"]).read_text(encoding="utf-8")
-        assert "What to fix first" in page
+        assert page.count('<details class="issue">') >= 3
         assert any(text in page for text in texts_of(files[0]))
     if "--xlsx" in flags:
         assert any(sheet.max_row > 2 for sheet in openpyxl.load_workbook(flags["--xlsx"]))
+    if "--save-issues" in flags:
+        assert all(one.name in printed for one in read_categories(flags["--save-issues"])[:1])
     if "--charts" in flags:
         charts = [ElementTree.parse(path).getroot() for path in Path(flags["--charts"]).glob("*.svg")]
         assert charts and all(map(len, charts))
 
 
 def ask(files, flags, printed):
-    assert re.search(r"\d", printed)
+    data, *questions = files
+    assert all(question in printed for question in questions)
+    for path in (flags[flag] for flag in ("--out", "--to-check") if flag in flags):
+        cells = {cell for row in openpyxl.load_workbook(path).active.values for cell in row}
+        assert 0 < len(cells & set(texts_of(data))) < len(texts_of(data)) / 2

@@ -24,6 +24,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 IN_BACKGROUND = (
     r'\g<0> & trap "kill $!" EXIT; until curl -sf http://127.0.0.1:8000/healthz; do kill -0 $!; sleep 0.2; done'
 )
+WITH_COMMANDS = [page.name for page in PAGES[1:] if "```sh" in page.read_text(encoding="utf-8")]
+WITH_A_SERVER = {"allganize.md", "api.md", "comprehend.md", "operating.md", "tutorial.md", "workspace.md"}
 
 
 def blocks(page):
@@ -77,9 +79,8 @@ def test_the_tutorial_goes_from_a_spreadsheet_to_an_api(cli, tmp_path):
     assert '"category": "fit"' in printed.partition("Far too tight, and the zip broke.")[2]
 
 
-@pytest.mark.parametrize("page", ["models.md", "improving.md", "insights.md", "themes.md"])
+@pytest.mark.parametrize("page", [page for page in WITH_COMMANDS if page not in WITH_A_SERVER])
 def test_a_pages_commands_do_what_they_say_in_the_demos_folder(page, demo, cli, tmp_path, capsys):
-    assert "sh" in [language for language, _, _ in blocks(page)]
     with chdir(shutil.copytree(demo, tmp_path / "sayso-demo")):
         for language, _, code in blocks(page):
             if language == "sh":
