@@ -99,3 +99,17 @@ def test_the_disk_is_named(hub, monkeypatch, tmp_path, error, cause):
     hub.headers = {"X-Repo-Commit": "0" * 40, "ETag": '"a"', "Content-Length": "2"}
     monkeypatch.setattr("huggingface_hub.file_download.http_get", fail)
     assert f"{tmp_path} {cause}" in failure()
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "cause"),
+    [(429, {}, "limiting your"), (200, {}, "Something else"), (404, {"X-Error-Code": "RepoNotFound"}, "no such model")],
+)
+def test_an_encoder_to_fine_tune_names_the_cause_too(hub, monkeypatch, status, headers, cause):
+    from sayso.engines.finetuned.backbone import load_backbone
+
+    hub.status, hub.headers = status, headers
+    monkeypatch.setattr(constants, "ENDPOINT", f"http://{hub.place}")
+    monkeypatch.setattr("transformers.utils.hub._hf_api", None)  # it keeps the endpoint that it started with
+    with pytest.raises(SaysoError, match=cause):
+        load_backbone("someone/encoder")

@@ -33,7 +33,7 @@ def check_headings(table: Table, candidate: Candidate) -> None:
 
 
 def no_labels_error(table: Table, text: Column, columns: Sequence[Column], task: Task | None) -> SaysoError:
-    wanted = f"labels for a {task.value} task" if task else "labels"
+    wanted = Message("labels for a {task} task", task=task) if task else "labels"
     usable = [column.heading for column in columns if column.could_be_labels]
     if not columns:
         advice = "there is no other column. Add one, with a comma, semicolon or tab before it."

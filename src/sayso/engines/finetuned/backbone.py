@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
+from sayso.embedding.download import why_download_failed
 from sayso.embedding.transformer.deberta import is_deberta
 from sayso.embedding.transformer.tokenizer import WINDOW, WindowTokenizer
 from sayso.errors import SaysoError
@@ -78,22 +79,17 @@ def load_backbone(name: str) -> Backbone:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        try:
-            model, tokenizer = _fetch(name, local_files_only=True)
-        except OSError:
-            model, tokenizer = _fetch(name, local_files_only=False)
+        model, tokenizer = _cached(name) or _fetch(name, local_files_only=False)
         backbone = Backbone(model, WindowTokenizer(tokenizer.backend_tokenizer.to_str()))
         next(backbone.frozen_states([np.repeat(backbone.tokenizer.ids(["a"])[0][:1], WINDOW)]))
     except Exception as error:  # the hub, the file formats and each architecture have errors of their own
-        where = "its folder" if Path(name).is_dir() else "Hugging Face, and it is no folder here"
-        reason = str(error).strip().split("\n")[0][:200] or type(error).__name__
         raise SaysoError(
             "encoder-unavailable",
-            "Cannot load the encoder {name} from {where}: {reason}. Check the name and the connection, "
-            "give a BERT-like encoder's folder with {@encoder}, or use {@preset=fast}, which downloads nothing.",
+            "Cannot load the encoder {name} from {where}. {reason} "
+            "Or give a BERT-like encoder's folder with {@encoder}, or use {@preset=fast}, which downloads nothing.",
             name=name,
-            where=where,
-            reason=reason.rstrip("."),
+            where="its folder" if Path(name).is_dir() else "Hugging Face, and it is no folder here",
+            reason=_why_not_loaded(error),
         ) from error
     if is_deberta(model.config.to_dict()):
         for layer in model.encoder.layer:
@@ -102,12 +98,31 @@ def load_backbone(name: str) -> Backbone:
     return backbone
 
 
+def _why_not_loaded(error: Exception) -> str:
+    from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError, RepositoryNotFoundError
+
+    cause = error.__cause__ or error  # transformers wraps the hub's errors
+    if isinstance(cause, RepositoryNotFoundError):
+        return "There is no such model, or it is private. Check the name, and HF_TOKEN if it needs one."
+    if isinstance(cause, HfHubHTTPError | LocalEntryNotFoundError) or type(cause).__module__.startswith("http"):
+        return why_download_failed(error)
+    reason = str(error).strip().split("\n")[0][:200] or type(error).__name__
+    return f"It failed with: {reason.rstrip('.')}. Check its files."
+
+
 def _only_distances_in_use(attention: Any, inputs: tuple[torch.Tensor, ...], keywords: dict[str, Any]) -> Any:
     """DeBERTa scores each token against 512 distances, and a short text has few of them."""
     attention.pos_ebd_size = length = inputs[0].shape[1]
     middle = len(keywords["rel_embeddings"]) // 2
     keywords["rel_embeddings"] = keywords["rel_embeddings"][middle - length : middle + length]
     return inputs, keywords
+
+
+def _cached(name: str) -> tuple[Any, Any] | None:
+    try:
+        return _fetch(name, local_files_only=True)
+    except OSError:
+        return None
 
 
 def _fetch(name: str, local_files_only: bool) -> tuple[Any, Any]:

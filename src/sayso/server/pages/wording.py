@@ -45,10 +45,11 @@ _ADVICE = {
     r"let `sayso discover`.*?\{@categories}": _PROPOSE,
     r"with \{@good} and \{@bad}": "in Settings, where each label has a tone",
     r"Label 100 of these texts.*?\{@audit}": "Check random texts, from Label next, to correct that",
-    r"Check the name and the connection, .*?\{@encoder}, or": "Check the server's connection, or",
+    r"give a BERT-like .*?\{@encoder}, or ": "",
     r"Leave out \{@preset}, or .*?labels alone": "Use {@preset=balanced}",
     r"bring the skew towards .*": "even out the labels.",
     r"\b([Aa]) multi-class task": r"\1 project of the kind “Classifier, one label”",
+    r"labels for a \{task} task": "labels of that kind",
     r"no task yet\. Choose one": "no kind yet. Choose one in Settings",
     r"project's task": "project's kind",
     r"the `\w+` extra": "a part of sayso that is not installed",
@@ -60,7 +61,6 @@ _IN_SECTIONS = {
     "To have the other answers marked for a person to read": "To find the other answers and read them",
     "<code>sayso pick</code> chooses": "<b>Label next</b> chooses",
     "<code>sayso evaluate --json</code> has": "The API's record of this version has",
-    "NONE means that the category is not mentioned.": "",
 }
 
 
@@ -78,8 +78,6 @@ def _reworded(message: Message) -> Message:
     template, parameters = message.template, dict(message.parameters)
     for pattern, words in _ADVICE.items():
         template = re.sub(pattern, words, template)
-    if isinstance(wanted := parameters.get("wanted"), str) and wanted.endswith(" task"):
-        parameters["wanted"] = "labels of that kind"
     if "task" in parameters:
         kinds = (name for name in ("task", "found", "other") if parameters.get(name) in TASK_NAMES)
         parameters |= {name: f"of the kind “{TASK_NAMES[parameters[name]]}”" for name in kinds}
