@@ -19,6 +19,7 @@ import numpy as np
 from contenders import SETFIT_STEPS, train_setfit
 
 import sayso.training.recipe
+from sayso.api.reading import read_training_data
 from sayso.api.verbs import train_model
 from sayso.datasets.reader import read_dataset
 from sayso.metrics.scores import score_labels
@@ -26,7 +27,6 @@ from sayso.schema import Task, labels_of
 from sayso.tables.options import ReadOptions
 from sayso.text.phrases import name_in_words
 from sayso.training.options import TrainOptions
-from sayso.training.sources import read_training_data
 
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from sayso.errors import Naming, as_keyword, message_from_json, message_to_json, render
+from sayso.errors import Message, Naming, as_keyword, message_from_json, message_to_json, render
 from sayso.serialization import from_json, to_json
 
 NONE = "NONE"
@@ -205,6 +205,10 @@ class Finding:
     level: Literal["notice", "warning"]
     message: str  # a Message, unless it has no parameters or was stored without them
     rows: tuple[int, ...] = ()  # Example.row values
+
+    @property
+    def with_level(self) -> Message:
+        return Message("{level}: {message}", level=self.level.capitalize(), message=self.message)
 
     def to_dict(self, naming: Naming = as_keyword) -> dict[str, Any]:
         message, source = render(self.message, naming), message_to_json(self.message)

@@ -18,7 +18,7 @@ from sayso.datasets.categories import write_categories
 from sayso.datasets.checks.check import CheckResult
 from sayso.datasets.labels.spellings import spelling_key
 from sayso.display import Tabular, data_frame, framed_page
-from sayso.errors import Message, Naming, SaysoError, as_keyword
+from sayso.errors import Naming, SaysoError, as_keyword
 from sayso.groups.checks import Kind
 from sayso.groups.themes import Discovery
 from sayso.report.insights import exports, plain
@@ -57,7 +57,7 @@ class CheckReport(CheckResult, Tabular):
         return ("category", *labels), rows
 
     def _summary(self) -> Sequence[str]:
-        findings = (f"{finding.level.capitalize()}: {finding.message}" for finding in self.findings)
+        findings = (finding.with_level for finding in self.findings)
         return [f"{counted(self.rows, 'labelled row')}, for the task {self.task}.", *findings]
 
 
@@ -139,7 +139,7 @@ class _Counts:
 
     def _tell(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
-            self.notify(Message("{level}: {message}", level=finding.level.capitalize(), message=finding.message))
+            self.notify(finding.with_level)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -49,8 +49,8 @@ def train(
 
     Findings about the data go to the logger `sayso`.
     """
+    from sayso.api.reading import read_training_data
     from sayso.datasets.reader import read_dataset
-    from sayso.training.sources import read_training_data
 
     options = TrainOptions(
         one_of(Preset, preset), os.fspath(encoder) if encoder else None, seed, test_size, max_skew, time_limit, distil
@@ -83,18 +83,11 @@ def check(data: Any, *, mistakes: bool = False, **reading: Unpack[ReadingKeyword
 
     Keywords: task, text_column, label_columns, none_label, blank_rows, label_delimiter, encoding, sheet.
     """
+    from sayso.api.checking import check_data
     from sayso.api.results import CheckReport
-    from sayso.datasets.checks.check import check_dataset
     from sayso.datasets.reader import read_dataset
 
-    dataset = read_dataset(data, read_options(reading))
-    result = CheckReport(**vars(check_dataset(dataset)))
-    if mistakes:
-        from sayso.labelling.mistakes import likely_mistakes, mistakes_finding
-
-        suspects = likely_mistakes(dataset.schema, dataset.examples, notify=_warn)
-        result = replace(result, findings=(*result.findings, mistakes_finding(suspects)))
-    return result
+    return CheckReport(**vars(check_data(read_dataset(data, read_options(reading)), mistakes=mistakes, notify=_warn)))
 
 
 def score(truth: Any, predicted: Any, **reading: Unpack[ReadingKeywords]) -> "Metrics":

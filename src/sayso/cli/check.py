@@ -1,16 +1,14 @@
 """`sayso check`"""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sayso.cli import options
-from sayso.cli.terminal import as_flag, console, notice, plain, print_json, show_findings
+from sayso.cli.terminal import as_flag, console, notice, plain, print_json
 from sayso.errors import render
-from sayso.schema import Example, Finding, Schema, text_key
+from sayso.schema import Schema
 from sayso.tables.column_roles import is_output
 from sayso.text.wording import counted, listed
 
@@ -38,40 +36,25 @@ def check(
 
     Example: sayso check reviews.xlsx
     """
-    from sayso.datasets.checks.check import check_dataset
-    from sayso.datasets.reader import read_dataset
+    from sayso.api.checking import check_data
+    from sayso.api.reading import read_held_out, read_training_data
+    from sayso.cli.progress import progress_bar
 
     reading = options.read_options(context)
-    dataset = read_dataset(data, reading, categories=categories)
+    dataset = read_training_data(data, reading, categories)
     show_understood(dataset)
-    held_out = None
-    if test:
-        other = read_dataset(test, reading, like=dataset.schema)
-        notice(f"Test rows:     {len(other.examples):,} from {test}")
-        show_findings(other.findings)
-        held_out = other.examples
-    result = check_dataset(dataset, held_out)
-    if mistakes:
-        result = replace(result, findings=(*result.findings, _likely_mistakes(dataset, held_out or ())))
+    held_out = read_held_out("Test", test, reading, dataset.schema, notice)
+    with progress_bar(shown=mistakes) as progress:
+        result = check_data(dataset, held_out, mistakes=mistakes, progress=progress, notify=notice)
+
     if as_json:
         print_json(result.to_dict(as_flag))
         return
     _show_counts(dataset.schema, result)
     for finding in result.findings:
-        print(plain(f"\n{finding.level.capitalize()}: {render(finding.message, as_flag)}"))
+        print(plain(f"\n{render(finding.with_level, as_flag)}"))
     if not result.findings:
         print("\nFound nothing to improve.")
-
-
-def _likely_mistakes(dataset: "Dataset", test: Sequence[Example]) -> Finding:
-    from sayso.cli.progress import progress_bar
-    from sayso.labelling.mistakes import likely_mistakes, mistakes_finding
-
-    # Correcting test texts towards a model's opinion would flatter that model.
-    tested = {text_key(example.text) for example in test}
-    examples = [example for example in dataset.examples if text_key(example.text) not in tested]
-    with progress_bar() as progress:
-        return mistakes_finding(likely_mistakes(dataset.schema, examples, progress=progress, notify=notice))
 
 
 def show_understood(dataset: "Dataset") -> None:

@@ -22,12 +22,10 @@ def compare(
     Example: sayso compare old-model new-model test.csv
     """
     from sayso.api.comparing import compare_models
+    from sayso.api.verbs import load
     from sayso.cli.tables import show_comparison
-    from sayso.model.model import load_model
 
-    comparison = compare_models(
-        load_model(model_a), load_model(model_b), data, options.read_options(context), notify=notice
-    )
+    comparison = compare_models(load(model_a), load(model_b), data, options.read_options(context), notify=notice)
     if as_json:
         print_json(comparison.to_dict())
     else:

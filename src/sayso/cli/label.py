@@ -7,8 +7,6 @@ import typer
 
 from sayso.cli import options
 from sayso.cli.terminal import notice, show_findings
-from sayso.errors import SaysoError
-from sayso.schema import Task
 
 
 @options.reads_data
@@ -33,30 +31,26 @@ def label(
 
     Example: sayso label reviews.csv --categories categories.csv --llm URL --llm-model NAME --out labelled.csv
     """
-    from sayso.batch.partial import can_resume
+    from sayso.api.annotating import label_files
     from sayso.cli.progress import progress_bar
-    from sayso.datasets.categories import read_categories
-    from sayso.datasets.texts import open_texts
-    from sayso.labelling.llm.client import LanguageModel
-    from sayso.labelling.llm.prompt import Prompt
-    from sayso.labelling.llm.run import label_texts
-    from sayso.predictions.writer import SUFFIXES
     from sayso.text.wording import counted
 
-    options.check_out(out, SUFFIXES, [*data, categories], force)
-    reading = options.read_options(context)
-    sentiments = [sentiment.strip() for sentiment in scale.split(",")]
-    prompt = Prompt(reading.task or Task.REVIEW, read_categories(categories), sentiments)
-    model, restart = LanguageModel(llm, llm_model), force and not resume
-    try:
-        with open_texts(data, reading) as texts, progress_bar() as progress:
-            result = label_texts(
-                texts, prompt, model, out, count=count, source=data, restart=restart, progress=progress, notify=notice
-            )
-    except (SaysoError, KeyboardInterrupt) as error:
-        if can_resume(out) and getattr(error, "code", None) != "cannot-resume":
-            notice(f"The answers so far are kept. To go on, run the same command{' with --resume' if force else ''}.")
-        raise
+    reading, sentiments = options.read_options(context), [sentiment.strip() for sentiment in scale.split(",")]
+    with progress_bar() as progress:
+        result = label_files(
+            data,
+            reading,
+            categories,
+            sentiments,
+            out,
+            llm=llm,
+            llm_model=llm_model,
+            count=count,
+            force=force,
+            resume=resume,
+            progress=progress,
+            notify=notice,
+        )
     show_findings(result.findings)
     notice(
         f"Wrote {counted(result.labelled, 'text')} to {out}, marked as model-labelled. They can train a model, but "

@@ -21,7 +21,6 @@ class BlankRows(StrEnum):
     KEEP = "keep"
 
 
-DataArgument = Annotated[Path, typer.Argument(metavar="DATA", help="Labelled texts: a table, or a folder of tables.")]
 DataFiles = Annotated[
     list[Path],
     typer.Argument(metavar="DATA...", help="CSV, TSV, XLSX, JSON, JSONL or Parquet files, or folders of them."),

@@ -27,27 +27,7 @@ def pick(
 
     Example: sayso pick model unlabelled.csv --count 200 --out to-label.xlsx
     """
-    from sayso.datasets.layout.text_parts import with_evidence_columns
-    from sayso.datasets.texts import open_texts
-    from sayso.labelling import pick as picking
-    from sayso.model.model import load_model
-    from sayso.predictions.writer import SUFFIXES, as_record, json_lines, write_predictions
-    from sayso.text.wording import counted
+    from sayso.api.picking import pick_from_files
 
-    reading = options.read_options(context)
-    if out is not None:
-        options.check_out(out, SUFFIXES, data, force)
-    loaded = load_model(model)
-    with open_texts(data, reading, like=loaded.schema) as texts:
-        chosen = picking.pick_at_random(loaded, texts, count, seed) if random else picking.pick(loaded, texts, count)
-    chosen = [with_evidence_columns(prediction, texts.joined_from) for prediction in chosen]
-    if len(chosen) < count:
-        notice(f"The data has only {counted(len(chosen), 'text')} to choose from.")
-    if out is None:
-        sys.stdout.buffer.write(json_lines(map(as_record, chosen)))
-        return
-    header = list(dict.fromkeys([*texts.header, *(column for prediction in chosen for column in prediction.columns)]))
-    findings = write_predictions(chosen, loaded.schema, out, header=header, text_column=texts.text_column, source=data)
-    for finding in findings:
-        notice(finding.message)
-    notice(f"Wrote {counted(len(chosen), 'text')} to {out}. Correct the guesses, then train on it with your data.")
+    reading, target = options.read_options(context), out or sys.stdout.buffer.write
+    pick_from_files(model, data, reading, target, count=count, random=random, seed=seed, force=force, notify=notice)

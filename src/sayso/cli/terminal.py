@@ -46,7 +46,7 @@ def notice(message: str, prefix: str = "") -> None:
 
 def show_findings(findings: Iterable[Finding]) -> None:
     for finding in findings:
-        notice(finding.message, f"{finding.level.capitalize()}: ")
+        notice(finding.with_level)
 
 
 def fail(message: str) -> NoReturn:

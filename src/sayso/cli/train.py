@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from sayso.cli import options
-from sayso.cli.terminal import notice, print_json, show_findings
+from sayso.cli.terminal import notice, print_json
 from sayso.errors import SaysoError
 from sayso.schema import Preset
 
@@ -50,14 +50,14 @@ def train(
 
     Example: sayso train reviews.csv --out model
     """
+    from sayso.api.reading import read_held_out, read_training_data
+    from sayso.api.verbs import train_model
     from sayso.cli.check import show_understood
     from sayso.cli.progress import progress_bar
     from sayso.cli.tables import show_figures
-    from sayso.datasets.reader import read_dataset
     from sayso.model.folder import REPORT, check_destination
     from sayso.report.verdicts import not_measured, warnings
     from sayso.training.options import TrainOptions
-    from sayso.training.sources import read_training_data
 
     if test and test_size:
         raise SaysoError("bad-option", "{@test} and {@test_size} both choose the test rows. Give one of them.")
@@ -66,18 +66,10 @@ def train(
     reading = options.read_options(context)
     dataset = read_training_data(data, reading, categories, unlabelled)
     show_understood(dataset)
-    held_out = {}
-    for role, path in (("test", test), ("validation", validation)):
-        if path:
-            other = read_dataset(path, reading, like=dataset.schema)
-            notice(f"{role.capitalize()} rows: {len(other.examples):,} from {path}")
-            show_findings(other.findings)
-            held_out[role] = other.examples
-
-    from sayso.api.verbs import train_model
-
+    tested = read_held_out("Test", test, reading, dataset.schema, notice)
+    tuned_on = read_held_out("Validation", validation, reading, dataset.schema, notice)
     with progress_bar() as progress:
-        model = train_model(dataset, plan, progress=progress, notify=notice, **held_out)
+        model = train_model(dataset, plan, test=tested, validation=tuned_on, progress=progress, notify=notice)
     model.save(out, force=force)
     if as_json:
         print_json(model.metrics)

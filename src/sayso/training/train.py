@@ -131,10 +131,7 @@ def _facts(rows: Partition, recipe: Recipe, fitted: Fitted, started: float) -> d
 def _brief(findings: Sequence[Finding]) -> list[str]:
     """The few findings that matter, a line each. The report has them all, whole."""
     shown = sorted(findings, key=lambda finding: finding.level != "warning")[:_FINDINGS_SHOWN]
-    lines: list[str] = [
-        Message("{level}: {line}", level=finding.level.capitalize(), line=first_line(finding.message))
-        for finding in shown
-    ]
+    lines = [first_line(finding.with_level) for finding in shown]
     if hidden := len(findings) - len(shown):
         lines.append(f"The report has {counted(hidden, 'more finding')}.")
     return lines
