@@ -38,7 +38,7 @@ _CODE = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _INTRODUCTION = """# Reference
 
 Every [command](#commands), [Python name](#python), [finding](#findings) and [error](#errors). The
-[glossary](glossary.md) explains the words. `python -m scripts.reference` writes this page from the code.
+[glossary](metrics.md#glossary) explains the words. `python -m scripts.reference` writes this page from the code.
 """
 _FINDINGS = """## Findings
 
