@@ -25,7 +25,7 @@ IN_BACKGROUND = (
     r'\g<0> & trap "kill $!" EXIT; until curl -sf http://127.0.0.1:8000/healthz; do kill -0 $!; sleep 0.2; done'
 )
 WITH_COMMANDS = [page.name for page in PAGES[1:] if "```sh" in page.read_text(encoding="utf-8")]
-WITH_A_SERVER = {"allganize.md", "api.md", "comprehend.md", "operating.md", "tutorial.md", "workspace.md"}
+WITH_A_SERVER = {"api.md", "comprehend.md", "operating.md", "tutorial.md", "workspace.md"}
 
 
 def blocks(page):
