@@ -2,8 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +15,7 @@ from sayso.api.verbs import train_model
 from sayso.datasets.build import build_dataset
 from sayso.errors import SaysoError
 from sayso.model.keywords import PresetName, one_of
-from sayso.model.model import load_model
+from sayso.model.model import pack_model, unpack_model
 from sayso.schema import Example, Preset, Task
 from sayso.training.options import TrainOptions
 
@@ -98,21 +96,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def __getstate__(self) -> dict[str, Any]:
-        # An encoder's running session cannot be pickled, so the model travels as the files of its folder.
-        state = dict(super().__getstate__())
-        if "model_" in state:
-            with TemporaryDirectory() as folder:
-                state["model_"].save(folder)
-                state["model_"] = {path.name: path.read_bytes() for path in Path(folder).iterdir()}
-        return state
+        state = super().__getstate__()
+        return {**state, "model_": pack_model(state["model_"])} if "model_" in state else state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "model_" in state:
-            with TemporaryDirectory() as folder:
-                for name, content in state["model_"].items():
-                    Path(folder, name).write_bytes(content)
-                state = {**state, "model_": load_model(folder)}
-        super().__setstate__(state)
+        super().__setstate__({**state, "model_": unpack_model(state["model_"])} if "model_" in state else state)
 
 
 def _texts(given: Any) -> list[str]:

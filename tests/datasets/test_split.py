@@ -18,7 +18,7 @@ def counts(examples):
 
 def test_each_label_is_held_out_in_its_share_and_keeps_its_last_text():
     data = dataset(a=100, b=20, c=1)
-    kept, held = split(data.schema, data.examples, 0.2, seed=0)
+    kept, held = split(data.examples, 0.2, seed=0)
     assert counts(held) == {"a": 20, "b": 4}
     assert sorted(example.row for example in [*kept, *held]) == list(range(121))
 
@@ -27,7 +27,7 @@ def test_the_seed_decides_a_split_and_the_order_of_rows_does_not():
     data = dataset(a=50, b=50)
 
     def held(examples, seed):
-        return set(split(data.schema, examples, 0.2, seed)[1])
+        return set(split(examples, 0.2, seed)[1])
 
     assert held(data.examples, 0) == held(data.examples[::-1], 0) != held(data.examples, 1)
 
@@ -35,19 +35,19 @@ def test_the_seed_decides_a_split_and_the_order_of_rows_does_not():
 def test_repeats_of_a_text_stay_together():
     data = dataset(a=30, b=30)
     examples = [*data.examples, *(Example(f" {one.text.upper()}", one.labels) for one in data.examples)]
-    kept, held = split(data.schema, examples, 0.3, seed=0)
+    kept, held = split(examples, 0.3, seed=0)
     assert held and not {text_key(one.text) for one in kept} & {text_key(one.text) for one in held}
-    numbers = folds(data.schema, examples, 3, seed=0)
+    numbers = folds(examples, 3, seed=0)
     assert numbers[:60] == numbers[60:]
 
 
 def test_every_fold_has_its_share_of_every_label():
     data = dataset(a=50, b=10)
-    numbers = folds(data.schema, data.examples, 5, seed=0)
+    numbers = folds(data.examples, 5, seed=0)
     for fold in range(5):
         assert counts(one for one in data.examples if numbers[one.row] == fold) == {"a": 10, "b": 2}
 
 
 def test_capping_skew_drops_only_the_surplus():
     data = dataset(a=100, b=12, c=5)
-    assert counts(cap_skew(data.schema, data.examples, 3, seed=0)) == {"a": 15, "b": 12, "c": 5}
+    assert counts(cap_skew(data.examples, 3, seed=0)) == {"a": 15, "b": 12, "c": 5}

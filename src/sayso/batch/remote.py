@@ -2,8 +2,7 @@
 
 import logging
 import pickle
-import tempfile
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from sayso.batch.cluster import connected
 from sayso.batch.labelling import LabelledBatch, Request, label
 from sayso.errors import SaysoError
 from sayso.model.folder import MANIFEST, read_folder
-from sayso.model.model import load_model
+from sayso.model.model import unpack_model
 from sayso.version import __version__
 
 # Ray holds each batch as one opaque cell, so Arrow never guesses the types of users' columns.
@@ -73,11 +72,7 @@ class PredictionWorker:
 
         if version != __version__:
             raise SaysoError("ray-failed", "A node of the cluster has sayso {version}.", version=__version__)
-        files: Mapping[str, bytes] = ray.get(model[0])
-        with tempfile.TemporaryDirectory(prefix="sayso-model-") as folder:
-            for name, content in files.items():
-                Path(folder, name).write_bytes(content)
-            self._model = load_model(folder, threads=1)
+        self._model = unpack_model(ray.get(model[0]), threads=1)
         self._request = request
 
     def __call__(self, block: Any) -> Any:

@@ -5,8 +5,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from sayso.errors import SaysoError
-from sayso.schema import Example, Label, Schema
+from sayso.schema import Example, Label
 
 
 def count_families(examples: Iterable[Example]) -> dict[str | None, Counter[str]]:
@@ -21,14 +20,11 @@ def count_families(examples: Iterable[Example]) -> dict[str | None, Counter[str]
     return dict(families)
 
 
-def cap_skew(schema: Schema, examples: Sequence[Example], ratio: float, seed: int) -> list[Example]:
+def cap_skew(examples: Sequence[Example], ratio: float, seed: int) -> list[Example]:
     """The examples left once the largest labels are cut to `ratio` times the smallest.
 
     A row that also carries a smallest label stays, so the ratio can be out of reach where rows have several labels.
     """
-    if not 1 <= ratio < math.inf:
-        message = "{@max_skew} is a ratio of at least 1, such as 10; found {ratio:g}."
-        raise SaysoError("bad-option", message, ratio=ratio)
     order = list(range(len(examples)))
     random.Random(seed).shuffle(order)
     # Cutting a category's largest sentiment can make that category the smallest, so go round until nothing moves.

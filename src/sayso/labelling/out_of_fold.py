@@ -44,7 +44,7 @@ def out_of_fold_probabilities(
             if notify:
                 notify(Message("Using n-grams alone, which find fewer mistakes. {reason}", reason=error.message))
 
-    numbers = np.array(folds(schema, examples, _FOLDS, seed=0))
+    numbers = np.array(folds(examples, _FOLDS, seed=0))
     held_sets = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
     report, by_fold = tracker.step("Checking each row against the others", 1), []
     for done, held in enumerate(held_sets, 1):

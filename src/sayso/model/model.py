@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -173,6 +174,20 @@ def load_model(path: str | os.PathLike[str], *, threads: int | None = None) -> M
     except Exception as error:  # ONNX Runtime and tokenizers raise nothing more exact
         raise damaged(folder, f"its files do not fit together ({type(error).__name__}: {error!s:.200})") from error
     return model
+
+
+def pack_model(model: Model) -> dict[str, bytes]:
+    """The files of its folder, to send to another process. An encoder's running session cannot be pickled."""
+    with TemporaryDirectory() as folder:
+        model.save(folder)
+        return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def unpack_model(files: Mapping[str, bytes], *, threads: int | None = None) -> Model:
+    with TemporaryDirectory(prefix="sayso-model-") as folder:
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        return load_model(folder, threads=threads)
 
 
 def _checked_texts(texts: Iterable[str]) -> Sequence[str]:

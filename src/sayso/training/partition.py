@@ -42,10 +42,10 @@ class Partition:
         if self.validation:
             return [np.arange(len(self.train), len(self.train) + len(self.validation))]
         if fold_count > 1:
-            numbers = np.array(folds(self.schema, self.train, fold_count, seed))
+            numbers = np.array(folds(self.train, fold_count, seed))
             return [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
         wanted = min(np.clip(len(self.train) / 10, *_VALIDATION_ROWS), len(self.train) / 5)
-        numbers = np.array(folds(self.schema, self.train, round(len(self.train) / wanted), seed))
+        numbers = np.array(folds(self.train, round(len(self.train) / wanted), seed))
         return [np.flatnonzero(numbers == numbers.max())]
 
 
@@ -66,9 +66,9 @@ def partition(
         train = _without_test_texts(train, test, findings)
     # Cross-validation says more of a few labels than a handful of test rows would.
     elif options.test_size and (needs_people or options.test_size * len(train) >= LABELS_TO_MEASURE):
-        train, test = split(schema, train, options.test_size, options.seed)
+        train, test = split(train, options.test_size, options.seed)
     if options.max_skew:
-        capped = cap_skew(schema, train, options.max_skew, options.seed)
+        capped = cap_skew(train, options.max_skew, options.seed)
         if dropped := len(train) - len(capped):
             template = "{count:,} training rows were left out to bring the skew towards {skew:g}:1."
             findings.append(Finding("skew-capped", "notice", Message(template, count=dropped, skew=options.max_skew)))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sayso.schema import Example, Label, Schema, text_key
+from sayso.schema import Example, Label, text_key
 
 # Rows with no label are spread evenly too, as if this were their label.
 _NO_LABEL: Label = (None, "")
@@ -19,7 +19,7 @@ class _Repeats:
     labels: Counter[Label]
 
 
-def split(schema: Schema, examples: Sequence[Example], share: float, seed: int) -> tuple[list[Example], list[Example]]:
+def split(examples: Sequence[Example], share: float, seed: int) -> tuple[list[Example], list[Example]]:
     """The examples to keep, and about `share` of each label held out. No label loses its last kept text."""
     groups = _shuffled_repeats(examples, seed)
     texts_kept = Counter(label for group in groups for label in group.labels)
@@ -40,7 +40,7 @@ def split(schema: Schema, examples: Sequence[Example], share: float, seed: int) 
     return kept, [examples[position] for position in sorted(held)]
 
 
-def folds(schema: Schema, examples: Sequence[Example], count: int, seed: int) -> list[int]:
+def folds(examples: Sequence[Example], count: int, seed: int) -> list[int]:
     """A fold number, from 0 to `count` - 1, for each example."""
     numbers = [0] * len(examples)
     sizes = [0] * count

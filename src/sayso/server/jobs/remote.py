@@ -1,15 +1,13 @@
 """Training on a Ray cluster. Its workers need sayso, and neither the database nor the workspace's folder."""
 
-import tempfile
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from sayso.api.verbs import train_model
 from sayso.batch.cluster import connected
 from sayso.datasets.dataset import Dataset
 from sayso.errors import SaysoError
-from sayso.model.model import Model, load_model
+from sayso.model.model import Model, pack_model, unpack_model
 from sayso.schema import Example, Progress
 from sayso.training.options import TrainOptions
 
@@ -38,10 +36,7 @@ def train_on_ray(
                 cause = getattr(error, "cause", None) or error
                 if attempt == MAX_ATTEMPTS or not isinstance(cause, lost):
                     raise _explained(cause, isinstance(cause, lost)) from error
-    with tempfile.TemporaryDirectory() as folder:
-        for name, content in files.items():
-            Path(folder, name).write_bytes(content)
-        return load_model(folder)
+    return unpack_model(files)
 
 
 def _run_once(
@@ -85,7 +80,4 @@ def _resources(nodes: list[dict[str, Any]]) -> dict[str, float]:
 
 
 def _train(dataset: Dataset, options: TrainOptions, test: Sequence[Example] | None, reports: Any) -> dict[str, bytes]:
-    model = train_model(dataset, options, test=test, progress=reports.put)
-    with tempfile.TemporaryDirectory() as folder:
-        model.save(Path(folder, "model"))
-        return {path.name: path.read_bytes() for path in Path(folder, "model").iterdir()}
+    return pack_model(train_model(dataset, options, test=test, progress=reports.put))

@@ -264,13 +264,13 @@ class UploadPlan:
         sides = {key: side for wanted in (Split.TRAIN, Split.TEST) for key, side in present if side == wanted}
         if self._options.split == Split.TEST:
             sides.update((row.digest, Split.TEST) for row in testable)
-        elif self._options.split == RANDOM and (schema := self.vocabulary.schema):
+        elif self._options.split == RANDOM and self.vocabulary.schema:
             for row in testable:
                 if row.stated_side in (Split.TRAIN, Split.TEST):
                     sides.setdefault(row.digest, str(row.stated_side))
             new = [row for row in testable if row.digest not in sides]
             examples = [Example(row.text, self._labels(row.merged), row=at) for at, row in enumerate(new)]
-            sides.update((new[one.row].digest, Split.TEST) for one in split(schema, examples, TEST_SHARE, seed=0)[1])
+            sides.update((new[one.row].digest, Split.TEST) for one in split(examples, TEST_SHARE, seed=0)[1])
         for row in labelled:
             side = Split.TRAIN if row.edit.origin is Origin.MODEL else sides.get(row.digest, Split.TRAIN)
             if not row.match or cells[row.match.pk].side != side:

@@ -136,7 +136,7 @@ def train_version(
     if not test and not (dataset.categories and len(dataset.examples) < from_names.FEW_LABELS):
         by_model = [example for example in dataset.examples if example.origin is Origin.MODEL]
         by_people = [example for example in dataset.examples if example.origin is not Origin.MODEL]
-        train, test = split(dataset.schema, by_people, TEST_SHARE, seed=0)
+        train, test = split(by_people, TEST_SHARE, seed=0)
         dataset = replace(dataset, examples=(*train, *by_model))
     folder = new_model_folder()
     try:
