@@ -13,7 +13,7 @@ from sayso.analysis.records import to_dict
 from sayso.api.pipeline import analyse
 from sayso.embedding.index import PhraseIndex
 from sayso.server.workspace import seeding
-from sayso.server.workspace.insights import indexing, live_insights
+from sayso.server.workspace.insights import indexing, live_insights, proposals
 from sayso.server.workspace.models import Project
 from tests.server.api.conftest import call  # noqa: F401
 from tests.server.projects import add_rows
@@ -152,6 +152,20 @@ def test_a_dropped_or_renamed_theme_is_not_offered_again(shop, insights, call, r
     kept = {"name": "mine", "description": renamed["description"]}
     call("POST", f"{P}/descriptions", {"categories": [kept], "dropped": [dropped["name"]]}, status=200)
     assert others and proposed() == others
+
+
+def test_the_first_answers_themes_are_edited_afterwards_and_the_issues_stay(shop, insights, ann, run_jobs):
+    first, job = insights(), proposals.latest_job(shop)
+    offered = proposals.proposal_of(job).categories
+    assert {one.name for one in offered} == {one["topic"] for one in first["topics"]}
+    form = {"job": job.pk, "task": "review"}
+    for at, one in enumerate(offered):
+        form |= {f"name{at}": one.name, f"description{at}": one.description, f"choice{at}": "keep"}
+    ann.post(f"{P}/categories/adopt", form | {"name0": "mine", "choice1": "drop"})
+    run_jobs()
+    later = insights()
+    assert {one["topic"] for one in later["topics"]} == {"mine", *(one.name for one in offered[2:])}
+    assert _tags(later)["rows"] == _tags(first)["rows"] and 'name="name0"' not in ann.get(f"{P}/categories").text
 
 
 def test_titles_are_read_and_a_disliked_column_gives_the_tone(project, ann, run_jobs):
