@@ -56,10 +56,10 @@ _start_django()
 
 def wait_for(condition):
     """The first true value that `condition` returns."""
-    deadline = time.monotonic() + PATIENCE
+    deadline, pause = time.monotonic() + PATIENCE, 0.02
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+        time.sleep(pause := min(1.3 * pause, 0.25))  # asking often takes time from what is awaited
     return value
 
 

@@ -5,7 +5,7 @@ import uuid
 
 from django.apps import apps
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 
 
 class Copy:
@@ -27,7 +27,7 @@ class Copy:
         for path in self._folder.glob("*/*"):
             renamed[path.name] = uuid.uuid4().hex
             shutil.copytree(path, settings.HOME / path.parent.name / renamed[path.name])
-        with connection.cursor() as cursor:
+        with transaction.atomic(), connection.cursor() as cursor:  # foreign keys are checked at its end
             for table, rows in self._tables.items():
                 if rows:
                     values = [[renamed.get(cell, cell) for cell in row] for row in rows]

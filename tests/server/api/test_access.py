@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from sayso.server.accounts import access, keys
 from sayso.server.api.app import api
 from sayso.server.errors import Conflict
-from sayso.server.workspace.models import ApiKey
+from sayso.server.workspace.models import ApiKey, ListedIssue
 from sayso.server.workspace.projects import projects
 
 ROUTES = sorted(
@@ -19,7 +19,7 @@ ROUTES = sorted(
     for method in operation.methods
 )
 OF_A_PROJECT = [route for route in ROUTES if "{name}" in route[1]]
-VIEWERS_POST = ("/predict", "/predict-file")
+VIEWERS_POST = ("/predict", "/predict-file", "/ask")
 
 
 def _filled(path):
@@ -78,15 +78,16 @@ def test_a_role_reaches_exactly_its_routes(project, call, role):
         assert (status != 403) == allowed and status < 500, (method, path, status)
 
 
-def test_ids_of_another_project_are_not_found_through_ones_own(call, sample, review_model):
-    from sayso.server.workspace import seeding
-
-    theirs = seeding.seed_project("theirs", "", sample, review_model)
+def test_ids_of_another_project_are_not_found_through_ones_own(call, seed_sample):
+    theirs = seed_sample()
+    theirs.name = "theirs"
+    theirs.save()
     _, key = keys.create_key(projects.create_project("sample"), role="owner")
     ids = {"row_id": theirs.rows.first(), "upload_id": theirs.uploads.get(), "job_id": theirs.jobs.get()}
     ids |= {
         "invitation_id": theirs.invitations.create(expires=theirs.created),
         "alert_id": theirs.alerts.create(),
+        "check_id": ListedIssue.objects.create(project=theirs).checks.create(row=ids["row_id"], is_yes=True),
         "change_id": theirs.actions.first(),
         "key_id": keys.create_key(theirs)[0],
         "item_id": theirs.queue_items.create(row=ids["row_id"], queue="mistakes"),
