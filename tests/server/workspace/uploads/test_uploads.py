@@ -7,11 +7,11 @@ import pytest
 from sayso import SaysoError
 from sayso.server import limits
 from sayso.server.errors import Conflict, TooLarge
+from sayso.server.workspace.insights import live_insights
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.rows import editing, terms, writing
 from sayso.server.workspace.uploads import uploads
 from sayso.server.workspace.uploads.effects import UploadOptions
-from sayso.server.workspace.versions import live_insights
 from sayso.tables.dates import DateOrder
 from tests.server.projects import add_rows, as_csv
 
