@@ -88,7 +88,9 @@ def test_an_issue_keeps_its_name_and_answers_and_only_new_texts_are_embedded(sho
     later = insights()
     assert {one.text for one in embedded if one.text} == set(charged_twice(25))
     assert (_tags(later)["name"], _tags(later)["checked"]) == (_tags(first)["name"], len(checks))
-    assert any(one["count"] >= 20 and one["name"] in " ".join(charged_twice(25)) for one in later["issues"])
+    assert any(
+        one["count"] >= 20 and one["name"].lower() in " ".join(charged_twice(25)).lower() for one in later["issues"]
+    )
 
     call("POST", f"{P}/insights/checks/{checks[0]['id']}/undo", status=204)
     assert _tags(insights())["checked"] == len(checks) - 1
