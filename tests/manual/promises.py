@@ -1,8 +1,11 @@
 """What each command of the manual must have done, judged from its own arguments. Each runs in the command's folder."""
 
+import gzip
 import json
 import re
+from base64 import b64decode
 from pathlib import Path
+from statistics import mean
 from xml.etree import ElementTree
 
 import openpyxl
@@ -77,7 +80,8 @@ def insights(files, flags, printed):
     if "--out" in flags:
         page = Path(flags["--out"]).read_text(encoding="utf-8")
         assert page.count('<details class="issue">') >= 3
-        assert any(text in page for text in texts_of(files[0]))
+        packed = gzip.decompress(b64decode(re.search(r'id="texts-data"[^>]*>([^<]*)', page)[1])).decode()
+        assert mean(text in packed for text in texts_of(files[0])) > 0.5
     if "--xlsx" in flags:
         assert any(sheet.max_row > 2 for sheet in openpyxl.load_workbook(flags["--xlsx"]))
     if "--save-issues" in flags:

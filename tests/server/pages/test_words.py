@@ -25,7 +25,7 @@ FOREIGN = re.compile(
 NOT_FOR_PAGES = re.compile(
     r"^(api|batch|cli|predictions|labelling/llm)/|^(display|extras|sklearn)\.py|/migrations/"
     r"|^server/(?!accounts|jobs|pages|weekly|workspace)|pages/wording"
-    r"|^(model/(folder|model)|tables/export|report/insights/page|analysis/(analyse|sources))\.py"
+    r"|^(model/(folder|model)|tables/export|report/insights/(page|plain)|analysis/(analyse|sources))\.py"
 )
 # A message that names one of these answers a caller who gave it, and no page can.
 NEVER_GIVEN = re.compile(
