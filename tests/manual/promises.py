@@ -5,7 +5,6 @@ import json
 import re
 from base64 import b64decode
 from pathlib import Path
-from statistics import mean
 from xml.etree import ElementTree
 
 import openpyxl
@@ -81,7 +80,8 @@ def insights(files, flags, printed):
         page = Path(flags["--out"]).read_text(encoding="utf-8")
         assert page.count('<details class="issue">') >= 3
         packed = gzip.decompress(b64decode(re.search(r'id="texts-data"[^>]*>([^<]*)', page)[1])).decode()
-        assert mean(text in packed for text in texts_of(files[0])) > 0.5
+        quoted = {text for text, *_ in json.loads(packed)["texts"].values()}
+        assert len(quoted) > 20 and quoted <= set(texts_of(files[0]))
     if "--xlsx" in flags:
         assert any(sheet.max_row > 2 for sheet in openpyxl.load_workbook(flags["--xlsx"]))
     if "--save-issues" in flags:
