@@ -14,9 +14,10 @@ from functools import partial
 from multiprocessing import context, forkserver
 from pathlib import Path
 
+from tests.findings import note_findings
+
 # None of these may read, as it is imported, a variable that a test sets. So Django's apps are not among them.
 _IMPORTED = [
-    "_pytest.config",
     "boto3",
     "django.contrib.staticfiles.handlers",
     "django.core.management.commands.migrate",
@@ -24,6 +25,7 @@ _IMPORTED = [
     "filelock",
     "openpyxl",
     "prometheus_client",
+    "pytest",
     "rich.progress",
     "sayso.api.pipeline",
     "sayso.api.verbs",
@@ -63,7 +65,7 @@ class Forked(_CONTEXT.Process):
         sys.stdin = open(0, encoding="utf-8", closefd=False)  # noqa: SIM115
         if _CAN_FORK:
             self._fork_children_too()
-        for step in self.prepare:
+        for step in [note_findings, *self.prepare]:
             step()
         super().run()
 
@@ -111,4 +113,5 @@ def _command(args):
 def cheap_passwords():
     from django.conf import global_settings
 
-    global_settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    # The others still read the passwords of stored workspaces.
+    global_settings.PASSWORD_HASHERS.insert(0, "django.contrib.auth.hashers.MD5PasswordHasher")
