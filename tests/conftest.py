@@ -8,9 +8,8 @@ from importlib.resources import files
 import pytest
 from hypothesis import settings
 
+from tests.findings import pytest_addoption, pytest_sessionfinish, start_record  # noqa: F401
 from tests.forking import run_command
-
-pytest_plugins = ["tests.findings"]
 
 # Tests reach loopback only, model downloads aside.
 os.environ.update(
@@ -38,6 +37,7 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_configure(config):
+    start_record(config)
     config.addinivalue_line("markers", "slow: takes ten seconds or more, so its file is started early")
     config.addinivalue_line("markers", "database: depends on the database's own behaviour, so is run on PostgreSQL too")
 

@@ -36,7 +36,7 @@ def _note(code):
         print(code, file=record)
 
 
-def pytest_configure(config):
+def start_record(config):
     if not hasattr(config, "workerinput"):
         folder = tempfile.TemporaryDirectory()
         config.add_cleanup(folder.cleanup)

@@ -77,6 +77,8 @@ def test_a_long_template_is_a_machine_and_a_short_complaint_is_not():
     ]
     complaints = [f"Order {n} never came." for n in range(6)] + ["The checkout page freezes " * 4 + "at step 2"] * 6
     assert set_aside(alerts + complaints) == {"machine-mails": list(range(6))}
+    [finding] = set_aside_findings(set_aside(alerts + complaints))
+    assert (finding.code, finding.rows) == ("machine-mails", tuple(range(6)))
 
 
 def test_findings_count_each_kind():
