@@ -13,8 +13,9 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from sayso.themes.embedding import CachedEmbedder
-from sayso.themes.emerging import find_emerging
+from sayso.embedding.index import PhraseIndex
+from sayso.groups.emerging import find_emerging
+from sayso.text.writing import own_words
 
 PLANTED = 25
 # The number of texts, the weight of each month, and how many of the file's texts are joined into one.
@@ -25,19 +26,19 @@ COLLECTIONS = {
 }
 
 
-def run(rows, collection, embedder, chance, null_runs):
+def run(rows, collection, chance, null_runs):
     size, weights, joined = collection
     new = chance.choice(sorted(label for label, count in Counter(row[1] for row in rows).items() if count >= PLANTED))
     usual = chance.sample([text for text, label in rows if label != new], size * joined)
     parts = [usual[start::size] for start in range(size)]
     for own, text in zip(parts, chance.sample([text for text, label in rows if label == new], PLANTED), strict=False):
         own[chance.randrange(joined)] = text
-    texts = ["\n".join(own) for own in parts]
+    index = PhraseIndex.of(own_words(["\n".join(own) for own in parts]))
     months = [12] * PLANTED + chance.choices(range(1, 13), weights, k=size - PLANTED)
 
     def groups(months):
         recent, earlier = ([row for row in range(size) if (months[row] == 12) is side] for side in (True, False))
-        return find_emerging(texts, recent, earlier, embedder=embedder)
+        return find_emerging(index, recent, earlier, are_reviews=False)
 
     found = any(2 * sum(row < PLANTED for row in group.rows) >= max(group.size, 20) for group in groups(months)[:3])
     return found, sum(bool(groups(chance.sample(months, size))) for _ in range(null_runs))
@@ -51,11 +52,10 @@ def main():
     given = parser.parse_args()
     with given.file.open(encoding="utf-8", newline="") as file:
         rows = [(row["text"], row["label"]) for row in csv.DictReader(file)]
-    embedder = CachedEmbedder.for_texts([text for text, _ in rows])
     print("| Collection | Found | False alarms |\n|---|--:|--:|")
     for name, collection in COLLECTIONS.items():
         chance = random.Random(name)
-        runs = [run(rows, collection, embedder, chance, given.null_runs) for _ in range(given.runs)]
+        runs = [run(rows, collection, chance, given.null_runs) for _ in range(given.runs)]
         found, alarms = map(sum, zip(*runs, strict=True))
         print(f"| {name} | {found} of {given.runs} | {alarms} of {given.runs * given.null_runs} |", flush=True)
 

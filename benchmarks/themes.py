@@ -23,11 +23,11 @@ from sklearn.metrics import normalized_mutual_info_score
 NO_THEME = -1
 
 
-def sayso_themes(texts, embedder, count):
-    from sayso.themes.discover import discover
+def sayso_themes(index, count):
+    from sayso.groups.themes import find_themes
 
-    themes = np.full(len(texts), NO_THEME)
-    for place, theme in enumerate(discover(texts, count, embedder=embedder).themes):
+    themes = np.full(index.text_count, NO_THEME)
+    for place, theme in enumerate(find_themes(index, count).themes):
         themes[list(theme.rows)] = place
     return themes
 
@@ -65,7 +65,8 @@ def timed(name, function, *arguments):
 
 
 def main():
-    from sayso.themes.embedding import CachedEmbedder
+    from sayso.embedding.index import PhraseIndex
+    from sayso.text.writing import own_words
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path)
@@ -74,12 +75,12 @@ def main():
     given = parser.parse_args()
     with given.file.open(encoding="utf-8", newline="") as file:
         texts, labels = map(list, zip(*((row["text"], row["label"]) for row in csv.DictReader(file)), strict=True))
-    count, embedder = len(set(labels)), CachedEmbedder.for_texts(texts)
-    _, vectors, seconds = timed("", embedder.embed, texts)
+    _, index, seconds = timed("", PhraseIndex.of, own_words(texts))
+    count, vectors = len(set(labels)), index.whole_texts.vectors()
     print(f"{len(texts):,} texts in {count} classes. Embedding them took {seconds:.0f} s of CPU.\n")
 
-    runs = [timed("sayso, told the count", sayso_themes, texts, embedder, count)]
-    runs.append(timed("sayso, choosing the count", sayso_themes, texts, embedder, None))
+    runs = [timed("sayso, told the count", sayso_themes, index, count)]
+    runs.append(timed("sayso, choosing the count", sayso_themes, index, None))
     for seed in given.seeds:
         runs.append(timed("k-means, told the count", KMeans(count, random_state=seed).fit_predict, vectors))
     if given.bertopic:

@@ -18,13 +18,13 @@ from torch import nn
 from sayso.embedding.embedder import MODELS, load_encoder
 from scripts.fitting.data import FITTED, read_rows
 from scripts.fitting.tone_teacher import TEACHERS, phrases_with_tones, teach, teacher_vectors
-from scripts.fitting.written import negated, templated_phrases, written_phrases
+from scripts.fitting.written import negated, reworded_phrases, templated_phrases, written_phrases
 
 _MOST_ROWS = 7_000
 _WIDTH, _BATCH, _EPOCHS = 96, 48, 6
 _HELD_OUT = 0.05
 # By source: a known tone's weight for the teacher, and its share of the head's target beside the teacher's answer.
-_TRUST = {"public": (1, 0.4), "written": (4, 0.9), "templated": (0.3, 0.9)}
+_TRUST = {"public": (1, 0.4), "written": (4, 0.9), "reworded": (0, 0.9), "templated": (0.3, 0.9)}
 
 
 class Head(nn.Module):
@@ -47,7 +47,9 @@ def taught_phrases(folders: list[Path], texts_only: list[Path], work: Path) -> t
     rows = [(*pair, "public") for folder in folders for pair in phrases_with_tones(read_rows(folder, _MOST_ROWS))]
     rows += [(one, -1, "public") for folder in texts_only for one, _ in phrases_with_tones(read_rows(folder, 2_500))]
     rows += [(opposite, -1, "public") for phrase, _, _ in rows if (opposite := negated(phrase))]
-    rows += [(*pair, "written") for pair in written_phrases()] + [(*pair, "templated") for pair in templated_phrases()]
+    rows += [(*pair, "written") for pair in written_phrases()]
+    rows += [(phrase, tone, "reworded") for phrase, tone in reworded_phrases()]
+    rows += [(*pair, "templated") for pair in templated_phrases()]
     phrases, tones = [row[0] for row in rows], np.array([row[1] for row in rows])
     with shelve.open(str(work / "teachers")) as store:
         kept = store.get("vectors", {})
@@ -63,12 +65,13 @@ def taught_phrases(folders: list[Path], texts_only: list[Path], work: Path) -> t
 
 def fit_head(kind: str, phrases: list[str], targets: np.ndarray) -> dict[str, np.ndarray]:
     encoder, random = load_encoder(MODELS[kind]), np.random.default_rng(0)
-    windows = encoder.tokenizer.first_windows(phrases)
+    pools, windows = kind != "english", encoder.tokenizer.first_windows(phrases)
     lengths, batches = np.array([len(window) for window in windows]), []
     for length in np.unique(lengths):
         alike = random.permutation(np.flatnonzero(lengths == length))
         for rows in np.array_split(alike, -(-len(alike) // _BATCH)):
             states = encoder.states(np.stack([windows[row] for row in rows]))
+            states = states.mean(axis=1, keepdims=True) if pools else states
             batches.append((torch.from_numpy(states), torch.from_numpy(targets[rows]).float()))
     random.shuffle(batches)
     held_out, batches = batches[: int(_HELD_OUT * len(batches))], batches[int(_HELD_OUT * len(batches)) :]
@@ -87,7 +90,8 @@ def fit_head(kind: str, phrases: list[str], targets: np.ndarray) -> dict[str, np
     agrees = torch.cat([head(states).argmax(1) == wanted.argmax(1) for states, wanted in held_out])
     print(f"{kind}: agrees with its teacher on {agrees.float().mean():.1%} of {len(agrees):,} held-out phrases")
     layers = ((name, layer) for name, layer in head.named_children() if isinstance(layer, nn.Linear))
-    return {name: torch.cat([layer.weight.T, layer.bias[None]]).contiguous().numpy() for name, layer in layers}
+    arrays = {name: torch.cat([layer.weight.T, layer.bias[None]]).contiguous().numpy() for name, layer in layers}
+    return arrays | {"pools": np.array([pools], np.float32)}
 
 
 def main() -> None:

@@ -42,6 +42,8 @@ NEUTRAL = """
     how do I change my address; where can I find the manual; what are your opening hours; can I pay by card;
     my order number is below; I usually take a medium; it is made of cotton; it has three settings;
     I have worked here for a year; I saw the doctor in March; I read the reviews first; here is what happened;
+    on the return flight; the outbound leg was in economy; we had a layover; I went to the check-in desk; at security;
+    I updated it yesterday; I asked for a refund form; I returned home on Sunday; we were travelling with a baby;
     I do not own a car; I had never been there before; we did not have dessert; I have not tried the other model;
     I did not use the pool; I am not a professional; for your information; first of all; the next morning; as I said
 """
@@ -67,7 +69,12 @@ _PLAIN = ("{s} is {w}", "{s} was very {w}", "{w}", "{s} is always {w}", "I found
 _NEGATED = ("{s} is not {w}", "{s} wasn't {w}", "not {w}", "{s} is never {w}", "I did not find {s} {w}")
 _NEGATED += ("{s} was not {w} at all", "{s} isn't very {w}", "{s} is far from {w}", "I wouldn't call {s} {w}")
 _NEGATED += ("I don't think {s} is {w}", "{s} is hardly {w}", "nothing about {s} was {w}", "{s} is no longer {w}")
-_STRENGTHENED = ("{s} could not be more {w}", "I have never seen anything so {w}", "{s} was nothing short of {w}")
+_STRENGTHENED = (
+    "{s} could not be more {w}",
+    "I have never seen anything so {w}",
+    "I could not wish for anything more {w}",
+    "{s} was nothing short of {w}",
+)
 # For each tone: things, and deeds in the present and the past.
 _THINGS = {
     0: "problems, issues, errors, delays, complaints, trouble, damage, fees, bugs, noise, hassle, pain, mess, lag, ads",
@@ -89,6 +96,12 @@ _DONE = ("{s} {then}", "{s} always {then}", "{s} {then} again")
 def written_phrases() -> list[tuple[str, int]]:
     """The tone is 0 for a complaint, 1 for neither and 2 for praise."""
     return [(one.strip(), tone) for tone, group in enumerate((BAD, NEUTRAL, GOOD)) for one in group.split(";")]
+
+
+def reworded_phrases() -> list[tuple[str, int]]:
+    """The written phrases again, as they might stand in a sentence, since they are few beside the public ones."""
+    forms = ("{}", "and {}", "then {}", "{} this time", "also {}", "{} by the way")
+    return [(form.format(phrase).capitalize(), tone) for phrase, tone in written_phrases() for form in forms]
 
 
 def templated_phrases() -> list[tuple[str, int]]:

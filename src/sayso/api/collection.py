@@ -1,6 +1,7 @@
 """Read whatever the user has: predictions, a labelled table, or texts alone."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -68,8 +69,10 @@ def read_collection(data: Any, reading: ReadOptions, like: Schema | None, *, has
     if is_raw_export(data, reading):
         return read_texts_alone(data, reading, like)
     found = _read_labelled(data, reading, like, has_categories)
-    with open_texts(data, reading, like=like) as table:
+    # Predictions that were passed in Python are no table, and have no columns to name.
+    with suppress(SaysoError), open_texts(data, reading, like=like) as table:
         return replace(found, text_columns=table.joined_from or (table.text_column,))
+    return found
 
 
 def _read_labelled(data: Any, reading: ReadOptions, like: Schema | None, has_categories: bool) -> Collection:

@@ -139,6 +139,10 @@ class PhraseIndex:
         texts = np.random.default_rng(0).permutation(self.text_count)
         return self.take(np.sort(texts[: 1 + np.searchsorted(np.cumsum(np.diff(self.bounds)[texts]), most_phrases)]))
 
+    def recalling_embedder(self) -> Embedder:
+        """For a model that is to learn from these texts or to label them, so that none is embedded again."""
+        return _RecallingEmbedder(self.embedder.kind, self.embedder.encoder, self.embedder.tone_head, self)
+
     def _blocks(self) -> Iterator[Floats]:
         return (self.vectors(slice(start, start + _ROWS_AT_ONCE)) for start in range(0, len(self), _ROWS_AT_ONCE))
 
@@ -172,6 +176,23 @@ class PhraseIndex:
         }
         lists = {name: [string for one in parts for string in vars(one)[name]] for name in ("strings", "texts")}
         return cls(parts[0].embedder, bounds, **arrays, **lists)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, eq=False)
+class _RecallingEmbedder(Embedder):
+    index: PhraseIndex
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {string: place for place, string in enumerate(self.index.strings)}
+
+    def embed_with_tones(self, texts: Sequence[str], report: ProgressCallback | None = None) -> tuple[Floats, Floats]:
+        places = np.array([self._places.get(text, -1) for text in texts], np.intp)
+        if not (places >= 0).any():
+            return super().embed_with_tones(texts, report)
+        vectors, tones, new = self.index.vectors(places), self.index.tones[places], np.flatnonzero(places < 0)
+        vectors[new], tones[new] = super().embed_with_tones([texts[at] for at in new.tolist()], report)
+        return vectors, tones
 
 
 def _phrase_spans(text: str) -> list[Span]:

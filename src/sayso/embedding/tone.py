@@ -18,10 +18,12 @@ class ToneHead:
     window: Floats  # over three neighbouring tokens, which is what reads "not bad"
     hidden: Floats
     output: Floats
+    # 1 if it reads the mean of the tokens. Only that means the same in every language, and it is taught in English.
+    pools: Floats
 
     def probabilities(self, states: Floats) -> Floats:
         """From (texts, tokens, width) to the chances of a complaint, of neither and of praise."""
-        tokens = _rectified(states, self.token)
+        tokens = _rectified(states.mean(axis=1, keepdims=True) if self.pools[0] else states, self.token)
         padded = np.pad(tokens, ((0, 0), (1, 1), (0, 0)))
         tokens += _rectified(np.concatenate([padded[:, :-2], tokens, padded[:, 2:]], axis=2), self.window)
         hidden = _rectified(np.hstack([tokens.max(axis=1), tokens.mean(axis=1)]), self.hidden)

@@ -15,6 +15,7 @@ from sayso.embedding.neighbours import Smoother, Space
 from sayso.embedding.tone import BAD, GOOD
 from sayso.groups.group import Group, Quote, typical_quotes
 from sayso.numerics import Floats, Ints, sigmoid
+from sayso.text.writing import own_words
 
 # How far the truth is expected to lie from the guess, in log-odds: everywhere, in the guess's own slope, along the
 # smoothed vectors and along the plain ones. `scripts/fitting/questions.py` compares other values.
@@ -74,17 +75,19 @@ class Guess:
 def settle(guess: Guess, index: PhraseIndex, units: PhraseIndex, checks: Sequence[Check] = ()) -> Issue:
     """`units` are the phrases of `index`, or its whole texts."""
     here = {one.row: one for one in sorted(checks, key=lambda one: not one.by_model) if one.row is not None}
-    phrases, logits, features = _best_of_each_text(guess, units, np.union1d(guess.pool, units.phrases_of(list(here))))
+    # What the group's phrases share is the bias's to learn, so that an answer speaks most for those like it.
+    centre = guess.space.place(units.vectors(guess.pool[:20])).sum(axis=0) / max(len(guess.pool[:20]), 1)
+    phrases, logits, features = _best_of_each_text(
+        guess, centre, units, np.union1d(guess.pool, units.phrases_of(list(here)))
+    )
     rows = units.owners[phrases]
     answered = np.flatnonzero(np.isin(rows, list(here)))
     answers = np.array([here[row].is_yes for row in rows[answered].tolist()], bool)
     taught = logits[answered], features[answered], answers
     if elsewhere := [one for one in checks if one.row is None]:
-        from sayso.text.writing import own_words
-
         others = PhraseIndex.of(own_words([one.text for one in elsewhere]), index.embedder)
         others = others if units is index else others.whole_texts
-        own, *more = _best_of_each_text(guess, others, np.arange(len(others)))
+        own, *more = _best_of_each_text(guess, centre, others, np.arange(len(others)))
         more.append(np.array([elsewhere[row].is_yes for row in others.owners[own].tolist()], bool))
         taught = tuple(np.concatenate(pair) for pair in zip(taught, more, strict=True))  # type: ignore[assignment]
 
@@ -118,7 +121,7 @@ def settle(guess: Guess, index: PhraseIndex, units: PhraseIndex, checks: Sequenc
     )
 
 
-def _best_of_each_text(guess: Guess, units: PhraseIndex, pool: Ints) -> tuple[Ints, Floats, Floats]:
+def _best_of_each_text(guess: Guess, centre: Floats, units: PhraseIndex, pool: Ints) -> tuple[Ints, Floats, Floats]:
     """One phrase for each text, with its logit and the inputs of the regression."""
     pool = pool.astype(np.intp)
     placed = guess.space.place(units.vectors(pool))
@@ -126,8 +129,6 @@ def _best_of_each_text(guess: Guess, units: PhraseIndex, pool: Ints) -> tuple[In
     logits = guess.logits(units, pool, placed, smoothed)
     order = np.argsort(-logits, kind="stable")
     best = order[np.unique(units.owners[pool[order]], return_index=True)[1]]
-    # What the group's phrases share is the bias's to learn, so that an answer speaks most for those like it.
-    centre = guess.space.place(units.vectors(guess.pool[:20])).mean(axis=0) if len(guess.pool) else 0
     spreads = BIAS_SPREAD, SLOPE_SPREAD, SMOOTHED_SPREAD, PLAIN_SPREAD
     parts = np.ones((len(best), 1)), logits[best, None], smoothed[best] - centre, placed[best] - centre
     features = np.hstack([spread * part for spread, part in zip(spreads, parts, strict=True)], dtype=np.float32)

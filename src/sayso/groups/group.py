@@ -14,7 +14,7 @@ from sayso.serialization import to_json
 from sayso.text.tokens import keys
 
 _FEWEST_COMPARED, _MOST_COMPARED = 12, 200
-_SHORT = 120  # characters
+_SHORT = 90  # characters
 
 
 @dataclass(frozen=True, slots=True)

@@ -130,7 +130,8 @@ def _propose(side: _Side, kind: Kind, statements: Statements, are_reviews: bool)
         same = [
             at
             for at, (other, others) in enumerate(zip(names, writers, strict=True))
-            if meaning @ other >= _SAME_NAME[are_reviews] or len(texts & others) >= max(_SAME_WRITERS * len(texts), 4)
+            if meaning @ other >= _SAME_NAME[are_reviews]
+            or len(texts & others) >= max(max(_SAME_WRITERS, 4 * len(others) / side.units.text_count) * len(texts), 4)
         ]
         if same:
             owned[same[0]][2].append(int(label))
@@ -170,7 +171,8 @@ def _claim(clusters: Clusters, examples: Sequence[Floats]) -> tuple[Floats, Ints
         nearest = (clusters.smoother.smooth(placed) @ clusters.centres.T).argmax(axis=1)
         # A person merges two issues by putting their examples together.
         parts = [
-            (label, centre_of(placed[nearest == label])) for label in np.flatnonzero(np.bincount(nearest) > 1).tolist()
+            (label, centre_of(placed[nearest == label]))
+            for label in np.flatnonzero(np.bincount(nearest) > (len(nearest) > 3)).tolist()
         ]
         fitting = [(label, centre) for label, centre in parts if centre @ clusters.centres[label] >= _SAME_ISSUE]
         for label, centre in fitting or [(-1, centre_of(placed))]:

@@ -71,7 +71,7 @@ def class_centres(names: Floats, vectors: Floats, given: Ints) -> Floats:
     known = given >= 0
     labels = np.eye(len(names), dtype=np.float32)[given[known]]
     start = centres = unit(names + 0.6 * labels.T @ vectors[known])
-    for _ in range(_ROUNDS):
+    for _ in range(_ROUNDS if len(vectors) else 0):
         logits = CLASS_SHARPNESS * vectors @ centres.T
         # A class that is losing its texts to a neighbour gets some of them back.
         shares = softmax(logits - np.log(softmax(logits).mean(axis=0) + 0.1 / len(names)) / 2)

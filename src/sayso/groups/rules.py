@@ -33,6 +33,7 @@ _MOST_ANCHORS = 48
 # A text's logit is all but that of its best phrase, so that many weak matches do not add up to a mention.
 _SHARPNESS = 3
 NEVER = -12.0
+_NAMES_IT = 0.45
 _FAINT_MATCH, _FEWEST_MATCHED = -1.0, 0.3
 
 
@@ -88,8 +89,12 @@ class Rules:
             yield np.column_stack([*columns, np.tile(prevalence, (len(index), 1))])
 
     def named_logits(self, index: PhraseIndex) -> Floats:
-        logits = np.stack([linear(one, self.presence_weights) for one in self.presence_features(index)], axis=1)
-        return np.where(self.is_found, logits, np.float32(NEVER))
+        columns = []
+        for features, is_found in zip(self.presence_features(index), self.is_found, strict=True):
+            # A category that nobody wrote about takes only a phrase that all but names it, as a later text may.
+            counts = is_found | (features[:, 0] + features[:, 2] >= self.least_support + _NAMES_IT)
+            columns.append(np.where(counts, linear(features, self.presence_weights), np.float32(NEVER)))
+        return np.stack(columns, axis=1)
 
     def phrase_logits(self, index: PhraseIndex) -> Floats:
         """(phrases, categories): the log-odds that the one speaks of the other."""
@@ -148,9 +153,13 @@ def _log_opinions(index: PhraseIndex) -> Floats:
     return np.log(0.5 + index.sum_by_text(1 - index.tones[:, NEUTRAL]))
 
 
+def _opinion_weights(index: PhraseIndex) -> Floats:
+    return (1 - index.tones[:, NEUTRAL]) ** 2 + np.float32(0.01)
+
+
 def _text_mean(index: PhraseIndex, values: Floats) -> Floats:
     """For each phrase, the mean over its text's opinions. Neutral padding hardly moves it."""
-    weights = 1.02 - index.tones[:, NEUTRAL]
+    weights = _opinion_weights(index)
     return index.sum_by_text(weights * values)[index.owners] / index.sum_by_text(weights)[index.owners]
 
 
@@ -158,9 +167,12 @@ class _Seeder:
     def __init__(self, index: PhraseIndex) -> None:
         self._index, self._embed = index, index.embedder.embed
         self._vectors = index.vectors()
-        self._space = Space.around(index.mean, tone_directions(index.embedder))
-        self._placed, self._centred = self._space.place(self._vectors), self._vectors - index.mean
-        covariance = self._centred.T @ self._centred / max(len(index), 1)
+        # What is usual is judged by the opinions, so that neutral padding changes no rule.
+        self._usual = _opinion_weights(index) / max(_opinion_weights(index).sum(), 1e-9)
+        self._mean = self._usual @ self._vectors
+        self._space = Space.around(self._mean, tone_directions(index.embedder))
+        self._placed, self._centred = self._space.place(self._vectors), self._vectors - self._mean
+        covariance = (self._centred.T * self._usual) @ self._centred
         width = len(covariance)
         self._precision = np.linalg.inv(covariance + (10 * covariance.trace() / width + 1e-4) * np.eye(width))
         self._texts = max(len(index.whole_texts), 1)
@@ -182,12 +194,13 @@ class _Seeder:
         # The clearest phrases both use its words and are about it. They show what the others look like.
         by_word = index.words.nearest_by_phrase(anchors)
         fit = by_word + self._placed @ self._space.place_names(meaning)
-        clear = sigmoid(14 * (_relative(fit, self._top(fit)) - 0.62)) + 1e-12
+        usual = min(float(self._usual @ fit), 0.4)
+        clear = sigmoid(14 * ((fit - usual) / max(self._top(fit) - usual, 0.1) - 0.62)) + 1e-12
         clear /= clear.sum()
         distinctive = self._precision @ (clear @ self._centred)
         distinctive /= max(float(clear @ self._centred @ distinctive), 1e-9)
         directions = np.stack([name, distinctive, unit(clear @ self._placed)], axis=1)
-        directions = np.vstack([directions, -index.mean @ directions * (0, 1, 1)])
+        directions = np.vstack([directions, -self._mean @ directions * (0, 1, 1)])
 
         by_own_word = index.words.nearest_by_phrase(anchors[: len(parts) + len(keywords)])
         alike = sigmoid(7 * (self._centred @ distinctive - 0.6)), by_own_word > 0.75
@@ -223,9 +236,3 @@ class _Seeder:
 def is_catch_all(category: Category) -> bool:
     alternatives = (name_in_words(part) for part in category.name.split("/"))
     return not (category.description or category.examples) and any(map(_CATCH_ALL.fullmatch, alternatives))
-
-
-def _relative(scores: Floats, top: float) -> Floats:
-    """0 for a usual phrase, and 1 for the best."""
-    usual = min(float(np.median(scores)), 0.4) if len(scores) else 0
-    return (scores - usual) / max(top - usual, 0.1)

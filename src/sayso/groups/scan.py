@@ -42,8 +42,10 @@ def find_crowds(vectors: Floats, owners: Ints, is_recent: Flags) -> list[Crowd]:
     """Strongest first. `vectors` and `owners` have a row for each phrase, and `is_recent` one for each text."""
     random = np.random.default_rng(0)
     # Nothing that places a circle may look at the dates, or shuffling them would prove nothing.
-    centres = vectors[random.permutation(len(vectors))[:_MOST_CENTRES]]
-    centres = unit(vectors[nearest(centres, vectors, _SIZES[0])].sum(axis=1))
+    # That goes for the order too, which settles ties between phrases that say the same.
+    order = random.permutation(len(vectors))
+    vectors, owners = vectors[order], owners[order]
+    centres = unit(vectors[nearest(vectors[:_MOST_CENTRES], vectors, _SIZES[0])].sum(axis=1))
     circles = nearest(centres, vectors, min(_SIZES[-1], len(vectors)))
     scores, sizes, by_chance = _score(owners[circles], is_recent, _shuffled(is_recent, np.bincount(owners), random))
     p_values = (1 + (by_chance >= scores[:, None]).sum(axis=1)) / (1 + _SHUFFLES)

@@ -19,12 +19,12 @@ from sayso.groups.rules import Rules
 from sayso.groups.terms import Terms
 from sayso.numerics import Flags, Floats, Ints, log_odds
 from sayso.schema import MAX_CATEGORIES, Category, Finding, Task, text_key
+from sayso.text.tokens import content_words
 
 FEWEST_TEXTS = 10
 _MOST_CLUSTERS = 40  # more than a person would read
 _EXAMPLES = 5
 _KEYWORDS = 6
-_SAME_PHRASES = 0.6
 
 
 @dataclass(frozen=True)
@@ -103,15 +103,22 @@ def _aspects(index: PhraseIndex, count: int | None) -> list[Group]:
         Rules.of(categories, index).named_logits(index),
         Space.around(index.mean, tone_directions(index.embedder)),
     )
-    scores, themes, taken = logits - log_odds(np.array(ANSWERED_FROM)), [], list[Flags]()
-    for at in np.argsort(-(scores >= 0).sum(axis=0), kind="stable").tolist():
-        own, category = scores[:, at] >= 0, categories[at]
-        # Where "comfort" is only ever said of the bed, they are one subject.
-        if own.any() and all((own & other).sum() < _SAME_PHRASES * own.sum() for other in taken):
-            keywords = tuple(category.description.split(", "))
-            themes.append(_theme(category.name, keywords, index, index, _members(index, scores[:, at]), space))
-            taken.append(own)
+    # Themes are found together, so a phrase that fits two goes to the better, unless it has the words of both.
+    scores, has_words = (
+        logits - log_odds(np.array(ANSWERED_FROM)),
+        np.stack([_holders(index, one) for one in categories], 1),
+    )
+    scores[(scores < scores.max(axis=1, keepdims=True)) & ~has_words] = -1
+    themes = []
+    for category, members in zip(categories, (_members(index, column) for column in scores.T), strict=True):
+        if len(members):
+            themes.append(_theme(category.name, tuple(category.description.split(", ")), index, index, members, space))
     return themes
+
+
+def _holders(index: PhraseIndex, category: Category) -> Flags:
+    own = set(content_words(category.description))
+    return index.words.max_by_phrase(np.array([word in own for word in index.words.spellings], bool)) > 0
 
 
 def _clusters(index: PhraseIndex, units: PhraseIndex, count: int | None) -> list[Group]:

@@ -62,8 +62,8 @@ def fit(
         folds.append(with_zero_shot_answers(schema.task, logits, untaught, -1))
     held = np.concatenate([np.zeros(0, dtype=int), *held_sets])
     chosen, calibration = _best_blend(schema, recipe, folds, targets[held], len(examples))
-    if recipe.starts_from_names and calibration.is_checked:
-        # Its topics share one way of matching, so what held for all of them says much of a rare one.
+    if recipe.starts_from_names:
+        # Its topics share one way of matching, which was calibrated on other texts, so a rare one needs little caution.
         calibration = replace(calibration, caution=np.array(0.1))
     predictions, answers = [], []
     for positions, outputs in zip(held_sets, folds, strict=True):

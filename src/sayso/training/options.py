@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from math import inf
 
+from sayso.embedding.embedder import Embedder
 from sayso.engines.finetuned.plan import can_finetune
 from sayso.errors import Option, SaysoError
 from sayso.schema import Preset
@@ -15,6 +16,7 @@ class TrainOptions:
     max_skew: float | None = None
     time_limit: float | None = None  # minutes
     distil: bool = True  # False for a first look: no encoder is fine-tuned on unlabelled texts
+    embedder: Embedder | None = None  # one that has read these texts already
 
     def __post_init__(self) -> None:
         for name, is_valid, wanted in (

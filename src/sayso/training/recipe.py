@@ -95,7 +95,7 @@ def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets:
         texts = [*phrases.texts, *rows.unlabelled]
         try:
             by_name = ZeroShotTrainer(
-                rows.schema, rows.categories, texts, targets, options.seed, seconds and seconds / 3
+                rows.schema, rows.categories, texts, targets, options.seed, seconds and seconds / 3, options.embedder
             )
         except SaysoError:
             # A machine with no network may have the encoder to fine-tune, and not the models that read the names.

@@ -11,7 +11,7 @@ from sayso.engines.interface import UNKNOWN, Trainer, choice_count
 from sayso.engines.zero_shot import fitting
 from sayso.engines.zero_shot.engine import NAME, ZeroShotEngine, ZeroShotWeights, smoothed
 from sayso.groups.mentions import class_names
-from sayso.groups.rules import NEVER, Rules, attention, check_names_fit
+from sayso.groups.rules import Rules, attention, check_names_fit
 from sayso.numerics import Floats, Ints, linear
 from sayso.progress import ProgressCallback
 from sayso.schema import Category, Schema, Task
@@ -95,11 +95,10 @@ class ZeroShotTrainer(Trainer):
         return self.fit(np.arange(self._labelled), report)
 
     def _fit_classes(self, chosen: Ints) -> Floats:
-        """A class that nobody writes about, and that no label has, gets no texts."""
+        """A class that nobody writes about stays at its name, and does not move toward other classes' texts."""
         is_found = self._rules.found_anyway(np.unique(chosen[chosen >= 0])).is_found
         found = np.flatnonzero(is_found | ~is_found.any())
-        weights = np.zeros((self._placed.shape[1] + 1, len(is_found)))
-        weights[-1] = NEVER
+        weights = fitting.fit_classes(self._names, self._placed[:0], chosen[:0])
         chosen = np.where(chosen >= 0, np.searchsorted(found, chosen), UNKNOWN)
         weights[:, found] = fitting.fit_classes(self._names[found], self._placed, chosen)
         return weights

@@ -1,5 +1,4 @@
-from sayso.themes.candidates import common_aspects, split_words
-
+from sayso.groups.probes import common_aspects, split_words
 from sayso.text.ngrams import grams
 from sayso.text.tokens import keys
 

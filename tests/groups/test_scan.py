@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from sayso.themes.surges import find_surges
 
+from sayso.groups.scan import find_crowds
 from sayso.numerics import unit
 
 SUBJECTS = unit(np.random.default_rng(0).normal(size=(12, 32)))
@@ -11,8 +11,8 @@ def vectors_about(subjects, random):
     return unit(SUBJECTS[subjects] + random.normal(scale=0.1, size=(len(subjects), 32))).astype(np.float32)
 
 
-def members(surge, vectors):
-    return set(np.flatnonzero(vectors @ surge.centre >= surge.least_similarity))
+def members(crowd, vectors):
+    return set(np.flatnonzero(vectors @ crowd.centre >= crowd.least_similarity))
 
 
 @pytest.mark.parametrize("longer_lately", [False, True])
@@ -23,7 +23,7 @@ def test_chance_is_rarely_called_out(longer_lately):
         is_recent = random.random(80) < random.uniform(0.1, 0.5)
         lengths = np.where(is_recent & longer_lately, 6, random.integers(1, 3, 80))
         owners = np.repeat(np.arange(80), lengths)
-        alarms += bool(find_surges(vectors_about(random.integers(0, 12, len(owners)), random), owners, is_recent))
+        alarms += bool(find_crowds(vectors_about(random.integers(0, 12, len(owners)), random), owners, is_recent))
     assert alarms <= 3
 
 
@@ -32,20 +32,20 @@ def test_each_new_subject_is_found_once_and_whole_strongest_first():
     subjects = np.concatenate([[10] * 250, [11] * 20, random.integers(0, 10, 900)])
     is_recent = (subjects >= 10) | (random.random(len(subjects)) < 0.1)
     vectors = vectors_about(subjects, random)
-    surges = find_surges(vectors, np.arange(len(subjects)), is_recent)
-    assert len(surges) == 2
-    for surge, subject in zip(surges, (10, 11), strict=True):
-        assert len(members(surge, vectors) ^ set(np.flatnonzero(subjects == subject))) <= 2
+    crowds = find_crowds(vectors, np.arange(len(subjects)), is_recent)
+    assert len(crowds) == 2
+    for crowd, subject in zip(crowds, (10, 11), strict=True):
+        assert len(members(crowd, vectors) ^ set(np.flatnonzero(subjects == subject))) <= 2
 
 
 def test_a_sure_but_slight_rise_is_not_called_out():
     random = np.random.default_rng(0)
     subjects = np.repeat([0, 1, 0, 1], [600, 400, 400, 600])
-    assert find_surges(vectors_about(subjects, random), np.arange(2000), np.arange(2000) < 1000) == []
+    assert find_crowds(vectors_about(subjects, random), np.arange(2000), np.arange(2000) < 1000) == []
 
 
 def test_one_text_that_repeats_itself_is_no_group():
     random = np.random.default_rng(0)
     subjects = np.concatenate([[11] * 30, random.integers(0, 10, 200)])
     owners = np.concatenate([[0] * 30, np.arange(1, 201)])
-    assert find_surges(vectors_about(subjects, random), owners, np.arange(201) < 20) == []
+    assert find_crowds(vectors_about(subjects, random), owners, np.arange(201) < 20) == []

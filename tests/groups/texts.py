@@ -2,6 +2,10 @@
 
 import random
 
+from sayso.embedding.embedder import Embedder
+from sayso.embedding.index import PhraseIndex
+from sayso.text.writing import own_words
+
 TICKETS = {
     "password": [
         "How do I reset my password?",
@@ -63,6 +67,57 @@ GERMAN = {
     "Preis": ["Der Preis ist fair", "Leider ist der Preis zu hoch", "Für den Preis sehr gut"],
     "Farbe": ["Die Farbe ist wunderschön", "Leider ist die Farbe hässlich", "Mir gefällt die Farbe"],
 }
+
+
+# What passengers say: three complaints in several wordings, and what is no issue.
+AIRLINE = {
+    "legroom": [
+        "The seats had no legroom",
+        "There was hardly any legroom",
+        "My seat had too little legroom",
+        "Legroom is poor",
+        "Far too little room for my legs",
+        "The legroom was cramped",
+    ],
+    "bag fee": [
+        "They charged extra for a bag at the gate",
+        "We had to pay a fee for our bag at the gate",
+        "A huge bag fee at the gate",
+        "I was charged for my cabin bag",
+        "They made us pay extra for hand luggage",
+    ],
+    "delay": [
+        "The flight was delayed for hours",
+        "Our flight was badly delayed",
+        "We left three hours late",
+        "A long delay with no explanation",
+        "The departure was delayed again",
+    ],
+}
+WISHES = ["Please add wifi on board", "I wish there was wifi on board", "They should offer wifi", "I wish it had wifi"]
+PRAISE = ["The crew were friendly", "Very friendly and helpful crew", "The cabin crew was lovely", "Kind, smiling crew"]
+VERDICTS = ["Never again", "Worst airline ever", "Terrible experience", "Avoid this airline", "I hate this airline"]
+STORY = ["We flew from Rome to Oslo", "I got to the airport at six", "We booked in March", "It was a return trip"]
+OPPOSITES = ["The flight left on time", "Our flight was not delayed", "We were not charged for the bag at the gate"]
+
+
+def index_of(texts, kind="english"):
+    return PhraseIndex.of(own_words(texts), Embedder.of(kind))
+
+
+def flights(count=150, seed=0, weights=(5, 3, 2)):
+    """Reviews that each tell a story and make one remark, and the rows of each kind of remark."""
+    pick, remarks = random.Random(seed), AIRLINE | {"wish": WISHES, "praise": PRAISE, "opposite": OPPOSITES}
+    kinds = pick.choices(list(remarks), [*weights, 1.5, 3, 1.5], k=count)
+    texts = [
+        f"{pick.choice(STORY)}. {pick.choice(remarks[kind])}." + f" {pick.choice(VERDICTS)}." * (kind in AIRLINE)
+        for kind in kinds
+    ]
+    return texts, {name: {row for row, kind in enumerate(kinds) if kind == name} for name in remarks}
+
+
+def overlap(found, true):
+    return 2 * len(set(found) & true) / (len(found) + len(true))
 
 
 def reviews(aspects, count=60, stop=". "):
