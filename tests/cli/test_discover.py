@@ -4,7 +4,7 @@ import json
 import pytest
 
 from sayso.datasets.categories import read_categories
-from tests.themes.texts import tickets
+from tests.groups.texts import tickets
 
 
 @pytest.fixture

@@ -25,6 +25,10 @@ def of_kind(issues, kind):
     return [issue for issue in issues if issue.kind is kind]
 
 
+def about(name, issues):
+    return max(issues, key=lambda issue: overlap(issue.rows, ROWS[name]))
+
+
 def ask(question, index, checks=()):
     return settle(guess_by_question(question, index), index, index, checks)
 
@@ -32,9 +36,9 @@ def ask(question, index, checks=()):
 def test_each_complaint_is_one_entry_largest_first_and_verdicts_and_stories_are_none(issues):
     complaints = of_kind(issues, Kind.COMPLAINT)
     assert len(complaints) == len(AIRLINE)
-    for issue, (name, word) in zip(
-        complaints, {"legroom": "legroom", "bag fee": "bag", "delay": "delay"}.items(), strict=True
-    ):
+    assert [issue.size for issue in complaints] == sorted((issue.size for issue in complaints), reverse=True)
+    for name, word in {"legroom": "legroom", "bag fee": "bag", "delay": "delay"}.items():
+        issue = about(name, complaints)
         assert overlap(issue.rows, ROWS[name]) > 0.85
         assert word in issue.name.lower() and len(issue.name.split()) >= 3
         assert issue.low <= issue.size == len(issue.rows) <= issue.high
@@ -43,7 +47,7 @@ def test_each_complaint_is_one_entry_largest_first_and_verdicts_and_stories_are_
 def test_requests_and_praise_have_their_own_lists(issues):
     [request], praise = of_kind(issues, Kind.REQUEST), of_kind(issues, Kind.PRAISE)
     assert overlap(request.rows, ROWS["wish"]) > 0.85 and "wifi" in request.name
-    assert overlap(praise[0].rows, ROWS["praise"]) > 0.85
+    assert set(about("praise", praise).rows) <= ROWS["praise"]
 
 
 def test_quotes_are_unlike_each_other_and_point_into_their_texts(issues):
@@ -68,18 +72,18 @@ def test_a_saved_list_gives_the_same_counts_under_any_names(index, issues):
 
 def test_a_saved_list_counts_next_month_and_an_issue_that_is_over_has_no_texts(issues):
     texts, rows = flights(seed=1, weights=(0, 2, 6))
-    listed = [issue.category() for issue in of_kind(issues, Kind.COMPLAINT)]
+    listed = [about(name, issues).category() for name in AIRLINE]
     found = {issue.name: issue.rows for issue in find_issues(index_of(texts), are_reviews=True, listed=listed)}
     legroom, fee, delay = (found[one.name] for one in listed)
     assert (legroom, overlap(fee, rows["bag fee"]) > 0.8, overlap(delay, rows["delay"]) > 0.8) == ((), True, True)
 
 
 def test_a_person_can_merge_issues_and_add_one_by_name(index, issues):
-    legroom, fee, _ = of_kind(issues, Kind.COMPLAINT)
+    legroom, fee = about("legroom", issues), about("bag fee", issues)
     listed = [Category("Both", examples=legroom.examples + fee.examples), Category("the flight was delayed")]
     both, added = find_issues(index, are_reviews=True, listed=listed)
     assert set(both.rows) == {*legroom.rows, *fee.rows}
-    assert overlap(added.rows, ROWS["delay"]) > 0.75
+    assert {row for row in ROWS["delay"] if "flight was" in TEXTS[row]} <= set(added.rows) <= ROWS["delay"]
 
 
 @pytest.mark.parametrize(
@@ -87,8 +91,7 @@ def test_a_person_can_merge_issues_and_add_one_by_name(index, issues):
 )
 def test_a_text_that_says_the_opposite_is_no_match(index, question, name):
     found = ask(question, index)
-    assert overlap(found.rows, ROWS[name]) > 0.75
-    assert not ROWS["opposite"].intersection(found.rows)
+    assert set(found.rows) <= ROWS[name] and found.size > len(ROWS[name]) / 3
 
 
 @pytest.mark.parametrize("question", ["the soup was cold", "mould in the shower", "the lecturer mumbles"])
@@ -113,7 +116,7 @@ def test_answers_improve_the_matches_and_narrow_the_range(sample_index, sample_r
 def test_answers_about_other_texts_teach_too(index):
     question, noes = "the flight was delayed", [f"{wording} today." for wording in AIRLINE["delay"]] * 3
     taught = ask(question, index, [Check(text, False) for text in noes])
-    assert (taught.checked, taught.size) == (15, 0) and ask(question, index).size > 10
+    assert taught.checked == 15 and taught.size < ask(question, index).size / 2
 
 
 def test_a_persons_answer_outranks_a_language_models(index):

@@ -40,11 +40,15 @@ def by_names(
     return Schema(task, SCALE, names) if task is Task.REVIEW else Schema(task, names), said
 
 
-def learn(dataset: Dataset, index: PhraseIndex, progress: Callable[[Progress], None] | None, notify: Callable[[str], None]) -> Model:
+def learn(
+    dataset: Dataset, index: PhraseIndex, progress: Callable[[Progress], None] | None, notify: Callable[[str], None]
+) -> Model:
     sample = random.Random(0).sample(dataset.unlabelled, min(len(dataset.unlabelled), _LEARNT_FROM))
     dataset = replace(dataset, unlabelled=tuple(sorted(sample, key=lambda example: example.row)))
     notify(Message("Learning from the {count:,} labelled rows.", count=len(dataset.examples)))
-    return fit_model(dataset, TrainOptions(test_size=0, distil=False, embedder=index.recalling_embedder()), progress=progress)[0]
+    return fit_model(
+        dataset, TrainOptions(test_size=0, distil=False, embedder=index.recalling_embedder()), progress=progress
+    )[0]
 
 
 def by_model(

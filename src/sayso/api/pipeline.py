@@ -117,7 +117,11 @@ def analyse(
         dataset = read_dataset(data, replace(reading, task=schema.task), categories=named)
         if not labelling.read_audit(audit, reading, dataset.schema, collection)[0] and dataset.unlabelled:
             labelling.refuse_complaints_alone(dataset.schema, dataset.examples, meanings)
-        model, named, examples = labelling.learn(dataset, run.index, progress, notify), dataset.categories, list(dataset.examples)
+        model, named, examples = (
+            labelling.learn(dataset, run.index, progress, notify),
+            dataset.categories,
+            list(dataset.examples),
+        )
     elif collection.needs_model:
         examples = [Example(one.text, labels_of(one), row=one.row) for one in predictions if one.labels]
     if model and collection.needs_model:

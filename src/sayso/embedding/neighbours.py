@@ -48,6 +48,9 @@ class Smoother:
 
         if len(vectors) > MOST_COMPARED:
             vectors = vectors[np.random.default_rng(0).permutation(len(vectors))[:MOST_COMPARED]]
+        # Copies would be each other's only neighbours. Two are kept, to show that it recurs.
+        _, firsts, copies = np.unique(vectors[:, :16].round(5), axis=0, return_index=True, return_counts=True)
+        vectors = vectors[np.sort(np.r_[firsts, firsts[copies > 1]])]
         size, count = len(vectors), _neighbour_count(len(vectors))
         links = np.ones(size * count, np.float32), nearest(vectors, vectors, count).ravel(), np.arange(size + 1) * count
         graph = sparse.csr_array(links, (size, size))

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
+from zlib import crc32
 
 import numpy as np
 
 from sayso.embedding.embedder import Embedder
-from sayso.numerics import Flags, Floats, Ints
+from sayso.numerics import Flags, Floats, Ints, unit
 from sayso.text.tokens import content_words
 
 _MOST_WORDS = 40_000
+_HASHES = 2**14
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,19 @@ class Words:
     def max_by_phrase(self, scores: Floats | Flags) -> Floats:
         """From a score for each word, that of each phrase's best word, or 0."""
         return np.maximum.reduceat(np.r_[scores, 0].astype(np.float32)[self.held], self.starts)
+
+    def rarity(self) -> Floats:
+        """The inverse document frequency of the words, by their hashes, so that it can be stored without them."""
+        counts = np.bincount(self._hashes()[self.held[self.held >= 0]], minlength=_HASHES)
+        return np.log((1 + len(self.starts)) / (1 + counts)).astype(np.float32) + 1
+
+    def mean_by_phrase(self, rarity: Floats, centre: Floats) -> Floats:
+        """The direction of each phrase's words from `centre`, the rare ones counting most."""
+        weighted = (self.vectors - centre) * rarity[self._hashes(), None]
+        return unit(np.add.reduceat(np.vstack([weighted, 0 * centre])[self.held], self.starts))
+
+    def _hashes(self) -> Ints:
+        return np.array([crc32(word.encode()) % _HASHES for word in self.spellings], np.intp)
 
     def nearest_by_phrase(self, anchors: Floats) -> Floats:
         """How like any of these vectors each phrase's nearest word is."""

@@ -54,6 +54,9 @@ def typical_quotes(
 
     With a `tone`, only phrases that have it are quoted.
     """
+    members = members[
+        np.sort(np.unique([units.strings[at].casefold() for at in members[: _MOST_COMPARED * 5]], return_index=True)[1])
+    ]
     surest = members[: np.clip(len(members) // 2, _FEWEST_COMPARED, _MOST_COMPARED)]
     if not len(surest):
         return ()

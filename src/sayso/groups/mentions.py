@@ -70,11 +70,13 @@ def class_centres(names: Floats, vectors: Floats, given: Ints) -> Floats:
     """Centres that start at the names and move toward their texts. `given` is a text's class, or negative."""
     known = given >= 0
     labels = np.eye(len(names), dtype=np.float32)[given[known]]
-    start = centres = unit(names + 0.6 * labels.T @ vectors[known])
+    start = centres = unit(names + 0.3 * labels.T @ vectors[known])
     for _ in range(_ROUNDS if len(vectors) else 0):
         logits = CLASS_SHARPNESS * vectors @ centres.T
         # A class that is losing its texts to a neighbour gets some of them back.
-        shares = softmax(logits - np.log(softmax(logits).mean(axis=0) + 0.1 / len(names)) / 2)
+        for _ in range(_ROUNDS):
+            logits -= np.log(softmax(logits).mean(axis=0) + 0.1 / len(names)) / 2
+        shares = softmax(logits)
         shares[known] = labels
         members = shares.sum(axis=0)[:, None]
         centres = unit(start + 1.5 * members / (members + 3) * unit(shares.T @ vectors))

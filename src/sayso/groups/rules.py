@@ -33,7 +33,7 @@ _MOST_ANCHORS = 48
 # A text's logit is all but that of its best phrase, so that many weak matches do not add up to a mention.
 _SHARPNESS = 3
 NEVER = -12.0
-_NAMES_IT = 0.45
+_USES_ITS_WORD, _NEAR_ITS_NAME = 0.95, 0.5
 _FAINT_MATCH, _FEWEST_MATCHED = -1.0, 0.3
 
 
@@ -92,7 +92,7 @@ class Rules:
         columns = []
         for features, is_found in zip(self.presence_features(index), self.is_found, strict=True):
             # A category that nobody wrote about takes only a phrase that all but names it, as a later text may.
-            counts = is_found | (features[:, 0] + features[:, 2] >= self.least_support + _NAMES_IT)
+            counts = is_found | ((features[:, 0] >= _USES_ITS_WORD) & (features[:, 2] >= _NEAR_ITS_NAME))
             columns.append(np.where(counts, linear(features, self.presence_weights), np.float32(NEVER)))
         return np.stack(columns, axis=1)
 
@@ -205,7 +205,10 @@ class _Seeder:
         by_own_word = index.words.nearest_by_phrase(anchors[: len(parts) + len(keywords)])
         alike = sigmoid(7 * (self._centred @ distinctive - 0.6)), by_own_word > 0.75
         prevalence = np.log([index.max_by_text(one, 0).sum() / self._texts + 0.005 for one in alike])
-        support = self._top(by_own_word + (self._vectors @ np.vstack([named, name]).T).max(axis=1))
+        # All single words lie close together, and so do a collection's phrases. Neither shows that the name fits.
+        usual_word = index.words.vectors.sum(axis=0) / max(len(index.words.vectors), 1)
+        alone = unit(np.vstack([named, name]) - usual_word)
+        support = self._top((unit(self._vectors - 0.8 * self._mean) @ alone.T).max(axis=1))
         shared = (aspect_vectors(index.embedder) @ anchors.T).max(axis=2)
         is_rival = (shared.max(axis=1) < 0.95) | (shared.mean(axis=1) < 0.75)
         padded = anchors[np.arange(_MOST_ANCHORS) % len(anchors)]

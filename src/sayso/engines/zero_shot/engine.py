@@ -10,6 +10,7 @@ from safetensors import numpy as safetensors
 from sayso.embedding.embedder import Embedder
 from sayso.embedding.index import PhraseIndex
 from sayso.embedding.neighbours import Smoother, Space
+from sayso.embedding.words import Words
 from sayso.engines.interface import EngineOutput, Logits
 from sayso.groups.rules import NEVER, Rules, attention, text_logits
 from sayso.numerics import Floats, linear, log_sigmoid, log_softmax, unit
@@ -18,6 +19,7 @@ from sayso.text.phrases import Phrases
 from sayso.text.writing import own_words
 
 NAME = "zero-shot"
+_WORD_WEIGHT = 0.8
 _WEIGHTS = f"{NAME}-weights.safetensors"
 
 
@@ -31,14 +33,31 @@ class ZeroShotWeights:
     scale: Floats  # from the logits of the three tones to each label
     wording: Floats  # from a vector to each label
     choice_bias: Floats  # (questions, choices)
-    neighbours: Floats  # multi-class: each the mean of several like texts, so that none is a user's text
+
+
+@dataclass(frozen=True)
+class ClassSpace:
+    """Where a text lies among classes: by its meaning and by its rare words, and then toward its neighbours."""
+
+    rarity: Floats
+    word_centre: Floats
+    word_mean: Floats  # of the texts' words, about that centre
+    neighbours: Floats  # each the mean of several like texts, so that none is a user's text
+
+    def with_words(self, placed: Floats, words: Words, share: float = 1) -> Floats:
+        """`share` is how much of what the texts have in common these have too."""
+        own = unit(words.mean_by_phrase(self.rarity, self.word_centre) - share * self.word_mean)
+        return unit(np.hstack([placed, _WORD_WEIGHT * own]))
+
+    def smoothed(self, vectors: Floats) -> Floats:
+        return Smoother(self.neighbours, self.neighbours).smooth(vectors) if len(self.neighbours) else vectors
 
 
 @dataclass(frozen=True)
 class ZeroShotEngine:
     schema: Schema
     embedder: Embedder
-    rules: Rules | None  # None in multi-class, where the names are in the weights
+    rules: Rules | ClassSpace  # in multi-class the names are in the weights
     weights: ZeroShotWeights
 
     def predict_logits(self, phrases: Phrases) -> EngineOutput:
@@ -56,28 +75,32 @@ class ZeroShotEngine:
 
     def logits_of(self, index: PhraseIndex) -> tuple[Logits, Floats, Floats]:
         """The texts' logits, and how far each phrase speaks for a presence and for a choice."""
-        return self._classify(index) if self.rules is None else self._find_mentions(index)
+        return (
+            self._find_mentions(index, self.rules)
+            if isinstance(self.rules, Rules)
+            else self._classify(index, self.rules)
+        )
 
-    def _classify(self, index: PhraseIndex) -> tuple[Logits, Floats, Floats]:
+    def _classify(self, index: PhraseIndex, classes: ClassSpace) -> tuple[Logits, Floats, Floats]:
         """The class comes from the whole text. Its phrases are read only to choose the evidence."""
         weights, space = self.weights, Space.around(self.weights.mean)
         wholes = space.place(unit(index.text_codes.astype(np.float32)))
-        choice = linear(smoothed(wholes, weights.neighbours), weights.topics)[:, None]
-        by_phrase = log_softmax(linear(space.place(index.vectors()), weights.topics))[:, None]
+        wholes = classes.smoothed(classes.with_words(wholes, Words.of(index.texts, self.embedder)))
+        choice, by_meaning = linear(wholes, weights.topics)[:, None], weights.topics[: len(weights.mean)]
+        by_phrase = log_softmax(space.place(index.vectors()) @ by_meaning)[:, None]
         return Logits(np.zeros((len(choice), 1), np.float32), choice), np.zeros((len(index), 1)), by_phrase
 
-    def _find_mentions(self, index: PhraseIndex) -> tuple[Logits, Floats, Floats]:
-        assert self.rules
+    def _find_mentions(self, index: PhraseIndex, rules: Rules) -> tuple[Logits, Floats, Floats]:
         weights, placed = self.weights, Space.around(self.weights.mean).place(index.vectors())
-        presence = weights.name_trust * self.rules.phrase_logits(index) + linear(placed, weights.topics)
+        presence = weights.name_trust * rules.phrase_logits(index) + linear(placed, weights.topics)
         wording = linear(placed, weights.wording)[:, None]
-        choice = linear(self.rules.tone_features(index, presence), self.rules.tone_weights) @ weights.scale
+        choice = linear(rules.tone_features(index, presence), rules.tone_weights) @ weights.scale
         choice += index.sum_by_text(attention(index, presence)[:, :, None] * wording) + weights.choice_bias
         by_phrase = (np.log(index.tones + 0.02) @ weights.scale)[:, None] + wording + weights.choice_bias
         return Logits(text_logits(index, presence), choice), log_sigmoid(presence), log_softmax(by_phrase)
 
     def files(self) -> dict[str, bytes]:
-        parts: list[Any] = [self.weights, *filter(None, [self.rules])]
+        parts: list[Any] = [self.weights, self.rules]
         arrays = {name: np.ascontiguousarray(array) for part in parts for name, array in vars(part).items()}
         return {**self.embedder.files(f"{NAME}-"), _WEIGHTS: safetensors.save(arrays)}
 
@@ -88,9 +111,5 @@ class ZeroShotEngine:
         def part(kind: Any) -> Any:
             return kind(*(arrays[field.name] for field in fields(kind)))
 
-        rules = None if schema.task is Task.MULTI_CLASS else part(Rules)
+        rules = part(ClassSpace if schema.task is Task.MULTI_CLASS else Rules)
         return cls(schema, Embedder.from_files(files, f"{NAME}-", threads), rules, part(ZeroShotWeights))
-
-
-def smoothed(placed: Floats, neighbours: Floats) -> Floats:
-    return Smoother(neighbours, neighbours).smooth(placed) if len(neighbours) else placed

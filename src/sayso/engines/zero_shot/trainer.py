@@ -1,20 +1,23 @@
 """Learn from the names of the categories, from texts with no labels, and from as many labels as there are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from sayso.embedding.embedder import Embedder
 from sayso.embedding.index import PhraseIndex
 from sayso.embedding.neighbours import Smoother, Space
+from sayso.embedding.words import Words
 from sayso.engines.interface import UNKNOWN, Trainer, choice_count
 from sayso.engines.zero_shot import fitting
-from sayso.engines.zero_shot.engine import NAME, ZeroShotEngine, ZeroShotWeights, smoothed
+from sayso.engines.zero_shot.engine import NAME, ClassSpace, ZeroShotEngine, ZeroShotWeights
 from sayso.groups.mentions import class_names
 from sayso.groups.rules import Rules, attention, check_names_fit
 from sayso.numerics import Floats, Ints, linear
 from sayso.progress import ProgressCallback
 from sayso.schema import Category, Schema, Task
+from sayso.text.phrases import name_in_words
 from sayso.text.writing import own_words
 
 # More add little, and each takes time and memory.
@@ -63,23 +66,32 @@ class ZeroShotTrainer(Trainer):
         self._units = index.whole_texts if self._schema.task is Task.MULTI_CLASS else index
         self._space = Space.around(self._units.mean)
         self._placed = self._space.place(self._units.vectors())
-        self._neighbours, self._rules = self._placed[:0], Rules.of(self._categories, index)
+        self._rules = Rules.of(self._categories, index)
         if not self._labelled:
             check_names_fit(self._rules, index, self._schema.task)
         if self._schema.task is Task.MULTI_CLASS:
-            self._neighbours = (
-                Smoother.of(self._placed).smoothed if len(index) >= _FEWEST_TO_SMOOTH else self._placed[:0]
-            )
-            self._placed = smoothed(self._placed, self._neighbours)
-            self._names = class_names(self._categories, self._units, self._space)
+            self._place_among_classes()
+
+    def _place_among_classes(self) -> None:
+        words = self._units.words
+        rarity, centre = words.rarity(), words.vectors.sum(axis=0) / max(len(words.vectors), 1)
+        space = ClassSpace(rarity, centre, 0.9 * words.mean_by_phrase(rarity, centre).mean(axis=0), self._placed[:0])
+        vectors = space.with_words(self._placed, words)
+        if len(vectors) >= _FEWEST_TO_SMOOTH:
+            space = replace(space, neighbours=Smoother.of(vectors).smoothed)
+        described = [" ".join([name_in_words(one.name), one.description, *one.examples]) for one in self._categories]
+        names = class_names(self._categories, self._units, self._space)
+        self._names = space.with_words(names, Words.of(described, self._embedder), share=0.5)
+        self._classes, self._placed = space, space.smoothed(vectors)
 
     def fit(self, rows: Ints, report: ProgressCallback) -> ZeroShotEngine:
         targets = np.where(np.isin(self.rows, rows)[:, None], self._targets, UNKNOWN)
-        questions, choices, width = targets.shape[1], choice_count(self._schema), self._placed.shape[1]
+        questions, choices, width = targets.shape[1], choice_count(self._schema), len(self._units.mean)
         choice: Sequence[Floats] = [np.zeros((size, choices)) for size in (3, width + 1, questions)]
+        rules: Rules | ClassSpace
         trust: Floats = np.ones(1)
         if self._schema.task is Task.MULTI_CLASS:
-            rules, topics = None, self._fit_classes(targets[self._units.owners, 0])
+            rules, topics = self._classes, self._fit_classes(targets[self._units.owners, 0])
         else:
             rules = self._rules.found_anyway(np.flatnonzero((targets >= 0).any(axis=0)))
             labelled = np.flatnonzero((targets != UNKNOWN).any(axis=1))
@@ -88,7 +100,7 @@ class ZeroShotTrainer(Trainer):
             topics, trust = fitting.fit_presence(index, matches, placed, targets)
             if self._schema.task is Task.REVIEW:
                 choice = self._fit_choice(index, trust * matches + linear(placed, topics), placed, targets)
-        arrays = (array.astype(np.float32) for array in (self._units.mean, topics, trust, *choice, self._neighbours))
+        arrays = (array.astype(np.float32) for array in (self._units.mean, topics, trust, *choice))
         return ZeroShotEngine(self._schema, self._embedder, rules, ZeroShotWeights(*arrays))
 
     def refit(self, report: ProgressCallback) -> ZeroShotEngine:
