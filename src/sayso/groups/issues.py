@@ -112,7 +112,8 @@ def _propose(side: _Side, kind: Kind, statements: Statements, are_reviews: bool)
     labels, similarity = side.clusters.assign(side.units, sample)
     labels[similarity < side.least_similarity] = -1
     owned: list[tuple[Category, Kind, list[int]]] = []
-    names, writers = [], list[set[int]]()
+    names: list[Floats] = []
+    writers: list[set[int]] = []
     for label in np.argsort(-np.bincount(labels + 1, minlength=len(side.clusters.centres) + 1)[1:], kind="stable"):
         members = sample[labels == label][np.argsort(-similarity[labels == label], kind="stable")]
         texts = set(side.units.owners[members].tolist())
@@ -163,7 +164,7 @@ def _look_for(
         yield from sides[kind].guesses(centres, owned)
 
 
-def _claim(clusters: Clusters, examples: Sequence[Floats]) -> tuple[Floats, Ints, unit]:
+def _claim(clusters: Clusters, examples: Sequence[Floats]) -> tuple[Floats, Ints]:
     """Centres, and the issue that owns each or -1. An issue takes over the clusters that its examples fall in."""
     claims: dict[int, list[tuple[int, Floats]]] = defaultdict(list)
     for issue, vectors in enumerate(examples):

@@ -58,8 +58,8 @@ class Rules:
         seeder = _Seeder(index.sample(_MOST_PHRASES))
         columns = (np.array(column, np.float32) for column in zip(*map(seeder.seed, categories), strict=True))
         fitted = json.loads((files("sayso.embedding") / "fitted" / f"rules-{index.embedder.kind}.json").read_bytes())
-        aspects = aspect_vectors(index.embedder)
-        return cls(*columns, aspects=aspects, **{name: np.array(values, np.float32) for name, values in fitted.items()})
+        weights = {name: np.array(values, np.float32) for name, values in fitted.items()}
+        return cls(*[*columns, aspect_vectors(index.embedder)], **weights)
 
     @property
     def is_found(self) -> Flags:
