@@ -21,7 +21,10 @@ def run_sayso(file, *options):
     """Seconds, and the most memory in GB."""
     with tempfile.TemporaryDirectory() as work:
         command = [sys.executable, "-m", "sayso", "insights", file, "--out", Path(work, "insights.html"), *options]
-        started, process = time.monotonic(), subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        started, process = (
+            time.monotonic(),
+            subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL),
+        )
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"This failed: {' '.join(map(str, command))}")

@@ -40,7 +40,7 @@ def test_names_alone_find_most_mentions_with_their_tone(with_all_names, sample_r
     assert 2 * len(true & with_all_names) > 0.6 * (len(true) + len(with_all_names))
 
 
-@pytest.mark.parametrize(("seed", "count"), enumerate([20, 35, 60, 100, 200, 400]))
+@pytest.mark.parametrize(("seed", "count"), list(enumerate([20, 35, 60, 100, 200, 400])))
 def test_a_category_that_nobody_writes_about_gets_no_texts(sample_index, sample_texts, seed, count):
     rows = sorted(random.Random(seed).sample(range(len(sample_texts)), count))
     found = said(sample_index.take(rows), [sample_texts[row] for row in rows], [*UNRELATED, "price"])
@@ -55,7 +55,7 @@ def test_a_categorys_texts_do_not_depend_on_the_other_names(sample_index, sample
     assert {one for one in found if one[1] in NAMES} == {one for one in with_all_names if one[1] in names}
 
 
-@pytest.mark.parametrize(("seed", "sentences"), enumerate([1, 3, 6]))
+@pytest.mark.parametrize(("seed", "sentences"), list(enumerate([1, 3, 6])))
 def test_neutral_padding_adds_no_mentions(sample_texts, seed, sentences):
     pick = random.Random(seed)
     texts = pick.sample(sample_texts, 150)

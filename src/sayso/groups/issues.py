@@ -15,7 +15,7 @@ from sayso.groups.clusters import Clusters, find_clusters
 from sayso.groups.headings import heading
 from sayso.groups.probes import tone_directions
 from sayso.groups.questions import guess_by_question
-from sayso.groups.statements import Statements
+from sayso.groups.statements import Statements, fault_words, negated_words
 from sayso.numerics import Flags, Floats, Ints, unit
 from sayso.schema import Category
 
@@ -49,15 +49,26 @@ class _Side:
             rivals = np.argsort(-(centres @ centres[own].T).max(axis=1))[len(own) : len(own) + 4]
             pool = self.phrases[np.r_[members, np.flatnonzero(np.isin(labels, rivals))[: 100 + len(members)]]]
             keywords = tuple(filter(None, category.description.split(", ")))
-            logits = partial(self._logits, centres[own], np.delete(centres, own, axis=0))
+            faults = fault_words(self.units, self.phrases[members]) if kind is Kind.COMPLAINT else set()
+            logits = partial(self._logits, centres[own], np.delete(centres, own, axis=0), faults)
             yield Guess(category.name, keywords, kind, self.clusters.space, self.clusters.smoother, logits, pool)
 
     def _logits(
-        self, own: Floats, rivals: Floats, units: PhraseIndex, phrases: Ints, placed: Floats, smoothed: Floats
+        self,
+        own: Floats,
+        rivals: Floats,
+        faults: set[str],
+        units: PhraseIndex,
+        phrases: Ints,
+        placed: Floats,
+        smoothed: Floats,
     ) -> Floats:
         lead = (smoothed @ own.T).max(axis=1) - (smoothed @ rivals.T).max(axis=1, initial=0)
         margin = np.minimum(lead, (placed @ own.T).max(axis=1) - self.least_similarity)
-        return _SLOPE * np.where(self.is_candidate(units, phrases), margin, np.minimum(margin, -0.1))
+        counts = self.is_candidate(units, phrases)
+        near = np.flatnonzero(margin > 0) if faults else []
+        counts[[at for at in near if faults & negated_words(units.strings[phrases[at]])]] = False
+        return _SLOPE * np.where(counts, margin, np.minimum(margin, -0.1))
 
 
 def find_issues(
@@ -159,25 +170,28 @@ def _look_for(
             guess = guess_by_question(category.name, units)
             yield replace(guess, kind=guess.kind or Kind.COMPLAINT)
     for kind, issues in by_side.items():
-        centres, owners = _claim(sides[kind].clusters, [vectors for _, _, vectors in issues])
+        centres, owners = _claim(
+            sides[kind].clusters, sides[kind].least_similarity, [vectors for _, _, vectors in issues]
+        )
         owned = [(*issue[:2], np.flatnonzero(owners == at).tolist()) for at, issue in enumerate(issues)]
         yield from sides[kind].guesses(centres, owned)
 
 
-def _claim(clusters: Clusters, examples: Sequence[Floats]) -> tuple[Floats, Ints]:
+def _claim(clusters: Clusters, least_similarity: float, examples: Sequence[Floats]) -> tuple[Floats, Ints]:
     """Centres, and the issue that owns each or -1. An issue takes over the clusters that its examples fall in."""
     claims: dict[int, list[tuple[int, Floats]]] = defaultdict(list)
     for issue, vectors in enumerate(examples):
         placed = clusters.space.place(vectors)
         nearest = (clusters.smoother.smooth(placed) @ clusters.centres.T).argmax(axis=1)
         # A person merges two issues by putting their examples together.
-        parts = [
-            (label, centre_of(placed[nearest == label]))
-            for label in np.flatnonzero(np.bincount(nearest) > (len(nearest) > 3)).tolist()
-        ]
+        parts = [(label, centre_of(placed[nearest == label])) for label in np.unique(nearest).tolist()]
         fitting = [(label, centre) for label, centre in parts if centre @ clusters.centres[label] >= _SAME_ISSUE]
         for label, centre in fitting or [(-1, centre_of(placed))]:
             claims[int(label)].append((issue, centre))
+        # An example may be a wording that has no cluster this time.
+        taken = clusters.centres[[label for label, _ in fitting]]
+        if fitting:
+            claims[-1] += [(issue, one) for one in placed[(placed @ taken.T).max(axis=1) < least_similarity]]
     found = [(-1, centre) for label, centre in enumerate(clusters.centres) if label not in claims]
     for label, own in claims.items():
         found += [(own[0][0], clusters.centres[label])] if label >= 0 and len(own) == 1 else own

@@ -28,6 +28,7 @@ _CATCH_ALL = re.compile(
     r"(misc|miscellaneous|others?|general|overall|sonstiges?|allgemein|autres?|divers|otros?|outros?|altro|прочее"
     r"|其他|其它|その他|기타)( (comments?|feedback|issues?|topics?|impressions?|experience))?"
 )
+_LISTING = re.compile(r"[/,&+、]|\b(?:and|or|und|et|y)\b")
 _MOST_PHRASES = 20_000
 _MOST_ANCHORS = 48
 # A text's logit is all but that of its best phrase, so that many weak matches do not add up to a mention.
@@ -180,7 +181,7 @@ class _Seeder:
     def seed(self, category: Category) -> tuple[Floats | Flags | float, ...]:
         """Its entries in the arrays of `Rules`."""
         index, (parts, full_name) = self._index, self._name_parts(category.name)
-        keywords = [word for word in map(str.strip, category.description.split(",")) if 0 < len(word.split()) <= 3]
+        keywords = [word for word in map(str.strip, _LISTING.split(category.description)) if 0 < len(word.split()) <= 3]
         named = self._embed(parts)
         related = self._embed([*keywords, *related_words(named, index.embedder)])
         anchors = np.vstack([named, related])
@@ -209,6 +210,7 @@ class _Seeder:
         usual_word = index.words.vectors.sum(axis=0) / max(len(index.words.vectors), 1)
         alone = unit(np.vstack([named, name]) - usual_word)
         support = self._top((unit(self._vectors - 0.8 * self._mean) @ alone.T).max(axis=1))
+        support += 0.02 * max(np.log(150 / self._texts), 0)  # the best of few texts fits less well
         shared = (aspect_vectors(index.embedder) @ anchors.T).max(axis=2)
         is_rival = (shared.max(axis=1) < 0.95) | (shared.mean(axis=1) < 0.75)
         padded = anchors[np.arange(_MOST_ANCHORS) % len(anchors)]
@@ -223,7 +225,7 @@ class _Seeder:
         *parents, leaf = map(str.strip, re.split(r"[#>]|::", name))
         if parents and _CATCH_ALL.fullmatch(name_in_words(leaf)):
             leaf = parents.pop()
-        parts = [name_in_words(part).split() for part in re.split(r"[/,&+、]|\b(?:and|or|und|et|y)\b", leaf)]
+        parts = [name_in_words(part).split() for part in _LISTING.split(leaf)]
         # In "course materials", among reviews of courses, the first word would match everything.
         kept = [
             " ".join([*(word for word in part[:-1] if not self._is_everywhere(word)), *part[-1:]]) for part in parts

@@ -8,7 +8,7 @@ import numpy as np
 
 from sayso.embedding.index import PhraseIndex
 from sayso.embedding.neighbours import centre_of
-from sayso.embedding.tone import GOOD
+from sayso.embedding.tone import BAD, GOOD
 from sayso.groups.probes import GENERAL_REMARKS, is_vague
 from sayso.numerics import Flags, Ints
 from sayso.text.scripts import is_mostly_foreign
@@ -28,7 +28,9 @@ WISH = re.compile(
 _POINTED_AT = re.compile(r"\b(?:this|these|dies\w+|cette?|est[ae]|deze|dit) (\w+)", re.IGNORECASE)
 _WRITER = re.compile(r"\b(?:as|i am|i.?m) an? (\w+)(?=$|,| (?:of|in|at|and|i|from|who)\b)", re.IGNORECASE)
 _PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
+_NEGATED = re.compile(r"(?:\bnot|\bnever|n['’]t) (\w+)", re.IGNORECASE)
 _SAMPLE = 20_000
+_MOST_READ = 300
 
 
 class Statements:
@@ -84,3 +86,17 @@ class Statements:
         )
         counts = Counter(key for own in held for key in sorted(own))
         return [(key, count / len(members)) for key, count in counts.most_common(10) if count > 1]
+
+
+def negated_words(phrase: str) -> set[str]:
+    return set(map(key_of, _NEGATED.findall(phrase)))
+
+
+def fault_words(units: PhraseIndex, members: Ints) -> set[str]:
+    """Words that are bad in themselves and that the members state, such as "charged". "Not charged" is no member."""
+    strings = [units.strings[at] for at in members[:_MOST_READ]]
+    used = Counter(key for string in strings for key in {*map(key_of, content_words(string))})
+    negated = Counter(key for string in strings for key in negated_words(string))
+    stated = [key for key in sorted(negated) if used[key] >= max(0.15 * len(strings), 2 * negated[key] + 1)]
+    tones = units.embedder.embed_with_tones([f"It was {key}" for key in stated])[1]
+    return {key for key, tone in zip(stated, tones, strict=True) if tone[BAD] > 0.5}

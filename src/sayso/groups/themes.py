@@ -103,12 +103,13 @@ def _aspects(index: PhraseIndex, count: int | None) -> list[Group]:
         Rules.of(categories, index).named_logits(index),
         Space.around(index.mean, tone_directions(index.embedder)),
     )
-    # Themes are found together, so a phrase that fits two goes to the better, unless it has the words of both.
+    # Themes are found together, so a phrase that fits two goes to the better. One with a theme's word is always in it.
     scores, has_words = (
         logits - log_odds(np.array(ANSWERED_FROM)),
-        np.stack([_holders(index, one) for one in categories], 1),
+        np.stack([_holders(index, one.description) for one in categories], 1),
     )
     scores[(scores < scores.max(axis=1, keepdims=True)) & ~has_words] = -1
+    scores[has_words] = scores[has_words].clip(0)
     themes = []
     for category, members in zip(categories, (_members(index, column) for column in scores.T), strict=True):
         if len(members):
@@ -116,8 +117,8 @@ def _aspects(index: PhraseIndex, count: int | None) -> list[Group]:
     return themes
 
 
-def _holders(index: PhraseIndex, category: Category) -> Flags:
-    own = set(content_words(category.description))
+def _holders(index: PhraseIndex, words: str) -> Flags:
+    own = set(content_words(words))
     return index.words.max_by_phrase(np.array([word in own for word in index.words.spellings], bool)) > 0
 
 
