@@ -114,6 +114,15 @@ def test_a_product_that_joins_is_no_trend_and_nothing_new():
     assert not with_new_issues(insights, search_window(insights).period, [group]).new_issues
 
 
+def test_a_new_products_name_is_nothing_new_though_a_few_others_use_it():
+    hats = ("2026-01-01", 334, 900, "Hat", 0.0), ("2026-12-01", 31, 300, "Hat", 0.02)
+    rows = collection(*hats, ("2026-12-01", 31, 400, "Coat", 0.5))
+    insights = insights_of(rows)
+    members = insights.issues[0].issue.rows
+    group = EmergingGroup(ZIP, (), len(members), members, (), len(members) / 700, 0.0, 0.001)
+    assert not with_new_issues(insights, search_window(insights).period, [group]).new_issues
+
+
 def test_a_real_rise_is_still_told_when_a_product_joins():
     hats = ("2026-01-01", 273, 600, "Hat", 0.02), ("2026-10-01", 92, 200, "Hat", 0.3)
     insights = insights_of(collection(*hats, ("2026-10-01", 92, 300, "Coat", 0.3)))

@@ -101,7 +101,7 @@ def settle(guess: Guess, index: PhraseIndex, units: PhraseIndex, checks: Sequenc
     next_up = np.flatnonzero(is_open)[_most_telling(probabilities[is_open], features[is_open])]
 
     tone = {Kind.COMPLAINT: BAD, Kind.PRAISE: GOOD}.get(guess.kind) if units is index and guess.kind else None
-    quotes = typical_quotes(index, units, members, guess.space, _EXAMPLES, tone)
+    quotes = typical_quotes(index, units, members, guess.space, _EXAMPLES, tone, guess.name)
     quotes = quotes or typical_quotes(index, units, members, guess.space, _EXAMPLES)
     by_model = sum(one.by_model for one in (*here.values(), *elsewhere))
     return Issue(

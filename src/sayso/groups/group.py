@@ -7,6 +7,7 @@ import numpy as np
 
 from sayso.embedding.index import PhraseIndex
 from sayso.embedding.neighbours import Space, centre_of
+from sayso.groups.naming import stems_of
 from sayso.groups.terms import length_of
 from sayso.numerics import Ints
 from sayso.schema import Category
@@ -48,7 +49,13 @@ class Group:
 
 
 def typical_quotes(
-    index: PhraseIndex, units: PhraseIndex, members: Ints, space: Space, count: int, tone: int | None = None
+    index: PhraseIndex,
+    units: PhraseIndex,
+    members: Ints,
+    space: Space,
+    count: int,
+    tone: int | None = None,
+    heading: str = "",
 ) -> tuple[Quote, ...]:
     """`members` are positions in `units`, the surest first. Those are the phrases of `index`, or its whole texts.
 
@@ -73,6 +80,9 @@ def typical_quotes(
     scores = vectors @ centre - 0.3 * np.array(
         [length_of(keys(one.text)) < 4 or len(one.text) > _SHORT for one in quotes]
     )
+    # A quote with a word of the heading is seen at once to support it.
+    stems = stems_of(keys(heading))
+    scores += 0.15 * np.array([min(len(stems & stems_of(keys(one.text))), 2) for one in quotes])
     if tone is not None:
         chances = np.array([source.tones[at, tone] for source, at in places])
         scores = np.where(chances > 0.5, scores + 0.3 * chances, -np.inf)

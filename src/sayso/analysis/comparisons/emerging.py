@@ -19,6 +19,7 @@ from sayso.groups.group import Quote
 if TYPE_CHECKING:
     from sayso.analysis.insights import Insights
 
+_NEARLY_ALL = 0.8
 _GROWN = 2  # times its earlier part of the texts
 
 
@@ -74,6 +75,8 @@ def _came_with_a_segment(insights: "Insights", issue: NewIssue) -> bool:
     own, recent, earlier = (
         np.bincount(corpus.text_segment[corpus.text_mask(one)], minlength=len(corpus.segments)) for one in selections
     )
+    if own[earlier == 0].sum() > _NEARLY_ALL * own.sum():
+        return True  # a segment with no past may always have said it
     # What its share would have been before, had each segment said it as often as it does now.
     expected = (own / recent.clip(1)) @ earlier / max(earlier.sum(), 1)
     is_ruled_out = expected > _GROWN * issue.theme.earlier_share and expected * earlier.sum() >= FEWEST_TEXTS
