@@ -106,7 +106,8 @@ def fit_tone(domains: Sequence[Domain], fitted: dict[str, np.ndarray]) -> np.nda
 
 
 def fit(domains: Sequence[Domain]) -> dict[str, np.ndarray]:
-    fitted = {"least_support": np.median([[one.unrelated.max()] for one in domains], axis=0)}
+    # A category that nobody wrote about is a worse error than a vague one that is missed.
+    fitted = {"least_support": np.quantile([[one.unrelated.max()] for one in domains], 0.75, axis=0)}
     named = [(one.rules.catch_all == 0) & (one.rules.support >= fitted["least_support"]) for one in domains]
     features = [one.features[:, own] for one, own in zip(domains, named, strict=True)]
     fitted["presence_weights"] = fit_presence(domains, features, named)

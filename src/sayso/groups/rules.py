@@ -210,7 +210,7 @@ class _Seeder:
         usual_word = index.words.vectors.sum(axis=0) / max(len(index.words.vectors), 1)
         alone = unit(np.vstack([named, name]) - usual_word)
         support = self._top((unit(self._vectors - 0.8 * self._mean) @ alone.T).max(axis=1))
-        support += 0.02 * max(np.log(150 / self._texts), 0)  # the best of few texts fits less well
+        support += 0.04 * max(np.log(150 / self._texts), 0)  # the best of few texts fits less well
         shared = (aspect_vectors(index.embedder) @ anchors.T).max(axis=2)
         is_rival = (shared.max(axis=1) < 0.95) | (shared.mean(axis=1) < 0.75)
         padded = anchors[np.arange(_MOST_ANCHORS) % len(anchors)]
