@@ -131,3 +131,12 @@ def test_too_little_gives_none(texts, are_reviews):
     index = index_of(texts)
     assert find_issues(index, are_reviews=are_reviews) == []
     assert ask("the flight was delayed", index).size == 0
+
+
+def test_a_name_does_not_deny_what_most_members_say():
+    wordings = [
+        f"The {thing} was {how} challenging." for thing in ("quiz", "exam", "test") for how in ("too", "far too")
+    ]
+    texts = [*TEXTS, *wordings * 3, "Not very challenging.", "The quiz was not challenging."]
+    [name] = [one.name for one in find_issues(index_of(texts), are_reviews=True) if "challenging" in one.name]
+    assert "not" not in name.lower()

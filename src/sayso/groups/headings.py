@@ -53,6 +53,7 @@ def heading(statements: Statements, members: Ints, space: Space, kind: Kind) -> 
     scores = 0.8 * space.place(vectors) @ centre + (0.6 if units is index else 0.15) * fitting
     words = Counter(word for string in strings for word in set(content_words(string)))
     uses = Counter(key for string in strings for key in set(map(key_of, content_words(string))))
+    denials = Counter(key for string in strings for key in _denied(string))
     for at, name in enumerate(names):
         length, own = length_of(keys(name)), content_words(name)
         telling = {key_of(word) for word in own if word not in statements.empty}
@@ -61,10 +62,17 @@ def heading(statements: Statements, members: Ints, space: Space, kind: Kind) -> 
         scores[at] += 0.05 * (name in endings) + 0.25 * min(sum(shared.get(key, 0) for key in telling), 1)
         scores[at] -= 0.04 * max(length - 7, 0) + 0.12 * max(3 - length, 0) + 0.04 * rare + 0.1 * (len(telling) < 2)
         scores[at] -= 0.2 * bool(_PERSONAL.search(name)) + 0.2 * bool(_DANGLING.search(name)) + 0.1 * name.isupper()
+        # "Not very challenging" lies close to "very challenging", and would say the opposite of most members.
+        scores[at] -= 0.3 * any(3 * denials[key] < uses[key] for key in _denied(name) & telling)
     best = names[int(scores.argmax())]
     spellings = {key_of(word): word for word, _ in reversed(words.most_common())}
     keywords = tuple(spellings[key] for key in list(shared)[:_KEYWORDS] if key in spellings)
     return best.capitalize() if best.isupper() else best[0].upper() + best[1:], keywords
+
+
+def _denied(string: str) -> set[str]:
+    tokens = keys(string)
+    return {token for at, token in enumerate(tokens) if follows_negation(tokens, at)}
 
 
 def _shared_endings(strings: Sequence[str]) -> list[str]:

@@ -101,7 +101,9 @@ def find_issues(
 
 def _has_tone(tone: int, statements: Statements, units: PhraseIndex, phrases: Ints) -> Flags:
     wishes = statements.are_requests(units, phrases)
-    return (units.tones[phrases, tone] > 0.5) | wishes if tone == BAD else (units.tones[phrases, tone] > 0.7) & ~wishes
+    bad, good = units.tones[phrases, BAD], units.tones[phrases, GOOD]
+    # A fault that is stated as a bare fact reads half neutral, but never as praise.
+    return (bad > 0.5) | (bad - good > 0.4) | wishes if tone == BAD else (good > 0.7) & ~wishes
 
 
 def _cluster(
