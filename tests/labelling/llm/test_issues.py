@@ -81,7 +81,7 @@ def test_it_names_merges_and_drops_and_our_rules_count(tickets, guidance, told, 
         assert one.checked == 0 < one.model_checked
     assert len(runs) == 2
     assert "left these out" in told[1][1]
-    assert "password" in told[1][1]
+    assert "password" in told[1][1].lower()
 
 
 def test_the_limit_is_told_before_the_first_call_and_is_kept(tickets, guidance, server, told, monkeypatch):

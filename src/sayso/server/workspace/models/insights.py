@@ -28,8 +28,7 @@ class ListedIssue(models.Model):
     label = models.TextField(default="")
 
     def described(self) -> Category:
-        """An issue finds its cluster by two examples or more, and one that all say alike has few that differ."""
-        return Category(self.name, self.description, tuple(self.examples) * (2 if len(self.examples) < 4 else 1))
+        return Category(self.name, self.description, tuple(self.examples))
 
 
 class IssueCheck(models.Model):
