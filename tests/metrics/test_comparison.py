@@ -35,7 +35,7 @@ def test_a_few_flips_are_judged_as_the_sign_test_judges_them(flips, better):
 
 @pytest.mark.parametrize("schema", [CLASSES, REVIEWS], ids=lambda schema: schema.task)
 def test_a_planted_gap_of_five_points_is_found(schema):
-    verdicts = [comparison.better for comparison in simulated_comparisons(schema, 0.88, 0.93, 40)]
+    verdicts = [comparison.better for comparison in simulated_comparisons(schema, 0.88, 0.93, 200)]
     assert verdicts.count("b") >= 0.85 * len(verdicts)
     assert "a" not in verdicts
 

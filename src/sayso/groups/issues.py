@@ -66,7 +66,7 @@ class _Side:
         lead = (smoothed @ own.T).max(axis=1) - (smoothed @ rivals.T).max(axis=1, initial=0)
         margin = np.minimum(lead, (placed @ own.T).max(axis=1) - self.least_similarity)
         counts = self.is_candidate(units, phrases)
-        near = np.flatnonzero(margin > 0) if faults else []
+        near = np.flatnonzero((margin > 0) & bool(faults))
         counts[[at for at in near if faults & negated_words(units.strings[phrases[at]])]] = False
         return _SLOPE * np.where(counts, margin, np.minimum(margin, -0.1))
 
