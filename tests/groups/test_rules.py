@@ -9,6 +9,7 @@ import sayso
 from sayso.groups.mentions import answers_by_name
 from sayso.groups.rules import Rules
 from sayso.schema import Category, Task
+from tests.analysis import made_up
 from tests.groups.texts import index_of, tickets
 
 NAMES = ["fit", "quality", "comfort", "price", "delivery"]
@@ -78,3 +79,10 @@ def test_names_that_do_not_say_what_texts_are_about_give_no_figures(verb):
             [{"text": text} for text in tickets()], categories=["type A", "rhetorical", "fragment"], task="multi-class"
         )
     assert refused.value.code == "names-do-not-fit"
+
+
+def test_a_broad_class_that_half_the_tickets_are_about_is_found():
+    rows = made_up.tickets()[::3][:120]
+    texts = [row["text"] for row in rows]
+    found = said(index_of(texts), texts, ["account", "billing", "holiday pay"], Task.MULTI_CLASS)
+    assert {(at, label) for at, _, label in found} == {(at, row["label"]) for at, row in enumerate(rows)}

@@ -37,6 +37,8 @@ def guess_by_question(question: str, units: PhraseIndex) -> Guess:
         if kind is None:
             return far
         opposed = units.tones[phrases, GOOD if kind is Kind.COMPLAINT else BAD]
+        # A polite ticket reads as praise, though it holds the question word for word.
+        opposed = opposed * [question.casefold() not in units.strings[at].casefold() for at in phrases.tolist()]
         denied = [_denies(units.strings[at], question) for at in phrases.tolist()]
         return far + _OPPOSITE * np.maximum(np.clip(2 * opposed - 0.5, 0, 1), denied)
 

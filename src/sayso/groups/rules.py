@@ -35,6 +35,7 @@ _MOST_ANCHORS = 48
 _SHARPNESS = 3
 NEVER = -12.0
 _USES_ITS_WORD, _NEAR_ITS_NAME = 0.95, 0.5
+_BULK_BONUS = 0.08
 _FAINT_MATCH, _FEWEST_MATCHED = -1.0, 0.3
 
 
@@ -211,6 +212,9 @@ class _Seeder:
         alone = unit(np.vstack([named, name]) - usual_word)
         support = self._top((unit(self._vectors - 0.8 * self._mean) @ alone.T).max(axis=1))
         support += 0.04 * max(np.log(150 / self._texts), 0)  # the best of few texts fits less well
+        # Centring hides a subject that much of the collection is about.
+        bulk = np.quantile(index.max_by_text(self._vectors @ name, 0), 0.75)
+        support = max(support, float(bulk) + _BULK_BONUS)
         shared = (aspect_vectors(index.embedder) @ anchors.T).max(axis=2)
         is_rival = (shared.max(axis=1) < 0.95) | (shared.mean(axis=1) < 0.75)
         padded = anchors[np.arange(_MOST_ANCHORS) % len(anchors)]
