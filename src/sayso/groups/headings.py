@@ -10,7 +10,7 @@ from sayso.embedding.neighbours import Space, centre_of
 from sayso.embedding.tone import BAD, GOOD
 from sayso.groups.checks import Kind
 from sayso.groups.statements import WISH, Statements
-from sayso.groups.terms import follows_negation, length_of
+from sayso.groups.terms import denied_tokens, follows_negation, length_of
 from sayso.numerics import Ints
 from sayso.text.ngrams import Gram, spans_of_grams
 from sayso.text.tokens import BREAK, as_written, content_words, key_of, keys
@@ -53,7 +53,7 @@ def heading(statements: Statements, members: Ints, space: Space, kind: Kind) -> 
     scores = 0.8 * space.place(vectors) @ centre + (0.6 if units is index else 0.15) * fitting
     words = Counter(word for string in strings for word in set(content_words(string)))
     uses = Counter(key for string in strings for key in set(map(key_of, content_words(string))))
-    denials = Counter(key for string in strings for key in _denied(string))
+    denials = Counter(key for string in strings for key in denied_tokens(keys(string)))
     for at, name in enumerate(names):
         length, own = length_of(keys(name)), content_words(name)
         telling = {key_of(word) for word in own if word not in statements.empty}
@@ -63,16 +63,11 @@ def heading(statements: Statements, members: Ints, space: Space, kind: Kind) -> 
         scores[at] -= 0.04 * max(length - 7, 0) + 0.12 * max(3 - length, 0) + 0.04 * rare + 0.1 * (len(telling) < 2)
         scores[at] -= 0.2 * bool(_PERSONAL.search(name)) + 0.2 * bool(_DANGLING.search(name)) + 0.1 * name.isupper()
         # "Not very challenging" lies close to "very challenging", and would say the opposite of most members.
-        scores[at] -= 0.3 * any(3 * denials[key] < uses[key] for key in _denied(name) & telling)
+        scores[at] -= 0.3 * any(3 * denials[key] < uses[key] for key in denied_tokens(keys(name)) & telling)
     best = names[int(scores.argmax())]
     spellings = {key_of(word): word for word, _ in reversed(words.most_common())}
     keywords = tuple(spellings[key] for key in list(shared)[:_KEYWORDS] if key in spellings)
     return best.capitalize() if best.isupper() else best[0].upper() + best[1:], keywords
-
-
-def _denied(string: str) -> set[str]:
-    tokens = keys(string)
-    return {token for at, token in enumerate(tokens) if follows_negation(tokens, at)}
 
 
 def _shared_endings(strings: Sequence[str]) -> list[str]:

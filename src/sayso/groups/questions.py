@@ -7,7 +7,7 @@ from sayso.embedding.neighbours import Smoother, Space
 from sayso.embedding.tone import BAD, GOOD, NEUTRAL
 from sayso.groups.checks import Guess, Kind
 from sayso.groups.naming import stems_of
-from sayso.groups.terms import follows_negation
+from sayso.groups.terms import denied_tokens, follows_negation
 from sayso.numerics import Floats, Ints, unit
 from sayso.text.phrases import name_in_words
 from sayso.text.tokens import keys
@@ -56,10 +56,8 @@ def guess_by_question(question: str, units: PhraseIndex) -> Guess:
 
 
 def _denies(phrase: str, question: str) -> bool:
-    """Whether the phrase negates the word that a question with no negation opens its statement with."""
-    asked, tokens = keys(question), keys(phrase)
+    """Whether the phrase negates a word of a question that has no negation itself."""
+    asked = keys(question)
     if any(follows_negation(asked, place) for place in range(len(asked) + 1)):
         return False
-    stems = stems_of(asked)
-    first = [at for at, token in enumerate(tokens) if stems_of([token]) & stems and follows_negation(tokens, at)]
-    return bool(first)
+    return bool(stems_of(asked) & stems_of(list(denied_tokens(keys(phrase)))))

@@ -54,6 +54,10 @@ def follows_negation(tokens: Sequence[str], place: int) -> bool:
     return any(word in _NEGATIONS or word.endswith("n't") for word in tokens[max(0, place - 2) : place])
 
 
+def denied_tokens(tokens: Sequence[str]) -> set[str]:
+    return {token for at, token in enumerate(tokens) if follows_negation(tokens, at)}
+
+
 def length_of(tokens: Sequence[str]) -> float:
     """In words. Where there are no spaces, a word is about two characters."""
     return sum(0.5 if is_unspaced(token) else 1 for token in tokens if token != BREAK)
