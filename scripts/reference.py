@@ -9,18 +9,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import EnumType
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Unpack, get_args, get_origin
 
 import typer
 
 import sayso
-from sayso.api.results import CheckReport, InsightsReport, Themes
+from sayso.api.checking import CheckReport
+from sayso.api.results import Answers, InsightsReport, Themes
 from sayso.cli.main import app
 from sayso.cli.terminal import as_flag
 from sayso.errors import Option
 from sayso.metrics.comparison import Comparison
 from sayso.metrics.evaluation import Evaluation
 from sayso.metrics.scores import Metrics
+from sayso.model.keywords import ReadingKeywords
 from sayso.predictions.frames import PredictionList
 from sayso.schema import Finding
 from sayso.sklearn import TextClassifier
@@ -31,7 +33,7 @@ PAGE = ROOT / "docs" / "reference.md"
 FINDINGS = tomllib.loads(Path(__file__).with_name("findings.toml").read_text(encoding="utf-8"))
 
 # What the functions return, where `sayso` does not export it.
-_RESULTS = [PredictionList, CheckReport, Finding, Metrics, Evaluation, Comparison, Themes, InsightsReport]
+_RESULTS = [PredictionList, CheckReport, Finding, Metrics, Evaluation, Comparison, Themes, InsightsReport, Answers]
 _READING = "Reading the data"
 _CODE = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
@@ -91,7 +93,8 @@ def _parameter_table(parameters: list[Any]) -> str:
         if getattr(one, "hidden", False):
             continue
         kind = one.type_descriptor.annotation
-        value = one.metavar or ("|".join(kind) if isinstance(kind, EnumType) else one.name.upper())
+        choices = kind if isinstance(kind, EnumType) else get_args(kind) if get_origin(kind) is Literal else ()
+        value = one.metavar or "|".join(choices) or one.opts[0].lstrip("-").replace("-", "_").upper()
         if one.param_type_name == "option":
             value = one.opts[0] if one.is_flag else f"{one.opts[0]} {value}"
         default = one.show_default if isinstance(one.show_default, str) else one.default
@@ -132,12 +135,20 @@ def _members(kind: type) -> Iterator[tuple[str, str]]:
 
 
 def _call(function: Any) -> str:
-    bare = [
-        one.replace(annotation=one.empty)
-        for one in inspect.signature(function).parameters.values()
-        if one.name != "self"
-    ]
-    return f"{function.__name__}{inspect.Signature(bare)}"
+    return (
+        f"{function.__name__}{inspect.Signature([one.replace(annotation=one.empty) for one in parameters(function)])}"
+    )
+
+
+def parameters(function: Any) -> Iterator[inspect.Parameter]:
+    """With any keywords spelt out that `**reading` takes beside those for reading data."""
+    for one in inspect.signature(function).parameters.values():
+        if one.kind is one.VAR_KEYWORD and get_origin(one.annotation) is Unpack:
+            [keywords] = get_args(one.annotation)
+            more = (name for name in keywords.__annotations__ if name not in ReadingKeywords.__annotations__)
+            yield from (inspect.Parameter(name, one.KEYWORD_ONLY, default=None) for name in more)
+        if one.name != "self":
+            yield one
 
 
 def finding_codes() -> list[str]:

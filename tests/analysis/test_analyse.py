@@ -199,5 +199,5 @@ def test_an_audit_must_be_a_random_sample_of_these_texts(model, unseen):
 def test_a_mistake_in_the_options_shows_before_any_training(rows):
     stages = []
     with pytest.raises(SaysoError, match="No text is from 2001"):
-        analyse(bare(rows), ReadOptions(), period="2001", progress=stages.append)
+        sayso.insights(bare(rows), period="2001", progress=stages.append)
     assert not stages

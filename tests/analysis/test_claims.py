@@ -110,7 +110,7 @@ def test_peoples_labels_are_not_compared_with_a_models():
 )
 def test_no_change_in_the_rating_takes_a_narrow_range(texts, ratings, words):
     insights = find_insights(corpus_of(two_months((3, texts), (3, 2 * texts), ratings)))
-    assert any(words in statement.text for statement in summarise(insights))
+    assert any(words in sentence for sentence in summarise(insights))
 
 
 def test_rows_with_no_text_count_for_the_rating_alone():
@@ -125,7 +125,7 @@ def test_problems_that_are_level_are_said_to_be(price, is_level):
     topics = ["fit"] * 40 + ["price"] * price
     insights = find_insights(corpus_of([prediction(at, (one, "negative", "Bad")) for at, one in enumerate(topics)]))
     assert [one["level_with_first"] for one in to_dict(insights)["problems"]] == [False, is_level]
-    summary = " ".join(statement.text for statement in summarise(insights))
+    summary = " ".join(summarise(insights))
     assert ("about level with price" in summary) == is_level
 
 

@@ -173,7 +173,7 @@ def test_the_ranking_is_of_the_same_time_as_the_shares_and_a_past_rise_is_no_new
     assert find_insights(insights.corpus, period="2026-Q4").problems[0].topic == "price"
     [change] = [change for change in insights.changes if change.subject == Selection("fit", tone=Tone.BAD)]
     assert (change.when, change.is_over) == ("from May 2026 to Sep 2026", True)
-    assert not any("fit rose" in statement.text for statement in summarise(insights))
+    assert not any("fit rose" in sentence for sentence in summarise(insights))
 
 
 def test_a_rarer_complaint_comes_first_if_it_costs_more_stars():
@@ -217,19 +217,19 @@ def test_praise_that_the_model_took_for_a_complaint_is_not_quoted():
     assert all("zip broke" in quote.text for quote in quotes)
 
 
-def test_the_summary_has_a_range_and_texts_in_each_sentence(corpus, insights):
+def test_the_summary_has_a_range_in_each_sentence(insights):
     summary = summarise(insights)
     assert 3 <= len(summary) <= 5
-    assert summary[0].text.startswith("Start with quality:")
-    assert summary[1].text.startswith("It is worst for Coat:")
-    assert all("%)" in one.text and one.count == corpus.text_mask(one.selection).sum() > 0 for one in summary)
+    assert summary[0].startswith("Start with quality:")
+    assert summary[1].startswith("It is worst for Coat:")
+    assert all("%)" in one for one in summary)
 
 
 @pytest.mark.parametrize(("second", "ending"), [(48, "with price about level."), (20, "of all texts.")])
 def test_a_narrow_lead_in_praise_is_not_passed_off_as_clear(second, ending):
     praised = ["fit"] * 52 + ["price"] * second
     rows = [prediction(row, (category, "positive", "Lovely")) for row, category in enumerate(praised)]
-    [told] = [one.text for one in summarise(find_insights(corpus_of(rows))) if "most praised is fit" in one.text]
+    [told] = [one for one in summarise(find_insights(corpus_of(rows))) if "most praised is fit" in one]
     assert told.endswith(ending)
 
 
@@ -240,4 +240,4 @@ def test_a_fall_in_the_stars_is_told():
     ]
     insights = find_insights(corpus_of(rows))
     assert [round(rating.mean.value) for _, rating in insights.ratings.trend] == [4] * 9 + [3] * 3
-    assert any("It fell from" in statement.text for statement in summarise(insights))
+    assert any("It fell from" in sentence for sentence in summarise(insights))

@@ -38,7 +38,7 @@ def insights_of(rows, **options):
 
 
 def told(insights):
-    return " ".join(statement.text for statement in summarise(insights))
+    return " ".join(summarise(insights))
 
 
 RISING = collection(("2026-01-01", 273, 600, "Coat", 0.0), ("2026-10-01", 92, 200, "Coat", 0.5))

@@ -14,6 +14,7 @@ import sayso
 from sayso.cli.main import app
 from sayso.server.home import open_home
 from sayso.tables.options import ReadOptions
+from scripts import reference
 
 
 def line(thing, parts):
@@ -33,8 +34,7 @@ def python():
 
 def parameters(function):
     """One that can be given without its name has its place."""
-    given = [one for one in inspect.signature(function).parameters.values() if one.name != "self"]
-    for place, one in enumerate(given, 1):
+    for place, one in enumerate(reference.parameters(function), 1):
         prefix = {one.POSITIONAL_OR_KEYWORD: f"{place}.", one.VAR_KEYWORD: "**"}.get(one.kind, "")
         yield prefix + one.name + ("" if one.default is one.empty else f"={one.default!r}")
 

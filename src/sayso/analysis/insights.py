@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Self
 
 from sayso.analysis.collection.corpus import Corpus
 from sayso.analysis.collection.periods import Period, read_period
+from sayso.analysis.collection.quotes import fit_to_show
 from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.contrast import Contrast
-from sayso.analysis.comparisons.emerging import NewIssue
+from sayso.analysis.comparisons.emerging import News
 from sayso.analysis.comparisons.segments import Differences, SegmentRow, find_differences, segment_rows
 from sayso.analysis.comparisons.trends import Timeline, Trend, days_of
-from sayso.analysis.problems.issues import CountedIssue
+from sayso.analysis.problems.issues import CountedIssue, IssueList
 from sayso.analysis.problems.ranking import Problem, rank_problems
 from sayso.analysis.problems.ratings import Ratings, find_ratings
 from sayso.analysis.shares.basis import Basis, Method
@@ -19,22 +21,22 @@ from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.shares.topics import TopicShares, topic_shares
 from sayso.errors import Message, SaysoError
 from sayso.groups.checks import Kind
+from sayso.groups.group import Quote
 from sayso.schema import Category, Finding
 from sayso.text.sentiment_words import Tone
 
 # Trends and segments are drawn up for this many topics. Call-outs are looked for in all of them.
 MOST_TOPICS = 30
+_MOST_THEMES = 5
 
 
-@dataclass(frozen=True)
-class Insights:
+@dataclass(frozen=True, kw_only=True)
+class Insights(IssueList, News):
     """`records.to_dict` gives them as JSON, and `summary.summarise` in a few sentences."""
 
     corpus: Corpus
-    timeline: Timeline
     basis: Basis
     findings: list[Finding]
-    categories: tuple[Category, ...]
     texts: Share
     complaints: Share | None  # the texts that complain of anything
     days: tuple[date, date] | None
@@ -43,20 +45,22 @@ class Insights:
     topics: list[TopicShares]
     trends: list[Trend]
     changes: list[Contrast]
-    changes_tested: int
     segments: list[SegmentRow]
     differences: Differences
     ratings: Ratings | None
     text_columns: tuple[str, ...] = ()
-    issues: Sequence[CountedIssue] = ()  # of every kind, also those with no text here
-    new_issues: Sequence[NewIssue] = ()
-    searched_period: Period | None = None  # where new issues were looked for, if they were
+    categories: tuple[Category, ...] = ()
 
-    def ranked(self, *kinds: Kind) -> list[CountedIssue]:
-        """The issues of these kinds that have texts here, largest first."""
-        topic = self.timeline.scope.topic
-        shown = (one for one in self.issues if one.issue.kind in kinds and one.texts.count)
-        return sorted((one for one in shown if topic in (None, one.topic)), key=lambda one: -one.texts.count)
+    def noting(self, findings: Sequence[Finding]) -> Self:
+        return replace(self, findings=[*self.findings, *findings])
+
+    def themes_of(self, problem: Problem) -> list[CountedIssue]:
+        """Under a category, the issues are its problem's themes."""
+        return [one for one in self.ranked(Kind.COMPLAINT, Kind.REQUEST) if one.topic == problem.topic][:_MOST_THEMES]
+
+    def quotes_of(self, problem: Problem) -> list[Quote]:
+        offered = [*(quote for one in self.themes_of(problem) for quote in one.quotes[:1]), *problem.quotes]
+        return fit_to_show(self.corpus, problem.texts.selection, offered, complain=False)
 
     def resolve(self, selection: Selection) -> Selection:
         """A selection that was read from a URL, which names a theme but cannot list its texts."""
@@ -69,11 +73,7 @@ class Insights:
 
 
 def find_insights(
-    corpus: Corpus,
-    *,
-    within: Selection | None = None,
-    period: str | None = None,
-    estimator: Estimator | None = None,
+    corpus: Corpus, *, within: Selection | None = None, period: str | None = None, estimator: Estimator | None = None
 ) -> Insights:
     """`within` narrows to a topic, a segment or days. `period` narrows to one, and sets it against earlier ones.
 
@@ -82,7 +82,7 @@ def find_insights(
     estimator = estimator or Estimator(corpus)
     chosen = read_period(period) if period else None
     timeline = Timeline(estimator, _filters(corpus, within or Selection()), chosen)
-    scope = timeline.scope.between(chosen.start, chosen.end) if chosen else timeline.scope
+    scope = timeline.counted
     texts = estimator.share(scope.base)
     if not texts.count:
         raise SaysoError("no-texts", "No text meets these filters. Take one of them off.")
@@ -103,7 +103,6 @@ def find_insights(
         timeline=timeline,
         basis=estimator.basis,
         findings=[*corpus.findings, *estimator.basis.findings, *_not_yet_measured(estimator)],
-        categories=tuple(map(Category, corpus.topics)),
         texts=texts,
         complaints=estimator.share(replace(scope, tone=Tone.BAD)) if side and not scope.topic else None,
         days=(days[0], days[-1]) if days else None,
@@ -112,7 +111,6 @@ def find_insights(
         topics=topics,
         trends=[trend for trend in trends if trend],
         changes=changes,
-        changes_tested=timeline.changes.tested,
         segments=segment_rows(estimator, scope, leading, side) if split else [],
         differences=differences,
         ratings=ratings,

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
+from sayso.analysis.collection.quotes import for_passing_on
 from sayso.analysis.collection.selection import Estimate, Selection, Share
 from sayso.analysis.comparisons.contrast import Contrast
 from sayso.analysis.comparisons.emerging import NewIssue
@@ -14,7 +15,6 @@ from sayso.analysis.comparisons.trends import Trend
 from sayso.analysis.insights import MOST_TOPICS, Insights
 from sayso.analysis.problems.issues import CountedIssue
 from sayso.analysis.problems.phrases import PhraseFinder
-from sayso.analysis.problems.quotes import for_passing_on
 from sayso.analysis.problems.ranking import Problem
 from sayso.analysis.shares.basis import Method
 from sayso.analysis.shares.intervals import counted_net
@@ -40,7 +40,9 @@ def to_dict(insights: Insights, naming: Naming = as_keyword) -> dict[str, Any]:
             record | issue_record(insights, one) for record, one in zip(sheets[key], insights.ranked(kind), strict=True)
         ]
     for record, problem in zip(sheets["problems"], insights.problems, strict=True):
-        record["themes"] = [_theme(one, _as_written) | _rows_and_trend(insights, one) for one in problem.themes]
+        record["themes"] = [
+            _theme(one, _as_written) | _rows_and_trend(insights, one) for one in insights.themes_of(problem)
+        ]
     for record, issue in zip(sheets["emerging"], insights.new_issues, strict=True):
         record["rows"] = _rows(insights, issue.texts)
     return {
@@ -115,16 +117,17 @@ def tables(insights: Insights, *, to_pass_on: bool = False) -> dict[str, list[Re
             for one in issues
         ]
 
+    problems = enumerate(insights.problems, 1)
     points = [point for trend in insights.trends for point in trend.points]
     finder, sides = PhraseFinder(corpus, scope), list(Tone) if corpus.has_sentiment else [None]
     subjects = (corpus.about(topic.name, scope, side) for topic in insights.topics[:MOST_TOPICS] for side in sides)
     phrases = [phrase for subject in subjects for phrase in finder.find(subject, 6)]
     return {
-        "summary": [{"sentence": statement.text} for statement in summarise(insights)],
+        "summary": [{"sentence": sentence} for sentence in summarise(insights)],
         **{key: listed(insights.ranked(kind)) for kind, key in _LISTS.items()},
         "emerging": [_new_issue(issue) | {"examples": quoted(issue.quotes)} for issue in insights.new_issues],
-        "problems": [_problem(at, one) | {"quotes": quoted(one.quotes)} for at, one in enumerate(insights.problems, 1)],
-        "themes": [_theme(theme, quoted) for problem in insights.problems for theme in problem.themes],
+        "problems": [_problem(at, one) | {"quotes": quoted(insights.quotes_of(one))} for at, one in problems],
+        "themes": [_theme(theme, quoted) for problem in insights.problems for theme in insights.themes_of(problem)],
         "shares": list(_shares(insights)),
         "topics": [_topic(topic) for topic in insights.topics],
         "mix": [_mix(topic, label) for topic in insights.topics for label in topic.labels],

@@ -8,6 +8,7 @@ from typing import Any
 from sayso.analysis.collection.confirmed import labels_in_columns
 from sayso.analysis.collection.corpus import shown_row
 from sayso.analysis.collection.repeats import without_repeated_rows
+from sayso.datasets.dataset import Dataset
 from sayso.datasets.feedback import TonedSpan, read_feedback
 from sayso.datasets.findings import rows_finding
 from sayso.datasets.labels.origin import origin_in
@@ -15,8 +16,9 @@ from sayso.datasets.labels.unlabelled import blank_runs
 from sayso.datasets.reader import read_dataset
 from sayso.datasets.texts import open_texts
 from sayso.errors import SaysoError
+from sayso.model.model import Model
 from sayso.predictions.reader import is_raw_export, read_predictions
-from sayso.schema import Category, Example, Finding, Prediction, Schema, Task, text_key
+from sayso.schema import Category, Example, Finding, Origin, Prediction, Schema, Task, labels_of, text_key
 from sayso.tables.options import ReadOptions
 from sayso.text.set_aside import set_aside, set_aside_findings
 from sayso.text.writing import OwnWords, own_words
@@ -36,10 +38,19 @@ class Collection:
     text_columns: tuple[str, ...] = ()
     tones: Mapping[int, Sequence[TonedSpan]] = field(default_factory=dict)  # by position, from a column's heading
     words: Sequence[OwnWords] = ()  # of each text, if they have been found
+    to_learn_from: Dataset | None = None  # where some texts have labels, and there is no model for the rest
 
     @property
     def texts(self) -> list[str]:
         return [one.text for one in self.predictions]
+
+    @property
+    def examples(self) -> list[Example]:
+        """The rows that people labelled, where the others need a model."""
+        if not self.to_learn_from:
+            return [Example(one.text, labels_of(one), row=one.row) for one in self.predictions if one.labels]
+        rows = {one.row for one in self.predictions}
+        return [one for one in self.to_learn_from.examples if one.row in rows and one.origin is not Origin.MODEL]
 
 
 def read_texts_alone(data: Any, reading: ReadOptions, like: Schema | None = None) -> Collection:
@@ -65,21 +76,23 @@ def writers_words(texts: Sequence[str]) -> tuple[list[OwnWords], list[Finding]]:
     return words, set_aside_findings(aside)
 
 
-def read_collection(data: Any, reading: ReadOptions, like: Schema | None, *, has_categories: bool) -> Collection:
+def read_collection(data: Any, reading: ReadOptions, model: Model | None, named: Sequence[Category]) -> Collection:
+    like = model.schema if model else None
     if is_raw_export(data, reading):
         return read_texts_alone(data, reading, like)
-    found = _read_labelled(data, reading, like, has_categories)
+    found = _read_labelled(data, reading, model, named)
     # Predictions that were passed in Python are no table, and have no columns to name.
     with suppress(SaysoError), open_texts(data, reading, like=like) as table:
         return replace(found, text_columns=table.joined_from or (table.text_column,))
     return found
 
 
-def _read_labelled(data: Any, reading: ReadOptions, like: Schema | None, has_categories: bool) -> Collection:
+def _read_labelled(data: Any, reading: ReadOptions, model: Model | None, named: Sequence[Category]) -> Collection:
+    like = model.schema if model else None
     schema, predictions = read_predictions(data, reading, like=like)
     predictions, findings = without_repeated_rows(predictions)
     if any(one.scores or any(answer.confidence < 1 for answer in one.labels) for one in predictions):
-        if has_categories:
+        if named:
             problem = (
                 "These texts already have a model's predictions. Leave out {@categories}, or give the texts alone."
             )
@@ -87,19 +100,19 @@ def _read_labelled(data: Any, reading: ReadOptions, like: Schema | None, has_cat
         _refuse_several_models(predictions)
         if reading.none_label:
             schema, predictions = _without_label(reading.none_label, schema, predictions)
-        return Collection(
-            schema, predictions, labels_in_columns(schema, predictions, reading.none_label), False, findings
-        )
-    if has_categories or not _may_be_half_labelled(schema.task, predictions, reading.blank_rows):
-        return Collection(schema, predictions, {}, has_categories, findings)
-    dataset = read_dataset(data, reading, like=like, categories=tuple(map(Category, schema.topics)))
+        confirmed = labels_in_columns(schema, predictions, reading.none_label)
+        return Collection(schema, predictions, confirmed, findings=findings)
+    if not (named or _may_be_half_labelled(schema.task, predictions, reading.blank_rows)):
+        return Collection(schema, predictions, findings=findings)
+    topics = named or tuple(map(Category, schema.topics))
+    dataset = read_dataset(data, replace(reading, task=schema.task), like=like, categories=topics)
     unlabelled = {example.row for example in dataset.unlabelled}
-    if len(unlabelled) > _NOT_WORTH_A_MODEL * len(predictions):
-        findings += [finding for finding in dataset.findings if finding.code == "unlabelled-rows"]
-        return Collection(schema, predictions, {}, True, findings)
+    if named or len(unlabelled) > _NOT_WORTH_A_MODEL * len(predictions):
+        findings += [one for one in dataset.findings if one.code == "unlabelled-rows" and not named]
+        return Collection(schema, predictions, {}, True, findings, to_learn_from=None if model else dataset)
     if unlabelled:
         findings.append(rows_finding("unlabelled-rows", "Left out {rows} with no label.", dataset.unlabelled))
-    return Collection(schema, [one for one in predictions if one.row not in unlabelled], {}, False, findings)
+    return Collection(schema, [one for one in predictions if one.row not in unlabelled], findings=findings)
 
 
 def _refuse_several_models(predictions: Sequence[Prediction]) -> None:

@@ -1,6 +1,5 @@
 """The steps of the pipeline that work on an index. The workspace, which keeps its index, calls them too."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,14 +7,11 @@ from functools import partial
 from typing import Any
 
 from sayso.analysis.collection.corpus import Corpus
-from sayso.analysis.comparisons.emerging import search_window, with_new_issues
-from sayso.analysis.insights import Insights
-from sayso.analysis.problems.issues import with_issues
+from sayso.api.notices import log
 from sayso.embedding.index import PhraseIndex
 from sayso.embedding.ratings import with_ratings
 from sayso.errors import Message, SaysoError
 from sayso.groups.checks import Check, Issue, settle
-from sayso.groups.emerging import find_emerging
 from sayso.groups.issues import find_issues
 from sayso.groups.probes import read_as_reviews
 from sayso.groups.questions import guess_by_question
@@ -34,7 +30,7 @@ class Guidance:
     listed: Sequence[Category] | None = None  # the issues to count, in place of those that would be found
     answers: Sequence[tuple[str, Check]] = ()  # each with the name of its issue. Their rows are found here
     llm: LanguageModel | None = None  # names and merges the issues, and answers doubtful checks
-    notify: Callable[[str], None] = logging.getLogger("sayso").warning  # hears what is sent to it, and what fails
+    notify: Callable[[str], None] = log.warning  # hears what is sent to it, and what fails
 
     def checks(self, texts: Sequence[str]) -> dict[str, list[Check]]:
         """By the key of the issue's name. An answer holds for every copy of its text."""
@@ -103,13 +99,3 @@ def check_questions(questions: Sequence[str]) -> None:
         if not isinstance(question, str) or not any(map(str.isalpha, question)) or len(question) > LONGEST_QUESTION:
             template = 'Cannot look for {question}. Write up to {most} characters as a customer would: "it came late".'
             raise SaysoError("bad-question", template, question=quoted(str(question)), most=LONGEST_QUESTION)
-
-
-def find_groups(insights: Insights, index: PhraseIndex, guidance: Guidance) -> Insights:
-    """Adds the issues, and what is new."""
-    issues = issues_in(index, insights.corpus, guidance)
-    insights = replace(with_issues(insights, issues), findings=[*insights.findings, *guidance.unused(issues)])
-    if not (window := search_window(insights)):
-        return insights
-    groups = find_emerging(index, window.recent, window.earlier, are_reviews=are_reviews(index, insights.corpus))
-    return with_new_issues(insights, window.period, groups)

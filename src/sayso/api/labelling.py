@@ -8,12 +8,13 @@ from typing import Any
 from sayso.analysis.collection.confirmed import find_audited
 from sayso.analysis.collection.corpus import Corpus, InsightOptions
 from sayso.analysis.collection.tones import label_tones
+from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.likeness import is_one_sided, read_alike
 from sayso.api.collection import Collection
 from sayso.datasets.dataset import Dataset
 from sayso.datasets.reader import read_dataset
 from sayso.embedding.index import PhraseIndex
-from sayso.errors import Message, SaysoError
+from sayso.errors import SaysoError
 from sayso.groups.mentions import SCALE, answers_by_name
 from sayso.groups.rules import Rules, check_names_fit
 from sayso.model.model import Model
@@ -22,7 +23,6 @@ from sayso.schema import Category, Example, Finding, Origin, Prediction, Progres
 from sayso.tables.options import ReadOptions
 from sayso.text.sentiment_words import Tone
 from sayso.training.options import TrainOptions
-from sayso.training.train import fit_model
 
 _LEARNT_FROM = 5000  # unlabelled texts. The others are only predicted
 _PREDICTED_AT_ONCE = 1000
@@ -32,7 +32,8 @@ def by_names(
     collection: Collection, index: PhraseIndex, categories: Sequence[Category], task: Task
 ) -> tuple[Schema, list[Prediction]]:
     names, rules = tuple(category.name for category in categories), Rules.of(categories, index)
-    check_names_fit(rules, index, task)
+    if task is Task.MULTI_CLASS:
+        check_names_fit(rules, index, task)
     answers = answers_by_name(index, collection.texts, categories, rules, task)
     said = [
         replace(one, labels=own, calibrated=False) for one, own in zip(collection.predictions, answers, strict=True)
@@ -43,12 +44,13 @@ def by_names(
 def learn(
     dataset: Dataset, index: PhraseIndex, progress: Callable[[Progress], None] | None, notify: Callable[[str], None]
 ) -> Model:
+    from sayso.training.train import fit_model  # here, since scikit-learn takes a second to import
+
     sample = random.Random(0).sample(dataset.unlabelled, min(len(dataset.unlabelled), _LEARNT_FROM))
     dataset = replace(dataset, unlabelled=tuple(sorted(sample, key=lambda example: example.row)))
-    notify(Message("Learning from the {count:,} labelled rows.", count=len(dataset.examples)))
-    return fit_model(
-        dataset, TrainOptions(test_size=0, distil=False, embedder=index.recalling_embedder()), progress=progress
-    )[0]
+    notify(f"Learning from the {len(dataset.examples):,} labelled rows.")
+    options = TrainOptions(test_size=0, distil=False, embedder=index.recalling_embedder())
+    return fit_model(dataset, options, progress=progress)[0]
 
 
 def by_model(
@@ -88,10 +90,12 @@ def refuse_complaints_alone(schema: Schema, examples: Sequence[Example], meaning
         raise SaysoError("only-complaints-labelled", problem, count=len(examples))
 
 
-def is_tested_fairly(model: Model, corpus: Corpus, labelled: Sequence[Example]) -> bool:
+def facts_of(model: Model, corpus: Corpus, labelled: Sequence[Example]) -> ModelFacts:
+    return replace(ModelFacts.of(model), is_fair=model.held_out is None or _is_tested_fairly(model, corpus, labelled))
+
+
+def _is_tested_fairly(model: Model, corpus: Corpus, labelled: Sequence[Example]) -> bool:
     """Whether the model's held-out rows can stand for the texts that it is left to label."""
-    if model.held_out is None:
-        return True
     rest = [one.text for at, one in enumerate(corpus.predictions) if one.text.strip() and at not in corpus.confirmed]
     sample = rest[:: len(rest) // 2000 + 1]
     # It is right more often on texts that it learnt from.

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from sayso.analysis import records
 from sayso.analysis.collection.corpus import shown_row
+from sayso.analysis.collection.quotes import for_passing_on
 from sayso.analysis.insights import Insights
 from sayso.analysis.problems.issues import CountedIssue
-from sayso.analysis.problems.quotes import for_passing_on
 from sayso.analysis.wording import issue_sentence
 from sayso.api.grouping import Guidance
+from sayso.api.notices import tell
 from sayso.datasets.answers import write_answers
 from sayso.datasets.categories import write_categories
-from sayso.datasets.checks.check import CheckResult
 from sayso.datasets.labels.spellings import spelling_key
 from sayso.display import Tabular, data_frame, framed_page
 from sayso.errors import Naming, SaysoError, as_keyword
@@ -23,8 +23,7 @@ from sayso.groups.checks import Kind
 from sayso.groups.themes import Discovery
 from sayso.report.insights import exports, plain
 from sayso.report.insights.page import insights_page
-from sayso.report.wording import label_order
-from sayso.schema import Finding, Task, text_key
+from sayso.schema import text_key
 from sayso.tables.export import (
     TABLE_SUFFIXES,
     Cell,
@@ -43,22 +42,6 @@ if TYPE_CHECKING:
 _File = str | os.PathLike[str]
 _PAGE_SUFFIXES = (".html", ".htm")
 _TO_CHECK = 10  # texts of an issue, and issues of a list
-
-
-@dataclass(frozen=True)
-class CheckReport(CheckResult, Tabular):
-    """What was understood of labelled texts, and how to improve them. Its table counts each label's rows."""
-
-    def _table(self) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
-        if self.task is not Task.REVIEW:
-            return ("label", "rows"), list(self.counts.items())
-        labels = label_order({label for counts in self.counts.values() for label in counts})
-        rows = [(name, *(counts.get(label, 0) for label in labels)) for name, counts in self.counts.items()]
-        return ("category", *labels), rows
-
-    def _summary(self) -> Sequence[str]:
-        findings = (finding.with_level for finding in self.findings)
-        return [f"{counted(self.rows, 'labelled row')}, for the task {self.task}.", *findings]
 
 
 @dataclass(frozen=True, repr=False)
@@ -115,14 +98,17 @@ class _Counts:
     insights: Insights
     guidance: Guidance
     inputs: Sequence[Path]
-    notify: Callable[[str], None]
     naming: Naming = as_keyword
+
+    @property
+    def notify(self) -> Callable[[str], None]:
+        return self.guidance.notify
 
     def tell_how_it_was_read(self) -> None:
         """Notify of the columns that were used, and of the findings."""
         for line in plain.how_it_was_read(self.insights):
             self.notify(line)
-        self._tell(self.insights.findings)
+        tell(self.insights.findings, self.notify)
 
     def save_to_check(self, path: _File, *, force: bool = False) -> None:
         """Write the ten texts of each issue that are most worth a yes or no, and the answers that were given."""
@@ -132,14 +118,10 @@ class _Counts:
             unlike = {text_key(texts[quote.row].text): quote for quote in issue.check_next}
             rows += [(issue.name, texts[one.row].text, one.text, None) for one in list(unlike.values())[:_TO_CHECK]]
         answered = [(name, check.text, "", check.is_yes) for name, check in self.guidance.answers]
-        self._tell(write_answers(Path(path), [*rows, *answered]))
+        tell(write_answers(Path(path), [*rows, *answered]), self.notify)
 
     def _to_check(self) -> Sequence[CountedIssue]:
         return self.insights.issues
-
-    def _tell(self, findings: Iterable[Finding]) -> None:
-        for finding in findings:
-            self.notify(finding.with_level)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -163,7 +145,7 @@ class Answers(_Counts, Tabular):
         columns = self.insights.corpus.columns.names
         theirs = [" + ".join(self.insights.text_columns) or "text", *columns]
         ours = [f"sayso:{name}" if name in map(text_key, theirs) else name for name in ("question", "row", "phrase")]
-        self._tell(write_table(path, [*ours, *theirs], self._matches(columns)))
+        tell(write_table(path, [*ours, *theirs], self._matches(columns)), self.notify)
 
     def _matches(self, columns: Sequence[str]) -> Iterator[list[Cell]]:
         corpus = self.insights.corpus

@@ -1,27 +1,21 @@
-"""`sayso check`"""
-
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
+import sayso
 from sayso.cli import options
-from sayso.cli.terminal import as_flag, console, notice, plain, print_json
+from sayso.cli.progress import progress_bar
+from sayso.cli.terminal import as_flag, console, plain, print_json
 from sayso.errors import render
-from sayso.schema import Schema
-from sayso.tables.column_roles import is_output
-from sayso.text.wording import counted, listed
-
-if TYPE_CHECKING:
-    from sayso.datasets.checks.check import CheckResult
-    from sayso.datasets.dataset import Dataset
+from sayso.schema import Task
 
 _LABELS_SHOWN = 30
 
 
-@options.reads_data
+@options.takes(options.READING)
 def check(
-    context: typer.Context,
     data: options.DataFiles,
     test: Annotated[Path | None, typer.Option(metavar="FILE", help="Also check these test rows against it.")] = None,
     mistakes: Annotated[
@@ -31,64 +25,45 @@ def check(
         Path | None, typer.Option(metavar="FILE", help="The names of the categories, for data with few labels or none.")
     ] = None,
     as_json: options.JsonFlag = False,
+    **reading: Any,
 ) -> None:
     """Say how a file is understood, and how to improve its data.
 
     Example: sayso check reviews.xlsx
     """
-    from sayso.api.checking import check_data
-    from sayso.api.reading import read_held_out, read_training_data
-    from sayso.cli.progress import progress_bar
-
-    reading = options.read_options(context)
-    dataset = read_training_data(data, reading, categories)
-    show_understood(dataset)
-    held_out = read_held_out("Test", test, reading, dataset.schema, notice)
     with progress_bar(shown=mistakes) as progress:
-        result = check_data(dataset, held_out, mistakes=mistakes, progress=progress, notify=notice)
-
+        report = sayso.check(data, mistakes=mistakes, test=test, categories=categories, progress=progress, **reading)
     if as_json:
-        print_json(result.to_dict(as_flag))
+        print_json(report.to_dict(as_flag))
         return
-    _show_counts(dataset.schema, result)
-    for finding in result.findings:
+    _show_counts(report.task, report.counts)
+    for finding in report.findings:
         print(plain(f"\n{render(finding.with_level, as_flag)}"))
-    if not result.findings:
+    if not report.findings:
         print("\nFound nothing to improve.")
 
 
-def show_understood(dataset: "Dataset") -> None:
-    schema = dataset.schema
-    answers = f"sentiments {listed(schema.labels, 12)}" if schema.categories else counted(len(schema.labels), "label")
-    notice(f"Task:          {schema.task.value} ({counted(len(dataset.examples), 'example')}; {answers})")
-    if dataset.categories:
-        notice(f"Categories:    {listed((category.name for category in dataset.categories), _LABELS_SHOWN)}")
-        notice(f"Unlabelled:    {counted(len(dataset.unlabelled), 'text')}")
-    if layout := dataset.layout:
-        notice(f"Read as:       {layout.format}")
-        notice(f"Text column:   {layout.text_column}")
-        notice(f"Label columns: {listed(layout.label_columns, _LABELS_SHOWN) or 'none'}")
-        users_own = (column for column in layout.other_columns if not is_output(column))
-        notice(f"Set aside:     {listed(users_own, _LABELS_SHOWN) or 'nothing'}")
-
-
-def _show_counts(schema: Schema, result: "CheckResult") -> None:
+def _show_counts(task: Task, counts: Mapping[str, Any]) -> None:
     from rich import box
     from rich.table import Column, Table
 
-    if schema.categories and len(schema.labels) <= 12:
-        headings = ["Category", *schema.labels]
-        rows = [[name, *(counts.get(label, 0) for label in schema.labels)] for name, counts in result.counts.items()]
+    from sayso.report.wording import label_order
+
+    is_review = task is Task.REVIEW
+    labels = label_order({label for own in counts.values() for label in own}) if is_review else []
+    if is_review and len(labels) <= 12:
+        headings = ["Category", *labels]
+        rows = [[name, *(own.get(label, 0) for label in labels)] for name, own in counts.items()]
     else:
-        headings = ["Category" if schema.categories else "Label", "Examples"]
-        totals = {name: sum(count.values()) if schema.categories else count for name, count in result.counts.items()}
+        headings = ["Category" if is_review else "Label", "Examples"]
+        totals = {name: sum(own.values()) if is_review else own for name, own in counts.items()}
         rows = [[name, totals[name]] for name in sorted(totals, key=lambda name: -totals[name])]
     numbers = (Column(plain(heading), justify="right", overflow="fold") for heading in headings[1:])
     table = Table(Column(headings[0], overflow="fold"), *numbers, box=box.SIMPLE_HEAD, show_edge=False)
     hidden = range(_LABELS_SHOWN // 2, len(rows) - _LABELS_SHOWN // 2) if len(rows) > _LABELS_SHOWN + 1 else range(0)
-    for position, (name, *counts) in enumerate(rows):
+    for position, (name, *own) in enumerate(rows):
         if position not in hidden:
-            table.add_row(plain(name), *(f"{count:,}" for count in counts))
+            table.add_row(plain(name), *(f"{count:,}" for count in own))
         elif position == hidden.start:
             table.add_row(f"({len(hidden):,} more: see --json)")
     print()

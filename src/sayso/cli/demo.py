@@ -1,15 +1,13 @@
-import filecmp
-import shutil
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sayso.cli.terminal import notice, plain
-from sayso.errors import SaysoError
+import sayso
+from sayso.cli.progress import progress_bar
+from sayso.cli.terminal import notice, notices_shown, plain
 from sayso.schema import Prediction, Preset
 
-_SAMPLE = Path(__file__).parent.parent / "sample" / "reviews.csv"
 _NEW_REVIEWS = (
     "The fit is good, but it is too expensive.",
     "The parcel arrived two weeks late and the seams came apart after one wash.",
@@ -27,42 +25,20 @@ def demo(
 
     Example: sayso demo --serve
     """
-    from sayso.api.verbs import insights, train_model
-    from sayso.cli.check import show_understood
-    from sayso.cli.progress import progress_bar
+    from sayso.api.demo import SAMPLE, write_demo
     from sayso.cli.tables import show_figures
-    from sayso.datasets.reader import read_dataset
-    from sayso.model.folder import MANIFEST, REPORT, check_destination
-    from sayso.tables.export import write_table
-    from sayso.training.options import TrainOptions
 
-    folder = out / "model"
-    check_destination(folder, force=True)
-    manifest, ours = folder / MANIFEST, out / ".demo-model.json"
-    if manifest.exists() and not (ours.exists() and filecmp.cmp(manifest, ours, shallow=False)):
-        raise SaysoError("bad-out", "{folder} holds a model that may be yours. Choose another {@out}.", folder=folder)
-    notice("The sample is model-written and model-labelled: its figures show how sayso works, not how well.\n")
-    dataset = read_dataset(_SAMPLE)
-    show_understood(dataset)
-    with progress_bar() as progress:
-        model = train_model(dataset, TrainOptions(preset), progress=progress)
-    model.save(folder, force=True)
-    shutil.copyfile(manifest, ours)
-
+    folder, raw = out / "model", out / "export.csv"
+    with notices_shown(), progress_bar() as progress:
+        model, report = write_demo(folder, raw, preset, progress)
     print()
-    show_figures(model.manifest)
+    show_figures(model)
     for prediction in model.predict(_NEW_REVIEWS):
         _show(prediction)
     with progress_bar() as progress:
-        found = insights(_SAMPLE, progress=progress, notify=notice)
+        found = sayso.insights(SAMPLE, progress=progress, notify=notice)
     print(plain(found.top_issues()) or "\nThe list of issues needs a small pretrained model, which could not be had.")
-    copy, raw = out / _SAMPLE.name, out / "export.csv"
-    if not copy.exists():  # it may have been edited since
-        copy.write_bytes(_SAMPLE.read_bytes())
-    if not raw.exists():
-        rows = ([*example.columns.values(), example.text] for example in dataset.examples)
-        write_table(raw, [*dataset.examples[0].columns, "text"], rows)
-    print(f"\nThe report is {folder / REPORT}, and the sample {copy}")
+    print(f"\nThe report is {report}, and the sample {out / SAMPLE.name}")
     print(f"To start as you would with no labels: sayso insights {raw} --out insights.html")
     print(f'To count anything else: sayso ask {raw} "the zip broke"')
     if preset is Preset.FAST:
@@ -71,7 +47,7 @@ def demo(
         from sayso.server.demo import serve_demo
 
         title = "Clothing reviews (model-written sample)"
-        serve_demo(out / "workspace", _SAMPLE, folder, name="clothing", title=title, port=port, announce=notice)
+        serve_demo(out / "workspace", SAMPLE, folder, name="clothing", title=title, port=port, announce=notice)
 
 
 def _show(prediction: Prediction) -> None:

@@ -1,45 +1,43 @@
-"""`sayso discover`"""
-
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import sayso
 from sayso.cli import options
 from sayso.cli.progress import progress_bar
-from sayso.cli.terminal import as_flag, console, notice, plain, print_json, show_findings
+from sayso.cli.terminal import as_flag, console, notice, plain, print_json
 from sayso.schema import Task
 
 if TYPE_CHECKING:
-    from sayso.groups.themes import Discovery
+    from sayso.api.results import Themes
 
 _QUOTES_SHOWN = 2
 
 
-@options.reads_data
+@options.takes(options.READING)
 def discover(
-    context: typer.Context,
     data: options.DataFiles,
     count: Annotated[int | None, typer.Option(metavar="N", help="The most themes. By default sayso chooses.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write them as categories: .csv or .xlsx.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace --out.")] = False,
     as_json: options.JsonFlag = False,
+    **reading: Any,
 ) -> None:
     """Find what the texts are about, and propose categories for you to edit.
 
     Example: sayso discover reviews.xlsx --out categories.xlsx
     """
-    from sayso.api import pipeline
-    from sayso.datasets.categories import write_categories
+    from sayso.api.results import check_targets
 
-    if out is not None:
-        options.check_out(out, (".csv", ".xlsx"), data, force)
+    check_targets(data, tables=[out], force=force)
     with progress_bar() as progress:
-        found = pipeline.discover(data, options.read_options(context), count, progress)
-    show_findings(found.findings)
+        found = sayso.discover(data, count, progress=progress, **reading)
+    for finding in found.findings:
+        notice(finding.with_level)
     if out is not None:
-        write_categories(out, found.categories())
+        found.save(out, force=force)
     if as_json:
         print_json(found.to_dict(as_flag))
     else:
@@ -53,7 +51,7 @@ def discover(
         notice(f"Wrote {out}. Rename, delete or add rows there, then run:\n  {shlex.join(command)} --out insights.html")
 
 
-def _show(found: "Discovery") -> None:
+def _show(found: "Themes") -> None:
     from rich import box
     from rich.table import Column, Table
 

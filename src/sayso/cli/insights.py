@@ -1,11 +1,10 @@
-"""`sayso insights`: what to fix first, from texts or predictions."""
-
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import sayso
 from sayso.cli import options
 from sayso.cli.options import MEANING
 from sayso.cli.progress import progress_bar
@@ -13,11 +12,16 @@ from sayso.cli.terminal import as_flag, notice, plain, print_json
 from sayso.errors import SaysoError
 
 _SOMETHING_NEW = 3  # an exit status: 1 is a crash, and 2 a mistake in the command
+_SOURCES = {
+    "issues": options.flag(Path, "A table of the issues to count, in place of those that sayso would find."),
+    "model": options.flag(Path, "The model that predicted, or that is to label the texts."),
+    "categories": options.flag(Path, "A table of category names, in place of the themes that sayso would find."),
+    "audit": options.flag(Path, "A labelled random sample of these texts, to correct the shares by."),
+}
 
 
-@options.reads_data
+@options.takes(_SOURCES | options.COUNTING | options.READING)
 def insights(
-    context: typer.Context,
     data: Annotated[
         list[Path],
         typer.Argument(metavar="DATA", help="Texts with no labels, a labelled table, or what `sayso predict` wrote."),
@@ -28,34 +32,16 @@ def insights(
     all_texts: Annotated[
         bool, typer.Option("--all-texts", help="Put every text in the page, and not only up to 200.")
     ] = False,
-    issues: Annotated[
-        Path | None, typer.Option(help="A table of the issues to count, in place of those that sayso would find.")
-    ] = None,
     save_issues: Annotated[
         Path | None, typer.Option(help="Write the issues to this table, to edit and give as --issues.")
     ] = None,
     to_check: options.ToCheck = None,
-    answers: options.Answers = None,
-    llm: options.Llm = None,
-    llm_model: options.LlmModel = None,
-    model: Annotated[Path | None, typer.Option(help="The model that predicted, or that is to label the texts.")] = None,
-    categories: Annotated[
-        Path | None, typer.Option(help="A table of category names, in place of the themes that sayso would find.")
-    ] = None,
-    audit: Annotated[
-        Path | None, typer.Option(help="A labelled random sample of these texts, to correct the shares by.")
-    ] = None,
-    period: Annotated[str | None, typer.Option(help="Count 2026-11, 2026-Q4 or 2026, against earlier ones.")] = None,
     no_themes: Annotated[
         bool, typer.Option("--no-themes", help="Skip the issues and what is new, which need a pretrained model.")
     ] = False,
     fail_on_new: Annotated[
         bool, typer.Option("--fail-on-new", help="Exit with 3 if there is a new issue in the period or latest month.")
     ] = False,
-    date_column: options.DateColumn = None,
-    date_order: options.DateOrderOption = None,
-    by: options.By = None,
-    rating_column: options.RatingColumn = None,
     good: Annotated[
         list[str] | None, typer.Option(help="A label that is praise; repeat it for each.", rich_help_panel=MEANING)
     ] = None,
@@ -66,6 +52,7 @@ def insights(
         bool, typer.Option("--force", help="Replace files that are not sayso's own, unedited reports.")
     ] = False,
     as_json: options.JsonFlag = False,
+    **keywords: Any,
 ) -> None:
     """List the commonest issues, what is new, what changed, and how products compare.
 
@@ -73,37 +60,16 @@ def insights(
 
     Example: sayso insights reviews.xlsx --out insights.html
     """
-    from sayso.api import results, verbs
+    from sayso.api.results import check_targets
 
     if no_themes and (fail_on_new or save_issues or to_check):
         problem = "{@fail_on_new}, {@save_issues} and {@to_check} need the issues. Leave out {@no_themes}."
         raise SaysoError("bad-option", problem)
-    inputs = [*data, categories, audit, issues, answers]
-    results.check_targets(inputs, page=out, workbook=xlsx, tables=[save_issues, to_check], force=force)
+    inputs = [*data, *(keywords[name] for name in ("categories", "audit", "issues", "answers"))]
+    check_targets(inputs, page=out, workbook=xlsx, tables=[save_issues, to_check], force=force)
+    keywords |= {"good": good or (), "bad": bad or (), "themes": not no_themes, "all_texts": all_texts and bool(out)}
     with progress_bar() as progress:
-        found = verbs.insights(
-            data,
-            model=model,
-            categories=categories,
-            audit=audit,
-            period=period,
-            issues=issues,
-            answers=answers,
-            llm=llm,
-            llm_model=llm_model,
-            date_column=date_column,
-            date_order=date_order,
-            by=by,
-            rating_column=rating_column,
-            good=good or (),
-            bad=bad or (),
-            themes=not no_themes,
-            all_texts=all_texts and bool(out),
-            progress=progress,
-            notify=notice,
-            **vars(options.read_options(context)),
-        )
-    found = replace(found, naming=as_flag, notify=notice)
+        found = replace(sayso.insights(data, progress=progress, **keywords), naming=as_flag)
     found.tell_how_it_was_read()
     found.save(out, xlsx=xlsx, charts=charts, force=force)
     if save_issues:

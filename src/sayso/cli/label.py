@@ -1,17 +1,15 @@
-"""`sayso label`"""
-
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from sayso.cli import options
-from sayso.cli.terminal import notice, show_findings
+from sayso.cli.progress import progress_bar
 
 
-@options.reads_data
+@options.takes(options.READING)
 def label(
-    context: typer.Context,
     data: options.DataFiles,
     categories: Annotated[Path, typer.Option(metavar="FILE", help="The categories or labels, with descriptions.")],
     llm: Annotated[str, typer.Option(metavar="URL", help="An OpenAI-compatible server. The texts are sent to it.")],
@@ -23,6 +21,7 @@ def label(
     ] = "negative,neutral,positive",
     force: Annotated[bool, typer.Option("--force", help="Replace --out, or an unfinished run.")] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Continue an unfinished run even with --force.")] = False,
+    **reading: Any,
 ) -> None:
     """Have a language model of your choice label some texts, to train on.
 
@@ -32,27 +31,8 @@ def label(
     Example: sayso label reviews.csv --categories categories.csv --llm URL --llm-model NAME --out labelled.csv
     """
     from sayso.api.annotating import label_files
-    from sayso.cli.progress import progress_bar
-    from sayso.text.wording import counted
 
-    reading, sentiments = options.read_options(context), [sentiment.strip() for sentiment in scale.split(",")]
+    sentiments = [sentiment.strip() for sentiment in scale.split(",")]
+    run = partial(label_files, llm=llm, llm_model=llm_model, count=count, force=force, resume=resume, **reading)
     with progress_bar() as progress:
-        result = label_files(
-            data,
-            reading,
-            categories,
-            sentiments,
-            out,
-            llm=llm,
-            llm_model=llm_model,
-            count=count,
-            force=force,
-            resume=resume,
-            progress=progress,
-            notify=notice,
-        )
-    show_findings(result.findings)
-    notice(
-        f"Wrote {counted(result.labelled, 'text')} to {out}, marked as model-labelled. They can train a model, but "
-        "only labels from a person can measure one. Read some before you train."
-    )
+        run(data, categories=categories, scale=sentiments, out=out, progress=progress)

@@ -20,7 +20,7 @@ from sayso.cli.predict import predict
 from sayso.cli.restore import restore
 from sayso.cli.score import score
 from sayso.cli.serve import serve
-from sayso.cli.terminal import fail
+from sayso.cli.terminal import notice
 from sayso.cli.train import train
 from sayso.errors import SaysoError
 from sayso.version import __version__
@@ -55,4 +55,5 @@ def main() -> None:
     try:
         app(prog_name="sayso")
     except SaysoError as error:
-        fail(error.message)
+        notice(error.message, "Error: ")
+        sys.exit(2)

@@ -1,18 +1,14 @@
-"""`sayso pick`"""
-
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from sayso.cli import options
-from sayso.cli.terminal import notice
 
 
-@options.reads_data
+@options.takes(options.READING)
 def pick(
-    context: typer.Context,
     model: options.ModelArgument,
     data: options.DataFiles,
     count: Annotated[int, typer.Option(metavar="N", help="How many texts to choose.")] = 100,
@@ -22,6 +18,7 @@ def pick(
     seed: Annotated[int, typer.Option(help="Another number draws another sample.")] = 0,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .csv, .xlsx or .jsonl file.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace --out.")] = False,
+    **reading: Any,
 ) -> None:
     """Choose the texts most worth labelling next, best first, with the model's guesses filled in.
 
@@ -29,5 +26,5 @@ def pick(
     """
     from sayso.api.picking import pick_from_files
 
-    reading, target = options.read_options(context), out or sys.stdout.buffer.write
-    pick_from_files(model, data, reading, target, count=count, random=random, seed=seed, force=force, notify=notice)
+    target = out or sys.stdout.buffer.write
+    pick_from_files(model, data, target, count=count, random=random, seed=seed, force=force, **reading)

@@ -3,25 +3,18 @@ import sys
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import Annotated, Any, BinaryIO
 
 import typer
 
-from sayso.cli.options import ModelArgument, read_options, reads_data
+from sayso.cli import options
 from sayso.cli.progress import progress_bar
-from sayso.cli.terminal import notice
-from sayso.errors import SaysoError
 from sayso.tables.export import write_failure
 
-if TYPE_CHECKING:
-    from sayso.batch.predicting import Source
-    from sayso.tables.options import ReadOptions
 
-
-@reads_data
+@options.takes(options.READING)
 def predict(
-    context: typer.Context,
-    model: ModelArgument,
+    model: options.ModelArgument,
     data: Annotated[
         list[Path] | None,
         typer.Argument(metavar="DATA...", help="Tables, documents or folders of them, or - to read one text a line."),
@@ -41,43 +34,21 @@ def predict(
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS|local", help="Spread the work over a Ray cluster.")
     ] = None,
+    **reading: Any,
 ) -> None:
     """Label new texts, with a confidence and the phrase behind each answer.
 
     Example: sayso predict model new-reviews.csv --out labelled.xlsx
     """
-    if bool(data) == bool(text):
-        raise SaysoError("bad-option", "Give either a file of texts, or - for standard input, or {@text} and a text.")
-    if resume and out is None:
-        raise SaysoError("bad-option", "{@resume} needs {@out}: only a run that writes a file can be continued.")
+    from sayso.api.predicting import predict_files
 
-    from sayso.batch.labelling import Request
-    from sayso.batch.predicting import Run
-
-    source = _source(data or [], text or [], read_options(context))
-    request = Request(scores, review_below)
-    if out is not None:
-        with progress_bar() as progress:
-            run = Run(model, request, ray, progress=progress, notify=notice)
-            rows = run.to_file(source, out, force=force, resume=resume)
-        notice(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {out}.")
-        return
     # A bar would be in the way of results on the terminal, and costs a first pass that counts the rows.
-    has_bar = bool(data) and sys.stderr.isatty() and not sys.stdout.isatty()
-    results = sys.stdout.buffer
+    has_bar = bool(out or (data and sys.stderr.isatty() and not sys.stdout.isatty()))
+    target = out or partial(_print, sys.stdout.buffer)
+    run = partial(predict_files, scores=scores, review_below=review_below, force=force, resume=resume, ray=ray)
     # Ray prints its news of a lost worker, which must not land among the results.
     with redirect_stdout(sys.stderr), progress_bar(shown=has_bar) as progress:
-        Run(model, request, ray, progress=progress, notify=notice).to_stream(source, partial(_print, results))
-
-
-def _source(data: list[Path], texts: list[str], options: "ReadOptions") -> "Source":
-    from sayso.batch.batches import in_batches
-    from sayso.batch.files import Files
-    from sayso.batch.lines import line_batches
-
-    if not data:
-        return in_batches((text, {}) for text in texts)
-    return line_batches(sys.stdin.fileno(), options.encoding) if data == [Path("-")] else Files.at(data, options)
+        run(model, data or [], text or [], target, progress=progress, **reading)
 
 
 def _print(results: BinaryIO, content: bytes) -> None:

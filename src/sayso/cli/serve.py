@@ -4,7 +4,6 @@ from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import urlsplit
 
 import typer
 
@@ -72,7 +71,7 @@ def serve(
 
     Example: sayso serve reviews.csv --home workspace --port 8000
     """
-    from sayso.batch.cluster import check_address
+    from sayso.api.serving import check_settings
     from sayso.server.home import open_home
     from sayso.server.http import listen
     from sayso.server.weekly.webhook.addresses import read_networks
@@ -83,12 +82,7 @@ def serve(
         _refuse_workspace_flags(context)
         key = os.environ.get("SAYSO_API_KEY", "")
         return serve_model(model, host, port, notice, key=key, public_url=public_url, max_waiting=max_waiting)
-    if aws_account_id and not (len(aws_account_id) == 12 and aws_account_id.isdecimal()):
-        raise SaysoError("bad-account", "{@aws_account_id} takes twelve digits, not '{given}'.", given=aws_account_id)
-    if public_url:
-        _check_public_url(public_url)
-    if ray:
-        check_address(ray)
+    check_settings(aws_account_id=aws_account_id, public_url=public_url, ray=ray)
     if s3_bucket and not s3_folder:
         from sayso.server.comprehend.files.s3 import S3Storage
 
@@ -115,13 +109,6 @@ def serve(
     opening = f"/projects/{project_for_file(data).name}/insights" if data else ""
     show = typer.launch if sys.stdout.isatty() else lambda _: None
     run_server(listener, notice, max_waiting=max_waiting, trusted_proxy=trusted_proxy, opening=opening, show=show)
-
-
-def _check_public_url(url: str) -> None:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/") or parts.query:
-        template = "{@public_url} takes an address with no path, such as https://sayso.example.com, not '{url}'."
-        raise SaysoError("bad-public-url", template, url=url)
 
 
 def _proxy_address(given: str) -> str:

@@ -6,13 +6,13 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
+from sayso import Model
 from sayso.cli.terminal import console, notice, plain
 from sayso.metrics.comparison import Comparison, Flip
 from sayso.metrics.counts import Figures
 from sayso.metrics.evaluation import Evaluation
 from sayso.metrics.outcomes import Headline, NamedLabel
 from sayso.metrics.scores import Metrics
-from sayso.model.manifest import Manifest
 from sayso.report import verdicts
 from sayso.report.fragments import ranked_categories, ranked_labels
 from sayso.report.rendering import counted, number, percent, points, sentence
@@ -24,8 +24,9 @@ _FLIPS_SHOWN = 3
 _QUOTE_LETTERS = 150
 
 
-def show_figures(manifest: Manifest) -> None:
+def show_figures(model: Model) -> None:
     """What training measured of a model, with any reason to doubt it."""
+    manifest = model.manifest
     if manifest.metrics is None:
         _say("Not yet measured.", style="bold")
         _say(verdicts.not_measured(manifest.labels_to_measure))

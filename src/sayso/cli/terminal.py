@@ -1,14 +1,15 @@
 """Results go to standard output; progress and notices go to standard error."""
 
 import json
+import logging
 import re
 import shlex
 import sys
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NoReturn
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, cast
 
 from sayso.errors import Option, render
-from sayso.schema import Finding
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -44,11 +45,20 @@ def notice(message: str, prefix: str = "") -> None:
     print(prefix + plain(render(message, as_flag)), file=sys.stderr)
 
 
-def show_findings(findings: Iterable[Finding]) -> None:
-    for finding in findings:
-        notice(finding.with_level)
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notice(cast(str, record.msg))
 
 
-def fail(message: str) -> NoReturn:
-    notice(message, "Error: ")
-    sys.exit(2)
+@contextmanager
+def notices_shown() -> Iterator[None]:
+    """All that the verbs log, with options named as flags. A server that starts afterwards has a log of its own."""
+    log = logging.getLogger("sayso")
+    before = log.handlers, log.propagate, log.level
+    log.handlers, log.propagate = [_Notices()], False
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.handlers, log.propagate, level = before
+        log.setLevel(level)

@@ -114,6 +114,17 @@ class Corpus:
         texts = self.text_mask(selection.base)
         return float(texts[self.text_confirmed].sum() / max(texts.sum(), 1))
 
+    def usual_topic(self, texts: Selection) -> str | None:
+        """The category or label that most of the texts have, if there is one."""
+        counts = self.topic_counts(texts)
+        everywhere = self.topic_counts(replace(texts.base, tone=texts.tone))
+        # Of the topics that most of the texts have, the rarest says most of them.
+        usual = np.flatnonzero(2 * counts > self.text_mask(replace(texts, tone=None)).sum())
+        return self.topics[usual[np.argmax(counts[usual] / everywhere[usual] ** 0.5)]] if len(usual) else None
+
+    def topic_counts(self, selection: Selection) -> np.ndarray:
+        return np.bincount(self.answer_topic[self.answer_mask(selection)], minlength=len(self.topics))
+
     def rows_of(self, theme: Selection) -> list[int]:
         """The positions of a theme's texts that meet the selection's other conditions, the most typical first."""
         chosen = self.text_mask(theme)

@@ -34,7 +34,7 @@ class Changes:
         self._estimator, self._corpus = estimator, estimator.corpus
         self._periods, self._last_only = periods, last_only
         self._found: dict[Selection, Contrast] = {}
-        self.tested, self.latest_words = 0, ""
+        self.latest_words = ""
         if len(periods) > 1:
             self._latest = self._first_of_latest(scope), len(periods)
             self.latest_words = self._when(self._latest)
@@ -84,7 +84,6 @@ class Changes:
         dated = scope.between(self._periods[0].start, self._periods[-1].end)
         tallies = list(count_tallies(self._corpus, dated, self._periods))
         stretches, parts = self._stretches()
-        self.tested = len(tallies) * len(stretches)
         for first in range(0, len(tallies), _TALLIES_AT_ONCE):
             batch = tallies[first : first + _TALLIES_AT_ONCE]
             hits, earlier_hits = _sums([tally.hits for tally in batch], stretches)
@@ -117,9 +116,8 @@ class Changes:
         contrast = compare(self._estimator, subject, *sides, of_mentions=of_mentions)
         wholes = (corpus.text_mask(replace(one, tone=None) if of_mentions else one.base) for one in sides)
         is_mix = is_due_to_mix(corpus.text_mask(subject.whatever_place).astype(float), corpus.text_segment, *wholes)
-        return replace(
-            contrast, when=self._when(stretch), is_over=stretch[1] < len(self._periods), is_due_to_mix=is_mix
-        )
+        is_over = stretch[1] < len(self._periods)
+        return replace(contrast, when=self._when(stretch), is_over=is_over, is_due_to_mix=is_mix)
 
     def _sides(self, subject: Selection, stretch: Stretch) -> tuple[Selection, Selection]:
         start, end = self._periods[stretch[0]].start, self._periods[stretch[1] - 1].end

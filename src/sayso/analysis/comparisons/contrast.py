@@ -22,22 +22,24 @@ class Contrast:
     share: Share
     other: Share
     difference: Estimate  # `share` less `other`
+    side: Tone  # that the subject is on. It is the label's own for a classifier
+    of_mentions: bool
+    # People labelled far more of one side than of the other, so the counts would differ even if the texts did not.
+    is_unevenly_labelled: bool
     # The p-value multiplied by the number of comparisons that it was picked from.
     adjusted_p: float = 1.0
-    # A change only: "since Sep 2026", "in Mar 2026".
-    when: str | None = None
-    # The side that the subject is on. It is the label's own for a classifier.
-    side: Tone = Tone.NEUTRAL
-    of_mentions: bool = False
+    when: str | None = None  # of a change: "since Sep 2026", "in Mar 2026"
     is_over: bool = False  # a change that has since ended
-    # People labelled far more of one side than of the other, so the counts would differ even if the texts did not.
-    is_unevenly_labelled: bool = False
     is_due_to_mix: bool = False
 
     @property
     def whole(self) -> str:
         """What the two shares are of."""
         return "mentions" if self.of_mentions else "texts"
+
+    @property
+    def p_value(self) -> float:
+        return float(p_value(*np.array([self.share.count, self.share.total, self.other.count, self.other.total])))
 
     @property
     def beyond_chance(self) -> bool:
@@ -82,10 +84,8 @@ def compare(
     share, other = (estimator.share(one, of_mentions=of_mentions) for one in (here, there))
     difference = estimator.difference(share, other, of_mentions=of_mentions)
     corpus = estimator.corpus
-    contrast = Contrast(subject, share, other, difference, side=corpus.side_of(subject), of_mentions=of_mentions)
-    return replace(
-        contrast, is_unevenly_labelled=abs(corpus.confirmed_part(here) - corpus.confirmed_part(there)) > _UNEVEN
-    )
+    is_uneven = abs(corpus.confirmed_part(here) - corpus.confirmed_part(there)) > _UNEVEN
+    return Contrast(subject, share, other, difference, corpus.side_of(subject), of_mentions, is_uneven)
 
 
 def stands_without(contrast: Contrast, corpus: Corpus, segments: Iterable[str | None]) -> bool:

@@ -28,8 +28,11 @@ class Timeline:
     """The time that trends cover: all of the scope's or, with a chosen period, up to the end of that."""
 
     def __init__(self, estimator: Estimator, scope: Selection, chosen: Period | None) -> None:
-        self.estimator, corpus = estimator, estimator.corpus
+        self.estimator, self.chosen = estimator, chosen
+        self.corpus = corpus = estimator.corpus
         self.scope = scope.between(None, chosen.end) if chosen else scope
+        # Trends reach back, and counts are of the chosen period alone.
+        self.counted = self.scope.between(chosen.start, chosen.end) if chosen else scope
         if chosen:
             check_period(corpus, scope, chosen)
         days = days_of(corpus, self.scope)
@@ -43,21 +46,18 @@ class Timeline:
         self._dated = corpus.text_mask(self.scope.base) & (self._numbers >= 0)
         self.mix_shifts = mix_shifts(corpus.text_segment[self._dated], self._numbers[self._dated])
 
-    def whole(self, subject: Selection) -> Selection:
-        return replace(subject, start=self.scope.start, end=self.scope.end)
-
     def outline(self, trend: Trend) -> list[float | None]:
         """A trend's shares, as they would be if the mix of segments stayed the same."""
         if not self.mix_shifts or trend.subject.segment:
             return [share.estimate.value if share.total else None for _, share in trend.points]
-        values, segments = self.estimator.probabilities(trend.subject), self.estimator.corpus.text_segment
+        values, segments = self.estimator.probabilities(trend.subject), self.corpus.text_segment
         return levelled(values[self._dated], segments[self._dated], self._numbers[self._dated], len(self.periods))
 
     def trend(self, subject: Selection) -> Trend | None:
         if len(self.periods) < 2:
             return None
-        subject = self.whole(subject)
-        groups = np.where(self.estimator.corpus.text_mask(subject.base), self._numbers, -1)
+        subject = replace(subject, start=self.scope.start, end=self.scope.end)
+        groups = np.where(self.corpus.text_mask(subject.base), self._numbers, -1)
         shares = self.estimator.shares(subject, groups, [subject.between(one.start, one.end) for one in self.periods])
         return Trend(subject, list(zip(self.periods, shares, strict=True)), self.changes.of(subject))
 

@@ -3,25 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 import numpy as np
 from scipy.stats import binom
 
 from sayso.analysis.collection.corpus import Corpus
-from sayso.analysis.collection.selection import Selection, Share
+from sayso.analysis.collection.quotes import fit_to_show, quote_at
+from sayso.analysis.collection.selection import Share
 from sayso.analysis.comparisons.contrast import Contrast
 from sayso.analysis.comparisons.significance import FALSE_ALARMS, FEWEST_TEXTS, p_value
-from sayso.analysis.comparisons.trends import Trend
-from sayso.analysis.problems.quotes import fit_to_show, quote_at
+from sayso.analysis.comparisons.trends import Timeline, Trend
 from sayso.groups.checks import Issue, Kind
 from sayso.groups.group import Quote
 from sayso.text.sentiment_words import Tone
 
-if TYPE_CHECKING:
-    from sayso.analysis.insights import Insights
-
-MOST_THEMES = 5
 _MOSTLY = 2 / 3
 
 
@@ -50,50 +46,48 @@ class CountedIssue:
         return self is not first and bool(first.texts.count - self.texts.count <= doubt)
 
 
-def with_issues(insights: "Insights", issues: Sequence[Issue]) -> "Insights":
-    """An issue's `rows` are positions in the corpus. Under a category, the issues are its problem's themes."""
-    insights = replace(insights, issues=[count_issue(insights, issue, len(issues)) for issue in issues])
-    problems = []
-    for problem in insights.problems:
-        own = (one for one in insights.ranked(Kind.COMPLAINT, Kind.REQUEST) if one.topic == problem.topic)
-        themes = list(own)[:MOST_THEMES]
-        offered = chain((quote for one in themes for quote in one.quotes[:1]), problem.quotes)
-        quotes = fit_to_show(insights.corpus, problem.texts.selection, offered, complain=False)
-        problems.append(replace(problem, themes=themes, quotes=quotes))
-    return replace(insights, problems=problems)
+@dataclass(frozen=True, kw_only=True)
+class IssueList:
+    """The part of the insights that lists the issues."""
+
+    timeline: Timeline
+    issues: Sequence[CountedIssue] = ()  # of every kind, also those with no text here
+
+    def ranked(self, *kinds: Kind) -> list[CountedIssue]:
+        """The issues of these kinds that have texts here, largest first."""
+        topic = self.timeline.scope.topic
+        shown = (one for one in self.issues if one.issue.kind in kinds and one.texts.count)
+        return sorted((one for one in shown if topic in (None, one.topic)), key=lambda one: -one.texts.count)
 
 
-def usual_topic(corpus: Corpus, texts: Selection) -> str | None:
-    counts = np.bincount(corpus.answer_topic[corpus.answer_mask(texts)], minlength=len(corpus.topics))
-    everywhere = np.bincount(
-        corpus.answer_topic[corpus.answer_mask(replace(texts.base, tone=texts.tone))], minlength=len(counts)
-    )
-    # Of the topics that most of the texts have, the rarest says most of them.
-    usual = np.flatnonzero(2 * counts > corpus.text_mask(replace(texts, tone=None)).sum())
-    return corpus.topics[usual[np.argmax(counts[usual] / everywhere[usual] ** 0.5)]] if len(usual) else None
+Whole = TypeVar("Whole", bound=IssueList)
 
 
-def count_issue(insights: "Insights", issue: Issue, comparisons: int = 1) -> CountedIssue:
+def with_issues(insights: Whole, issues: Sequence[Issue]) -> Whole:
+    """An issue's `rows` are positions in the corpus."""
+    return replace(insights, issues=[count_issue(insights, issue, len(issues)) for issue in issues])
+
+
+def count_issue(insights: IssueList, issue: Issue, comparisons: int = 1) -> CountedIssue:
     """`comparisons` is the number of issues among which a change is looked for."""
-    corpus, timeline = insights.corpus, insights.timeline
-    chosen = replace(insights.texts.selection, theme=issue.name, rows=issue.rows)
+    corpus, timeline = insights.timeline.corpus, insights.timeline
+    chosen = replace(timeline.counted.base, theme=issue.name, rows=issue.rows)
     texts, mask = timeline.estimator.share(chosen), corpus.text_mask(chosen)
     tone = (Tone.GOOD if issue.kind is Kind.PRAISE else Tone.BAD) if corpus.has_sentiment else None
     members = (quote_at(corpus, row, *span) for row, span in zip(issue.rows, issue.spans, strict=True) if mask[row])
     own, ratings = corpus.text_rating[mask & ~np.isnan(corpus.text_rating)], corpus.ratings_of(chosen)
+    others = corpus.rated_mask(chosen) & ~mask
     is_rated = FEWEST_TEXTS <= len(own) < len(ratings)
     return CountedIssue(
         issue,
         texts,
         *_range(issue, texts, int(corpus.text_counted.sum())),
         trend=_tested(timeline.trend(chosen), comparisons) if texts.count else None,
-        topic=usual_topic(corpus, replace(chosen, tone=tone)),
+        topic=corpus.usual_topic(replace(chosen, tone=tone)),
         segment=_usual_segment(corpus, texts, comparisons),
         quotes=fit_to_show(corpus, chosen, chain(issue.quotes, members), complain=issue.kind is Kind.COMPLAINT),
         rating=float(own.mean()) if is_rated else None,
-        rating_cost=float((ratings.sum() - own.sum()) / (len(ratings) - len(own)) - ratings.mean())
-        if is_rated
-        else None,
+        rating_cost=float(corpus.text_rating[others].mean() - ratings.mean()) if is_rated else None,
     )
 
 
@@ -119,5 +113,4 @@ def _tested(trend: Trend | None, comparisons: int) -> Trend | None:
     """The search for changes does not know of issues, so the latest stretch of each is tested here."""
     if not trend or not (change := trend.change):
         return trend
-    chance = p_value(*np.array([change.share.count, change.share.total, change.other.count, change.other.total]))
-    return replace(trend, change=replace(change, adjusted_p=min(float(chance) * comparisons, 1)))
+    return replace(trend, change=replace(change, adjusted_p=min(change.p_value * comparisons, 1)))

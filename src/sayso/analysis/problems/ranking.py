@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sayso.analysis.collection.quotes import evidence_for, fit_to_show
 from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.contrast import Contrast, compare
-from sayso.analysis.comparisons.significance import p_value
 from sayso.analysis.comparisons.trends import Timeline, Trend
-from sayso.analysis.problems.issues import CountedIssue
-from sayso.analysis.problems.quotes import evidence_for, fit_to_show
 from sayso.analysis.problems.ratings import RatingGap, Ratings
 from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.shares.reliability import Reliability, reliability
@@ -36,18 +34,14 @@ class Problem:
     trend: Trend | None
     quotes: list[Quote]
     reliability: Reliability | None
-    themes: Sequence[CountedIssue] = ()
-    is_level_with_first: bool = False  # the first problem's lead over it is within their ranges
+    is_level_with_first: bool  # the first problem's lead over it is within their ranges
 
 
 def rank_problems(
-    topics: Sequence[TopicShares],
-    timeline: Timeline,
-    call_outs: Sequence[Contrast],
-    ratings: Ratings | None,
+    topics: Sequence[TopicShares], timeline: Timeline, call_outs: Sequence[Contrast], ratings: Ratings | None
 ) -> list[Problem]:
     """`call_outs` are the changes and the differences between segments that are beyond chance."""
-    estimator, corpus = timeline.estimator, timeline.estimator.corpus
+    estimator, corpus = timeline.estimator, timeline.corpus
     candidates = [
         topic.problem
         for topic in topics
@@ -112,17 +106,11 @@ def _worst_segment(estimator: Estimator, whole: Selection, call_outs: Sequence[C
     worse = []
     for found in call_outs:
         subject = found.subject
-        if (
-            whole.segment
-            or not subject.segment
-            or not found.is_higher
-            or subject.whatever_place != whole.whatever_place
-        ):
+        if whole.segment or not (subject.segment and found.is_higher) or subject.whatever_place != whole.whatever_place:
             continue
         here = replace(whole, segment=subject.segment)
         apart = compare(estimator, here, here, here.elsewhere)
-        chance = p_value(*np.array([apart.share.count, apart.share.total, apart.other.count, apart.other.total]))
-        apart = replace(apart, adjusted_p=max(found.adjusted_p, float(chance)))
+        apart = replace(apart, adjusted_p=max(found.adjusted_p, apart.p_value))
         if apart.is_higher and apart.beyond_chance:
             worse.append(apart)
     return max(worse, key=lambda one: one.difference.value * one.share.total, default=None)

@@ -77,7 +77,7 @@ def mean_rating(corpus: Corpus, selection: Selection) -> MeanRating | None:
 
 
 def find_ratings(timeline: Timeline, scope: Selection) -> Ratings | None:
-    estimator, corpus = timeline.estimator, timeline.estimator.corpus
+    estimator, corpus = timeline.estimator, timeline.corpus
     mean_of = partial(mean_rating, corpus)
     if not (overall := mean_of(scope)):
         return None
@@ -105,7 +105,7 @@ def _gaps(estimator: Estimator, overall: MeanRating) -> list[RatingGap]:
     corpus, rated = estimator.corpus, overall.selection
     chosen = corpus.text_mask(rated)
     ratings = corpus.text_rating[chosen]
-    counts = np.bincount(corpus.answer_topic[corpus.answer_mask(rated)], minlength=len(corpus.topics))
+    counts = corpus.topic_counts(rated)
     commonest = [corpus.topics[topic] for topic in np.argsort(-counts, kind="stable")[:_MOST_TOPICS]]
 
     def testable(side: Tone | None) -> list[Selection]:

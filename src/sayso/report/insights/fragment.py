@@ -11,11 +11,11 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from sayso.analysis import wording
+from sayso.analysis.collection.quotes import for_passing_on
 from sayso.analysis.collection.selection import Selection, Share
 from sayso.analysis.comparisons.emerging import NewIssue
 from sayso.analysis.insights import Insights
 from sayso.analysis.problems.issues import CountedIssue
-from sayso.analysis.problems.quotes import for_passing_on
 from sayso.analysis.shares.basis import Method
 from sayso.analysis.summary import summarise
 from sayso.errors import Naming, as_keyword

@@ -26,7 +26,7 @@ def how_it_was_read(insights: Insights) -> Iterator[str]:
 
 
 def insights_text(insights: Insights) -> str:
-    lines = [window_line(insights), *_listed("In short", [statement.text for statement in summarise(insights)])]
+    lines = [window_line(insights), *_listed("In short", summarise(insights))]
     lines += issue_lines(insights)
     if insights.searched_period:
         new = [wording.new_issue_sentence(issue) for issue in insights.new_issues]
