@@ -1,4 +1,3 @@
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,7 +20,7 @@ def label(
     ] = "negative,neutral,positive",
     force: Annotated[bool, typer.Option("--force", help="Replace --out, or an unfinished run.")] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Continue an unfinished run even with --force.")] = False,
-    **reading: Any,
+    **keywords: Any,
 ) -> None:
     """Have a language model of your choice label some texts, to train on.
 
@@ -33,6 +32,6 @@ def label(
     from sayso.api.annotating import label_files
 
     sentiments = [sentiment.strip() for sentiment in scale.split(",")]
-    run = partial(label_files, llm=llm, llm_model=llm_model, count=count, force=force, resume=resume, **reading)
+    keywords |= {"llm": llm, "llm_model": llm_model, "count": count, "force": force, "resume": resume}
     with progress_bar() as progress:
-        run(data, categories=categories, scale=sentiments, out=out, progress=progress)
+        label_files(data, categories, sentiments, out, progress=progress, **keywords)
