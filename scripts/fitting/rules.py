@@ -20,7 +20,7 @@ from sayso.analysis.shares.intervals import unmeasured_share
 from sayso.embedding.embedder import MODELS, Embedder
 from sayso.embedding.index import PhraseIndex
 from sayso.groups.mentions import ANSWERED_FROM
-from sayso.groups.rules import Rules, text_logit_gradients, text_logits
+from sayso.groups.rules import ENOUGH_TEXTS, Rules, Seeder, text_logit_gradients, text_logits
 from sayso.numerics import linear, log_sigmoid, log_softmax, sigmoid, softmax
 from sayso.schema import Category
 from sayso.text.writing import own_words
@@ -31,6 +31,7 @@ _UNRELATED = (
     "screen brightness, loan approval, engine oil, hotel wifi, dental care, tax advice, software updates, visas"
 )
 _PENALTY = 1e-4
+_FEW_TEXTS = 20
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,19 @@ def fit_tone(domains: Sequence[Domain], fitted: dict[str, np.ndarray]) -> np.nda
     return minimize(loss, np.zeros(3 * features.shape[1] + 3), jac=True, method="L-BFGS-B").x.reshape(-1, 3)
 
 
+def fit_bonuses(domains: Sequence[Domain], least_support: float) -> list[float]:
+    """How much less an unrelated name fits the best of few texts, and how far the bar lies above its fit to the bulk."""
+    names = domains[0].index.embedder.embed(_UNRELATED.split(", "))
+
+    def fits(texts: int) -> np.ndarray:
+        seeders = [Seeder(one.index.take(np.arange(min(texts, one.index.text_count)))) for one in domains]
+        return np.array([seeder.fit_of(name[None], name) for seeder in seeders for name in names]).T
+
+    (best_of_few, _), (best, bulk) = fits(_FEW_TEXTS), fits(ENOUGH_TEXTS)
+    few_bonus = (best - best_of_few).mean() / np.log(ENOUGH_TEXTS / _FEW_TEXTS)
+    return [round(float(one), 3) for one in (few_bonus, least_support - bulk.mean() - 4 * bulk.std())]
+
+
 def fit(domains: Sequence[Domain]) -> dict[str, np.ndarray]:
     # A category that nobody wrote about is a worse error than a vague one that is missed.
     fitted = {"least_support": np.quantile([[one.unrelated.max()] for one in domains], 0.75, axis=0)}
@@ -148,6 +162,7 @@ def main() -> None:
     for domain in domains:
         measure(domain, fit([other for other in domains if other is not domain]))
     fitted = {name: values.round(3).tolist() for name, values in fit(domains).items()}
+    fitted["bonuses"] = fit_bonuses(domains, fitted["least_support"][0])
     (FITTED / f"rules-{args.kind}.json").write_text(json.dumps(fitted) + "\n", encoding="utf-8")
 
 

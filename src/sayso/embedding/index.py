@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -38,6 +38,7 @@ class PhraseIndex:
     tones: Floats  # (phrases, 3): the chances of a complaint, of neither and of praise
     text_codes: Codes
     texts: Sequence[str]  # the writer's own words, from the first phrase to the last
+    word_vectors: dict[str, Floats] = field(default_factory=dict)  # shared with each index that is made from this one
 
     @classmethod
     def of(
@@ -88,7 +89,7 @@ class PhraseIndex:
 
     @cached_property
     def words(self) -> Words:
-        return Words.of(self.strings, self.embedder)
+        return Words.of(self.strings, self.embedder, self.word_vectors)
 
     @cached_property
     def mean(self) -> Floats:
@@ -130,7 +131,8 @@ class PhraseIndex:
         own, bounds = self.phrases_of(texts), np.r_[0, np.cumsum(np.diff(self.bounds)[texts])]
         strings = [self.strings[at] for at in own.tolist()]
         columns = self.spans[own], self.codes[own], self.tones[own], self.text_codes[texts]
-        return type(self)(self.embedder, bounds, strings, *columns, [self.texts[at] for at in texts])
+        wholes = [self.texts[at] for at in texts]
+        return type(self)(self.embedder, bounds, strings, *columns, wholes, self.word_vectors)
 
     def sample(self, most_phrases: int) -> Self:
         """Whole texts at random, the same ones each time."""

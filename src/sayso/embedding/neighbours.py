@@ -68,12 +68,17 @@ def centre_of(vectors: Floats) -> Floats:
 
 def nearest(queries: Floats, vectors: Floats, count: int) -> Ints:
     """For each query, the positions of the `count` most similar vectors, nearest first."""
-    blocks = [np.zeros((0, count), np.intp)]
+    found = np.zeros((len(queries), count), np.intp)
     for start in range(0, len(queries), _ROWS_AT_ONCE):
-        distances = -queries[start : start + _ROWS_AT_ONCE] @ vectors.T
-        found = np.argpartition(distances, count - 1, axis=1)[:, :count]
-        blocks.append(np.take_along_axis(found, np.take_along_axis(distances, found, 1).argsort(axis=1), 1))
-    return np.concatenate(blocks)
+        distances, own = -queries[start : start + _ROWS_AT_ONCE] @ vectors.T, found[start : start + _ROWS_AT_ONCE]
+        if count > _MOST_NEIGHBOURS:
+            own[:] = np.argpartition(distances, count - 1, axis=1)[:, :count]
+            own[:] = np.take_along_axis(own, np.take_along_axis(distances, own, 1).argsort(axis=1), 1)
+            continue
+        for column in own.T:  # for a few, this is several times as fast
+            column[:] = distances.argmin(axis=1)
+            distances[np.arange(len(own)), column] = np.inf
+    return found
 
 
 def _neighbour_count(size: int) -> int:

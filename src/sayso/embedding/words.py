@@ -25,12 +25,17 @@ class Words:
     starts: Ints
 
     @classmethod
-    def of(cls, phrases: Sequence[str], embedder: Embedder) -> Self:
+    def of(cls, phrases: Sequence[str], embedder: Embedder, embedded: dict[str, Floats] | None = None) -> Self:
+        """`embedded` has the vectors of words that were met before, and gains the others."""
         counts = Counter(word for phrase in phrases for word in content_words(phrase))
         places = {word: place for place, (word, _) in enumerate(counts.most_common(_MOST_WORDS))}
         known = ((-1, *(places[word] for word in content_words(phrase) if word in places)) for phrase in phrases)
         held = np.fromiter((place for own in known for place in own), np.int32)
-        return cls(list(places), embedder.embed(list(places)), held, np.flatnonzero(held < 0))
+        embedded = {} if embedded is None else embedded
+        new = [word for word in places if word not in embedded]
+        embedded.update(zip(new, vectors := embedder.embed(new), strict=True))
+        vectors = np.array([embedded[word] for word in places], np.float32).reshape(-1, vectors.shape[1])
+        return cls(list(places), vectors, held, np.flatnonzero(held < 0))
 
     def max_by_phrase(self, scores: Floats | Flags) -> Floats:
         """From a score for each word, that of each phrase's best word, or 0."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
 
 from sayso.embedding.index import PhraseIndex
 from sayso.embedding.neighbours import Smoother, Space
@@ -47,10 +48,8 @@ def find_clusters(
     smoother = Smoother.of(space.place(vectors))
     placed, smoothed = smoother.references, smoother.smoothed
     if count is None:
-        # Half the squared distance of two unit vectors is their cosine distance, and is defined for a zero vector too.
-        labels = fcluster(
-            linkage(smoothed, "average", "sqeuclidean"), 2 * (_SAME_REMARK if are_phrases else SAME_SUBJECT), "distance"
-        )
+        distances = squareform(1 - smoothed @ smoothed.T, checks=False).clip(0)
+        labels = fcluster(linkage(distances, "average"), _SAME_REMARK if are_phrases else SAME_SUBJECT, "distance")
         count = most if most and labels.max() > most else None
     if count is not None:
         labels = fcluster(linkage(smoothed, "ward"), count, "maxclust")

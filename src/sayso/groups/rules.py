@@ -35,7 +35,7 @@ _MOST_ANCHORS = 48
 _SHARPNESS = 3
 NEVER = -12.0
 _USES_ITS_WORD, _NEAR_ITS_NAME = 0.95, 0.5
-_BULK_BONUS = 0.08
+ENOUGH_TEXTS = 150  # with fewer, the best of them fits a name less well
 _FAINT_MATCH, _FEWEST_MATCHED = -1.0, 0.3
 
 
@@ -57,9 +57,10 @@ class Rules:
 
     @classmethod
     def of(cls, categories: Sequence[Category], index: PhraseIndex) -> Self:
-        seeder = _Seeder(index.sample(_MOST_PHRASES))
-        columns = (np.array(column, np.float32) for column in zip(*map(seeder.seed, categories), strict=True))
         fitted = json.loads((files("sayso.embedding") / "fitted" / f"rules-{index.embedder.kind}.json").read_bytes())
+        seeder, bonuses = Seeder(index.sample(_MOST_PHRASES)), fitted.pop("bonuses")
+        seeds = (seeder.seed(category, *bonuses) for category in categories)
+        columns = (np.array(column, np.float32) for column in zip(*seeds, strict=True))
         weights = {name: np.array(values, np.float32) for name, values in fitted.items()}
         return cls(*[*columns, aspect_vectors(index.embedder)], **weights)
 
@@ -165,7 +166,7 @@ def _text_mean(index: PhraseIndex, values: Floats) -> Floats:
     return index.sum_by_text(weights * values)[index.owners] / index.sum_by_text(weights)[index.owners]
 
 
-class _Seeder:
+class Seeder:
     def __init__(self, index: PhraseIndex) -> None:
         self._index, self._embed = index, index.embedder.embed
         self._vectors = index.vectors()
@@ -179,7 +180,7 @@ class _Seeder:
         self._precision = np.linalg.inv(covariance + (10 * covariance.trace() / width + 1e-4) * np.eye(width))
         self._texts = max(len(index.whole_texts), 1)
 
-    def seed(self, category: Category) -> tuple[Floats | Flags | float, ...]:
+    def seed(self, category: Category, few_bonus: float, bulk_bonus: float) -> tuple[Floats | Flags | float, ...]:
         """Its entries in the arrays of `Rules`."""
         index, (parts, full_name) = self._index, self._name_parts(category.name)
         keywords = [word for word in map(str.strip, _LISTING.split(category.description)) if 0 < len(word.split()) <= 3]
@@ -207,18 +208,20 @@ class _Seeder:
         by_own_word = index.words.nearest_by_phrase(anchors[: len(parts) + len(keywords)])
         alike = sigmoid(7 * (self._centred @ distinctive - 0.6)), by_own_word > 0.75
         prevalence = np.log([index.max_by_text(one, 0).sum() / self._texts + 0.005 for one in alike])
-        # All single words lie close together, and so do a collection's phrases. Neither shows that the name fits.
-        usual_word = index.words.vectors.sum(axis=0) / max(len(index.words.vectors), 1)
-        alone = unit(np.vstack([named, name]) - usual_word)
-        support = self._top((unit(self._vectors - 0.8 * self._mean) @ alone.T).max(axis=1))
-        support += 0.04 * max(np.log(150 / self._texts), 0)  # the best of few texts fits less well
-        # Centring hides a subject that much of the collection is about.
-        bulk = np.quantile(index.max_by_text(self._vectors @ name, 0), 0.75)
-        support = max(support, float(bulk) + _BULK_BONUS)
+        best, bulk = self.fit_of(named, name)
+        support = max(best + few_bonus * max(np.log(ENOUGH_TEXTS / self._texts), 0), bulk + bulk_bonus)
         shared = (aspect_vectors(index.embedder) @ anchors.T).max(axis=2)
         is_rival = (shared.max(axis=1) < 0.95) | (shared.mean(axis=1) < 0.75)
         padded = anchors[np.arange(_MOST_ANCHORS) % len(anchors)]
         return padded, directions, prevalence, support, float(is_catch_all(category)), is_rival
+
+    def fit_of(self, parts: Floats, name: Floats) -> tuple[float, float]:
+        """How well a name and its parts fit the best few texts, and the bulk of them, which centring would hide."""
+        # All single words lie close together, and so do a collection's phrases. Neither shows that the name fits.
+        words = self._index.words.vectors
+        alone = unit(np.vstack([parts, name]) - words.sum(axis=0) / max(len(words), 1))
+        best = self._top((unit(self._vectors - 0.8 * self._mean) @ alone.T).max(axis=1))
+        return best, float(np.quantile(self._index.max_by_text(self._vectors @ name, 0), 0.75))
 
     def _top(self, scores: Floats) -> float:
         """The mean score of the few best texts."""
