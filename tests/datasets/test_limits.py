@@ -4,6 +4,7 @@ import json
 import resource
 import zipfile
 
+import psutil
 import pytest
 
 from sayso.datasets.reader import read_dataset
@@ -12,11 +13,9 @@ from sayso.tables.cells import MAX_COLUMNS, MAX_DEPTH
 from sayso.tables.workbook_xml import MAX_UNPACKED_BYTES
 from tests.datasets.tables import CLASSES, TEXTS, records, save_csv, save_json, save_xlsx, table
 
-pytestmark = pytest.mark.slow
-
 
 def cap():
-    resource.setrlimit(resource.RLIMIT_DATA, (400 * 2**20,) * 2)
+    resource.setrlimit(resource.RLIMIT_DATA, (psutil.Process().memory_info().data + 300 * 2**20,) * 2)
     resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
 
@@ -94,7 +93,7 @@ PAST_A_LIMIT = {
 def test_past_a_limit_is_refused(cli, tmp_path, name):
     write, message = PAST_A_LIMIT[name]
     write(tmp_path / name)
-    assert message in cli("check", tmp_path / name, status=2, fresh=True, preexec_fn=cap).stderr
+    assert message in cli("check", tmp_path / name, status=2, prepare=[cap]).stderr
 
 
 def test_at_a_limit_is_read(tmp_path):
@@ -109,10 +108,10 @@ def test_at_a_limit_is_read(tmp_path):
 def test_stray_quotes_on_every_line_are_read_in_one_pass(cli, tmp_path):
     path = tmp_path / "data.tsv"
     path.write_text("label\ttext\n" + '12"\t"Too small for my hands\n' * 30_000)
-    assert json.loads(cli("check", path, "--json", fresh=True, preexec_fn=cap).stdout)["rows"] == 30_000
+    assert json.loads(cli("check", path, "--json", prepare=[cap]).stdout)["rows"] == 30_000
 
 
 def test_a_far_off_cell_costs_no_memory(cli, tmp_path):
     rows = [*table(label=CLASSES), *[[]] * 200_000, [*[None] * 16_000, "stray"]]
-    result = cli("check", save_xlsx(tmp_path / "data.xlsx", rows), "--json", fresh=True, preexec_fn=cap)
+    result = cli("check", save_xlsx(tmp_path / "data.xlsx", rows), "--json", prepare=[cap])
     assert json.loads(result.stdout)["rows"] == 6

@@ -3,12 +3,14 @@
 import pandas as pd
 import pytest
 
-from sayso.datasets.labels.origin import marked
+from sayso.datasets.labels.origin import marked, to_be_checked
 from sayso.datasets.reader import read_dataset
+from sayso.errors import SaysoError
 from sayso.predictions.reader import read_predictions
 from sayso.predictions.writer import NO_CONFIDENCE, SUFFIXES, write_predictions
 from sayso.schema import Answer, Origin, Prediction
-from tests.datasets.tables import CLASSES, FIT, PRICE, finding, labels_in, records, save_csv, table
+from sayso.tables.options import ReadOptions
+from tests.datasets.tables import CLASSES, FIT, PRICE, TEXTS, finding, labels_in, records, save_csv, table
 
 LAYOUTS = {
     "classes": (table(label=CLASSES), [(None, "outage")], "outage"),
@@ -44,6 +46,24 @@ def test_a_models_labels_stay_marked_and_have_no_confidence(tmp_path, suffix):
     assert labels_in(dataset) == ["price=neutral"] * 4
     assert {example.origin for example in dataset.examples} == {Origin.MODEL}
     assert read_predictions(path)[1][0].labels[0].confidence == 1
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_models_labels_are_not_a_persons_once_their_mark_is_deleted(tmp_path, layout):
+    frame = pd.read_csv(picked(tmp_path / "p.csv", layout, Origin.MODEL)).drop(columns="sayso:origin")
+    with pytest.raises(SaysoError, match="a model's guesses"):
+        read_dataset(frame)
+    checked = ReadOptions(label_columns=tuple(frame.filter(like="predicted:")))
+    assert {example.origin for example in read_dataset(frame, checked).examples} == {Origin.PERSON}
+
+
+def test_picked_rows_are_no_fair_sample_once_their_mark_is_deleted(tmp_path):
+    guesses = [Prediction(at, text, (Answer(None, "billing", 0.6),)) for at, text in enumerate(TEXTS)]
+    schema = read_dataset(records(table(label=CLASSES))).schema
+    write_predictions([to_be_checked(guess, Origin.PICKED) for guess in guesses], schema, tmp_path / "p.csv")
+    frame = pd.read_csv(tmp_path / "p.csv").drop(columns="sayso:origin")
+    frame.loc[0, ["predicted:label", "confidence:label"]] = "outage", None
+    assert {example.origin for example in read_dataset(frame).examples} == {Origin.PICKED}
 
 
 def test_unmarked_predictions_are_neither_learnt_nor_dropped_in_silence(tmp_path):

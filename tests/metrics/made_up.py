@@ -1,5 +1,6 @@
 """Truth and predictions written in short, and simulated models whose true quality is known."""
 
+from functools import cache
 from random import Random
 
 from sayso.metrics.comparison import compare_predictions
@@ -10,6 +11,7 @@ TAGS = Schema(Task.MULTI_LABEL, ("a", "b", "c", "d"))
 REVIEWS = Schema(Task.REVIEW, ("-2", "-1", "0", "1", "2"), ("fit", "price", "look"))
 
 
+@cache
 def labels(words):
     """'a b' for a classifier, 'fit=1 price=-2' for a review."""
     parts = [word.rpartition("=") for word in words.split()]
@@ -52,9 +54,9 @@ def simulate(truth, quality, random):
     return [words if random.random() < quality else spoil(words) for words in truth]
 
 
-def simulated_comparisons(schema, quality_a, quality_b, runs, shared=0.0):
-    """Comparisons on 1,000 rows. On a `shared` part of them both models have the same luck."""
-    truth = draw_truth(schema, 1000, Random(0))
+def simulated_comparisons(schema, quality_a, quality_b, runs, shared=0.0, rows=1000):
+    """On a `shared` part of the rows both models have the same luck."""
+    truth = draw_truth(schema, rows, Random(0))
     known, right, wrong = examples(*truth), predictions(*truth), predictions(*map(spoil, truth))
     for seed in range(runs):
         random = Random(seed)

@@ -1,9 +1,12 @@
 import json
 from random import Random
 
+import numpy as np
 import pytest
 
 from sayso.metrics.comparison import compare_predictions
+from sayso.metrics.intervals import Ratio, paired_difference
+from sayso.metrics.outcomes import headline_ratio, outcomes_of
 from sayso.schema import Answer, Example, Prediction
 from tests.metrics.made_up import (
     CLASSES,
@@ -11,6 +14,7 @@ from tests.metrics.made_up import (
     TAGS,
     draw_truth,
     examples,
+    labels,
     predictions,
     simulate,
     simulated_comparisons,
@@ -35,14 +39,21 @@ def test_a_few_flips_are_judged_as_the_sign_test_judges_them(flips, better):
 
 @pytest.mark.parametrize("schema", [CLASSES, REVIEWS], ids=lambda schema: schema.task)
 def test_a_planted_gap_of_five_points_is_found(schema):
-    verdicts = [comparison.better for comparison in simulated_comparisons(schema, 0.88, 0.93, 200)]
-    assert verdicts.count("b") >= 0.85 * len(verdicts)
-    assert "a" not in verdicts
+    truth, luck = draw_truth(schema, 1000, Random(0)), np.random.default_rng(0)
+    perfect = headline_ratio(schema.task, outcomes_of(examples(*truth), list(map(labels, truth))))
+
+    def model(quality):
+        return Ratio(perfect.earned * (luck.random(len(truth)) < quality), perfect.possible)
+
+    runs = [paired_difference(model(0.88), model(0.93)) for _ in range(200)]
+    found = [difference for difference, _, p_value in runs if p_value < 0.05]
+    assert len(found) >= 0.85 * len(runs)
+    assert min(found) > 0
 
 
 @pytest.mark.parametrize("schema", [CLASSES, REVIEWS], ids=lambda schema: schema.task)
 def test_equally_good_models_are_seldom_told_apart(schema):
-    runs = list(simulated_comparisons(schema, 0.88, 0.88, 100))
+    runs = list(simulated_comparisons(schema, 0.88, 0.88, 100, rows=300))
     assert sum(comparison.better is not None for comparison in runs) <= 0.1 * len(runs)
     assert sum(any(part.better for part in comparison.breakdown) for comparison in runs) <= 0.1 * len(runs)
 

@@ -15,7 +15,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 from sayso.errors import SaysoError
-from sayso.tables import documents
+from sayso.tables import documents, ocr
 from sayso.tables.documents import PageKind, read_document
 from tests.documents import pdf, picture, saved, word
 
@@ -104,7 +104,8 @@ def stamped_scan(canvas):
 
 
 @needs_ocr
-def test_a_scanned_page_is_read_though_the_scanner_stamped_it():
+def test_a_scanned_page_is_read_though_the_scanner_stamped_it(monkeypatch):
+    monkeypatch.setattr(ocr, "LONGEST_SIDE", 1000)
     assert pages(pdf("Cover", stamped_scan)) == [(PageKind.PDF, "Cover"), (PageKind.SCANNED_PDF, f"{TEXT}\nScanned")]
 
 

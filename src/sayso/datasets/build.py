@@ -21,14 +21,13 @@ def build_dataset(
 
     The schema also holds `categories` (in their order), `labels` and all of `like`, with examples or without.
     """
-    examples = tuple(examples)
+    examples, like = tuple(examples), like or Schema(task, (), label_column=label_column)
     found = {label for example in examples for label in example.labels}
-    names = {name for _, name in found}.union(labels, like.labels if like else ())
+    names = {name for _, name in found}.union(labels, like.labels)
     mentioned = sorted({category for category, _ in found if category is not None})
-    ordered = tuple(dict.fromkeys([*(like.categories if like else ()), *categories, *mentioned]))
+    ordered = tuple(dict.fromkeys([*like.categories, *categories, *mentioned]))
     check_limits(len(names), len(ordered))
-    schema = Schema(task, tuple(sorted(names)), ordered, like.label_column if like else label_column)
-    schema = replace(schema, text_columns=like.text_columns if like else ())
+    schema = replace(like, task=task, labels=tuple(sorted(names)), categories=ordered)
     if schema.scale:
         schema = replace(schema, labels=tuple(sorted(schema.labels, key=float)))
     return Dataset(schema, examples)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import compress, product
 
 from sayso.datasets.findings import rows_finding
-from sayso.datasets.label_reader import LabelReader, ParsedLabels
+from sayso.datasets.label_reader import LabelReader
 from sayso.datasets.labels.origin import origin_in, unchecked
 from sayso.datasets.labels.spellings import spelling_key
 from sayso.datasets.labels.unlabelled import judge_blank_rows
@@ -31,7 +31,7 @@ class ExampleReader:
         self, loaded: LoadedTable, candidate: Candidate, options: ReadOptions, like: Schema | None, names: Sequence[str]
     ) -> None:
         self.loaded, self.candidate, self.options, self.like, self.names = loaded, candidate, options, like, names
-        self.parsed = self._parse(candidate, like, names)
+        self.parsed = LabelReader(loaded, options, like, names).read(candidate)
         self.findings = list(self.parsed.findings)
         self._reads_predictions = any(column.heading.startswith(PREDICTED) for column in candidate.columns)
 
@@ -61,14 +61,9 @@ class ExampleReader:
         left_out = [replace(example, labels=frozenset(), unknown=frozenset()) for example in left_out]
         return [example for example in examples if example.row not in unlabelled], left_out
 
-    def _parse(self, candidate: Candidate, like: Schema | None, names: Sequence[str]) -> ParsedLabels:
-        name, lines, positions = self.loaded.table.name, self.loaded.lines, self.loaded.positions
-        return LabelReader(name, lines, positions, self.options, like, names).read(candidate)
-
     def _examples(self) -> list[Example]:
         loaded, parsed = self.loaded, self.parsed
-        others = [column for column in loaded.columns if column is not loaded.text]
-        others = [column for column in others if column not in self.candidate.columns]
+        others = [column for column in loaded.columns if column not in (loaded.text, *self.candidate.columns)]
         missing = self._never_asked()
         examples = []
         for at, (position, line) in enumerate(zip(loaded.positions, loaded.lines, strict=True)):
@@ -136,7 +131,7 @@ class ExampleReader:
 
     def _take_marked_predictions(self, examples: list[Example], blank: set[int], unlabelled: set[int]) -> None:
         """Rows from `pick` or `label` have their labels in the predicted: columns, beside other rows' own columns."""
-        columns = [column for column in self.loaded.columns if column.heading.startswith(PREDICTED)]
+        columns = self.loaded.predicted
         if not columns or not self.candidate.columns or self._reads_predictions:
             return
         places = [at for at, example in enumerate(examples) if example.row in blank]
@@ -156,7 +151,9 @@ class ExampleReader:
         task, known = self.parsed.task, tuple(self.parsed.categories)
         scale = tuple({name for example in examples for _, name in example.labels})
         like = Schema(task, scale, known) if task is Task.REVIEW else Schema(task, known)
-        picked = self._parse(as_named(self.loaded.text, columns, task), like, self.names)
+        picked = LabelReader(self.loaded, self.options, like, self.names).read(
+            as_named(self.loaded.text, columns, task)
+        )
         unasked = frozenset(known if task is Task.REVIEW else ()).difference(picked.categories)
         for at in marked:
             examples[at] = replace(examples[at], labels=picked.labels[at], unknown=picked.unknown[at] | unasked)
@@ -171,12 +168,15 @@ class ExampleReader:
         if self.options.label_columns or self.loaded.export:
             return
         places = [at for at, one in enumerate(examples) if one.row not in unlabelled and not origin_in(one.columns)]
+        # A language model gives no confidences, so `label` leaves their columns empty.
+        confidences = [column for column in self.loaded.columns if column.heading.startswith("confidence:")]
+        is_from_label = self._reads_predictions and confidences and all(column.is_empty for column in confidences)
         answers = set()  # whether a cell has a label, and whether it has a confidence
         for column, at in product(self.candidate.columns, places):
             cell, beside = column.cells[at].strip(), examples[at].columns.get(f"confidence:{column.name}", "").strip()
             if cell not in ("", "[]") or beside:
                 answers.add((bool(cell), bool(beside if self._reads_predictions else _SAYSO_ANSWER.search(cell))))
-                if answers != {(True, True)}:
+                if answers != {(True, True)} and not is_from_label:
                     return
         if answers:
             message = (

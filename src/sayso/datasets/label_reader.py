@@ -12,6 +12,7 @@ from sayso.datasets.labels.mentions import mentions_in
 from sayso.datasets.labels.spellings import Spellings
 from sayso.datasets.layout.candidates import Candidate, Format
 from sayso.datasets.layout.columns import Column, value_key
+from sayso.datasets.layout.loaded import LoadedTable
 from sayso.errors import Message, Option, SaysoError
 from sayso.schema import NONE, Finding, Label, Labels, Schema, Task, text_key
 from sayso.tables import values
@@ -36,9 +37,7 @@ class ParsedLabels:
 
 @dataclass
 class LabelReader:
-    name: str
-    lines: Sequence[int]
-    rows: Sequence[int]
+    loaded: LoadedTable
     options: ReadOptions
     like: Schema | None
     named: Sequence[str] = ()  # from a categories file
@@ -47,7 +46,9 @@ class LabelReader:
 
     def read(self, candidate: Candidate) -> ParsedLabels:
         task = self._task(candidate)
-        self._check_formulas(candidate)
+        for column in candidate.columns:
+            if formula := next((cell for cell in column.distinct if isinstance(cell, UnsavedFormula)), None):
+                self._refuse(formula, column, "is a formula with no saved value. Open the workbook and save it again.")
         self._unknown_marks = self._marks_of_unknown(candidate)
         if candidate.format is Format.LABELS and task is Task.MULTI_LABEL:
             self._splitters = {column: self._splitter(column) for column in candidate.columns if not column.structures}
@@ -55,7 +56,6 @@ class LabelReader:
         if task is Task.REVIEW:
             written = self._on_one_scale(written)
         known_categories = [*(self.named if task is Task.REVIEW else ()), *(self.like.categories if self.like else ())]
-        known_labels = self._known_labels(task)
         counts = Counter(label for labels in written for label in labels)
         headings = Counter(column.name for column in candidate.columns)
         categories = headings if candidate.format is Format.CATEGORIES else Counter[str]()
@@ -64,22 +64,22 @@ class LabelReader:
             names[name] += count
             if category is not None:
                 categories[category] += count
-        category_as, name_as = Spellings(categories, known_categories), Spellings(names, known_labels)
+        category_as, name_as = Spellings(categories, known_categories), Spellings(names, self._known_labels(task))
 
         @cache
         def spelt(labels: _Written) -> Labels:
             return frozenset((category and category_as[category], name_as[name]) for category, name in labels)
 
-        in_order = [category_as[one] for one in categories] if task is Task.REVIEW else [name_as[one] for one in names]
         findings = [*self._merge_notice(written, category_as, name_as), *self._split_notices()]
-        spellings = category_as if task is Task.REVIEW else name_as
-        unknown, marks = [frozenset[str]()] * len(self.lines), set()
+        spellings, topics = (category_as, categories) if task is Task.REVIEW else (name_as, names)
+        in_order = list(dict.fromkeys(spellings[topic] for topic in topics))
+        unknown, marks = [frozenset[str]()] * len(self.loaded.lines), set()
         for column in candidate.columns:
             if found := self._unknown_marks.intersection(column.distinct):
                 marks |= {mark.strip() for mark in found}
                 for position in (position for position, cell in enumerate(column.cells) if cell in found):
                     unknown[position] |= {spellings[column.name]}
-        return ParsedLabels(task, list(map(spelt, written)), list(dict.fromkeys(in_order)), unknown, marks, findings)
+        return ParsedLabels(task, list(map(spelt, written)), in_order, unknown, marks, findings)
 
     def _known_labels(self, task: Task) -> list[str]:
         return [*(() if task is Task.REVIEW else self.named), *(self.like.labels if self.like else ())]
@@ -91,12 +91,6 @@ class LabelReader:
         has_zeros = candidate.format is Format.FLAGS and any("0" in column.counts for column in candidate.columns)
         keys = {values.UNANSWERED, *(["-1"] if has_zeros else [])} - {value_key(self.options.none_label or "")}
         return frozenset(cell for column in candidate.columns for cell in column.distinct if value_key(cell) in keys)
-
-    def _check_formulas(self, candidate: Candidate) -> None:
-        for column in candidate.columns:
-            for cell in column.distinct:
-                if isinstance(cell, UnsavedFormula):
-                    self._refuse(cell, column, "is a formula with no saved value. Open the workbook and save it again.")
 
     def _delimiter(self, column: Column, *, is_multi_label: bool) -> str | None:
         cells = {cell.strip() for cell in column.distinct}.union(self._known_labels(Task.MULTI_LABEL))
@@ -118,7 +112,7 @@ class LabelReader:
                 message = Message(template, column=quoted(column.heading), sign=quoted(splitter.delimiter), kept=kept)
                 yield Finding("split-labels", "notice", message)
 
-    def is_unset(self, cell: str, task: Task) -> bool:
+    def _is_unset(self, cell: str, task: Task) -> bool:
         key = text_key(cell)
         if task is Task.REVIEW:
             return key in ("", text_key(NONE)) or value_key(cell) == value_key(self.options.none_label or "")
@@ -149,7 +143,7 @@ class LabelReader:
             Format.CATEGORIES: self._sentiment,
             Format.MENTION_LISTS: self._listed_mentions,
         }[candidate.format]
-        written: list[_Written] = [()] * len(self.lines)
+        written: list[_Written] = [()] * len(self.loaded.lines)
         for column in candidate.columns:
             # Each different cell is parsed once.
             labels_in = {cell: parse(cell, column, task) for cell in column.distinct}
@@ -176,7 +170,7 @@ class LabelReader:
             names = [name.strip() for name in cell.split(self.options.label_delimiter or "|")]
         else:
             names = [cell]
-        names = [name for name in names if not self.is_unset(name, task)]
+        names = [name for name in names if not self._is_unset(name, task)]
         if task is Task.MULTI_CLASS and len(names) > 1:
             self._refuse(cell, column, "holds several labels, and a multi-class task has one a row. Keep one.")
         if names and text_key(cell) in values.SPREADSHEET_ERRORS and not self._takes_all_values:
@@ -184,33 +178,33 @@ class LabelReader:
         return tuple((None, name) for name in names)
 
     def _flag(self, cell: str, column: Column, task: Task) -> _Written:
-        is_set = False if self.is_unset(cell, task) or cell in self._unknown_marks else column.as_flag(text_key(cell))
+        is_set = False if self._is_unset(cell, task) or cell in self._unknown_marks else column.as_flag(text_key(cell))
         if is_set is None:
             self._refuse(cell, column, "is neither 0 nor 1. Correct it or, if it means 0, add {as_none}.")
         return ((None, column.name),) if is_set else ()
 
     def _sentiment(self, cell: str, column: Column, task: Task) -> _Written:
-        return () if self.is_unset(cell, task) or cell in self._unknown_marks else ((column.name, cell),)
+        return () if self._is_unset(cell, task) or cell in self._unknown_marks else ((column.name, cell),)
 
     def _listed_mentions(self, cell: str, column: Column, task: Task) -> _Written:
-        structure = [] if self.is_unset(cell, task) else values.as_structure(cell)
+        structure = [] if self._is_unset(cell, task) else values.as_structure(cell)
         mentions = None if structure is None else mentions_in(structure)
         if mentions is None or not all(category and category.strip() for category, _ in mentions):
             example = '[{"category": "fit", "sentiment": "positive"}].'
             self._refuse(cell, column, "is not a list of mentions. Write it like " + example)
-        return tuple(mention for mention in mentions if not self.is_unset(mention[1], task))
+        return tuple(mention for mention in mentions if not self._is_unset(mention[1], task))
 
     def _mention(self, pair: tuple[str, ...], pairs: list[tuple[str, ...]]) -> _Written:
         category, sentiment = pair
-        if not sentiment.strip() and not self.is_unset(category, Task.REVIEW):
+        if not sentiment.strip() and not self._is_unset(category, Task.REVIEW):
             problem = "{where}: the category {cell} has no sentiment. Fill it in, or write NONE."
-        elif self.is_unset(sentiment, Task.REVIEW):
+        elif self._is_unset(sentiment, Task.REVIEW):
             return ()
         elif not category.strip():
             problem = "{where}: the sentiment {cell} has no category. Fill it in, or clear the sentiment."
         else:
             return ((category, sentiment),)
-        where = f"{self.name}, row {self.lines[pairs.index(pair)]}"
+        where = f"{self.loaded.table.name}, row {self.loaded.lines[pairs.index(pair)]}"
         raise SaysoError("half-a-mention", problem, where=where, cell=quoted(category.strip() or sentiment))
 
     def _on_one_scale(self, written: list[_Written]) -> list[_Written]:
@@ -238,14 +232,15 @@ class LabelReader:
         return self.options.none_label == NONE
 
     def _refuse(self, cell: str, column: Column, problem: str) -> NoReturn:
-        where = f"{self.name}, row {self.lines[column.cells.index(cell)]}, column {quoted(column.heading)}"
+        line = self.loaded.lines[column.cells.index(cell)]
+        where = f"{self.loaded.table.name}, row {line}, column {quoted(column.heading)}"
         as_none = Option("none_label", cell.strip())
         raise SaysoError("bad-label", "{where}: {cell} " + problem, where=where, cell=quoted(cell), as_none=as_none)
 
     def _refuse_sentiment(self, sentiment: str, written: list[_Written], kind: str) -> NoReturn:
         found = [(at, category) for at, labels in enumerate(written) for category, each in labels if each == sentiment]
-        rows = name_rows(dict.fromkeys(self.lines[at] for at, _ in found))
-        where = f"{self.name}, {rows}: {quoted(sentiment)}, under {quoted(found[0][1] or '')}"
+        rows = name_rows(dict.fromkeys(self.loaded.lines[at] for at, _ in found))
+        where = f"{self.loaded.table.name}, {rows}: {quoted(sentiment)}, under {quoted(found[0][1] or '')}"
         message = (
             '{where}, is not {kind}. Correct it or, if it means "not mentioned", add {as_none}. '
             "To keep it as a sentiment, add {@none_label=NONE}."
@@ -260,11 +255,11 @@ class LabelReader:
         is_merged = (any(category in categories or name in names for category, name in row) for row in written)
         positions = list(compress(range(len(written)), is_merged))
         merges = listed(f"{quoted(old)} as {quoted(new)}" for old, new in (categories | names).items())
-        where = f" ({name_rows(self.lines[position] for position in positions)})" if positions else ""
+        where = f" ({name_rows(self.loaded.lines[position] for position in positions)})" if positions else ""
         message = (
             "Read {merges}{where}: they differ only in case, spaces or punctuation. To keep them apart, rename one."
         )
-        rows = tuple(self.rows[position] for position in positions)
+        rows = tuple(self.loaded.positions[position] for position in positions)
         return [Finding("merged-spellings", "notice", Message(message, merges=merges, where=where), rows)]
 
 

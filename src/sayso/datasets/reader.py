@@ -8,17 +8,17 @@ from sayso.datasets.build import build_dataset
 from sayso.datasets.categories import read_categories
 from sayso.datasets.dataset import Dataset, Layout
 from sayso.datasets.examples import ExampleReader
-from sayso.datasets.layout.candidates import Candidate, Format
+from sayso.datasets.layout.candidates import Format
 from sayso.datasets.layout.layout import choose_labels, holds_labels
-from sayso.datasets.layout.loaded import LoadedTable, load_table
-from sayso.datasets.layout.notices import about_columns
+from sayso.datasets.layout.loaded import load_table
+from sayso.datasets.layout.messages import about_columns
 from sayso.datasets.layout.review_parts import toned_columns
 from sayso.datasets.layout.text_column import columns_of
 from sayso.datasets.layout.text_parts import with_joined_text
 from sayso.datasets.sources import open_source
 from sayso.datasets.texts import open_texts
 from sayso.errors import SaysoError
-from sayso.schema import Category, Example, Schema, Task
+from sayso.schema import Example, Schema, Task
 from sayso.tables.cells import take_sample
 from sayso.tables.options import NO_OPTIONS, ReadOptions
 from sayso.text.wording import listed, quoted
@@ -67,56 +67,39 @@ def read_dataset(
     with open_source(source, options, like=like, name=name, unguard=True) as table:
         rows = list(table.rows)
     loaded = load_table(table, rows, options, keep_all=keep_all)
-    if loaded.export and not options.task:
-        options = replace(options, task=loaded.export.task)
+    if loaded.export and loaded.export.has_a_row_per_answer:
+        options = replace(options, task=Task.MULTI_LABEL)
     candidate = choose_labels(loaded, options, like, names, keep_empty=keep_all)
     reader = ExampleReader(loaded, candidate, options, like, names)
     examples, unlabelled = reader.read(keep_all=keep_all)
+    headings = tuple(column.heading for column in candidate.columns)
     if not examples and not named:
-        headings = listed(quoted(column.heading) for column in candidate.columns)
         message = "No row of {name} has a label in {columns}. Fill them in, or check {@label_columns}."
-        raise SaysoError("no-labels", message, name=table.name, columns=headings)
-    schema = _schema(reader, examples, named, like)
+        raise SaysoError("no-labels", message, name=table.name, columns=listed(map(quoted, headings)))
+    schema = _schema(reader, examples, names, like)
     if len(table.text_columns) > 1:
         schema = replace(schema, text_columns=table.text_columns)
     findings = (*table.findings, *about_columns(loaded, candidate, options, names), *reader.findings)
-    return Dataset(schema, tuple(examples), tuple(unlabelled), findings, _layout(loaded, candidate), named)
+    others = tuple(column.heading for column in loaded.beside_text if column.heading not in headings)
+    tool = f", from {loaded.export.tool}" if loaded.export else ""
+    layout = Layout(loaded.text.heading, headings, others, table.format + tool)
+    return Dataset(schema, tuple(examples), tuple(unlabelled), findings, layout, named)
 
 
-def _schema(
-    reader: ExampleReader, examples: Sequence[Example], named: Sequence[Category], like: Schema | None
-) -> Schema:
-    task, candidate = reader.parsed.task, reader.candidate
-    names = [category.name for category in named]
+def _schema(reader: ExampleReader, examples: Sequence[Example], names: Sequence[str], like: Schema | None) -> Schema:
+    task, columns, topics = reader.parsed.task, reader.candidate.columns, [*names, *reader.parsed.categories]
     if task is Task.REVIEW:
-        categories, labels = (
-            [*names, *reader.parsed.categories],
-            _starting_scale(examples) if named and not (like and like.labels) else [],
-        )
-    else:
-        categories, labels = [], [*names, *(reader.parsed.categories if candidate.format is Format.FLAGS else ())]
-    label_column = _label_column(candidate)
-    return build_dataset(
-        task, examples, categories=categories, labels=labels, label_column=label_column, like=like
-    ).schema
+        scale = _starting_scale(examples) if names and not (like and like.labels) else ()
+        return build_dataset(task, examples, categories=topics, labels=scale, like=like).schema
+    if reader.candidate.format is Format.FLAGS:
+        return build_dataset(task, examples, labels=topics, label_column="labels", like=like).schema
+    heading = columns[0].name if len(columns) == 1 and not columns[0].unheaded else "label"
+    return build_dataset(task, examples, labels=names, label_column=heading, like=like).schema
 
 
-def _starting_scale(examples: Sequence[Example]) -> list[str]:
+def _starting_scale(examples: Sequence[Example]) -> Sequence[str]:
     """The user's first few labels may all be complaints, and the model must still be able to praise."""
     used = {label for example in examples for _, label in example.labels}
     if not used:
-        return list(DEFAULT_SCALE)
-    return [DEFAULT_SCALE[0], DEFAULT_SCALE[-1]] if used <= set(DEFAULT_SCALE) else []
-
-
-def _label_column(candidate: Candidate) -> str:
-    if candidate.format is Format.LABELS and len(candidate.columns) == 1 and not candidate.columns[0].unheaded:
-        return candidate.columns[0].name
-    return "labels" if candidate.format is Format.FLAGS else "label"
-
-
-def _layout(loaded: LoadedTable, candidate: Candidate) -> Layout:
-    labels = tuple(column.heading for column in candidate.columns)
-    others = tuple(column.heading for column in loaded.beside_text if column.heading not in labels)
-    tool = f", from {loaded.export.tool}" if loaded.export else ""
-    return Layout(loaded.text.heading, labels, others, loaded.table.format + tool)
+        return DEFAULT_SCALE
+    return ("negative", "positive") if used <= set(DEFAULT_SCALE) else ()

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
-from sayso.engines.interface import Logits
+from sayso.embedding.embedder import Embedder
+from sayso.engines.interface import UNKNOWN, Logits
 from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.engines.zero_shot.trainer import ZeroShotTrainer
 from sayso.errors import Message, SaysoError
-from sayso.labelling.vector_models import embed, vector_logits
 from sayso.model.calibration import Probabilities
-from sayso.numerics import Ints
+from sayso.numerics import Floats, Ints, unit
 from sayso.progress import ProgressCallback, ProgressTracker
 from sayso.schema import Example, Progress, Schema, Task
 from sayso.text.phrases import Phrases
@@ -18,6 +19,8 @@ from sayso.training.calibration import calibrate
 from sayso.training.split import folds
 
 _FOLDS = 5
+_INVERSE_PENALTY = 10
+_NEVER = -8.0  # the logit of an answer that no row gives
 # Learns from the first rows, and answers for the second.
 _FitPredict = Callable[[Ints, Ints], Logits]
 
@@ -57,12 +60,37 @@ def out_of_fold_probabilities(
 
 def _pretrained_model(schema: Schema, phrases: Phrases, targets: Ints, report: ProgressCallback) -> _FitPredict:
     if schema.task is not Task.REVIEW:
-        vectors = embed(phrases.texts, report)
-        return lambda kept, held: vector_logits(schema, vectors[kept], targets[kept], vectors[held])
+        # The encoder has not seen the labels, so all the folds can share its vectors.
+        vectors = Embedder.for_texts(phrases.texts).embed(phrases.texts, report)
+        vectors = unit(vectors - vectors.mean(axis=0))
+        return lambda kept, held: _vector_logits(schema, vectors[kept], targets[kept], vectors[held])
     # One vector for a whole review cannot say which category a complaint is about.
     trainer = ZeroShotTrainer(schema, (), phrases.texts, targets, seed=0)
     trainer.prepare(report)
     return lambda kept, held: trainer.fit(kept, _quietly).predict_logits(phrases.take(held)).logits
+
+
+def _vector_logits(schema: Schema, vectors: Floats, targets: Ints, unseen: Floats) -> Logits:
+    """Learn from `vectors` and their targets, and answer for `unseen`."""
+    if schema.task is Task.MULTI_CLASS:
+        known = targets[:, 0] >= 0
+        choice = _logits(vectors[known], targets[known, 0], unseen, len(schema.labels))
+        return Logits(np.zeros((len(unseen), 1)), choice[:, None])
+    presence = np.zeros((len(unseen), targets.shape[1]))
+    for question, answers in enumerate(targets.T):
+        known = answers != UNKNOWN
+        presence[:, question] = np.diff(_logits(vectors[known], (answers[known] >= 0).astype(int), unseen, 2))[:, 0]
+    return Logits(presence, np.zeros((*presence.shape, 1)))
+
+
+def _logits(vectors: Floats, chosen: Ints, unseen: Floats, count: int) -> Floats:
+    logits, given = np.full((len(unseen), count), _NEVER), np.unique(chosen)
+    if len(given) < 2:
+        logits[:, given] = 0
+    else:
+        fitted = LogisticRegression(C=_INVERSE_PENALTY, tol=1e-3, max_iter=1000).fit(vectors, chosen)
+        logits[:, given] = np.log(fitted.predict_proba(unseen) + 1e-9)
+    return logits
 
 
 def _quietly(done: float) -> None:

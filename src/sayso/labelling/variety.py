@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from sayso.embedding.neighbours import nearest
 from sayso.engines.ngram.features import NgramVocabulary, count_ngrams, document_frequency
-from sayso.numerics import Floats, Ints, unit
+from sayso.numerics import Floats, unit
 from sayso.text.phrases import Phrases
 
 _CHARACTERS = 1_000  # of a text, enough to tell what it is like
@@ -21,7 +22,9 @@ def covering(texts: Sequence[str], worth: Floats, count: int) -> list[int]:
     """Positions of `count` texts, best first. Each is the one most like the worthy texts that are not yet covered."""
     if not texts:
         return []
-    neighbours, similarity = _nearest(_vectors(texts))
+    vectors = _vectors(texts)
+    neighbours = nearest(vectors, vectors, min(_NEIGHBOURS, len(texts)))
+    similarity = np.maximum([vectors[near] @ own for own, near in zip(vectors, neighbours, strict=True)], 0) ** 2
     covered = np.zeros(len(texts))
 
     def gain(text: int) -> float:
@@ -56,14 +59,3 @@ def _vectors(texts: Sequence[str]) -> Floats:
         np.arange(size + 1),
     )
     return unit((ngrams @ csr_array(parts, shape=(size, _DIMENSIONS))).toarray())
-
-
-def _nearest(vectors: Floats) -> tuple[Ints, Floats]:
-    """Each text's closest texts, itself among them, and how alike they are."""
-    kept = min(_NEIGHBOURS, len(vectors))
-    neighbours, similarity = [], []
-    for first in range(0, len(vectors), _TEXTS_AT_ONCE):
-        cosines = vectors[first : first + _TEXTS_AT_ONCE] @ vectors.T
-        neighbours.append(np.argpartition(cosines, -kept, axis=1)[:, -kept:].copy())
-        similarity.append(np.take_along_axis(cosines, neighbours[-1], axis=1))
-    return np.concatenate(neighbours), np.maximum(np.concatenate(similarity), 0) ** 2

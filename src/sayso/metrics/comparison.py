@@ -6,9 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from sayso.display import Tabular
-from sayso.metrics.intervals import Difference, Interval, paired_difference
-from sayso.metrics.outcomes import Headline, NamedLabel, Outcome, headline_of, headline_ratio, outcomes_of
-from sayso.metrics.topics import Topic, by_topic
+from sayso.metrics.intervals import Interval, Ratio, paired_difference
+from sayso.metrics.outcomes import (
+    Headline,
+    NamedLabel,
+    Outcome,
+    Topic,
+    by_topic,
+    headline_of,
+    headline_ratio,
+    outcomes_of,
+)
 from sayso.schema import Example, Prediction, Schema, Task, labels_of
 from sayso.serialization import to_json
 from sayso.text.wording import counted
@@ -79,22 +87,21 @@ def compare_predictions(
 ) -> Comparison:
     task = schema.task
     of_a, of_b = (outcomes_of(truth, [labels_of(prediction) for prediction in side]) for side in (a, b))
-    difference = paired_difference(headline_ratio(task, of_a), headline_ratio(task, of_b))
     return Comparison(
         task,
         len(truth),
         left_out,
         headline_of(task, of_a),
         headline_of(task, of_b),
-        *_judged(difference, _SIGNIFICANCE),
+        *_judged(headline_ratio(task, of_a), headline_ratio(task, of_b), _SIGNIFICANCE),
         _breakdown(by_topic(of_a), by_topic(of_b)),
         [_flip(*row) for row in zip(truth, of_a, of_b, strict=True) if row[1] != row[2]],
     )
 
 
-def _judged(difference: Difference, significance: float) -> tuple[float, Interval, Winner]:
-    better: Winner = None if difference.p_value >= significance else "b" if difference.value > 0 else "a"
-    return difference.value, difference.interval, better
+def _judged(a: Ratio, b: Ratio, significance: float) -> tuple[float, Interval, Winner]:
+    difference, interval, p_value = paired_difference(a, b)
+    return difference, interval, None if p_value >= significance else "b" if difference > 0 else "a"
 
 
 def _breakdown(a: defaultdict[str, Topic], b: defaultdict[str, Topic]) -> list[TopicComparison]:
@@ -104,7 +111,7 @@ def _breakdown(a: defaultdict[str, Topic], b: defaultdict[str, Topic]) -> list[T
         rows = a[name].rows | b[name].rows
         of_a, of_b = a[name].f1_ratio(rows), b[name].f1_ratio(rows)
         # Among many topics some would differ by luck, so each has to pass a stricter test (Bonferroni's).
-        judged = _judged(paired_difference(of_a, of_b), _SIGNIFICANCE / len(names))
+        judged = _judged(of_a, of_b, _SIGNIFICANCE / len(names))
         parts.append(TopicComparison(name, len(a[name].true), of_a.value, of_b.value, *judged))
     return sorted(parts, key=lambda part: -part.difference)
 

@@ -65,7 +65,7 @@ def label_scores(counts: Mapping[str, Count]) -> dict[str, Any]:
     }
 
 
-def single_answer_scores(pairs: Mapping[tuple[str, str], int], *, not_averaged: Sequence[str] = ()) -> dict[str, Any]:
+def pair_scores(pairs: Mapping[tuple[str, str], int], *, not_averaged: Sequence[str] = ()) -> dict[str, Any]:
     """The keywords for the scores of one question, from how often each (true, predicted) pair came up."""
     labels = sorted({label for pair, times in pairs.items() if times for label in pair})
     place = {label: index for index, label in enumerate(labels)}

@@ -54,25 +54,15 @@ class Ratio:
         return wilson(self.value, min(self.value * (1 - self.value) / variance, 2 * self.total))
 
 
-@dataclass(frozen=True)
-class Difference:
-    value: float
-    error: float
-    p_value: float
-
-    @property
-    def interval(self) -> Interval:
-        return max(-1.0, self.value - Z_95 * self.error), min(1.0, self.value + Z_95 * self.error)
-
-
-def paired_difference(a: Ratio, b: Ratio) -> Difference:
-    """b minus a, where both were measured on the same rows."""
+def paired_difference(a: Ratio, b: Ratio) -> tuple[float, Interval, float]:
+    """b minus a, its interval and its p-value, where both were measured on the same rows."""
     variance = float(np.square(b.influence - a.influence).sum())
     # One imagined answer in favour of each side, so that a handful of lucky rows proves nothing.
     one_answer = 1 / max((a.total + b.total) / 2, 1.0)
     value, error, p_value = b.value - a.value, math.sqrt(variance + 2 * one_answer**2), _permutation_p(a, b)
     # On few rows the normal interval is too narrow, and must not claim what the test does not.
-    return Difference(value, max(error, abs(value) / Z_95 * 1.001) if p_value >= 0.05 else error, p_value)
+    reach = Z_95 * (max(error, abs(value) / Z_95 * 1.001) if p_value >= 0.05 else error)
+    return value, (max(-1.0, value - reach), min(1.0, value + reach)), p_value
 
 
 def _permutation_p(a: Ratio, b: Ratio) -> float:

@@ -9,19 +9,9 @@ from typing import Any
 from pydantic import model_serializer
 
 from sayso.display import Tabular
-from sayso.metrics.counts import (
-    Confusion,
-    Count,
-    Figures,
-    LabelScores,
-    average,
-    label_scores,
-    share,
-    single_answer_scores,
-)
+from sayso.metrics.counts import Confusion, Count, Figures, LabelScores, average, label_scores, pair_scores, share
 from sayso.metrics.intervals import Interval
-from sayso.metrics.outcomes import Headline, Outcome, headline_of, outcomes_of
-from sayso.metrics.topics import Topic, by_topic
+from sayso.metrics.outcomes import Headline, Outcome, Topic, by_topic, headline_of, outcomes_of
 from sayso.schema import NONE, Example, Labels, Schema, Task
 from sayso.serialization import to_json
 from sayso.text.wording import counted
@@ -117,7 +107,7 @@ def score_labels(schema: Schema, truth: Sequence[Example], predicted: Sequence[L
     headline = headline_of(schema.task, outcomes)
     if schema.task is Task.MULTI_CLASS:
         classes = [[min(labels)[1] if labels else BLANK for labels in outcome] for outcome in outcomes]
-        scores = single_answer_scores(Counter((true, said) for true, said in classes), not_averaged=[BLANK])
+        scores = pair_scores(Counter((true, said) for true, said in classes), not_averaged=[BLANK])
     elif schema.task is Task.MULTI_LABEL:
         scores = _multi_label_scores(outcomes, unknown)
     else:
@@ -162,7 +152,7 @@ def _review_scores(
         "mean_absolute_error": _mean_absolute_error(schema, pooled),
         "scale": schema.labels,
         # Over all categories. It shows up a model that finds the praise and misses the complaints.
-        "labels": _whole_scale(schema, single_answer_scores(pooled)),
+        "labels": _whole_scale(schema, pair_scores(pooled)),
         "categories": categories,
         "unscored_categories": tuple(name for name in names if name not in categories),
     }
@@ -177,13 +167,11 @@ def _pairs(topic: Topic, rows: int) -> _Pairs:
 
 def _with_labels(schema: Schema, labels: set[str]) -> Schema:
     schema = replace(schema, labels=(*schema.labels, *sorted(labels.difference(schema.labels))))
-    if scale := schema.scale:
-        return replace(schema, labels=tuple(sorted(scale, key=scale.__getitem__)))
-    return schema
+    return replace(schema, labels=tuple(sorted(schema.labels, key=float))) if schema.scale else schema
 
 
 def _category_scores(schema: Schema, topic: Topic, pairs: _Pairs) -> CategoryScores:
-    scores, count = single_answer_scores(pairs), topic.count
+    scores, count = pair_scores(pairs), topic.count
     scores["labels"] = _whole_scale(schema, scores)
     return CategoryScores(
         rows=pairs.total(),

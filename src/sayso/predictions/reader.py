@@ -108,7 +108,7 @@ def _certain(example: Example) -> Prediction:
 
 
 def _from_row(example: Example, task: Task, names: dict[str, str], file_name: str) -> Prediction:
-    answers, cells = [], example.columns
+    answers, cells, where = [], example.columns, f"{file_name}, row {example.line}"
     labels = sorted(example.labels, key=lambda label: (label[0] or "", text_key(label[1])))
     for place, (category, label) in enumerate(labels):
         name = names[text_key(category)] if category else next(iter(names.values()))
@@ -116,25 +116,15 @@ def _from_row(example: Example, task: Task, names: dict[str, str], file_name: st
         if task is Task.MULTI_LABEL and (len(labels) > 1 or "|" in confidence):
             confidence = _part(confidence.split("|"), place, len(labels))
             evidence = _part(evidence.split(BETWEEN_LABELS), place, len(labels))
-        share = _confidence(confidence, f"{file_name}, row {example.line}")
-        answers.append(Answer(category, label, share, _spans(evidence, example.text)))
+        answers.append(Answer(category, label, _confidence(confidence, where), _spans(evidence, example.text)))
 
     needs_review = cells[NEEDS_REVIEW].casefold() == "yes" if NEEDS_REVIEW in cells else None
-    where = f"{file_name}, row {example.line}"
     novelty = _confidence(cells[NOVELTY], where) if cells.get(NOVELTY, "").strip() else None
     calibrated = cells.get(CALIBRATED, "").casefold() != "no"
     columns = {column: cell for column, cell in cells.items() if column == ORIGIN_COLUMN or not is_output(column)}
-    scores = _scores(cells, task, names, where)
+    scores, model = _scores(cells, task, names, where), cells.get(MODEL) or None
     return Prediction(
-        example.row,
-        example.text,
-        tuple(answers),
-        scores,
-        needs_review,
-        columns,
-        novelty,
-        calibrated,
-        cells.get(MODEL) or None,
+        example.row, example.text, tuple(answers), scores, needs_review, columns, novelty, calibrated, model
     )
 
 

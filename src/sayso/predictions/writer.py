@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, compress, islice
+from itertools import compress
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,7 +27,6 @@ NO_CONFIDENCE = math.nan  # for an answer that has none, such as a language mode
 BETWEEN_PHRASES = " … "
 BETWEEN_LABELS = " | "
 
-_LOOKED_AT_FIRST = 100
 # JSON allows these bare, but terminals obey some of them and many readers break lines at others.
 _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029]")
 
@@ -79,6 +78,12 @@ class Sheet:
             uncalibrated=not first.calibrated,
             names_model=first.model is not None,
         )
+
+    @classmethod
+    def of(cls, predictions: Sequence[Prediction], schema: Schema, header: Sequence[str], text_column: str) -> Self:
+        # An empty text has no novelty, so it cannot show which columns there are.
+        first = max(predictions, key=lambda prediction: bool(prediction.text.strip()), default=None)
+        return cls.like(first, schema, [*header, *(name for one in predictions for name in one.columns)], text_column)
 
     @property
     def header(self) -> list[str]:
@@ -150,7 +155,7 @@ def _answer_cells(answers: Sequence[Answer], task: Task) -> list[Cell]:
 
 
 def write_predictions(
-    predictions: Iterable[Prediction],
+    predictions: Sequence[Prediction],
     schema: Schema,
     path: str | os.PathLike[str],
     *,
@@ -158,7 +163,7 @@ def write_predictions(
     text_column: str = "text",
     source: Sequence[Path] = (),
 ) -> list[Finding]:
-    """Write .jsonl or a table. Give the input's `header` to keep its order, and to stream a spreadsheet.
+    """Write .jsonl or a table. Give the input's `header` to keep its order.
 
     `source` is what the predictions' rows count in, from which Parquet columns are copied.
     """
@@ -168,15 +173,7 @@ def write_predictions(
             file.writelines(json_lines([as_record(prediction)]) for prediction in predictions)
         return []
 
+    sheet = Sheet.of(predictions, schema, [text_column] if header is None else header, text_column)
     files = list_files(source)
-    if header is None or files:
-        predictions = list(predictions)
-    if header is None:
-        header = [text_column, *(column for prediction in predictions for column in prediction.columns)]
-    rest = iter(predictions)
-    start = list(islice(rest, _LOOKED_AT_FIRST))
-    # An empty text has no novelty, so it cannot show which columns there are.
-    first = next((prediction for prediction in start if prediction.text.strip()), next(iter(start), None))
-    sheet = Sheet.like(first, schema, [*header, *(first.columns if first else ())], text_column)
     originals = Originals(files, sheet.repeated_columns, [one.row for one in predictions]) if files else None
-    return write_table(path, sheet.header, map(sheet.row, chain(start, rest)), originals)
+    return write_table(path, sheet.header, map(sheet.row, predictions), originals)

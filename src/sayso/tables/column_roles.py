@@ -1,6 +1,7 @@
 """What a column's heading says about it. Headings are hints: the cells have the last word."""
 
 import re
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -76,23 +77,31 @@ _WORDS = {
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in text_key(words).split()}
 # German and East Asian headings are compounds without spaces, whose last part says what they are.
-_ENDINGS = [word for word in _ROLES if len(word) >= (2 if word[0] >= "\u3000" else 5)] + ["text"]
+_ENDINGS = {word for word in _ROLES if len(word) >= (2 if word[0] >= "\u3000" else 5)} | {"text"}
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LONGEST_HEADING = 60
+
+
+def _having(words: str) -> Callable[[str], bool]:
+    """A test of whether a heading has one of these words."""
+    keys = set(text_key(words).split())
+    return lambda heading: len(heading) <= _LONGEST_HEADING and not keys.isdisjoint(_words(heading))
+
+
 # Not roles, since "size" is as good a category as any when it holds sentiments.
-_VARIANTS = """
+names_a_variant = _having("""
     variant variants variation variations option options color colour size style flavor flavour scent material pattern
     edition configuration variante farbe größe ausführung couleur taille talla tamaño cor tamanho colore taglia kleur
     maat kolor rozmiar wariant renk beden цвет размер вариант 옵션 색상 사이즈 カラー 色 サイズ
-    颜色 顏色 尺码 尺寸 规格 款式"""
-_RATINGS = """
+    颜色 顏色 尺码 尺寸 规格 款式""")
+names_a_rating = _having("""
     rating ratings star stars score overall sterne bewertung note étoiles estrellas puntuación calificación valoración
-    estrelas nota stelle voto valutazione sterren ocena puan оценка рейтинг 별점 평점 評価 星 评分 評分 星级"""
-_VISITS = """
+    estrelas nota stelle voto valutazione sterren ocena puan оценка рейтинг 별점 평점 評価 星 评分 評分 星级""")
+names_a_visit = _having("""
     trip travel traveller traveler visit stay room cabin seat reiseart reisetyp reise besuch aufenthalt zimmertyp voyage
-    voyageur séjour visite viaje viajero visita estancia viaggio soggiorno viagem reis verblijf 旅行タイプ 出游类型"""
-_TERMS = "term terms span phrase target begriff terme término termo термин"
+    voyageur séjour visite viaje viajero visita estancia viaggio soggiorno viagem reis verblijf 旅行タイプ 出游类型""")
+names_a_term = _having("term terms span phrase target begriff terme término termo термин")
 
 
 def is_output(heading: str) -> bool:
@@ -134,29 +143,9 @@ def role_of(heading: str) -> ColumnRole | None:
     return last or first
 
 
-def names_a_variant(heading: str) -> bool:
-    return _has_word(heading, _VARIANTS)
-
-
-def names_a_rating(heading: str) -> bool:
-    return _has_word(heading, _RATINGS)
-
-
-def names_a_visit(heading: str) -> bool:
-    return _has_word(heading, _VISITS)
-
-
-def names_a_term(heading: str) -> bool:
-    return _has_word(heading, _TERMS)
-
-
 def heading_in_words(heading: str) -> str:
     """reviewDate and review_date, as "review date"."""
     return " ".join(_words(heading))
-
-
-def _has_word(heading: str, words: str) -> bool:
-    return len(heading) <= _LONGEST_HEADING and not set(_words(heading)).isdisjoint(text_key(words).split())
 
 
 def _words(heading: str) -> list[str]:
@@ -164,8 +153,7 @@ def _words(heading: str) -> list[str]:
 
 
 def _role_of_ending(word: str) -> ColumnRole | None:
-    endings = [ending for ending in _ENDINGS if word.endswith(ending)]
-    return _ROLES[max(endings, key=len)] if endings else None
+    return next((_ROLES[word[at:]] for at in range(len(word)) if word[at:] in _ENDINGS), None)
 
 
 def _is_about_a_detail(word: str) -> bool:

@@ -128,6 +128,7 @@ def _table(grid: Grid, name: str, text_column: str | None) -> Table:
     sample = take_sample(rows if grid.is_plain_text else (row for row in rows if not row.is_blank))
     if grid.is_plain_text or not sample:
         return _named_table(grid, name, ["text"], chain(sample, rows))
+    check_width(min(sum(map(bool, row.cells)) for row in sample), name)  # before the long search for a header
     start = find_start(sample, text_column)
     skipped, first, body = sample[:start], sample[start], sample[start + 1 :]
     headings: list[str] = []

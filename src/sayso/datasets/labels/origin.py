@@ -43,5 +43,7 @@ def _checksum(labels: Labels) -> str:
 
 
 def origin_in(columns: Mapping[str, str]) -> Origin | None:
-    """None for a row with no mark."""
-    return _ORIGINS.get(text_key(columns[ORIGIN_COLUMN])) if ORIGIN_COLUMN in columns else None
+    """None for a row with no mark. A file from `pick` that has lost its marks is not known to be a fair sample."""
+    if ORIGIN_COLUMN in columns:
+        return _ORIGINS.get(text_key(columns[ORIGIN_COLUMN]))
+    return Origin.PICKED if columns.get(GUESS_COLUMN) else None

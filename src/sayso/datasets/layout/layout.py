@@ -8,22 +8,13 @@ from sayso.datasets.layout.candidates import Candidate, Format, Strength, change
 from sayso.datasets.layout.columns import LABEL_ROLES, Column
 from sayso.datasets.layout.expected import matching_names, matching_schema
 from sayso.datasets.layout.loaded import LoadedTable
+from sayso.datasets.layout.messages import ambiguity_error, check_headings, no_labels_error
 from sayso.datasets.layout.ratings import holds_ratings, usual_ratings
-from sayso.datasets.layout.refusals import ambiguity_error, check_headings, no_labels_error
 from sayso.datasets.layout.terms import term_columns, terms_error
 from sayso.errors import Message, SaysoError
 from sayso.schema import Finding, Schema, Task, text_key
-from sayso.tables.column_roles import (
-    PREDICTED,
-    ColumnRole,
-    is_output,
-    names_a_rating,
-    names_a_variant,
-    names_a_visit,
-    role_of,
-)
+from sayso.tables.column_roles import PREDICTED, ColumnRole, names_a_rating, names_a_variant, names_a_visit, role_of
 from sayso.tables.options import ReadOptions
-from sayso.tables.table import Table
 from sayso.text.wording import listed, quoted
 
 _FORMATS = {
@@ -38,10 +29,9 @@ def choose_labels(
     loaded: LoadedTable, options: ReadOptions, like: Schema | None, names: Sequence[str], *, keep_empty: bool = False
 ) -> Candidate:
     """With the `names` of a categories file, there may be no labels. `keep_empty` keeps every unused category."""
-    table, text, task = loaded.table, loaded.text, like.task if like else options.task
+    table, text, given, task = loaded.table, loaded.text, loaded.given, like.task if like else options.task
     if options.label_columns:
         return as_named(text, _named_columns(loaded, options.label_columns), task)
-    given = [column for column in loaded.beside_text if not is_output(column.heading)]
     terms = term_columns(text, given, [*names, *(like.questions if like else ())])
     if terms and names and not any(column.role is ColumnRole.CATEGORY for column in given if column not in terms):
         return NO_LABELS
@@ -66,7 +56,7 @@ def holds_labels(loaded: LoadedTable, options: ReadOptions) -> bool:
     """Columns that could only just be labels, such as a "Trip type" beside stars, are a raw export's details."""
     if options.label_columns:
         return True
-    given = [column for column in loaded.beside_text if not is_output(column.heading)]
+    given = loaded.given
     ratings = [column for column in given if holds_ratings(column.heading, column.counts.elements())]
     if ratings and options.task is None:
         given = [column for column in given if column not in ratings and not _is_about_the_visit(column, given)]
@@ -90,15 +80,11 @@ def _is_about_the_visit(column: Column, columns: Sequence[Column]) -> bool:
     return is_stars or (not column.is_numeric and names_a_visit(column.heading))
 
 
-def _has_ratings(columns: Sequence[Column]) -> bool:
-    return any(names_a_rating(column.heading) and column.is_full for column in columns)
-
-
 def _likeliest(
     loaded: LoadedTable, given: Sequence[Column], task: Task | None, like: Schema | None, names: Sequence[str]
 ) -> list[Candidate]:
     text, export = loaded.text, loaded.export
-    if made := [column for column in given if export and column.heading in export.label_columns]:
+    if made := [column for column in given if export and column.heading in export.labels]:
         if len(made) == 1 or task is Task.MULTI_LABEL:
             return [as_named(text, made, task)]
         given = made
@@ -111,15 +97,17 @@ def _likeliest(
         candidates = matching_names(text, given, candidates, task, names)
     elif task is None:
         candidates = _without_variants(candidates, given)
-    candidates = _strongest(candidates)
-    if predicted := [column for column in loaded.columns if column.heading.startswith(PREDICTED)]:
-        candidates = _beside_predictions(candidates, given, as_named(text, predicted, task), marks)
+    best = max((each.strength for each in candidates), default=None)
+    candidates = [each for each in candidates if each.strength == best]
+    if loaded.predicted:
+        return _beside_predictions(candidates, given, as_named(text, loaded.predicted, task), marks)
     return candidates
 
 
 def _named_columns(loaded: LoadedTable, wanted: Sequence[str]) -> list[Column]:
-    table = loaded.table
-    headings = dict.fromkeys(_find_named(table, name) for name in wanted)
+    table, keys = loaded.table, set(map(text_key, loaded.table.header))
+    only_predicted = [name for name in wanted if text_key(name) not in keys and text_key(PREDICTED + name) in keys]
+    headings = dict.fromkeys(table.find(PREDICTED + name if name in only_predicted else name) for name in wanted)
     if both := headings.keys() & {loaded.text.heading, *table.text_columns}:
         message = "{column} cannot be both the text and a label. Check {@label_columns}."
         raise SaysoError("bad-option", message, column=quoted(min(both)))
@@ -130,8 +118,8 @@ def _without_variants(candidates: list[Candidate], columns: Sequence[Column]) ->
     """Nothing says that a shop's colours or models are labels but that they recur."""
     weak = [each for each in candidates if each.format is Format.LABELS and each.strength <= Strength.POSSIBLE]
     variants = [each for each in weak if len(columns) > 1 and names_a_variant(each.columns[0].heading)]
-    is_a_shops = _has_ratings(columns) and any(column.holds_dates for column in columns)
-    if is_a_shops and all(each.columns[0].is_full for each in weak):
+    has_ratings = any(names_a_rating(column.heading) and column.is_full for column in columns)
+    if has_ratings and any(column.holds_dates for column in columns) and all(each.columns[0].is_full for each in weak):
         variants = weak
     return [each for each in candidates if each not in variants]
 
@@ -152,12 +140,6 @@ def _only_other_column(columns: Sequence[Column]) -> Column | None:
     """A table of nothing but texts and stars asks for the stars to be learnt."""
     others = [column for column in columns if not (column.unheaded and (column.is_counter or column.is_empty))]
     return others[0] if len(others) == 1 and others[0].could_be_labels and len(others[0].counts) > 1 else None
-
-
-def _find_named(table: Table, wanted: str) -> str:
-    headings = set(map(text_key, table.header))
-    only_predicted = text_key(wanted) not in headings and text_key(PREDICTED + wanted) in headings
-    return table.find(PREDICTED + wanted if only_predicted else wanted)
 
 
 def as_named(text: Column, columns: Sequence[Column], task: Task | None) -> Candidate:
@@ -201,20 +183,16 @@ def _candidates(text: Column, columns: Sequence[Column], task: Task | None, like
     fitting = [candidate for candidate in candidates if candidate.format in _FORMATS[task]]
     for candidate in candidates:
         first, last, strength = candidate.columns[0], candidate.columns[-1], candidate.strength
+        keys = {key for column in candidate.columns for key in column.counts}
         if task is Task.REVIEW and candidate.format is Format.FLAGS:
             fitting.append(replace(candidate, format=Format.CATEGORIES))
-        elif task is Task.MULTI_LABEL and candidate.format is Format.CATEGORIES and _are_zeros_and_ones(candidate):
-            fitting.append(replace(candidate, format=Format.FLAGS))
+        elif task is Task.MULTI_LABEL and candidate.format is Format.CATEGORIES and keys == {"-1", "0", "1"}:
+            fitting.append(replace(candidate, format=Format.FLAGS))  # -1 is "not scored"
         elif task is Task.REVIEW and candidate.format is Format.LABELS and not like:
             fitting.append(Candidate(Format.CATEGORIES, (first,), min(strength, Strength.POSSIBLE)))
         elif task is not Task.REVIEW and candidate.format is Format.MENTION_ROWS and strength is Strength.CLEAR:
             fitting += [Candidate(Format.LABELS, (first,)), Candidate(Format.LABELS, (last,))]
     return fitting
-
-
-def _are_zeros_and_ones(candidate: Candidate) -> bool:
-    """With -1 for "not scored"."""
-    return {key for column in candidate.columns for key in column.counts} == {"-1", "0", "1"}
 
 
 def _with_empty_categories(candidate: Candidate, columns: Sequence[Column]) -> Candidate:
@@ -223,11 +201,6 @@ def _with_empty_categories(candidate: Candidate, columns: Sequence[Column]) -> C
     has_blank_siblings = any(column.role is None and not column.counts and not column.unheaded for column in columns)
     is_sentiments = candidate.format is Format.LABELS and first.role not in LABEL_ROLES and first.holds_sentiments
     return replace(candidate, format=Format.CATEGORIES) if is_sentiments and has_blank_siblings else candidate
-
-
-def _strongest(candidates: Sequence[Candidate]) -> list[Candidate]:
-    best = max((candidate.strength for candidate in candidates), default=None)
-    return [candidate for candidate in candidates if candidate.strength == best]
 
 
 def _beside_predictions(

@@ -7,11 +7,11 @@ from functools import cached_property
 from sayso.datasets.findings import rows_finding
 from sayso.datasets.layout.columns import Column
 from sayso.datasets.layout.text_column import choose_text_column, columns_of
-from sayso.datasets.tools.export import ToolExport
-from sayso.datasets.tools.recognise import convert_export
+from sayso.datasets.tools import ToolExport, tool_export
 from sayso.errors import SaysoError
-from sayso.schema import Example, Finding, text_key
+from sayso.schema import Example, text_key
 from sayso.tables.cells import TableRow
+from sayso.tables.column_roles import PREDICTED, is_output
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table
 from sayso.tables.values import TOTAL, as_number, has_no_text
@@ -34,15 +34,31 @@ class LoadedTable:
         parts = self.table.text_columns
         return [column for column in self.columns if column is not self.text and column.heading not in parts]
 
+    @cached_property
+    def given(self) -> list[Column]:
+        """The columns beside the text that sayso did not write."""
+        return [column for column in self.beside_text if not is_output(column.heading)]
+
+    @cached_property
+    def predicted(self) -> list[Column]:
+        return [column for column in self.columns if column.heading.startswith(PREDICTED)]
+
 
 def load_table(table: Table, rows: list[TableRow], options: ReadOptions, *, keep_all: bool) -> LoadedTable:
     """Adds what it leaves out to the table's findings."""
     if not rows:
         raise SaysoError("no-rows", "{name} has no rows of data. It needs a column of texts.", name=table.name)
-    if export := convert_export(table.header, rows, options.task):
-        table, rows = replace(table, header=export.header), export.rows
     columns = columns_of(table, rows, options)
-    made = export.label_columns if export else ()
+    cells = {column.heading: column.cells for column in columns}
+    if export := tool_export(cells, options.task):
+        cells = {heading: own for heading, own in cells.items() if heading not in export.drop}
+        # A label may have the name of a column, such as "text".
+        export = replace(export, labels={name + " " * (name in cells): own for name, own in export.labels.items()})
+        cells |= export.labels
+        table = replace(table, header=tuple(cells))
+        rows = [TableRow(row.line, [own[at] for own in cells.values()]) for at, row in enumerate(rows)]
+        columns = columns_of(table, rows, options)
+    made = export.labels if export else ()
     text = choose_text_column(table, [column for column in columns if column.heading not in made], options)
     positions = _rows_with_texts(table, rows, text, keep_all)
     if len(positions) < len(rows):
@@ -56,8 +72,7 @@ def _rows_with_texts(table: Table, rows: list[TableRow], text: Column, keep_all:
     def stubs(positions: Sequence[int]) -> list[Example]:
         return [Example("", row=position, line=rows[position].line) for position in positions]
 
-    positions = list(range(len(rows)))
-    findings: list[Finding] = table.findings
+    positions, findings = list(range(len(rows))), table.findings
     if len(rows) > 2 and is_total(rows[-1]):
         findings.append(rows_finding("total-row", "Left out {rows} of totals.", stubs([positions.pop()])))
     if keep_all:

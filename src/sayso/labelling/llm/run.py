@@ -69,9 +69,8 @@ def label_texts(
         findings = []
         if answered:
             predictions = [_marked(Prediction.from_dict(record), example, texts) for example, record in answered]
-            header = [*texts.header, *(column for prediction in predictions for column in prediction.columns)]
             findings = write_predictions(
-                predictions, prompt.schema, out, header=header, text_column=texts.text_column, source=source
+                predictions, prompt.schema, out, header=texts.header, text_column=texts.text_column, source=source
             )
     if not answered:
         template = "No reply could be used, after {texts}: {reason}. Check {@llm_model}, or try a more capable model."

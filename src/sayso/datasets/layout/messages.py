@@ -1,13 +1,17 @@
-"""Errors for a table whose labels are missing or unclear. Each offers the options that would settle it."""
+"""What the user is told of labels that are missing, unclear or set aside, with the options that would settle it."""
 
 import string
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sayso.datasets.layout.candidates import Candidate, Format, Strength
-from sayso.datasets.layout.columns import Column
+from sayso.datasets.layout.columns import LABEL_ROLES, Column
+from sayso.datasets.layout.loaded import LoadedTable
 from sayso.errors import Message, Option, SaysoError
-from sayso.schema import Task
+from sayso.schema import Finding, Task
+from sayso.tables.column_roles import PREDICTED, ColumnRole
+from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table
+from sayso.text.masking import masked
 from sayso.text.wording import choices, listed, quoted
 
 _DESCRIPTIONS = {
@@ -68,3 +72,40 @@ def _way(description: str, task: Task | None, columns: Sequence[Column]) -> Mess
     options = [Option("task", task.value)] if task else []
     options += [Option("label_columns", column.heading) for column in columns]
     return Message("\n  {description}:\n    {options}", description=description, options=Message.joining(" ", options))
+
+
+def about_columns(
+    loaded: LoadedTable, candidate: Candidate, options: ReadOptions, names: Sequence[str]
+) -> Iterator[Finding]:
+    chosen, form = candidate.columns, candidate.format
+    others = [column for column in loaded.given if column not in chosen]
+    if form is Format.FLAGS and options.task is None and any(not one.is_full and len(one.counts) > 1 for one in chosen):
+        message = Message("Read 0 and an empty cell alike, as no label. If 0 is a sentiment, add {@task=review}.")
+        yield Finding("zero-or-empty", "notice", message)
+    if options.label_columns:
+        return
+    if not chosen:
+        if unused := [column for column in others if column.role in LABEL_ROLES and column.could_be_labels]:
+            template = "Set aside {columns}: it names none of the categories. If it is labels, add {@label_columns}."
+            yield Finding("set-aside", "notice", Message(template, columns=_with_values(unused)))
+    elif chosen[0].heading.startswith(PREDICTED):
+        template = "The predicted: columns are the labels, since there are no others. Correct them before training."
+        yield Finding("predicted-labels", "notice", Message(template))
+    elif form in (Format.CATEGORIES, Format.FLAGS):
+        if form is Format.CATEGORIES and (empty := [column.heading for column in others if column.is_unused_category]):
+            template = "Set aside {columns}: no row has a value there. A category needs examples."
+            yield Finding("empty-columns", "notice", Message(template, columns=listed(map(quoted, empty))))
+        places = sorted(map(loaded.columns.index, chosen))
+        among = set(loaded.columns[max(0, places[0] - 1) : places[-1] + 2])
+        beside = [column for column in others if column in among and column.role in (None, ColumnRole.RATER)]
+        if odd := [column for column in beside if column.counts and column.could_be_labels]:
+            template = (
+                "Set aside {columns}: it is unlike the label columns beside it. "
+                "If it holds labels too, write them the same way, or name every label column with {@label_columns}."
+            )
+            yield Finding("set-aside", "notice", Message(template, columns=_with_values(odd)))
+
+
+def _with_values(columns: Sequence[Column]) -> str:
+    cells = {column.heading: masked(next(iter(column.distinct))) for column in columns}
+    return listed(f"{quoted(heading)} (such as {quoted(cell, 20)})" for heading, cell in cells.items())

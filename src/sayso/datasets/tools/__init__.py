@@ -1,1 +1,0 @@
-"""The exports of annotation tools, rewritten as plain columns of labels."""
