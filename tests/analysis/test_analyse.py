@@ -97,6 +97,26 @@ def test_a_half_labelled_table_is_not_counted_as_if_the_rest_said_nothing(rows):
     assert all(one.is_corrected and abs(one.value - true[name].value) < 0.08 for name, one in estimated.items())
 
 
+@pytest.mark.parametrize("every", [1, 3], ids=["all-were-read", "some-were-read"])
+def test_rows_that_may_have_been_read_and_left_blank_are_asked_about(rows, every):
+    def table(nothing):
+        return [
+            {"text": row["text"], "price": "" if at % every else row["price"] or nothing, "delivery": ""}
+            for at, row in enumerate(rows[:150])
+        ]
+
+    with pytest.raises(SaysoError, match=r"(?s)write NONE.*blank_rows='keep'"):
+        analyse(table(""), themes=False)
+    assert analyse(table("NONE"), themes=False).topics
+
+
+def test_the_range_holds_the_truth_where_a_model_learnt_from_too_few_labels_to_be_measured(rows):
+    table = [row if at % 12 == 0 else dict.fromkeys(row, "") | bare([row])[0] for at, row in enumerate(rows[:300])]
+    truth, found = (analyse(data, themes=False) for data in (rows[:300], table))
+    assert found.basis.is_unmeasured
+    assert found.complaints.estimate.low <= truth.complaints.value <= found.complaints.estimate.high
+
+
 def test_the_newest_rows_without_labels_are_no_fall_in_complaints(rows):
     rows = sorted(rows, key=lambda row: row["date"])[:160]
     insights = analyse(rows[:120] + [dict.fromkeys(rows[0], "") | row for row in bare(rows[120:])], themes=False)
@@ -154,6 +174,15 @@ def test_two_models_answers_in_one_file_are_refused(model, review_model, unseen,
     write_predictions([*model.predict(texts[:20]), *sayso.load(review_model).predict(texts[20:])], model.schema, path)
     with pytest.raises(SaysoError, match="different models"):
         analyse(path, themes=False)
+
+
+@pytest.mark.parametrize("mark", [{}, {"model": None}], ids=["marked", "unmarked"])
+def test_only_the_model_that_gave_the_answers_corrects_them(model, review_model, unseen, tmp_path, mark):
+    said = [replace(one, **mark) for one in model.predict([row["text"] for row in unseen[:120]])]
+    write_predictions(said, model.schema, path := tmp_path / "said.csv")
+    assert analyse(path, model=model, themes=False).basis.method == "held-out"
+    with pytest.raises(SaysoError, match="not the answers of model="):
+        analyse(path, model=sayso.load(review_model), themes=False)
 
 
 def test_a_review_that_was_exported_twice_counts_once(rows):

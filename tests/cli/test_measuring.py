@@ -63,8 +63,15 @@ def test_score_refuses_files_of_different_lengths(cli, truth, tmp_path):
     assert f"2 rows in {truth} and 1 in {short}" in message
 
 
-def test_score_warns_of_a_sorted_file(cli, truth, tmp_path):
+def test_score_pairs_the_rows_of_a_sorted_file_by_their_texts(cli, truth, tmp_path):
     other = write(tmp_path / "sorted.csv", "text,label", "no signal here,outage", "my bill is wrong,billing")
+    result = cli("score", truth, other, "--json")
+    assert json.loads(result.stdout)["accuracy"] == 1
+    assert "in another order" in result.stderr
+
+
+def test_score_warns_of_other_texts(cli, truth, tmp_path):
+    other = write(tmp_path / "other.csv", "text,label", "no signal here,outage", "my card is wrong,billing")
     assert "different texts in 2 of 2 rows, first in row 2" in cli("score", truth, other).stderr
     assert cli("score", truth, truth).stderr == ""
 

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 import sayso
+from tests.in_process import each_text_is_embedded_once  # noqa: F401
 from tests.tickets import tickets
 
 

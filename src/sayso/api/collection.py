@@ -24,6 +24,7 @@ from sayso.text.set_aside import set_aside, set_aside_findings
 from sayso.text.writing import OwnWords, own_words
 
 _NOT_WORTH_A_MODEL = 0.01  # this part of a table may be unlabelled, and is then left out
+_PREDICTED_AGAIN = 50
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ def _read_labelled(data: Any, reading: ReadOptions, model: Model | None, named: 
                 "These texts already have a model's predictions. Leave out {@categories}, or give the texts alone."
             )
             raise SaysoError("bad-option", problem)
-        _refuse_several_models(predictions)
+        _check_whose_answers(predictions, model)
         if reading.none_label:
             schema, predictions = _without_label(reading.none_label, schema, predictions)
         confirmed = labels_in_columns(schema, predictions, reading.none_label)
@@ -115,8 +116,8 @@ def _read_labelled(data: Any, reading: ReadOptions, model: Model | None, named: 
     return Collection(schema, [one for one in predictions if one.row not in unlabelled], findings=findings)
 
 
-def _refuse_several_models(predictions: Sequence[Prediction]) -> None:
-    """Each model has its own mistakes, so the step from one to the other would look like a trend."""
+def _check_whose_answers(predictions: Sequence[Prediction], model: Model | None) -> None:
+    """Each model has its own mistakes. A step from one to another looks like a trend, and one cannot correct another."""
     guessed = [one for one in predictions if any(answer.confidence < 1 for answer in one.labels)]
     if other := next((one for one in guessed if one.model != guessed[0].model), None):
         problem = (
@@ -124,6 +125,19 @@ def _refuse_several_models(predictions: Sequence[Prediction]) -> None:
             "Predict all the texts with one model, or give the texts alone with {@model}."
         )
         raise SaysoError("several-models", problem, first=shown_row(guessed[0]), other=shown_row(other))
+    sample = [one for one in guessed[:: len(guessed) // _PREDICTED_AGAIN + 1] if one.text.strip()]
+    again = model.predict([one.text for one in sample]) if model else []
+    if model and sum(map(_is_same_answer, sample, again)) < 0.9 * len(sample):
+        problem = "These are not the answers of {@model}. Name the model that gave them, or give the texts alone."
+        raise SaysoError("other-model", problem)
+
+
+def _is_same_answer(written: Prediction, again: Prediction) -> bool:
+    """A file may have lost the mark of its model. Two models often agree on labels, and seldom on confidences."""
+    if written.model:
+        return written.model == again.model
+    sure = {(one.category, one.label): one.confidence for one in again.labels}
+    return all(abs(sure.get((one.category, one.label), -1) - one.confidence) <= 0.01 for one in written.labels)
 
 
 def _may_be_half_labelled(task: Task, predictions: Sequence[Prediction], choice: str | None) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from scipy.stats import fisher_exact
+
 from sayso.analysis.collection.confirmed import find_audited
 from sayso.analysis.collection.corpus import Corpus, InsightOptions
 from sayso.analysis.collection.tones import label_tones
@@ -88,6 +90,27 @@ def refuse_complaints_alone(schema: Schema, examples: Sequence[Example], meaning
             "complain of nothing, add {@blank_rows=keep}. If not, label 100 rows drawn at random, whatever they say."
         )
         raise SaysoError("only-complaints-labelled", problem, count=len(examples))
+
+
+def refuse_mentions_alone(dataset: Dataset, collection: Collection, index: PhraseIndex) -> None:
+    """A row that was read and mentions nothing is blank too. To learn without those would raise every share."""
+    task, named = dataset.schema.task, dataset.categories
+    lie_together = any(finding.code == "unlabelled-rows" for finding in dataset.findings)
+    if task is Task.MULTI_CLASS or lie_together or not all(one.labels for one in dataset.examples):
+        return
+    answers = answers_by_name(index, collection.texts, named, Rules.of(named, index), task)
+    mentions = {one.row for one, own in zip(collection.predictions, answers, strict=True) if own}
+    sides = dataset.examples, dataset.unlabelled
+    counts = [[sum((one.row in mentions) is says for one in side) for says in (True, False)] for side in sides]
+    say_less = fisher_exact(counts, alternative="greater").pvalue < 0.01
+    if say_less or not read_alike(*([one.text for one in side] for side in sides)):
+        problem = (
+            "Each of the {count:,} labelled rows mentions something, and the blank rows are unlike them. Choose one:\n"
+            "  write NONE in the rows that were read and mention nothing\n"
+            "  {@blank_rows=keep}   all rows were read, and the blank ones mention nothing\n"
+            "  {@blank_rows=skip}   nobody has read any blank row"
+        )
+        raise SaysoError("only-mentions-labelled", problem, count=len(dataset.examples))
 
 
 def facts_of(model: Model, corpus: Corpus, labelled: Sequence[Example]) -> ModelFacts:

@@ -38,6 +38,7 @@ def score(truth: Any, predicted: Any, **reading: Unpack[ReadingKeywords]) -> Met
             predicted_rows=len(predictions),
             predicted=predicted if isinstance(predicted, str | PathLike) else "the predictions",
         )
+    predictions = _in_order_of(dataset, predictions)
     for doubt in _doubts(dataset, predictions):
         log.warning(doubt)
 
@@ -46,13 +47,23 @@ def score(truth: Any, predicted: Any, **reading: Unpack[ReadingKeywords]) -> Met
     return score_labels(schema, examples, [labels_of(prediction) for prediction in predictions])
 
 
+def _in_order_of(truth: Dataset, predictions: list[Prediction]) -> list[Prediction]:
+    """For a file that was sorted after it was labelled."""
+    wanted, found = ([text_key(one.text) for one in rows] for rows in (truth.examples, predictions))
+    if wanted == found or sorted(wanted) != sorted(found):
+        return predictions
+    log.warning("The two files have the same texts in another order, so the rows were paired by their texts.")
+    true_rows, said_rows = (sorted(range(len(keys)), key=keys.__getitem__) for keys in (wanted, found))
+    return [predictions[said] for _, said in sorted(zip(true_rows, said_rows, strict=True))]
+
+
 def _doubts(truth: Dataset, predictions: Sequence[Prediction]) -> Iterator[str]:
     # Some tools leave the text out of their predictions, which is no cause for doubt.
     pairs = zip(truth.examples, predictions, strict=True)
     if unlike := [true for true, said in pairs if said.text and text_key(said.text) != text_key(true.text)]:
         yield (
             f"The two files have different texts in {len(unlike):,} of {len(predictions):,} rows, first in row "
-            f"{unlike[0].line}. Rows are paired in order: if one file was sorted, the scores mean nothing."
+            f"{unlike[0].line}. Rows are paired in order, so check that the files are of the same texts."
         )
     yield from (one.message for one in truth.findings if one.code in ("unanswered-cells", "no-empty-cells"))
     if guessed := sum(example.origin is Origin.MODEL for example in truth.examples):

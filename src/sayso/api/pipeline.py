@@ -119,6 +119,8 @@ def analyse(
     if dataset:
         if dataset.unlabelled and not audited:
             labelling.refuse_complaints_alone(schema, dataset.examples, settings.meanings)
+            if not settings.reading.blank_rows:
+                labelling.refuse_mentions_alone(dataset, collection, run.index)
         model = labelling.learn(dataset, run.index, settings.progress, settings.guidance.notify)
     examples: Sequence[Example] = ()
     if model and collection.needs_model:

@@ -24,6 +24,7 @@ _MOST_AUDITED = 3000  # more would hardly narrow an interval
 # Held-out outputs come from models fitted to fewer rows, so they may differ by this many standard deviations anyway.
 _REFIT_TOLERANCE = 0.1
 _TOO_MANY_NOVEL = 0.2
+_FEW_LABELS = 100
 
 
 class Method(StrEnum):
@@ -41,12 +42,17 @@ class ModelFacts:
     metrics: Mapping[str, Any] | None = None  # as `Evaluation.to_dict()` gives them
     labels_to_measure: int = 0
     is_fair: bool = True  # False where the held-out rows are known not to stand for the texts at hand
+    has_few_labels: bool = False
 
     @classmethod
     def of(cls, model: Model) -> Self:
         # A small model is also cross-validated, which tests it on far more texts.
         metrics = model.info.get("cross_validated") or model.metrics
-        return cls(model.schema, model.held_out, metrics, 0 if metrics else model.manifest.labels_to_measure)
+        wanted, has_few = (
+            0 if metrics else model.manifest.labels_to_measure,
+            0 < model.manifest.rows.learnt < _FEW_LABELS,
+        )
+        return cls(model.schema, model.held_out, metrics, wanted, has_few_labels=has_few)
 
 
 @dataclass(frozen=True)

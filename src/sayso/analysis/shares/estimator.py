@@ -16,6 +16,7 @@ from sayso.analysis.shares.basis import Basis, ModelFacts, choose_sample
 from sayso.analysis.shares.correction import Recalibration, correct
 from sayso.analysis.shares.groups import Grid, cell_offsets, group_shares, reconciled
 from sayso.analysis.shares.intervals import (
+    FEW_LABELS_ERROR,
     RELATIVE_ERROR,
     corrected_shares,
     counted_difference,
@@ -87,7 +88,8 @@ class Estimator:
             estimates = ratios.estimates()
         elif self._is_guessed(subject):
             guessed = self.corpus.text_mask(wholes[1]) & ~self.corpus.text_confirmed & (groups >= 0)
-            parts = (np.bincount(groups[guessed], minlength=size) / np.maximum(totals, 1)).tolist()
+            times = FEW_LABELS_ERROR if self.model and self.model.has_few_labels else 1
+            parts = (times * np.bincount(groups[guessed], minlength=size) / np.maximum(totals, 1)).tolist()
             estimates = [unmeasured_share(*pair, part) for pair, part in zip(counts, parts, strict=True)]
         else:
             estimates = [counted_share(*pair) for pair in counts]

@@ -11,6 +11,8 @@ from sayso.metrics.intervals import Z_95, wilson
 # How far off the counts of a model that nobody has measured usually are. `scripts/fitting/rules.py` measures it.
 RELATIVE_ERROR = 0.35  # of a difference between two shares
 _ERROR_SPREAD, _LEAST_ERROR = 0.155, 0.01  # of a share: in standard deviations of one text's answer, and of all texts
+# Times that, for a model that a few labels have moved: by luck, they move its shares further off than names leave them.
+FEW_LABELS_ERROR = 2
 
 
 def counted_share(count: int, total: int) -> Estimate:
@@ -19,11 +21,11 @@ def counted_share(count: int, total: int) -> Estimate:
     return Estimate(share, *wilson(share, total))
 
 
-def unmeasured_share(count: int, total: int, unconfirmed: float = 1.0) -> Estimate:
-    """Allows also for a model's usual error, in the `unconfirmed` part of the texts that it labelled."""
+def unmeasured_share(count: int, total: int, times: float = 1.0) -> Estimate:
+    """Allows also for a model's usual error, so many `times`: less than once, where people labelled some texts."""
     counted = counted_share(count, total)
     error = _ERROR_SPREAD * math.sqrt(counted.value * (1 - counted.value)) + _LEAST_ERROR
-    return widened(counted, unconfirmed * error)
+    return widened(counted, times * error)
 
 
 def widened(estimate: Estimate, error: float, lowest: float = 0.0) -> Estimate:
