@@ -23,6 +23,7 @@ os.environ.update(
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # Tests start hundreds of processes, and each would compile sayso again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

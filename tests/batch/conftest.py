@@ -1,6 +1,4 @@
 import csv
-import subprocess
-import sys
 import time
 from itertools import cycle, islice
 
@@ -24,21 +22,10 @@ def texts_file(sample, tmp_path_factory):
     return write
 
 
-@pytest.fixture
-def start():
-    """Start `sayso predict` with pipes on all three streams. Whatever still runs after the test is killed."""
-    started = []
-
-    def run(*args, **options):
-        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        command = [sys.executable, "-m", "sayso", "predict", *map(str, args)]
-        started.append(subprocess.Popen(command, encoding="utf-8", **{**pipes, **options}))
-        return started[-1]
-
-    yield run
-    for process in started:
-        with process:
-            process.kill()
+@pytest.fixture(autouse=True)
+def no_workers(monkeypatch):
+    """On a slow machine a run in this process would start some."""
+    monkeypatch.setattr("sayso.batch.local.usable_cores", lambda: 1)
 
 
 @pytest.fixture(scope="session")

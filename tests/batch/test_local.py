@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import threading
 from itertools import count
 
@@ -52,16 +54,19 @@ def test_reading_stays_just_ahead_and_a_killed_worker_is_reported(review_model):
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core needs no workers")
-def test_a_long_run_takes_on_workers_and_they_end_with_it(review_model, start, wait_for):
-    process = start(review_model, "-")
+def test_a_long_run_takes_on_workers_and_they_end_with_it(review_model, wait_for):
+    command = [sys.executable, "-m", "sayso", "predict", review_model, "-"]
+    with subprocess.Popen(command, encoding="utf-8", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
 
-    def label_more():
-        process.stdin.write("It is too tight. Very soft, though.\n" * 100)
-        process.stdin.flush()
-        assert all(process.stdout.readline() for _ in range(100))
-        return workers_of(psutil.Process(process.pid))
+        def label_more():
+            process.stdin.write("It is too tight. Very soft, though.\n" * 100)
+            process.stdin.flush()
+            assert all(process.stdout.readline() for _ in range(100))
+            return workers_of(psutil.Process(process.pid))
 
-    wait_for(label_more)
-    process.kill()
-    # The workers share this pipe, so it ends only when they have all gone.
-    assert process.communicate(timeout=180)[0] == ""
+        try:
+            wait_for(label_more)
+        finally:
+            process.kill()
+        # The workers share this pipe, so it ends only when they have all gone.
+        assert process.communicate(timeout=180)[0] == ""

@@ -6,9 +6,9 @@ import pyarrow.parquet
 import pytest
 from typer.testing import CliRunner
 
-from sayso.batch.predicting import predict_file
 from sayso.cli.main import app
 from sayso.tables import parquet
+from tests.batch.running import predict_file
 
 TABLE = pyarrow.table(
     {
@@ -38,7 +38,7 @@ def source(tmp_path, monkeypatch):
 
 
 def predicted(model, source, out):
-    predict_file(model, source, out, workers=1)
+    predict_file(model, source, out)
     return pyarrow.parquet.read_table(out)
 
 

@@ -10,13 +10,14 @@ import pytest
 import sayso
 from sayso.batch.files import Files
 from sayso.batch.labelling import Request
-from sayso.batch.predicting import Run, predict_file
+from sayso.batch.predicting import Run
 from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
 from sayso.predictions.reader import read_predictions
 from sayso.schema import labels_of
 from sayso.tables import export
 from sayso.tables.options import NO_OPTIONS, ReadOptions
+from tests.batch.running import predict_file
 from tests.documents import pdf, word
 from tests.tickets import tickets
 
@@ -74,7 +75,7 @@ def test_a_labelled_sheet_can_be_trained_on_once_checked_and_labelled_again(
 def test_a_sheet_keeps_the_order_of_columns_and_keys_that_come_late(review_model, tmp_path):
     lines = [{"id": "1", "text": "Too tight."}] * 1500 + [{"id": "2", "text": "Too dear.", "shop": "Leeds"}]
     (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    predict_file(review_model, tmp_path / "in.jsonl", tmp_path / "p.csv", workers=1)
+    predict_file(review_model, tmp_path / "in.jsonl", tmp_path / "p.csv")
     rows = (tmp_path / "p.csv").read_text(encoding="utf-8-sig").splitlines()
     assert rows[0].startswith("id,text,shop,predicted:")
     assert rows[-1].startswith("2,Too dear.,Leeds,")

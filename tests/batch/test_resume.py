@@ -1,8 +1,8 @@
 import os
-import resource
 import shutil
 import signal
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import filelock
@@ -11,20 +11,22 @@ import pytest
 import sayso
 from sayso.batch import batches
 from sayso.batch.partial import can_resume, partial_folder
-from sayso.batch.predicting import predict_file
 from sayso.datasets.reader import read_texts
 from sayso.errors import SaysoError
 from sayso.tables.options import ReadOptions
+from tests.batch import running
+from tests.batch.running import predict_file
+from tests.forking import start_command
 
 
 @pytest.fixture(scope="module")
 def many(texts_file):
-    return texts_file(4000)
+    return texts_file(100)
 
 
 @pytest.fixture(scope="module")
 def uninterrupted(review_model, many):
-    predict_file(review_model, many, many.with_name("whole.csv"), workers=1)
+    predict_file(review_model, many, many.with_name("whole.csv"))
     return many.with_name("whole.csv").read_bytes()
 
 
@@ -43,15 +45,16 @@ def interrupt(model, source, out, **flags):
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGKILL, signal.SIGINT])
-def test_a_killed_run_resumes_to_the_same_bytes(
-    review_model, many, uninterrupted, tmp_path, start, wait_for, signal_number
-):
-    out, notices = tmp_path / "p.csv", []
-    # A shell has its background jobs ignore SIGINT, and pytest may be one.
-    process = start(review_model, many, "--out", out, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    wait_for(lambda: can_resume(out))
-    process.send_signal(signal_number)
-    assert "Traceback" not in process.communicate()[1]
+def test_a_killed_run_resumes_to_the_same_bytes(review_model, many, uninterrupted, tmp_path, wait_for, signal_number):
+    out, errors, notices = tmp_path / "p.csv", many.with_name(f"errors-{signal_number}"), []
+    arguments, streams = ["predict", review_model, many, "--out", out], [os.devnull, os.devnull, errors]
+    process = start_command(arguments, streams, [running.small_batches, running.hang_at_the_third_batch])
+    try:
+        wait_for(lambda: can_resume(out))
+    finally:
+        os.kill(process.pid, signal_number)
+    assert process.wait(180) != 0
+    assert "Traceback" not in errors.read_text()
     assert not out.exists()
 
     with (partial_folder(out) / "rows").open("ab") as file:
@@ -63,11 +66,8 @@ def test_a_killed_run_resumes_to_the_same_bytes(
 
 
 def test_a_full_disk_is_reported_and_the_run_resumes(review_model, many, uninterrupted, tmp_path, cli):
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (len(uninterrupted) // 3,) * 2)
-
-    out = tmp_path / "p.csv"
-    failed = cli("predict", review_model, many, "--out", out, status=2, fresh=True, preexec_fn=limit_file_size)
+    out, full_disk = tmp_path / "p.csv", partial(running.limit_file_size, len(uninterrupted) // 3)
+    failed = cli("predict", review_model, many, "--out", out, status=2, prepare=[running.small_batches, full_disk])
     assert f"Could not write {out}" in failed.stderr
     assert "--resume" in failed.stderr
     assert not out.exists()

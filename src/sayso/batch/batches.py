@@ -19,7 +19,7 @@ class Batch:
 
 
 class BatchSource(Protocol):
-    """An input that can be read again, and sent to another process."""
+    """An input that can be read again."""
 
     def batches(self, skip: int = 0) -> Iterator[Batch]: ...
 

@@ -7,7 +7,6 @@ import socket
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from importlib.util import find_spec
-from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from sayso.errors import SaysoError
@@ -35,16 +34,6 @@ def connected(address: str) -> Iterator[None]:
     import ray
 
     try:
-        _init(address)
-        yield
-    finally:
-        ray.shutdown()
-
-
-def _init(address: str) -> None:
-    import ray
-
-    try:
         with without_usage_process():
             ray.init(
                 address,
@@ -59,18 +48,21 @@ def _init(address: str) -> None:
             "sayso must run on a node of the cluster, with its version of Ray and, if it has one, its token."
         )
         raise SaysoError("ray-unreachable", template, address=address, reason=error.__cause__ or error) from None
+    else:
+        yield
+    finally:
+        ray.shutdown()
 
 
 def check_address(address: str) -> None:
     """Fail at once where Ray would retry for minutes."""
     if not find_spec("ray"):
-        raise SaysoError(
-            "missing-extra", "{@ray} needs the `ray` extra. Run: {command}", command=install_command("ray")
-        )
+        template = "{@ray} needs the `ray` extra. Run: {command}"
+        raise SaysoError("missing-extra", template, command=install_command("ray"))
     if address in (LOCAL, "auto"):
         return
     if "://" in address:
-        template = "Ray Data does not work over {address}. Run sayso on a node of the cluster, with {@ray} HOST:PORT."
+        template = "sayso does not work over {address}. Run it on a node of the cluster, with {@ray} HOST:PORT."
         raise SaysoError("bad-ray-address", template, address=address)
     try:
         parts = urlsplit(f"//{address}")
@@ -91,4 +83,6 @@ def without_usage_process() -> AbstractContextManager[object]:
     With no dashboard, that process only gathers usage figures. It asks the metadata addresses of three clouds
     even when reports are off, and Ray has no setting to leave it out.
     """
+    from unittest.mock import patch  # slow to import
+
     return patch("ray._private.node.Node.start_api_server")

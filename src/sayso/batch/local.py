@@ -1,8 +1,6 @@
 """Label batches on this machine's cores, in order and with a bounded number in flight."""
 
 import multiprocessing
-import os
-import signal
 import threading
 import time
 from collections.abc import Generator, Iterator
@@ -13,6 +11,7 @@ from pathlib import Path
 from queue import Queue
 
 from sayso.batch.batches import Batch
+from sayso.batch.children import follow_parent
 from sayso.batch.labelling import LabelledBatch, Request, label
 from sayso.cores import usable_cores
 from sayso.errors import SaysoError
@@ -27,11 +26,11 @@ _Pending = Queue[Future[LabelledBatch] | Exception | None]
 
 
 def label_here(
-    model: Model, folder: Path, request: Request, batches: Iterator[Batch], workers: int | None = None
+    model: Model, folder: Path, request: Request, batches: Iterator[Batch]
 ) -> Generator[LabelledBatch, None, None]:
     # A larger encoder spreads over the cores by itself, and leaves little work for Python.
     is_light = model.info["preset"] in (Preset.FAST, Preset.COMPACT)
-    workers = workers or (min(usable_cores(), MAX_WORKERS) if is_light else 1)
+    workers = min(usable_cores(), MAX_WORKERS) if is_light else 1
     busy = 0.0
     for batch in batches:
         if workers > 1 and busy > _SECONDS_ALONE:
@@ -46,7 +45,7 @@ def label_here(
 def label_in_workers(
     folder: Path, request: Request, batches: Iterator[Batch], workers: int
 ) -> Generator[LabelledBatch, None, None]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=follow_parent)
     pending: _Pending = Queue(maxsize=2 * workers)
     # Reading has a thread of its own, so that answers go out while a pipe has nothing more to give.
     threading.Thread(target=_feed, args=(pool, pending, folder, request, batches), daemon=True).start()
@@ -70,18 +69,6 @@ def _feed(pool: Executor, pending: _Pending, folder: Path, request: Request, bat
         pending.put(None)
     except Exception as error:
         pending.put(error)
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it even when it is killed outright."""
-
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def _label(folder: Path, request: Request, batch: Batch) -> LabelledBatch:

@@ -2,26 +2,27 @@
 
 import hashlib
 import json
-import os
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from sayso.batch.batches import Batch, BatchSource
 from sayso.batch.files import Files, Survey
 from sayso.batch.labelling import LabelledBatch, Request
 from sayso.batch.local import label_here
 from sayso.batch.partial import PartialOutput, can_resume, partial_output
+from sayso.batch.remote import label_on_ray
 from sayso.errors import Message, SaysoError
 from sayso.model.folder import MANIFEST
 from sayso.model.model import Model, load_model
 from sayso.predictions.writer import SUFFIXES, Sheet
 from sayso.schema import Prediction, Progress
 from sayso.tables import export
-from sayso.tables.options import NO_OPTIONS, ReadOptions
+from sayso.tables.options import ReadOptions
 from sayso.tables.parquet import Originals
 from sayso.version import __version__
 
@@ -33,24 +34,10 @@ _BARE_TEXTS = Survey(0, ("text",), "text", 0)
 
 
 def predict_file(
-    model: str | os.PathLike[str],
-    source: str | os.PathLike[str],
-    out: str | os.PathLike[str],
-    options: ReadOptions = NO_OPTIONS,
-    *,
-    scores: bool = False,
-    review_below: float | None = None,
-    force: bool = False,
-    resume: bool = False,
-    ray: str | None = None,
-    workers: int | None = None,
-    name: str | None = None,
-    progress: Callable[[Progress], None] | None = None,
-    notify: Callable[[str], None] | None = None,
+    model: Path, source: Path, out: Path, options: ReadOptions, *, force: bool, name: str, **run: Any
 ) -> int:
-    """Label a file, or a folder of files, with the model in the folder `model`. Returns the number of rows."""
-    run = Run(Path(model), Request(scores, review_below), ray, workers, progress, notify)
-    return run.to_file(Files.at(Path(source), options, name), Path(out), force=force, resume=resume)
+    """Label a file that messages call `name`, and return the number of rows. `run` are the fields of a Run."""
+    return Run(model, Request(), **run).to_file(Files.at(source, options, name), out, force=force)
 
 
 @dataclass(frozen=True)
@@ -58,7 +45,6 @@ class Run:
     folder: Path
     request: Request
     ray: str | None = None
-    workers: int | None = None
     progress: Callable[[Progress], None] | None = None  # raise from it to stop the run
     notify: Callable[[str], None] | None = None
 
@@ -81,7 +67,11 @@ class Run:
 
     def to_file(self, source: Source, out: Path, *, force: bool = False, resume: bool = False) -> int:
         suffix = export.checked_suffix(out, SUFFIXES)
-        _check_out(out, source if isinstance(source, Files) else None, force=force, resume=resume)
+        if resume and not isinstance(source, Files):
+            message = "{@resume} needs a file or a folder as input, to check that it is unchanged."
+            raise SaysoError("bad-option", message)
+        inputs = source.files.given if isinstance(source, Files) else ()
+        export.check_destination(out, inputs, force=force)
         source = self._for_model(source)
         files = source if isinstance(source, Files) else None
         survey = files.survey() if files else _BARE_TEXTS
@@ -98,7 +88,7 @@ class Run:
                 self._say(f"Resuming after {partial.rows:,} of {survey.rows:,} rows.")
             try:
                 self._fill(partial, source, request, survey.rows if files else None)
-                _check_out(out, files, force=force, resume=False)  # hours may have passed
+                export.check_destination(out, inputs, force=force)  # hours may have passed
                 self._publish(partial.path, request, out, files)
             except BaseException:
                 if can_resume(out):
@@ -139,14 +129,12 @@ class Run:
 
     def _start(self, source: Source, request: Request, skip: int) -> Generator[LabelledBatch, None, None]:
         model = self.model  # a damaged folder is refused here, and not once by each worker
-        if self.ray is None:
-            batches = source if isinstance(source, Iterator) else source.batches(skip)
-            return label_here(model, self.folder, request, batches, self.workers)
-        if isinstance(source, Iterator):
+        if self.ray and isinstance(source, Iterator):
             raise SaysoError("bad-option", "{@ray} needs a file or a folder of files. Save the texts in one.")
-        from sayso.batch.remote import label_on_ray
-
-        return label_on_ray(self.ray, self.folder, request, source, skip)
+        batches = source if isinstance(source, Iterator) else source.batches(skip)
+        if self.ray:
+            return label_on_ray(self.ray, self.folder, request, batches)
+        return label_here(model, self.folder, request, batches)
 
     def _identity(self, files: Files) -> dict[str, str]:
         return {
@@ -182,9 +170,3 @@ class Run:
         if self.notify:
             for message in messages:
                 self.notify(message)
-
-
-def _check_out(out: Path, files: Files | None, *, force: bool, resume: bool) -> None:
-    if resume and not files:
-        raise SaysoError("bad-option", "{@resume} needs a file or a folder as input, to check that it is unchanged.")
-    export.check_destination(out, files.files.given if files else (), force=force)

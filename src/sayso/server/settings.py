@@ -39,7 +39,6 @@ INSTALLED_APPS = [
     "sayso.server.workspace",
     "sayso.server.accounts",
     "sayso.server.comprehend",
-    "sayso.server.allganize",
     "sayso.server.weekly",
 ]
 MIDDLEWARE = [

@@ -4,10 +4,14 @@ import re
 import pytest
 from botocore.exceptions import ClientError
 
+from sayso.schema import Category
+from sayso.server.accounts import invitations
 from sayso.server.comprehend import keys
 from sayso.server.comprehend.lookup import arn_of_version
 from sayso.server.comprehend.models import AccessKey
+from sayso.server.weekly.models import Routine, Webhook
 from sayso.server.workspace.projects import projects
+from sayso.server.workspace.rows import terms
 from sayso.server.workspace.versions import versions
 
 pytestmark = pytest.mark.database
@@ -141,6 +145,26 @@ def test_a_training_is_stopped_before_it_is_deleted(service):
     service.client.delete_document_classifier(DocumentClassifierArn=arn)
     with pytest.raises(ClientError, match="Could not find specified model"):
         service.client.delete_document_classifier(DocumentClassifierArn=arn)
+
+
+@pytest.mark.parametrize(
+    "add",
+    [
+        lambda project: Webhook.objects.create(project=project),
+        lambda project: Routine.objects.create(project=project, watch=True),
+        lambda project: project.issues.create(name="charged twice"),
+        lambda project: invitations.invite(project=project, role="editor"),
+        lambda project: projects.update_project(project, keep_api_texts=True),
+        lambda project: (terms.set_task(project, "multi-class"), terms.describe(project, [Category("a", "Bills")])),
+    ],
+    ids=["webhook", "weekly check", "issue", "invitation", "setting", "description"],
+)
+def test_a_project_that_someone_has_added_to_outlives_its_last_classifier(service, add):
+    arn = service.create()
+    add(projects.named("tickets"))
+    service.client.stop_training_document_classifier(DocumentClassifierArn=arn)
+    service.client.delete_document_classifier(DocumentClassifierArn=arn)
+    assert not projects.named("tickets").versions.exists()
 
 
 def test_filters_and_pages(service):

@@ -42,7 +42,7 @@ def folder(tmp_path):
 
 
 def keys(folder, key):
-    return [found.location.key for found in folder.find(Location("bucket", key))]
+    return [found.key for found in folder.find(Location("bucket", key))]
 
 
 def test_an_address_is_a_prefix_unless_it_names_an_object(folder):

@@ -245,7 +245,7 @@ def test_only_the_named_buckets_are_reached(s3, tmp_path, monkeypatch):
     storage = S3Storage(["tickets", "missing"])
     for key in ("parts/", "parts/b", "parts/a", "parts2"):
         put(s3, key, key)
-    assert [each.location.key for each in storage.find(Location("tickets", "parts"))] == [
+    assert [each.key for each in storage.find(Location("tickets", "parts"))] == [
         "parts/a",
         "parts/b",
         "parts2",

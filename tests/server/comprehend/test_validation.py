@@ -15,7 +15,7 @@ ENDPOINT = {"EndpointName": "live", "DesiredInferenceUnits": 1}
 def refusal(operation, body):
     with pytest.raises(ServiceError) as caught:
         parse_request(operation, JsonProtocol().decode(body) if isinstance(body, bytes) else body)
-    return caught.value.body()
+    return caught.value.body
 
 
 def test_the_message_has_comprehends_form():

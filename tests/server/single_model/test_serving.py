@@ -1,7 +1,5 @@
 import os
 import re
-import subprocess
-import sys
 from contextlib import contextmanager
 
 import pytest
@@ -10,6 +8,8 @@ import requests
 import sayso
 from sayso.errors import SaysoError
 from sayso.server.single_model.start import serve_model
+from tests.forking import start_command
+from tests.server.conftest import wait_for
 
 TEXTS = ["The fit is perfect, but the price is far too high.", ""]
 KEY = "0123456789abcdef"
@@ -17,15 +17,16 @@ KEY = "0123456789abcdef"
 
 @contextmanager
 def serving(model, home, key=""):
-    command = [sys.executable, "-m", "sayso", "serve", "--model", str(model), "--port", "0"]
-    variables = {**os.environ, "SAYSO_API_KEY": key, "SAYSO_HOME": str(home)}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=variables) as process:
-        try:
-            yield re.fullmatch(r"Serving .* at (\S+)\n", process.stderr.readline())[1]
-        finally:
-            process.terminate()
-        assert TEXTS[0] not in process.stderr.read()
-    assert process.returncode == 0
+    variables, log = {**os.environ, "SAYSO_API_KEY": key, "SAYSO_HOME": str(home)}, home.with_name("log")
+    log.touch()
+    process = start_command(["serve", "--model", model, "--port", 0], [os.devnull, os.devnull, log], env=variables)
+    try:
+        wait_for(lambda: log.read_text().endswith("\n"))
+        yield re.fullmatch(r"Serving .* at (\S+)\n", log.read_text())[1]
+    finally:
+        process.terminate()
+    assert process.wait(180) == 0
+    assert TEXTS[0] not in log.read_text()
     assert not home.exists()
 
 

@@ -1,63 +1,66 @@
-"""From ARNs to rows, and back."""
+"""From Amazon Resource Names, in the account and region that the server is set to, to rows. And back."""
 
-from typing import Any
+import re
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import TypeVar
 
+from django.conf import settings
 from django.db.models import QuerySet
 
 from sayso.server.comprehend.models import ClassificationJob, Classifier, Endpoint, Flywheel, FlywheelDataset, Resource
-from sayso.server.comprehend.wire import arns
 from sayso.server.comprehend.wire.errors import ServiceError, invalid, unavailable
 from sayso.server.workspace.models import Version, VersionStatus
 
+Row = TypeVar("Row", bound=Resource)
+
 _NOT_FOUND = "RESOURCE_NOT_FOUND: Could not find specified resource."
+_FIELD = re.compile(r"{(\w+)}")
+_NO_VERSION = "/version/"  # is left off the ARN of a version that has no name
+_PATHS: Mapping[type[Resource], str] = {
+    Classifier: "document-classifier/{project__name}/version/{version_name}",
+    Endpoint: "document-classifier-endpoint/{name}",
+    ClassificationJob: "document-classification-job/{public_id}",
+    Flywheel: "flywheel/{project__name}",
+    FlywheelDataset: "flywheel/{flywheel__project__name}/dataset/{name}",
+}
 
 
-def classifiers() -> QuerySet[Classifier]:
-    return Classifier.objects.select_related("version", "project")
+def arn_of(resource: Resource | None) -> str | None:
+    if resource is None:
+        return None
+    path = _FIELD.sub(lambda field: attrgetter(field[1].replace("__", "."))(resource), _PATHS[type(resource)])
+    return _prefix() + path.removesuffix(_NO_VERSION)
 
 
-def classifier_arn(classifier: Classifier) -> str:
-    return arns.build(arns.CLASSIFIER, classifier.project.name, classifier.version_name)
-
-
-def arn_of_version(version: Version) -> str | None:
+def arn_of_version(version: Version | None) -> str | None:
     """None for a review analysis, which Comprehend has no way to express."""
-    classifier = Classifier.objects.select_related("project").filter(version=version).first()
-    return classifier_arn(classifier) if classifier else None
+    return arn_of(Classifier.objects.select_related("project").filter(version=version).first())
 
 
-def classifiers_at(arn: str) -> QuerySet[Classifier]:
-    parts = arns.parse(arn, arns.CLASSIFIER)
-    return classifiers().filter(project__name=parts[0], version_name=parts[1]) if parts else classifiers().none()
+def rows_at(table: type[Row], arn: str) -> QuerySet[Row]:
+    pattern = re.escape(_prefix()) + _FIELD.sub(r"(?P<\1>[^/]*)", _PATHS[table])
+    found = re.fullmatch(pattern, arn) or re.fullmatch(pattern, arn + _NO_VERSION)
+    return table.objects.filter(**found.groupdict()) if found else table.objects.none()
 
 
-def endpoints_at(arn: str) -> QuerySet[Endpoint]:
-    return Endpoint.objects.filter(name=_plain_name(arn, arns.ENDPOINT))
+def find(table: type[Row], arn: str, *, lock: bool = False, message: str = _NOT_FOUND) -> Row:
+    rows = rows_at(table, arn)
+    if row := (rows.select_for_update(of=["self"]) if lock else rows.select_related()).first():
+        return row
+    raise ServiceError("ResourceNotFoundException", message + hint(arn))
 
 
-def flywheel_arn(flywheel: Flywheel) -> str:
-    return arns.build(arns.FLYWHEEL, flywheel.project.name)
+def find_resource(arn: str, *, lock: bool = False) -> Resource:
+    """Anything that can have tags."""
+    return find(next((table for table in _PATHS if rows_at(table, arn)), Classifier), arn, lock=lock)
 
 
-def flywheels_at(arn: str) -> QuerySet[Flywheel]:
-    return Flywheel.objects.select_related("project").filter(project__name=_plain_name(arn, arns.FLYWHEEL))
-
-
-def dataset_arn(dataset: FlywheelDataset) -> str:
-    return f"{flywheel_arn(dataset.flywheel)}/dataset/{dataset.name}"
-
-
-def datasets_at(arn: str) -> QuerySet[FlywheelDataset]:
-    flywheel, _, name = arn.rpartition("/dataset/")
-    return FlywheelDataset.objects.filter(flywheel__in=flywheels_at(flywheel), name=name)
-
-
-def find_flywheel(arn: str, *, lock: bool = False) -> Flywheel:
-    return _one(flywheels_at(arn), arn, lock)
-
-
-def find_dataset(arn: str) -> FlywheelDataset:
-    return _one(datasets_at(arn), arn, lock=False)
+def find_trained(arn: str) -> Classifier:
+    classifier = find(Classifier, arn)
+    if classifier.version.status != VersionStatus.TRAINED:
+        raise unavailable(f"{arn} is not in the status TRAINED. DescribeDocumentClassifier says where it stands.")
+    return classifier
 
 
 def find_model(model_arn: str | None, flywheel_arn: str | None) -> tuple[Version, Flywheel | None]:
@@ -66,41 +69,19 @@ def find_model(model_arn: str | None, flywheel_arn: str | None) -> tuple[Version
         return find_trained(model_arn or "").version, None
     if model_arn:
         raise invalid("Give the ARN of a model or that of a flywheel, and not both.")
-    flywheel = find_flywheel(flywheel_arn, lock=True)
+    flywheel = find(Flywheel, flywheel_arn, lock=True)
     if flywheel.active is None:
         raise unavailable(f"{flywheel_arn} has no active model. Run an iteration, and then UpdateFlywheel.")
     return flywheel.active, flywheel
 
 
-def find_classifier(arn: str, *, lock: bool = False, message: str = _NOT_FOUND) -> Classifier:
-    return _one(classifiers_at(arn), arn, lock, message)
+def hint(arn: str) -> str:
+    """A sentence to add to a not-found message, when the account or the region is the cause."""
+    if arn.startswith(_prefix()):
+        return ""
+    return f" This server's ARNs start with {_prefix()} (see --aws-region and --aws-account-id)."
 
 
-def find_trained(arn: str) -> Classifier:
-    classifier = find_classifier(arn)
-    if classifier.version.status != VersionStatus.TRAINED:
-        raise unavailable(f"{arn} is not in the status TRAINED. DescribeDocumentClassifier says where it stands.")
-    return classifier
-
-
-def find_endpoint(arn: str, *, lock: bool = False) -> Endpoint:
-    return _one(endpoints_at(arn), arn, lock)
-
-
-def find_resource(arn: str, *, lock: bool = False) -> Resource:
-    """Anything that can have tags."""
-    jobs = ClassificationJob.objects.filter(public_id=_plain_name(arn, arns.JOB))
-    rows = classifiers_at(arn) or endpoints_at(arn) or flywheels_at(arn) or datasets_at(arn) or jobs
-    return _one(rows, arn, lock)
-
-
-def _plain_name(arn: str, kind: str) -> str | None:
-    name, version_name = arns.parse(arn, kind) or (None, "")
-    return None if version_name else name
-
-
-def _one(rows: QuerySet[Resource], arn: str, lock: bool, message: str = _NOT_FOUND) -> Any:
-    row = (rows.select_for_update(of=["self"]) if lock else rows).first()
-    if row is None:
-        raise ServiceError("ResourceNotFoundException", message + arns.hint(arn))
-    return row
+def _prefix() -> str:
+    partition = "aws-us-gov" if settings.AWS_REGION.startswith("us-gov-") else "aws"
+    return f"arn:{partition}:comprehend:{settings.AWS_REGION}:{settings.AWS_ACCOUNT_ID}:"

@@ -5,12 +5,20 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 
 from sayso.schema import Task
-from sayso.server.comprehend.apps import EVALUATE
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
 from sayso.server.workspace.models import Project, Version, VersionStatus
+
+# The kinds of its jobs.
+TRAIN = "comprehend-train"
+CLASSIFY = "comprehend-classify"
+COPY_TEXTS = "comprehend-copy-texts"
+ADD_DATASET = "comprehend-dataset"
+EVALUATE = "comprehend-evaluate"
 
 
 class Resource(models.Model):
@@ -102,6 +110,7 @@ class AccessKey(models.Model):
     revoked = models.DateTimeField(null=True)
 
 
+@receiver(post_save, sender=Version)
 def assign_arn(instance: Version, created: bool, raw: bool, **_: Any) -> None:
     """Name each new version after its number. It is stored, so that an ARN never comes to mean another model."""
     if raw or not created or instance.task == Task.REVIEW:
@@ -112,6 +121,7 @@ def assign_arn(instance: Version, created: bool, raw: bool, **_: Any) -> None:
     Classifier.objects.create(version=instance, project_id=instance.project_id, version_name=free)
 
 
+@receiver(post_save, sender=Version)
 def queue_evaluation(instance: Version, raw: bool, **_: Any) -> None:
     """It runs in the transaction that publishes a version, so that no crash leaves an iteration between its jobs."""
     if raw or instance.status != VersionStatus.TRAINED:

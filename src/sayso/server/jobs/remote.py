@@ -1,6 +1,8 @@
 """Training on a Ray cluster. Its workers need sayso, and neither the database nor the workspace's folder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 from typing import Any
 
 from sayso.api.verbs import train_model
@@ -24,37 +26,24 @@ def train_on_ray(
 ) -> Model:
     """A training whose worker is lost starts again elsewhere. One that runs out of memory does not."""
     with connected(address):
+        import ray
         from ray import exceptions
 
         progress(Progress("Waiting for Ray", 0))
         lost = (exceptions.WorkerCrashedError, exceptions.NodeDiedError, exceptions.ObjectLostError)
         for attempt in range(1, MAX_ATTEMPTS + 1):
+            # With any retries of its own, Ray repeats without end a task that it kills for lack of memory.
+            train = ray.remote(_train).options(max_retries=0, **_resources(ray.nodes()))
             try:
-                files = _run_once(dataset, options, test, progress)
+                for result in map(ray.get, train.remote(dataset, options, test)):
+                    if isinstance(result, Progress):
+                        progress(result)
                 break
             except exceptions.RayError as error:
                 cause = getattr(error, "cause", None) or error
                 if attempt == MAX_ATTEMPTS or not isinstance(cause, lost):
                     raise _explained(cause, isinstance(cause, lost)) from error
-    return unpack_model(files)
-
-
-def _run_once(
-    dataset: Dataset, options: TrainOptions, test: Sequence[Example] | None, progress: Callable[[Progress], None]
-) -> dict[str, bytes]:
-    import ray
-    from ray.util.queue import Queue
-    from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
-
-    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
-    reports = Queue(actor_options={"num_cpus": 0, "scheduling_strategy": here})
-    # With any retries of its own, Ray repeats without end a task that it kills for lack of memory.
-    train = ray.remote(_train).options(max_retries=0, **_resources(ray.nodes()))
-    task = train.remote(dataset, options, test, reports)
-    while not ray.wait([task], timeout=0.5)[0]:
-        for report in reports.get_nowait_batch(reports.qsize())[-1:]:
-            progress(report)
-    return ray.get(task)
+    return unpack_model(result)
 
 
 def _explained(cause: BaseException, worker_lost: bool) -> SaysoError:
@@ -79,5 +68,12 @@ def _resources(nodes: list[dict[str, Any]]) -> dict[str, float]:
     return {"num_cpus": cores, "num_gpus": 1 if with_gpu else 0}
 
 
-def _train(dataset: Dataset, options: TrainOptions, test: Sequence[Example] | None, reports: Any) -> dict[str, bytes]:
-    return pack_model(train_model(dataset, options, test=test, progress=reports.put))
+def _train(dataset: Dataset, options: TrainOptions, test: Sequence[Example] | None) -> Iterator[Any]:
+    """The reports of its progress, and then the model's files."""
+    reports: SimpleQueue[Progress | None] = SimpleQueue()
+    with ThreadPoolExecutor(1) as thread:
+        training = thread.submit(train_model, dataset, options, test=test, progress=reports.put)
+        training.add_done_callback(lambda _: reports.put(None))
+        while report := reports.get():
+            yield report
+    yield pack_model(training.result())

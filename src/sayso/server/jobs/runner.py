@@ -18,9 +18,9 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from sayso.server.errors import FULL_DISK
 from sayso.server.jobs import queue
-from sayso.server.jobs.child import main
 from sayso.server.jobs.kinds import KINDS
 from sayso.server.jobs.models import Job, JobStatus
+from sayso.server.jobs.process import main
 
 log = logging.getLogger("sayso.jobs")
 

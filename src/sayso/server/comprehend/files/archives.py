@@ -1,4 +1,4 @@
-"""The two output.tar.gz files. Clients depend on their exact addresses and members."""
+"""The two output.tar.gz files. Clients depend on their exact members."""
 
 import io
 import json
@@ -7,7 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from sayso.schema import Prediction, Task
 from sayso.server.comprehend.files.job_input import PAGE, PAGE_KIND, PAGES
@@ -20,11 +20,6 @@ _PAGE_KINDS = {
     PageKind.WORD: "MSWord",
     PageKind.IMAGE: "Image",
 }
-
-
-def archive_uri(output_uri: str, account_id: str, kind: Literal["CLR", "CLN"], run_id: str) -> str:
-    """CLR is a training's, CLN a job's."""
-    return f"{output_uri.removesuffix('/')}/{account_id}-{kind}-{run_id}/output/output.tar.gz"
 
 
 def write_training_archive(path: Path, confusion: Mapping[str, Any]) -> None:

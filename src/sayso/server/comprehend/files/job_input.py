@@ -1,4 +1,4 @@
-"""The texts of a classification job. Ray's workers import this, so it leaves Django out."""
+"""The texts of a classification job."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

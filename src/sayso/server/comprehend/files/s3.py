@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import boto3
@@ -12,17 +12,18 @@ from botocore import exceptions
 from botocore.config import Config
 
 from sayso.errors import SaysoError
-from sayso.server.comprehend.files.storage import Location, Storage, StoredObject
+from sayso.server.comprehend.files.storage import Location, Storage
 
 # Unlike get_object, a managed transfer starts again when the connection is cut in the middle of a body.
 _TRANSFER = TransferConfig(use_threads=False, preferred_transfer_client="classic")
+_UNREACHABLE = (
+    "The connection to S3 kept failing for {location} ({reason}). "
+    "Check the server's network and its AWS_ENDPOINT_URL_S3, and try again."
+)
 
 
 class S3Storage(Storage):
     """It uses the server's own AWS credentials, so it reaches only the buckets that the operator allows."""
-
-    _errors = (OSError, Boto3Error, exceptions.BotoCoreError, exceptions.ClientError)
-    _connection_errors = (RetriesExceededError, exceptions.ConnectionError, exceptions.HTTPClientError)
 
     def __init__(self, allowed: Collection[str], kms_key: str | None = None) -> None:
         self._allowed = allowed
@@ -35,17 +36,26 @@ class S3Storage(Storage):
             template = "The server's AWS settings are wrong: {reason}. Check its AWS_PROFILE and AWS_ENDPOINT_URL_S3."
             raise SaysoError("bad-aws-settings", template, reason=error) from error
 
-    def _permit(self, location: Location) -> None:
-        if location.bucket not in self._allowed:
-            raise PermissionError(f"the server was not started with --s3-bucket {location.bucket}.")
+    @contextmanager
+    def _accessing(self, location: Location, failure: str) -> Iterator[None]:
+        with super()._accessing(location, failure):
+            if location.bucket not in self._allowed:
+                raise PermissionError(f"the server was not started with --s3-bucket {location.bucket}.")
+            try:
+                yield
+            except (RetriesExceededError, exceptions.ConnectionError, exceptions.HTTPClientError) as error:
+                reason = type(getattr(error, "last_exception", error)).__name__
+                raise SaysoError("storage-unreachable", _UNREACHABLE, location=location, reason=reason) from error
+            except (Boto3Error, exceptions.BotoCoreError, exceptions.ClientError) as error:
+                raise OSError(str(error)) from error
 
-    def _list(self, prefix: Location) -> Iterator[StoredObject]:
+    def _list(self, prefix: Location) -> Iterator[tuple[Location, int]]:
         pages = self._client.get_paginator("list_objects_v2").paginate(Bucket=prefix.bucket, Prefix=prefix.key)
         for page in pages:
             for entry in page.get("Contents", ()):
                 if entry["Key"].endswith("/"):
                     continue
-                yield StoredObject(Location(prefix.bucket, entry["Key"]), entry["Size"])
+                yield Location(prefix.bucket, entry["Key"]), entry["Size"]
                 # Keys are listed in order, so an exact match comes first.
                 if entry["Key"] == prefix.key:
                     return

@@ -7,29 +7,21 @@ import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from sayso.errors import SaysoError
 from sayso.server.errors import is_full_disk
 
 MAX_OBJECTS = 1_000_000
 
-# The first two start with Comprehend's own codes, which clients look for.
-_FAILURES = {
-    "cannot-read-input": "NO_READ_ACCESS_TO_INPUT: Cannot read {location}: {reason}",
-    "cannot-write-output": "NO_WRITE_ACCESS_TO_OUTPUT: Cannot write {location}: {reason}",
-    "storage-unreachable": (
-        "The connection to S3 kept failing for {location} ({reason}). "
-        "Check the server's network and its AWS_ENDPOINT_URL_S3, and try again."
-    ),
-}
+# These start with Comprehend's own codes, which clients look for.
+_CANNOT_READ = "NO_READ_ACCESS_TO_INPUT: Cannot read {location}: {reason}"
+_CANNOT_WRITE = "NO_WRITE_ACCESS_TO_OUTPUT: Cannot write {location}: {reason}"
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Location:
+class Location(NamedTuple):
     bucket: str
     key: str
 
@@ -42,63 +34,47 @@ class Location:
         return f"s3://{self.bucket}/{self.key}"
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class StoredObject:
-    location: Location
-    size: int
-
-
 class Storage(ABC):
-    _errors: tuple[type[Exception], ...] = (OSError,)
-    _connection_errors: tuple[type[Exception], ...] = ()
-
-    def find(self, prefix: Location) -> list[StoredObject]:
-        """The object with exactly this key or, failing that, all whose keys start with it, in key order."""
-        with self._accessing(prefix, "cannot-read-input"):
+    def find(self, prefix: Location) -> dict[Location, int]:
+        """The object with exactly this key or, failing that, all whose keys start with it, in key order, with sizes."""
+        with self._accessing(prefix, _CANNOT_READ):
             found = sorted(islice(self._list(prefix), MAX_OBJECTS + 1))
             if not found:
                 raise FileNotFoundError("there is no object at or under this address.")
         if len(found) > MAX_OBJECTS:
             template = "{prefix} holds more than {limit:,} objects. Use a longer prefix."
             raise SaysoError("too-many-objects", template, prefix=prefix, limit=MAX_OBJECTS)
-        return found
+        return dict(found)
 
     def download(self, source: Location, folder: Path) -> Path:
-        with self._accessing(source, "cannot-read-input"):
+        with self._accessing(source, _CANNOT_READ):
             self._download(source, copy := folder / uuid.uuid4().hex)
         return copy
 
     def upload(self, source: Path, target: Location) -> None:
-        with self._accessing(target, "cannot-write-output"):
+        with self._accessing(target, _CANNOT_WRITE):
             self._upload(source, target)
 
     def check_output(self, target: Location) -> None:
         """Refuse an address that cannot be written, before the work that would fill it. It leaves no object."""
-        with self._accessing(target, "cannot-write-output"):
+        with self._accessing(target, _CANNOT_WRITE):
             self._try_writing(target)
 
     @contextmanager
-    def _accessing(self, location: Location, code: str) -> Iterator[None]:
+    def _accessing(self, location: Location, failure: str) -> Iterator[None]:
         try:
-            self._permit(location)
             # An S3-compatible server, or a proxy in front of it, might resolve these into another bucket.
             if ".." in location.key.replace("\\", "/").split("/"):
                 raise PermissionError("a key may not have '..' as one of its parts.")
             yield
-        except self._connection_errors as error:
-            code, reason = "storage-unreachable", type(getattr(error, "last_exception", error)).__name__
-            raise SaysoError(code, _FAILURES[code], location=location, reason=reason) from error
-        except self._errors as error:
-            if is_full_disk(error) and code == "cannot-read-input":
+        except OSError as error:
+            if is_full_disk(error) and failure == _CANNOT_READ:
                 raise  # the server's own disk, and no fault of the input's
-            reason = getattr(error, "strerror", None) or str(error)  # strerror leaves out the server's own paths
-            raise SaysoError(code, _FAILURES[code], location=location, reason=reason) from error
+            reason = error.strerror or error  # strerror leaves out the server's own paths
+            raise SaysoError("no-access", failure, location=location, reason=reason) from error
 
     @abstractmethod
-    def _permit(self, location: Location) -> None: ...
-
-    @abstractmethod
-    def _list(self, prefix: Location) -> Iterator[StoredObject]: ...
+    def _list(self, prefix: Location) -> Iterator[tuple[Location, int]]: ...
 
     @abstractmethod
     def _download(self, source: Location, target: Path) -> None: ...
@@ -116,24 +92,21 @@ class FolderStorage(Storage):
     def __init__(self, root: Path) -> None:
         self._root = root.resolve()
 
-    def _permit(self, location: Location) -> None:
-        self._path(location)
-
     def _path(self, location: Location) -> Path:
         path = Path(os.path.realpath(self._root.joinpath(location.bucket, *location.key.split("/"))))
         if not path.is_relative_to(self._root):
             raise PermissionError("it leads outside the server's --s3-folder.")
         return path
 
-    def _list(self, prefix: Location) -> Iterator[StoredObject]:
+    def _list(self, prefix: Location) -> Iterator[tuple[Location, int]]:
         exact = self._path(prefix)
         if exact.is_file():
-            yield StoredObject(prefix, exact.stat().st_size)
+            yield prefix, exact.stat().st_size
             return
         parent, slash, start = prefix.key.rpartition("/")
         yield from self._walk(Location(prefix.bucket, parent + slash), start)
 
-    def _walk(self, folder: Location, start: str = "") -> Iterator[StoredObject]:
+    def _walk(self, folder: Location, start: str = "") -> Iterator[tuple[Location, int]]:
         path = self._path(folder)
         for entry in path.iterdir() if path.is_dir() else ():
             # Hidden files are the file manager's, or uploads in progress.
@@ -141,7 +114,7 @@ class FolderStorage(Storage):
                 continue
             if entry.is_file():
                 location = Location(folder.bucket, folder.key + entry.name)
-                yield StoredObject(location, self._path(location).stat().st_size)
+                yield location, self._path(location).stat().st_size
             elif not entry.is_symlink():
                 yield from self._walk(Location(folder.bucket, f"{folder.key}{entry.name}/"))
 

@@ -1,119 +1,39 @@
-import django.db.models.deletion
 from django.db import migrations, models
+
+from sayso.server.comprehend.migrations import create_resource
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("comprehend", "0002_access_key_maker"),
-        ("workspace", "0001_initial"),
-    ]
+    dependencies = [("comprehend", "0002_access_key_maker"), ("workspace", "0001_initial")]
 
     operations = [
-        migrations.CreateModel(
-            name="Flywheel",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("echoed", models.JSONField(default=dict)),
-                ("tags", models.JSONField(default=list)),
-                ("request_digest", models.CharField(max_length=64, null=True, unique=True)),
-                ("created", models.DateTimeField()),
-                ("modified", models.DateTimeField()),
-                (
-                    "active",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="workspace.version"
-                    ),
-                ),
-                (
-                    "job",
-                    models.OneToOneField(
-                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="workspace.job"
-                    ),
-                ),
-                (
-                    "project",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="workspace.project"
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        create_resource(
+            "Flywheel",
+            created=models.DateTimeField(),
+            modified=models.DateTimeField(),
+            active=models.ForeignKey("workspace.version", models.PROTECT, null=True, related_name="+"),
+            job=models.OneToOneField("workspace.job", models.PROTECT, null=True, related_name="+"),
+            project=models.OneToOneField("workspace.project", models.PROTECT, related_name="+"),
         ),
         migrations.AddField(
-            model_name="endpoint",
-            name="flywheel",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="endpoints",
-                to="comprehend.flywheel",
-            ),
+            "endpoint",
+            "flywheel",
+            models.ForeignKey("comprehend.flywheel", models.PROTECT, null=True, related_name="endpoints"),
         ),
-        migrations.CreateModel(
-            name="FlywheelDataset",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("echoed", models.JSONField(default=dict)),
-                ("tags", models.JSONField(default=list)),
-                ("request_digest", models.CharField(max_length=64, null=True, unique=True)),
-                ("name", models.CharField(max_length=63)),
-                (
-                    "flywheel",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="datasets", to="comprehend.flywheel"
-                    ),
-                ),
-                (
-                    "job",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="workspace.job"
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("flywheel", "name"), name="one_dataset_name")],
-            },
+        create_resource(
+            "FlywheelDataset",
+            models.UniqueConstraint(fields=("flywheel", "name"), name="one_dataset_name"),
+            name=models.CharField(max_length=63),
+            flywheel=models.ForeignKey("comprehend.flywheel", models.CASCADE, related_name="datasets"),
+            job=models.OneToOneField("workspace.job", models.CASCADE, related_name="+"),
         ),
-        migrations.CreateModel(
-            name="FlywheelIteration",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("echoed", models.JSONField(default=dict)),
-                ("tags", models.JSONField(default=list)),
-                ("request_digest", models.CharField(max_length=64, null=True, unique=True)),
-                ("public_id", models.CharField(max_length=16)),
-                (
-                    "evaluated",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="workspace.version",
-                    ),
-                ),
-                (
-                    "evaluation",
-                    models.OneToOneField(
-                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="workspace.job"
-                    ),
-                ),
-                (
-                    "flywheel",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="iterations", to="comprehend.flywheel"
-                    ),
-                ),
-                (
-                    "training",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="workspace.job"
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("flywheel", "public_id"), name="one_iteration_id")],
-            },
+        create_resource(
+            "FlywheelIteration",
+            models.UniqueConstraint(fields=("flywheel", "public_id"), name="one_iteration_id"),
+            public_id=models.CharField(max_length=16),
+            evaluated=models.ForeignKey("workspace.version", models.SET_NULL, null=True, related_name="+"),
+            evaluation=models.OneToOneField("workspace.job", models.CASCADE, null=True, related_name="+"),
+            flywheel=models.ForeignKey("comprehend.flywheel", models.CASCADE, related_name="iterations"),
+            training=models.OneToOneField("workspace.job", models.CASCADE, related_name="+"),
         ),
     ]

@@ -7,14 +7,14 @@ from django.db.models import Q
 from django.utils import timezone
 
 from sayso.server.comprehend import lookup
-from sayso.server.comprehend.models import Endpoint
+from sayso.server.comprehend.models import Classifier, Endpoint
 from sayso.server.comprehend.operations.creating import create_once, subset
-from sayso.server.comprehend.wire import arns, listing
+from sayso.server.comprehend.wire import listing
 from sayso.server.comprehend.wire.errors import in_use, invalid
 
 _STATUS = "IN_SERVICE"
 _CONDITIONS = {
-    "ModelArn": lambda arn: Q(version__in=lookup.classifiers_at(arn).values("version")),
+    "ModelArn": lambda arn: Q(version__in=lookup.rows_at(Classifier, arn).values("version")),
     "Status": lambda status: Q() if status == _STATUS else Q(pk=None),
     **listing.time_conditions("CreationTime", "created"),
 }
@@ -34,15 +34,16 @@ def create_endpoint(request: dict[str, Any]) -> dict[str, Any]:
             name=name, version=version, flywheel=flywheel, echoed=echoed, created=now, modified=now, **common
         )
 
-    return subset(_properties(create_once(Endpoint, request, create)), "EndpointArn", "ModelArn")
+    return _properties(create_once(Endpoint, request, create))
 
 
 def describe_endpoint(request: dict[str, Any]) -> dict[str, Any]:
-    return {"EndpointProperties": _properties(lookup.find_endpoint(request["EndpointArn"]))}
+    return {"EndpointProperties": _properties(lookup.find(Endpoint, request["EndpointArn"]))}
 
 
 def list_endpoints(request: dict[str, Any]) -> dict[str, Any]:
-    rows = listing.filtered(Endpoint.objects.all(), request, _CONDITIONS, "InvalidRequestException")
+    listing.refuse_several_conditions(request, "InvalidRequestException")
+    rows = listing.filtered(Endpoint.objects.all(), request, _CONDITIONS)
     return listing.page(rows, request, "EndpointPropertiesList", _properties)
 
 
@@ -51,7 +52,7 @@ def update_endpoint(request: dict[str, Any]) -> dict[str, Any]:
     model_arn, flywheel_arn = request.get("DesiredModelArn"), request.get("FlywheelArn")
     # UpdateFlywheel locks the flywheel and then its endpoints, so this does too.
     model = lookup.find_model(model_arn, flywheel_arn) if model_arn or flywheel_arn else None
-    endpoint = lookup.find_endpoint(request["EndpointArn"], lock=True)
+    endpoint = lookup.find(Endpoint, request["EndpointArn"], lock=True)
     if set(request) == {"EndpointArn"}:
         raise invalid("Nothing to update. Give DesiredModelArn, FlywheelArn or DesiredInferenceUnits.")
     if model:
@@ -61,24 +62,24 @@ def update_endpoint(request: dict[str, Any]) -> dict[str, Any]:
     endpoint.echoed |= subset(request, "DesiredInferenceUnits")
     endpoint.modified = timezone.now()
     endpoint.save()
-    return {"DesiredModelArn": lookup.arn_of_version(endpoint.version)}
+    return _properties(endpoint)
 
 
 def delete_endpoint(request: dict[str, Any]) -> None:
-    lookup.find_endpoint(request["EndpointArn"]).delete()
+    lookup.find(Endpoint, request["EndpointArn"]).delete()
 
 
 def _properties(endpoint: Endpoint) -> dict[str, Any]:
     model_arn = lookup.arn_of_version(endpoint.version)
     return {
         **endpoint.echoed,
-        "EndpointArn": arns.build(arns.ENDPOINT, endpoint.name),
+        "EndpointArn": lookup.arn_of(endpoint),
         "Status": _STATUS,
         "ModelArn": model_arn,
         "DesiredModelArn": model_arn,
-        "FlywheelArn": lookup.flywheel_arn(endpoint.flywheel) if endpoint.flywheel else None,
+        "FlywheelArn": lookup.arn_of(endpoint.flywheel),
         "CurrentInferenceUnits": endpoint.echoed["DesiredInferenceUnits"],
         "DesiredDataAccessRoleArn": endpoint.echoed.get("DataAccessRoleArn"),
-        "CreationTime": listing.seconds(endpoint.created),
-        "LastModifiedTime": listing.seconds(endpoint.modified),
+        "CreationTime": endpoint.created,
+        "LastModifiedTime": endpoint.modified,
     }

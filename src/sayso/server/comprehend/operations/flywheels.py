@@ -8,9 +8,8 @@ from django.utils import timezone
 
 from sayso.schema import Task
 from sayso.server.comprehend import lookup
-from sayso.server.comprehend.apps import COPY_TEXTS
-from sayso.server.comprehend.models import Classifier, Flywheel
-from sayso.server.comprehend.operations.creating import create_once, delete_if_empty, project_named, subset
+from sayso.server.comprehend.models import COPY_TEXTS, Classifier, Flywheel
+from sayso.server.comprehend.operations.creating import CREATION, create_once, delete_if_empty, project_named, subset
 from sayso.server.comprehend.results import MODES, TASKS
 from sayso.server.comprehend.wire import listing
 from sayso.server.comprehend.wire.errors import in_use, invalid, not_offered
@@ -19,19 +18,12 @@ from sayso.server.jobs.models import Job, JobStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import terms
 
-_STATUSES = {
-    JobStatus.QUEUED: "CREATING",
-    JobStatus.RUNNING: "CREATING",
-    JobStatus.DONE: "ACTIVE",
-    JobStatus.FAILED: "FAILED",
-    JobStatus.STOPPED: "FAILED",
-}
+_STATUSES = {**CREATION, JobStatus.DONE: "ACTIVE"}
 _job_status = listing.status_condition(_STATUSES, "job__status")
 _CONDITIONS = {
     "Status": lambda status: _job_status(status) | Q(job=None) if status == "ACTIVE" else _job_status(status),
     **listing.time_conditions("CreationTime", "created"),
 }
-_NOT_IN_SUMMARY = ("DataAccessRoleArn", "TaskConfig", "DataSecurityConfig")
 
 
 def create_flywheel(request: dict[str, Any]) -> dict[str, Any]:
@@ -49,33 +41,28 @@ def create_flywheel(request: dict[str, Any]) -> dict[str, Any]:
                 raise in_use(f"The workspace has a {project.task} project named {name}. Choose another name.")
             terms.set_task(project, task)
         lake = f"{request['DataLakeS3Uri'].removesuffix('/')}/{name}/schemaVersion=1/{listing.compact_time(now)}/"
-        echoed = subset(request, "DataAccessRoleArn", "DataSecurityConfig") | {
-            "TaskConfig": config,
-            "DataLakeS3Uri": lake,
-        }
+        echoed = subset(request, "DataAccessRoleArn", "DataSecurityConfig")
+        echoed |= {"TaskConfig": config, "DataLakeS3Uri": lake}
         active = first.version if first else None
         job = queue.enqueue(COPY_TEXTS, project=project, version=active) if active else None
         times = {"created": now, "modified": now}
         return Flywheel.objects.create(project=project, active=active, job=job, echoed=echoed, **times, **common)
 
-    return subset(_properties(create_once(Flywheel, request, create)), "FlywheelArn", "ActiveModelArn")
+    return _properties(create_once(Flywheel, request, create))
 
 
 def describe_flywheel(request: dict[str, Any]) -> dict[str, Any]:
-    return {"FlywheelProperties": _properties(lookup.find_flywheel(request["FlywheelArn"]))}
+    return {"FlywheelProperties": _properties(lookup.find(Flywheel, request["FlywheelArn"]))}
 
 
 def list_flywheels(request: dict[str, Any]) -> dict[str, Any]:
-    def summary(flywheel: Flywheel) -> dict[str, Any]:
-        return {member: value for member, value in _properties(flywheel).items() if member not in _NOT_IN_SUMMARY}
-
-    rows = listing.matching_all(Flywheel.objects.select_related("project"), request, _CONDITIONS)
-    return listing.page(rows, request, "FlywheelSummaryList", summary)
+    rows = listing.filtered(Flywheel.objects.select_related("project"), request, _CONDITIONS)
+    return listing.page(rows, request, "FlywheelSummaryList", _properties)
 
 
 @transaction.atomic
 def update_flywheel(request: dict[str, Any]) -> dict[str, Any]:
-    flywheel = lookup.find_flywheel(request["FlywheelArn"], lock=True)
+    flywheel = lookup.find(Flywheel, request["FlywheelArn"], lock=True)
     flywheel.modified = timezone.now()
     if "ActiveModelArn" in request:
         version, task = lookup.find_trained(request["ActiveModelArn"]).version, flywheel.project.task
@@ -93,7 +80,7 @@ def update_flywheel(request: dict[str, Any]) -> dict[str, Any]:
 @transaction.atomic
 def delete_flywheel(request: dict[str, Any]) -> None:
     """Its models and its rows stay in the project."""
-    flywheel = lookup.find_flywheel(request["FlywheelArn"], lock=True)
+    flywheel = lookup.find(Flywheel, request["FlywheelArn"], lock=True)
     require_idle(flywheel)
     with projects.locked(flywheel.project), projects.refusing_protected(str(flywheel)):
         flywheel.delete()
@@ -128,12 +115,12 @@ def _properties(flywheel: Flywheel) -> dict[str, Any]:
     latest = flywheel.iterations.order_by("pk").last()
     return {
         **flywheel.echoed,
-        "FlywheelArn": lookup.flywheel_arn(flywheel),
-        "ActiveModelArn": lookup.arn_of_version(flywheel.active) if flywheel.active else None,
+        "FlywheelArn": lookup.arn_of(flywheel),
+        "ActiveModelArn": lookup.arn_of_version(flywheel.active),
         "ModelType": "DOCUMENT_CLASSIFIER",
         "Status": _STATUSES[flywheel.job.status] if flywheel.job else "ACTIVE",
         "Message": (flywheel.job.message or flywheel.job.result.get("Message")) if flywheel.job else None,
-        "CreationTime": listing.seconds(flywheel.created),
-        "LastModifiedTime": listing.seconds(flywheel.modified),
+        "CreationTime": flywheel.created,
+        "LastModifiedTime": flywheel.modified,
         "LatestFlywheelIteration": latest.public_id if latest else None,
     }

@@ -7,9 +7,9 @@ from sayso.schema import Task
 from sayso.server.comprehend import lookup
 from sayso.server.comprehend.files.job_input import always_ocr
 from sayso.server.comprehend.files.plain_text import read_textract, read_whole
+from sayso.server.comprehend.models import Endpoint
 from sayso.server.comprehend.results import ranked_labels
-from sayso.server.comprehend.wire import arns
-from sayso.server.comprehend.wire.errors import ServiceError, invalid, invalid_document, unavailable
+from sayso.server.comprehend.wire.errors import ServiceError, invalid, unavailable
 from sayso.server.workspace.models import Version
 from sayso.server.workspace.versions import predicting
 from sayso.tables.documents import DocumentPage, PageKind, check_page_count, is_document, read_document
@@ -74,12 +74,13 @@ def _pages(content: bytes, force_ocr: bool) -> Sequence[DocumentPage]:
             raise SaysoError("document-too-large", template, size=len(content), limit=MAX_TEXT_BYTES)
         return [DocumentPage(read_whole(io.BytesIO(content), "The document"), PageKind.PLAIN_TEXT)]
     except SaysoError as error:
-        raise invalid_document(_REASONS.get(error.code, "UNSUPPORTED_DOC_TYPE"), error.message) from None
+        detail = {"Reason": _REASONS.get(error.code, "UNSUPPORTED_DOC_TYPE")}
+        raise invalid(error.message, Reason="INVALID_DOCUMENT", Detail=detail) from None
 
 
 def _endpoint_version(arn: str) -> Version:
-    endpoints = lookup.endpoints_at(arn).select_related("version__project")
+    endpoints = lookup.rows_at(Endpoint, arn).select_related("version__project")
     endpoint = endpoints.defer("version__metrics", "version__info", "version__stored_schema").first()
     if endpoint is None:
-        raise unavailable(f"There is no endpoint {arn}.{arns.hint(arn)}")
+        raise unavailable(f"There is no endpoint {arn}.{lookup.hint(arn)}")
     return endpoint.version

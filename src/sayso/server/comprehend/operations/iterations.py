@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from sayso.server.comprehend import lookup
 from sayso.server.comprehend.models import Classifier, Flywheel, FlywheelIteration
-from sayso.server.comprehend.operations.creating import create_once, subset
+from sayso.server.comprehend.operations.creating import create_once
 from sayso.server.comprehend.operations.flywheels import require_idle
 from sayso.server.comprehend.wire import listing
 from sayso.server.comprehend.wire.errors import ServiceError, invalid
@@ -23,7 +23,7 @@ _CONDITIONS = listing.time_conditions("CreationTime", "training__created")
 
 def start_flywheel_iteration(request: dict[str, Any]) -> dict[str, Any]:
     def create(**common: Any) -> FlywheelIteration:
-        flywheel = lookup.find_flywheel(request["FlywheelArn"], lock=True)
+        flywheel = lookup.find(Flywheel, request["FlywheelArn"], lock=True)
         require_idle(flywheel)
         if not flywheel.project.rows.filter(split=Split.TRAIN).exists():
             raise invalid("The flywheel has nothing to train on. Add a dataset of the type TRAIN with CreateDataset.")
@@ -42,17 +42,17 @@ def start_flywheel_iteration(request: dict[str, Any]) -> dict[str, Any]:
             training=versions.training_job(version),
             echoed={
                 "FlywheelArn": request["FlywheelArn"],
-                "EvaluatedModelArn": lookup.arn_of_version(flywheel.active) if flywheel.active else None,
+                "EvaluatedModelArn": lookup.arn_of_version(flywheel.active),
                 "TrainedModelArn": lookup.arn_of_version(version),
             },
             **common,
         )
 
-    return subset(_properties(create_once(FlywheelIteration, request, create)), "FlywheelArn", "FlywheelIterationId")
+    return _properties(create_once(FlywheelIteration, request, create))
 
 
 def describe_flywheel_iteration(request: dict[str, Any]) -> dict[str, Any]:
-    iterations = lookup.find_flywheel(request["FlywheelArn"]).iterations.select_related("training")
+    iterations = lookup.find(Flywheel, request["FlywheelArn"]).iterations.select_related("training")
     iteration = iterations.filter(public_id=request["FlywheelIterationId"]).first()
     if iteration is None:
         raise ServiceError("ResourceNotFoundException", "The flywheel has no iteration with this id.")
@@ -60,8 +60,8 @@ def describe_flywheel_iteration(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def list_flywheel_iteration_history(request: dict[str, Any]) -> dict[str, Any]:
-    iterations = lookup.find_flywheel(request["FlywheelArn"]).iterations.select_related("training")
-    rows = listing.matching_all(iterations, request, _CONDITIONS)
+    iterations = lookup.find(Flywheel, request["FlywheelArn"]).iterations.select_related("training")
+    rows = listing.filtered(iterations, request, _CONDITIONS)
     return listing.page(rows, request, "FlywheelIterationPropertiesList", _properties)
 
 
@@ -78,7 +78,7 @@ def _properties(iteration: FlywheelIteration) -> dict[str, Any]:
         "FlywheelIterationId": iteration.public_id,
         "Status": _ENDINGS.get(job.status, "EVALUATING" if iteration.evaluation else "TRAINING"),
         "Message": job.message or None,
-        "CreationTime": listing.seconds(iteration.training.created),
-        "EndTime": listing.seconds(job.finished),
+        "CreationTime": iteration.training.created,
+        "EndTime": job.finished,
         **(job.result if iteration.evaluation else {}),
     }

@@ -1,15 +1,12 @@
 import secrets
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Q
 
 from sayso.server.comprehend import lookup
-from sayso.server.comprehend.apps import CLASSIFY
-from sayso.server.comprehend.files.archives import archive_uri
-from sayso.server.comprehend.models import ClassificationJob
-from sayso.server.comprehend.operations.creating import create_once, require_storage, subset
-from sayso.server.comprehend.wire import arns, listing
+from sayso.server.comprehend.models import CLASSIFY, ClassificationJob
+from sayso.server.comprehend.operations.creating import create_once, output_config, require_storage, subset
+from sayso.server.comprehend.wire import listing
 from sayso.server.comprehend.wire.errors import ServiceError, invalid
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import JobStatus
@@ -36,20 +33,17 @@ def start_document_classification_job(request: dict[str, Any]) -> dict[str, Any]
         version, _ = lookup.find_model(request.get("DocumentClassifierArn"), request.get("FlywheelArn"))
         require_storage()
         public_id = secrets.token_hex(16)
-        output = request["OutputDataConfig"]
         echoed = subset(request, "FlywheelArn", "DataAccessRoleArn", "VolumeKmsKeyId", "VpcConfig") | {
             "DocumentClassifierArn": lookup.arn_of_version(version),
             "InputDataConfig": {"InputFormat": "ONE_DOC_PER_LINE", **request["InputDataConfig"]},
-            "OutputDataConfig": output
-            | {"S3Uri": archive_uri(output["S3Uri"], settings.AWS_ACCOUNT_ID, "CLN", public_id)},
+            "OutputDataConfig": output_config(request, "CLN", public_id),
         }
         # With no project, so that the record outlives the classifier, as Comprehend's does.
         job = queue.enqueue(CLASSIFY, version=version)
         name = request.get("JobName", "")
         return ClassificationJob.objects.create(job=job, public_id=public_id, name=name, echoed=echoed, **common)
 
-    started = _properties(create_once(ClassificationJob, request, create))
-    return subset(started, "JobId", "JobArn", "JobStatus", "DocumentClassifierArn")
+    return _properties(create_once(ClassificationJob, request, create))
 
 
 def describe_document_classification_job(request: dict[str, Any]) -> dict[str, Any]:
@@ -60,6 +54,7 @@ def describe_document_classification_job(request: dict[str, Any]) -> dict[str, A
 
 
 def list_document_classification_jobs(request: dict[str, Any]) -> dict[str, Any]:
+    listing.refuse_several_conditions(request)
     rows = listing.filtered(ClassificationJob.objects.select_related("job"), request, _CONDITIONS)
     return listing.page(rows, request, "DocumentClassificationJobPropertiesList", _properties)
 
@@ -68,10 +63,10 @@ def _properties(record: ClassificationJob) -> dict[str, Any]:
     return {
         **record.echoed,
         "JobId": record.public_id,
-        "JobArn": arns.build(arns.JOB, record.public_id),
+        "JobArn": lookup.arn_of(record),
         "JobName": record.name or None,
         "JobStatus": _STATUSES[record.job.status],
         "Message": record.job.message or None,
-        "SubmitTime": listing.seconds(record.job.created),
-        "EndTime": listing.seconds(record.job.finished),
+        "SubmitTime": record.job.created,
+        "EndTime": record.job.finished,
     }

@@ -36,7 +36,7 @@ def put_resource_policy(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def describe_resource_policy(request: dict[str, Any]) -> dict[str, Any]:
-    return lookup.find_classifier(request["ResourceArn"]).policy or {}
+    return lookup.find(Classifier, request["ResourceArn"]).policy or {}
 
 
 @transaction.atomic
@@ -47,7 +47,7 @@ def delete_resource_policy(request: dict[str, Any]) -> None:
 
 
 def _at_revision(request: dict[str, Any]) -> Classifier:
-    classifier = lookup.find_classifier(request["ResourceArn"], lock=True)
+    classifier = lookup.find(Classifier, request["ResourceArn"], lock=True)
     revision = (classifier.policy or {}).get("PolicyRevisionId")
     if request.get("PolicyRevisionId", revision) != revision:
         raise invalid("PolicyRevisionId is not the policy's present revision. DescribeResourcePolicy gives it.")

@@ -28,7 +28,7 @@ def download_all(
 ) -> list[list[tuple[Location, Path]]]:
     """For each URI, its objects and their copies in `folder`."""
     found = [storage.find(Location.parse(uri)) for uri in uris]
-    if (size := sum(each.size for objects in found for each in objects)) > max_bytes:
+    if (size := sum(sum(objects.values()) for objects in found)) > max_bytes:
         template = "Found {size:,} bytes under {uris}, and the limit is {limit:,} MB. Use less."
         raise SaysoError("input-too-large", template, size=size, uris=", ".join(uris), limit=max_bytes // 2**20)
-    return [[(each.location, storage.download(each.location, folder)) for each in objects] for objects in found]
+    return [[(each, storage.download(each, folder)) for each in objects] for objects in found]

@@ -1,38 +1,20 @@
 """Refusals, under the names from which AWS clients pick their exception classes."""
 
+from functools import partial
 from typing import Any
 
 
 class ServiceError(Exception):
     def __init__(self, kind: str, message: str, *, status: int = 400, **members: Any) -> None:
         super().__init__(message)
-        self.kind = kind
-        self.status = status
-        self.members = members
-
-    def body(self) -> dict[str, Any]:
-        key = "message" if self.kind == "ValidationException" else "Message"
-        return {"__type": self.kind, key: str(self), **self.members}
+        self.kind, self.status = kind, status
+        self.body = {"__type": kind, "message" if kind == "ValidationException" else "Message": message, **members}
 
 
-def invalid(message: str) -> ServiceError:
-    return ServiceError("InvalidRequestException", message)
-
-
-def invalid_document(reason: str, message: str) -> ServiceError:
-    return ServiceError("InvalidRequestException", message, Reason="INVALID_DOCUMENT", Detail={"Reason": reason})
-
-
-def unreadable(message: str) -> ServiceError:
-    return ServiceError("SerializationException", message)
-
-
-def in_use(message: str) -> ServiceError:
-    return ServiceError("ResourceInUseException", message)
-
-
-def unavailable(message: str) -> ServiceError:
-    return ServiceError("ResourceUnavailableException", message)
+invalid = partial(ServiceError, "InvalidRequestException")
+unreadable = partial(ServiceError, "SerializationException")
+in_use = partial(ServiceError, "ResourceInUseException")
+unavailable = partial(ServiceError, "ResourceUnavailableException")
 
 
 def not_offered(what: str) -> ServiceError:

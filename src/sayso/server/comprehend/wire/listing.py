@@ -15,8 +15,8 @@ _MILLISECOND = timedelta(milliseconds=1)
 Conditions = Mapping[str, Callable[[Any], Q]]
 
 
-def seconds(time: datetime | None) -> float | None:
-    return round(_whole_milliseconds(time).timestamp(), 3) if time else None
+def seconds(time: datetime) -> float:
+    return round(_whole_milliseconds(time).timestamp(), 3)
 
 
 def compact_time(time: datetime) -> str:
@@ -35,17 +35,12 @@ def status_condition(names: Mapping[Any, str], field: str) -> Callable[[str], Q]
     return lambda asked: Q(**{f"{field}__in": [status for status, name in names.items() if name == asked]})
 
 
-def filtered(
-    rows: QuerySet, request: Mapping[str, Any], conditions: Conditions, error: str = "InvalidFilterException"
-) -> QuerySet:
-    """For the operations that take one condition at a time."""
-    asked = request.get("Filter", {})
-    if len(asked) > 1:
+def refuse_several_conditions(request: Mapping[str, Any], error: str = "InvalidFilterException") -> None:
+    if len(asked := request.get("Filter", {})) > 1:
         raise ServiceError(error, f"Filter on one condition at a time, not on {' and '.join(asked)}.")
-    return matching_all(rows, request, conditions)
 
 
-def matching_all(rows: QuerySet, request: Mapping[str, Any], conditions: Conditions) -> QuerySet:
+def filtered(rows: QuerySet, request: Mapping[str, Any], conditions: Conditions) -> QuerySet:
     return rows.filter(*(conditions[member](value) for member, value in request.get("Filter", {}).items()))
 
 

@@ -3,14 +3,16 @@
 import json
 import re
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import cbor2
 from botocore.model import ListShape, Shape, StructureShape
 
 from sayso.server.comprehend.wire.errors import ServiceError, unreadable
+from sayso.server.comprehend.wire.listing import seconds
 from sayso.server.comprehend.wire.validation import service_model
 
 _SERVICE = "Comprehend_20171127"
@@ -37,10 +39,10 @@ class JsonProtocol:
             raise unreadable("The body is not JSON.") from None
 
     def encode(self, operation: str, reply: dict[str, Any]) -> bytes:
-        return json.dumps(reply).encode()
+        return json.dumps(_shaped(_output(operation), reply, lambda _, value: value)).encode()
 
     def encode_error(self, error: ServiceError) -> bytes:
-        return json.dumps(error.body()).encode()
+        return json.dumps(error.body).encode()
 
 
 class CborProtocol:
@@ -61,11 +63,10 @@ class CborProtocol:
             raise unreadable("The body is not CBOR.") from None
 
     def encode(self, operation: str, reply: dict[str, Any]) -> bytes:
-        shape = service_model().operation_model(operation).output_shape
-        return cbor2.dumps(_typed(shape, reply), default=_write_float)
+        return cbor2.dumps(_shaped(_output(operation), reply, _typed), default=_write_float)
 
     def encode_error(self, error: ServiceError) -> bytes:
-        return cbor2.dumps(error.body() | {"__type": f"{_NAMESPACE}#{error.kind}"})
+        return cbor2.dumps(error.body | {"__type": f"{_NAMESPACE}#{error.kind}"})
 
 
 WireProtocol = JsonProtocol | CborProtocol
@@ -83,18 +84,28 @@ def _known(operation: str, advice: str) -> str:
     return operation
 
 
+def _output(operation: str) -> Shape:
+    return service_model().operation_model(operation).output_shape
+
+
+def _shaped(shape: Shape, value: Any, typed: Callable[[str, Any], Any]) -> Any:
+    """Only the members that this reply has, and that are set. So one record serves Create, Describe and List."""
+    if isinstance(shape, StructureShape):
+        present = [name for name in value if name in shape.members and value[name] is not None]
+        return {name: _shaped(shape.members[name], value[name], typed) for name in present}
+    if isinstance(shape, ListShape):
+        return [_shaped(shape.member, item, typed) for item in value]
+    return typed(shape.type_name, seconds(value) if isinstance(value, datetime) else value)
+
+
 @dataclass(frozen=True)
 class _Float32:
     value: float
 
 
-def _typed(shape: Shape, value: Any) -> Any:
+def _typed(kind: str, value: Any) -> Any:
     """CBOR tells a time from a number, and a 32-bit float from a 64-bit one. A typed client holds us to that."""
-    if isinstance(shape, StructureShape):
-        return {name: _typed(shape.members[name], member) for name, member in value.items() if name in shape.members}
-    if isinstance(shape, ListShape):
-        return [_typed(shape.member, item) for item in value]
-    match shape.type_name:
+    match kind:
         case "timestamp":
             return cbor2.CBORTag(_EPOCH_TAG, float(value))
         case "float":

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from hashlib import sha256
 from urllib.parse import quote, urlsplit
 
@@ -22,6 +23,9 @@ _AUTHORIZATION = re.compile(
 # Were these not signed, a request could be replayed at another time or on another server.
 _MUST_BE_SIGNED = ("host", "x-amz-date")
 _TIME_FORMAT = "%Y%m%dT%H%M%SZ"
+
+_incomplete = partial(ServiceError, "IncompleteSignatureException")
+_invalid = partial(ServiceError, "InvalidSignatureException", status=403)
 
 
 @dataclass(frozen=True)
@@ -111,11 +115,3 @@ def known_hosts(host_header: str, public_url: str) -> list[str]:
     public = urlsplit(public_url)
     default_port = ":443" if public.scheme == "https" else ":80"
     return [host_header, public.netloc.lower().removesuffix(default_port)]
-
-
-def _incomplete(message: str) -> ServiceError:
-    return ServiceError("IncompleteSignatureException", message)
-
-
-def _invalid(message: str) -> ServiceError:
-    return ServiceError("InvalidSignatureException", message, status=403)
