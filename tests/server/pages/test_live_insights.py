@@ -2,6 +2,7 @@
 
 import csv
 import html
+import random
 import re
 
 import pytest
@@ -17,7 +18,8 @@ from sayso.server.workspace.insights import live_insights, stored
 from sayso.server.workspace.models.vocabulary import TermKind
 from sayso.server.workspace.queues import queues, sampling
 from sayso.server.workspace.rows import editing, terms
-from sayso.server.workspace.versions import archives, versions
+from sayso.server.workspace.versions import archives, training, versions
+from tests.server.weekly.feedback import charged_twice
 
 INSIGHTS = "/projects/shop/insights"
 
@@ -64,16 +66,37 @@ def test_every_label_outranks_the_model_and_only_a_random_sample_corrects_it(pro
     assert _price(project)["complaints_estimate"] == pytest.approx(before["complaints_estimate"])
 
 
-def test_a_random_sample_is_out_of_date_once_many_texts_have_come_since(project, deploy, upload, reviews, run_jobs):
+@pytest.mark.parametrize("are_alike", [True, False])
+def test_a_random_sample_corrects_only_the_later_texts_that_are_like_it(
+    project, deploy, upload, reviews, run_jobs, are_alike
+):
+    random.Random(0).shuffle(reviews)
     texts = [(f"{row['text']} Order {n}.",) for n, row in enumerate(reviews[:120])]
     deploy([(*text, "") for text in texts[:60]])
     sampling.draw(project, 25)
     for item, _ in queues.waiting(project, "random"):
         queues.accept(project, item.pk)
     assert "audit-out-of-date" not in {finding["code"] for finding in _insights(project)["findings"]}
-    upload("text", *texts[60:], split="unlabelled")
+    upload("text", *(texts[60:] if are_alike else zip(charged_twice(60))), split="unlabelled")
     run_jobs()
-    assert "audit-out-of-date" in {finding["code"] for finding in _insights(project)["findings"]}
+    found = _insights(project)
+    assert "audit-out-of-date" in {finding["code"] for finding in found["findings"]}
+    assert found["correction"]["audit_rows"] == 25 * are_alike
+
+
+@pytest.mark.parametrize("are_alike", [True, False])
+def test_labelled_rows_correct_the_shares_only_if_they_read_like_the_rest(
+    project, upload, reviews, run_jobs, are_alike
+):
+    random.Random(0).shuffle(reviews)
+    # People labelled the texts of one channel, whose wording tells the model nothing.
+    upload("text,fit,price", *((f"{row['text']} Sent by app.", row["fit"], row["price"]) for row in reviews[:200]))
+    upload("text", *([row["text"] + " Sent by app." * are_alike] for row in reviews[200:400]), split="unlabelled")
+    training.start_training(project, preset="fast", deploy=True)
+    run_jobs()
+    found = _insights(project)
+    assert found["correction"]["method"] == ("held-out" if are_alike else "uncorrected")
+    assert ("texts-unlike-held-out" in {finding["code"] for finding in found["findings"]}) != are_alike
 
 
 def test_stored_probabilities_give_the_shares_that_the_models_own_give(project, deploy, reviews, review_model):

@@ -13,7 +13,9 @@ from sayso.analysis.collection.selection import Selection
 from sayso.analysis.insights import Insights, find_insights
 from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.estimator import Estimator
+from sayso.analysis.shares.likeness import read_alike
 from sayso.api.collection import Collection
+from sayso.api.labelling import is_tested_fairly
 from sayso.api.pipeline import Run
 from sayso.errors import Message
 from sayso.schema import Example, Finding, Origin, Prediction, Schema, Task
@@ -58,12 +60,6 @@ def _insights(project: Project, corpus: Corpus, within: Selection, period: str |
         within = replace(within, segment=None)  # it was chosen when comparing by another column
     found = find_insights(corpus, within=within, period=period, estimator=_estimator(project, corpus))
     findings = [replace(one, message=_UNLIKE) if one.code == "texts-unlike-held-out" else one for one in found.findings]
-    if found.basis.audit_rows and (later := _added_since_the_draw(corpus)) > _MOST_ADDED * len(corpus.predictions):
-        template = (
-            "About {count:,} of these texts came after the random ones were drawn, so the corrected shares may be "
-            "further off than their ranges say. Check some more random texts."
-        )
-        findings.append(Finding("audit-out-of-date", "warning", Message(template, count=later)))
     if unlearnt := unlearnt_topics(project):
         template = "The deployed version has not learnt {names}. Train again to see {them} here."
         message = Message(template, names=listed(map(quoted, unlearnt)), them="them" if unlearnt[1:] else "it")
@@ -112,9 +108,20 @@ def unlearnt_topics(project: Project) -> list[str]:
     return [term.name for term in project.vocabulary.live(kind) if term.key not in learnt]
 
 
-def _added_since_the_draw(corpus: Corpus) -> int:
-    """The texts are in the order that they came, and a fair sample reaches nearly to the last."""
-    return len(corpus.predictions) - 1 - max(corpus.audited)
+def _still_fair(audited: set[int], predictions: list[Prediction]) -> tuple[set[int], list[Finding]]:
+    """A random sample stands for the texts that came after it only if they are few, or read like it."""
+    # The texts are in the order that they came, and a fair sample reaches nearly to the last.
+    later = [one.text for one in predictions[max(audited, default=len(predictions)) + 1 :] if one.text]
+    if len(later) <= _MOST_ADDED * sum(bool(one.text) for one in predictions):
+        return audited, []
+    is_alike = read_alike([predictions[at].text for at in sorted(audited)], later)
+    effect = "read like them, so those still correct" if is_alike else "are not like them, so those no longer correct"
+    template = (
+        "About {count:,} texts came after the random ones were drawn. They {effect} the shares. "
+        "Check some more random texts."
+    )
+    finding = Finding("audit-out-of-date", "warning", Message(template, count=len(later), effect=effect))
+    return audited if is_alike else set(), [finding]
 
 
 def _state(project: Project) -> str:
@@ -166,7 +173,10 @@ def _corpus(project: Project, schema: Schema, state: str, options: InsightOption
     learnt = tuple(name for name in schema.topics if name not in unlearnt)
     schema = replace(schema, categories=learnt) if schema.task is Task.REVIEW else replace(schema, labels=learnt)
     good, bad = (tuple(label for label in side if label in schema.labels) for side in (options.good, options.bad))
-    return Corpus(schema, predictions, replace(options, good=good, bad=bad), confirmed=confirmed, audited=audited)
+    audited, findings = _still_fair(audited, predictions)
+    corpus = Corpus(schema, predictions, replace(options, good=good, bad=bad), confirmed=confirmed, audited=audited)
+    corpus.findings += findings
+    return corpus
 
 
 def _confirmed(project: Project, predictions: list[Prediction], left_out: frozenset[str]) -> dict[int, Example]:
@@ -188,7 +198,8 @@ def _estimator(project: Project, corpus: Corpus) -> Estimator:
     if not project.deployed_id:
         return Estimator(corpus)
     version = _deployed(project)
-    facts = ModelFacts.of(loading.model_of(version))
+    model = loading.model_of(version)
+    facts = replace(ModelFacts.of(model), is_fair=is_tested_fairly(model, corpus, list(corpus.confirmed.values())))
     version.metrics = facts.metrics
     wanted = max(facts.labels_to_measure - len(corpus.audited), 1) if facts.labels_to_measure else 0
     schema, metrics = _present_schema(version, facts.schema), names.metrics_in_present_names(version)
