@@ -27,7 +27,7 @@ _THINGS = "coat", "shirt", "jeans", "jumper", "dress", "jacket", "skirt", "scarf
 @pytest.fixture
 def export(sample, tmp_path):
     reviews = random.Random(0).sample(list(csv.DictReader(sample.read_text(encoding="utf-8").splitlines())), 130)
-    rows = [(one["stars"], one["text"]) for one in reviews] + [("3", "n/a")] * 3
+    rows = [(one["stars"], one["text"]) for one in reviews] + [("3", "n/a")] * 3 + [("5", "")] * 12
     rows += [("1", wording.format(thing)) for wording, thing in itertools.product(_WORDINGS, _THINGS)]
     with (path := tmp_path / "shop.csv").open("w", encoding="utf-8", newline="") as file:
         dated = ((f"2026-{1 + n % 4:02}-{1 + n % 27:02}", *row) for n, row in enumerate(rows))
@@ -74,7 +74,7 @@ def test_the_first_answer_has_the_command_lines_figures(shop, export, insights, 
     assert figures(ours) == figures(theirs) and ours["rows"] == 154 and _tags(ours)["count"] >= 20
     assert seeding.project_for_file(export) == shop and Project.objects.count() == shop.uploads.count() == 1
     export.write_text(export.read_text(encoding="utf-8") + "2026-05-01,5,One more.\n", encoding="utf-8")
-    assert seeding.project_for_file(export) == shop and shop.rows.count() == 158
+    assert seeding.project_for_file(export) == shop and shop.rows.count() == 170
 
 
 def test_an_issue_keeps_its_name_and_answers_and_only_new_texts_are_embedded(shop, insights, call, monkeypatch):  # noqa: F811

@@ -102,6 +102,13 @@ def test_a_rise_in_complaints_is_told_once(project, add, sample, request, withou
     assert add(weeks[3] + dated(dear[40:], 3)) == [] and project.checks.latest("id").repeated
 
 
+def test_ratings_without_a_text_are_not_counted_as_texts(project, add, sample, no_issues):
+    for week in ordinary_weeks(sample, 2, 40):
+        add(week + [item | {"text": "", "stars": 5} for item in week[:25]])
+    check = project.checks.latest("id")
+    assert (project.rows.count(), check.texts, check.earlier_texts) == (130, 40, 40)
+
+
 def test_a_name_keeps_no_piece_of_an_address():
     texts = ["Write to zora.quill@example.com about the refund", "No refund, for example"]
     wording = Wording(Corpus(Schema(Task.MULTI_LABEL, ()), [Prediction(at, one, ()) for at, one in enumerate(texts)]))

@@ -35,13 +35,14 @@ def check_new_texts(job: Job) -> dict[str, Any]:
     storing, corpus = indexing.guard(job), live_insights.corpus_of(project)
     analysis = None if check.note else stored.last(project)
     issues = stored.issues_of(analysis, corpus) if analysis else None
-    ids = np.array([one.row for one in corpus.predictions])
+    ids, texts = np.array([one.row for one in corpus.predictions]), np.flatnonzero(corpus.text_counted)
     previous = project.checks.exclude(first_row=None).order_by("id").last()
     is_new = _are_new(project, ids, previous)
     check.first_row, check.last_row = int(ids[is_new].min()), max(check.last_row, int(ids.max()))
-    windows = choose_windows(ids, corpus.text_day, is_new, arrivals.start_of_latest(project))
-    examined = np.concatenate([window.recent for window in windows]) if windows else np.flatnonzero(is_new)
-    whole = Window.of(examined, np.setdiff1d(np.arange(len(ids)), examined), corpus.text_day)
+    windows = choose_windows(ids[texts], corpus.text_day[texts], is_new[texts], arrivals.start_of_latest(project))
+    windows = [replace(one, recent=texts[one.recent].tolist(), earlier=texts[one.earlier].tolist()) for one in windows]
+    examined = np.concatenate([window.recent for window in windows]) if windows else texts[is_new[texts]]
+    whole = Window.of(examined, np.setdiff1d(texts, examined), corpus.text_day)
     check.first_day, check.last_day = whole.first_day, whole.last_day
     check.texts, check.earlier_texts = len(whole.recent), len(whole.earlier)
     if not windows:

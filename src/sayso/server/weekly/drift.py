@@ -63,7 +63,11 @@ def measure(project: Project, *, without: Collection[int] = ()) -> Drift:
     first = arrivals.start_of_latest(project)
     known = SnapshotRow.objects.filter(version=project.deployed_id, row_id__gte=first).values("row_id")
     latest = Inference.objects.filter(project=project, version=version, row__gte=first).exclude(row__in=known)
-    found = [one for one in latest.values_list("row", "novelty", "row__split") if one[0] not in without]
+    found = [
+        one
+        for one in latest.exclude(row__folded="").values_list("row", "novelty", "row__split")
+        if one[0] not in without
+    ]
     measured = [one for one in found if one[1] is not None]
     if len(measured) < arrivals.FEWEST_TEXTS:
         return Drift(DriftStatus.NOT_MEASURED if found and not measured else DriftStatus.TOO_FEW, version, len(found))

@@ -8,7 +8,7 @@ from sayso.groups.mentions import SCALE
 from sayso.schema import Answer, Category, Evidence, Prediction, Schema, Task
 from sayso.serialization import from_json, to_json
 from sayso.server.workspace.insights import stored
-from sayso.server.workspace.models import Analysis, Project, Split
+from sayso.server.workspace.models import Analysis, Project
 from sayso.server.workspace.rows.columns import ColumnReader
 
 
@@ -16,7 +16,7 @@ def applies(project: Project) -> bool:
     """Labels that are many, or on a scale of their own, are for a trained version to count."""
     if project.deployed_id or (project.task == Task.REVIEW and not set(project.labels) <= set(SCALE)):
         return False
-    return 2 * project.rows.filter(split=Split.UNLABELLED).count() > project.rows.count()
+    return 2 * project.unlabelled.count() > project.texts.count()
 
 
 def is_ready(project: Project) -> bool:

@@ -7,6 +7,7 @@ from django.db import models
 from sayso.schema import Schema
 from sayso.serialization import from_json
 from sayso.server.fields import JsonText
+from sayso.server.workspace.models.texts import Row, Split
 from sayso.server.workspace.models.vocabulary import Term, Vocabulary
 
 
@@ -45,6 +46,15 @@ class Project(models.Model):
     @property
     def categories(self) -> list[str]:
         return list(self.vocabulary.categories.values())
+
+    @property
+    def texts(self) -> models.QuerySet[Row]:
+        """The rows, but for those that are kept for their rating alone."""
+        return self.rows.exclude(folded="")
+
+    @property
+    def unlabelled(self) -> models.QuerySet[Row]:
+        return self.texts.filter(split=Split.UNLABELLED)
 
     def refresh_from_db(self, *args: Any, **options: Any) -> None:
         super().refresh_from_db(*args, **options)

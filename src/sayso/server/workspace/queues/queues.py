@@ -26,7 +26,7 @@ def start(project: Project, queue: str) -> Job:
     """Fill the queue afresh, unless a job is doing so."""
     split = Split.TRAIN if Queue(queue) is Queue.MISTAKES else Split.UNLABELLED
     with projects.locked(project):
-        if not project.rows.filter(split=split).exists():
+        if not project.texts.filter(split=split).exists():
             message = "{name} has no {split} rows to look through. Upload some."
             raise Conflict("no-rows", message, name=project.name, split=split)
         job = latest_job(project, queue)

@@ -22,7 +22,7 @@ def draw(project: Project, count: int | None = None) -> None:
         message = "{@count} is {count:,}. Give a number from 1 to {most:,}."
         raise SaysoError("bad-count", message, count=count, most=LARGEST_SIZE)
     with projects.locked(project):
-        if not project.rows.filter(split=Split.UNLABELLED).exists():
+        if not project.unlabelled.exists():
             raise Conflict("no-rows", "{name} has no unlabelled rows to draw from. Upload some.", name=project.name)
         _draw_more(project, count - len(_waiting_texts(project)))
 
@@ -54,7 +54,7 @@ def _waiting_texts(project: Project) -> set[str]:
 def _draw_more(project: Project, count: int) -> None:
     """A repeated text is drawn as often as chance has it, or common ones would count too little. It measures once."""
     drawn = project.queue_items.filter(queue=Queue.RANDOM)
-    pool = project.rows.filter(split=Split.UNLABELLED).exclude(pk__in=drawn.values("row")).order_by("id")
+    pool = project.unlabelled.exclude(pk__in=drawn.values("row")).order_by("id")
     rows, seen = list(pool.values_list("id", "digest")), set(drawn.values_list("row__digest", flat=True))
     wanted, items = len(seen) + count, []
     for row, digest in random.Random(len(rows)).sample(rows, min(len(rows), 2 * max(count, 0))):

@@ -56,12 +56,7 @@ def fill_mistakes(job: Job) -> dict[str, Any]:
 def fill_label_next(job: Job) -> dict[str, Any]:
     project, version = job.project, job.version
     dismissed = project.queue_items.filter(queue=Queue.LABEL_NEXT, dismissed=True).values("row")
-    pool = list(
-        project.rows.filter(split=Split.UNLABELLED)
-        .exclude(pk__in=dismissed)
-        .order_by("id")
-        .values_list("id", flat=True)
-    )
+    pool = list(project.unlabelled.exclude(pk__in=dismissed).order_by("id").values_list("id", flat=True))
     if version:
         ids = [pool[each.row] for each in pick(loading.model_of(version), _texts(job, pool), ROWS_TO_LABEL)]
         ids = _with_unfamiliar(version, ids, pool)
@@ -70,7 +65,7 @@ def fill_label_next(job: Job) -> dict[str, Any]:
         ids, guesses = [pool[each.row] for each in varied(_texts(job, pool), ROWS_TO_LABEL)], []
     queue.reconnect()
     with projects.locked(project), queue.holding(job):
-        texts = dict(project.rows.filter(pk__in=ids, split=Split.UNLABELLED).values_list("id", "text"))
+        texts = dict(project.unlabelled.filter(pk__in=ids).values_list("id", "text"))
         if version and project.deployed_id in (None, version.pk):
             inferences.store(project, version, [each for each in guesses if texts.get(each.row) == each.text])
         return {"rows": _replace_items(job, [QueueItem(row_id=row) for row in ids if row in texts]), "notices": []}

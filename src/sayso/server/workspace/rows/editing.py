@@ -111,6 +111,8 @@ def _guess(project: Project, category: str | None, label: str) -> tuple[str, str
 
 
 def _edit(project: Project, row: Row, cells: Cells, values: Answers, origin: Origin) -> Edit:
+    if not row.text:
+        raise Conflict("no-text", "This row has no text to label. It is kept for its rating.")
     if origin is Origin.PERSON and not cells.known >= project.vocabulary.question_keys:
         queues = set(row.queue_items.values_list("queue", flat=True))
         # It stays a text that was chosen for being doubtful, by whatever way its labels come.

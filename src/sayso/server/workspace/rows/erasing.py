@@ -68,7 +68,7 @@ def _erase(project: Project, ids: list[int]) -> set[str]:
     snapshots = SnapshotRow.objects.filter(Q(row_id__in=ids) | Q(digest__in=digests), version__project=project)
     texts.update(snapshots.values_list("text", flat=True))
     snapshots.delete()
-    return texts | {one.text for one in own_words(list(texts)) if one.text}
+    return {*texts, *(one.text for one in own_words(list(texts)))} - {""}
 
 
 def _remove_from_records(project: Project, traces: Traces) -> None:

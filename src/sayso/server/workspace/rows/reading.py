@@ -81,7 +81,7 @@ def entries_of(project: Project, rows: Sequence[Row]) -> list[Entry]:
     def with_inference(entry: Entry) -> Entry:
         if (inference := inferences.get(entry.id)) is None:
             return entry
-        answered = learnt.get(inference.version, frozenset())
+        answered = learnt.get(inference.version, frozenset()) if entry.text else frozenset()
         return replace(
             entry,
             prediction=Prediction(

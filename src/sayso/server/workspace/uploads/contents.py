@@ -21,6 +21,7 @@ from sayso.server.workspace.models import Project
 from sayso.server.workspace.models.vocabulary import TermKind, Vocabulary
 from sayso.server.workspace.rows.columns import own_name
 from sayso.server.workspace.uploads.exports import read_export
+from sayso.tables.column_roles import SPLIT_COLUMN
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import Table, open_table
 
@@ -37,6 +38,7 @@ class Contents:
     text_columns: tuple[str, ...] = ()
     tones: Mapping[int, Sequence[TonedSpan]] = field(default_factory=dict)  # by the example's row
     findings: Sequence[Finding] = ()
+    without_text: Sequence[Example] = ()
 
     def written(self, cells: Collection[tuple[int, str]]) -> set[tuple[int, str]]:
         """Of these cells, each a line and a question's name, those that the file does not just leave blank."""
@@ -64,16 +66,25 @@ def read_contents(path: Path, name: str, options: ReadOptions, project: Project,
         message = "The project is {task}, so a file cannot be read into it as {found}."
         raise SaysoError("other-task", message, task=schema.task, found=options.task)
     dataset = None if options.label_columns else read_export(path, options, name, schema)
-    if not labelled:
-        contents = Contents(
-            path, name, options, None, (*dataset.examples, *dataset.unlabelled) if dataset else (), None
-        )
-        contents = contents if dataset else _read_raw(contents, path, project)
-        if not (unlabelled := tuple(text for text in contents.unlabelled if text.text.strip())):
-            raise SaysoError("no-texts", "{file} holds no texts.", file=name)
-        return replace(contents, unlabelled=unlabelled)
-    dataset = dataset or _read_labelled(path, name, options, schema)
-    return Contents(path, name, options, dataset, dataset.unlabelled, check_dataset(dataset))
+    if labelled:
+        dataset = dataset or _read_labelled(path, name, options, schema)
+        contents = Contents(path, name, options, dataset, dataset.unlabelled, check_dataset(dataset))
+    elif dataset:
+        contents = Contents(path, name, options, None, (*dataset.examples, *dataset.unlabelled), None)
+    else:
+        contents = _read_raw(Contents(path, name, options, None, (), None), path, project)
+    texts = tuple(one for one in contents.unlabelled if one.text.strip())
+    if not (labelled or texts):
+        raise SaysoError("no-texts", "{file} holds no texts.", file=name)
+    rated = [one for one in contents.unlabelled if not one.text.strip() and _has_other_cells(one)]
+    notices = (
+        [rows_finding("no-text", "Kept {rows} with no text, since a rating there counts.", rated)] if rated else []
+    )
+    return replace(contents, unlabelled=texts, without_text=rated, findings=[*contents.findings, *notices])
+
+
+def _has_other_cells(row: Example) -> bool:
+    return any(cell.strip() for name, cell in row.columns.items() if name != SPLIT_COLUMN)
 
 
 def _read_raw(contents: Contents, path: Path, project: Project) -> Contents:
@@ -87,8 +98,6 @@ def _read_raw(contents: Contents, path: Path, project: Project) -> Contents:
         [Prediction(one.row, one.text, (), columns=one.columns) for one in feedback.rows]
     )
     rows, findings = tuple(feedback.rows[one.row] for one in kept), [*feedback.findings, *repeats]
-    if blank := [one for one in rows if not one.text.strip()]:
-        findings.append(rows_finding("no-text", "Left out {rows} with no text, and any rating there.", blank))
     return replace(
         contents, unlabelled=rows, text_columns=feedback.text_columns, tones=feedback.tones, findings=findings
     )
@@ -97,12 +106,25 @@ def _read_raw(contents: Contents, path: Path, project: Project) -> Contents:
 def _read_labelled(path: Path, name: str, options: ReadOptions, schema: Schema | None) -> Dataset:
     like = schema if schema and (schema.labels or schema.categories) else None
     try:
-        return read_dataset(path, replace(options, task=schema.task) if schema else options, like=like, name=name)
+        dataset = read_dataset(path, replace(options, task=schema.task) if schema else options, like=like, name=name)
     except SaysoError as error:
         if error.code != "no-labels":
             raise
         message = "If {name} holds texts alone, add it with {@split=unlabelled}. Otherwise: {problem}"
         raise SaysoError("no-labels", message, name=name, problem=error.message) from None
+    empty = {row for finding in dataset.findings if finding.code == "empty-texts" for row in finding.rows}
+    if not (empty and dataset.layout):
+        return dataset
+    # Training has no use for a row with no text, but the average rating has.
+    with open_table(path, options, name=name) as table:
+        beside = {heading: at for at, heading in enumerate(table.header) if heading in dataset.layout.other_columns}
+        rated = [
+            Example("", row=position, line=row.line, columns={heading: row.cells[at] for heading, at in beside.items()})
+            for position, row in enumerate(table.rows)
+            if position in empty
+        ]
+    findings = tuple(one for one in dataset.findings if one.code != "empty-texts")
+    return replace(dataset, unlabelled=(*dataset.unlabelled, *rated), findings=findings)
 
 
 def _as_headed(vocabulary: Vocabulary, header: Sequence[str]) -> Schema | None:

@@ -159,7 +159,7 @@ def _schema_of(examples: list[Example], tasks: set[Task], like: Schema | None) -
 
 
 def _dataset(schema: Schema, rows: Iterable[tuple[Example, bool]], layout: Layout) -> Dataset:
-    rows = [(example, is_labelled) for example, is_labelled in rows if example.text.strip()]
+    rows = [(example, is_labelled and bool(example.text.strip())) for example, is_labelled in rows]
     built = build_dataset(schema.task, (example for example, is_labelled in rows if is_labelled), like=schema)
     labels = tuple(dict.fromkeys([*schema.labels, *built.schema.labels]))
     schema = Schema(schema.task, labels, built.schema.categories, schema.label_column)

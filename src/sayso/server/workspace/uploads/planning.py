@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache
+from operator import attrgetter
 
 from sayso.datasets.build import check_limits
 from sayso.datasets.feedback import TonedSpan
@@ -86,7 +87,7 @@ class UploadPlan:
     def _incoming(self) -> list[Incoming]:
         dataset, vocabulary = self._contents.dataset, self.vocabulary
         labelled = dataset.examples if dataset else ()
-        examples = sorted([*labelled, *self._contents.unlabelled], key=lambda example: example.row)
+        examples = sorted([*labelled, *self._contents.unlabelled, *self._contents.without_text], key=attrgetter("row"))
         # A column of this name is ours if it holds nothing but sides.
         is_ours = all(one.columns.get(SPLIT_COLUMN, "") in ("", *Split) for one in examples)
 
@@ -128,7 +129,7 @@ class UploadPlan:
         edits = {id(example): edit(example) for example in labelled}
         return [
             Incoming(
-                storable(one.text),
+                storable(one.text) if one.text.strip() else "",
                 digest(one.text),
                 columns(one),
                 one.line,
@@ -201,8 +202,8 @@ class UploadPlan:
         ours = _filled(self._read_columns(row.columns, row.upload_id))
         differing = matching.differing(columns, ours)
         new = {name: cell for name, cell in columns.items() if name not in ours or name in differing}
-        text = incoming.text if same_id else row.text
-        self.effects.reworded += incoming.digest != row.digest
+        text = incoming.text if same_id and incoming.text else row.text
+        self.effects.reworded += digest(text) != row.digest
         if new or text != row.text:
             self.rewritten[row] = text, row.columns | new
             incoming.edit = replace(incoming.edit, replaced={"text": row.text, "columns": row.columns})

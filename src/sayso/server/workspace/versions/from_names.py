@@ -28,8 +28,7 @@ def are_needed(project: Project) -> bool:
 
 
 def would_help(project: Project) -> bool:
-    rows = project.rows
-    return rows.filter(split=Split.UNLABELLED).exists() or rows.filter(split=Split.TRAIN).count() < FEW_LABELS
+    return project.unlabelled.exists() or project.rows.filter(split=Split.TRAIN).count() < FEW_LABELS
 
 
 def ensure_scale(project: Project) -> None:
@@ -38,17 +37,12 @@ def ensure_scale(project: Project) -> None:
         writing.set_vocabulary(project, project.vocabulary.adding(TermKind.LABEL, DEFAULT_SCALE))
 
 
-def sample_ids(project: Project, most: int, **wanted: str) -> list[int]:
-    """The same rows each time, oldest first."""
-    ids = list(project.rows.filter(**wanted).order_by("id").values_list("id", flat=True))
-    return sorted(random.Random(0).sample(ids, min(len(ids), most)))
-
-
 def named_dataset(project: Project) -> Dataset:
     """The training rows, a sample of the unlabelled ones, and every category, with examples or without."""
     assert project.schema
     rows = project.rows.order_by("id").values_list("id", "text")
-    ids = sample_ids(project, _MOST_UNLABELLED, split=Split.UNLABELLED)
+    ids = list(project.unlabelled.order_by("id").values_list("id", flat=True))
+    ids = sorted(random.Random(0).sample(ids, min(len(ids), _MOST_UNLABELLED)))
     unlabelled = (Example(text, id=pk) for chunk in chunks(ids) for pk, text in rows.filter(pk__in=chunk))
     dataset = Dataset(project.schema, tuple(examples_of(project, Split.TRAIN)), tuple(unlabelled))
     return replace(dataset, categories=project.vocabulary.described)

@@ -76,7 +76,7 @@ def start_training(
 
 def _check_names(project: Project, preset: Preset) -> None:
     """With no labelled rows, they are all that there is to learn from."""
-    if not (project.vocabulary.described and project.rows.filter(split=Split.UNLABELLED).exists()):
+    if not (project.vocabulary.described and project.unlabelled.exists()):
         message = "{name} has no labelled rows to train on. Upload some or, with unlabelled texts, name categories."
         raise Conflict("no-rows", message, name=project.name)
     if preset is Preset.FAST:
