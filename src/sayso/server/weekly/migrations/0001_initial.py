@@ -1,32 +1,22 @@
 import uuid
 
-import django.db.models.deletion
-import django.utils.timezone
 from django.db import migrations, models
+from django.utils import timezone
 
-import sayso.server.fields
+from sayso.server.fields import JsonText
+from sayso.server.workspace.migrations._fields import belongs_to, id_field, keyed_by
 
 
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        ("workspace", "0005_novelty_and_probabilities"),
-    ]
+    dependencies = [("workspace", "0005_novelty_and_probabilities")]
 
     operations = [
         migrations.CreateModel(
             name="Routine",
             fields=[
-                (
-                    "project",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="workspace.project",
-                    ),
-                ),
+                ("project", keyed_by("workspace.project")),
                 ("watch", models.BooleanField(default=False)),
                 ("retrain_after", models.PositiveIntegerField(null=True)),
                 ("last_retrained", models.DateTimeField(null=True)),
@@ -35,15 +25,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Webhook",
             fields=[
-                (
-                    "project",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="workspace.project",
-                    ),
-                ),
+                ("project", keyed_by("workspace.project")),
                 ("url", models.TextField()),
                 ("salt", models.UUIDField(default=uuid.uuid4)),
                 ("site", models.TextField()),
@@ -54,32 +36,27 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Alert",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                id_field(),
                 ("message_id", models.UUIDField(default=uuid.uuid4)),
                 ("kind", models.CharField(max_length=20)),
                 ("subject", models.TextField()),
                 ("created", models.DateTimeField(auto_now_add=True)),
-                ("last_seen", models.DateTimeField(default=django.utils.timezone.now)),
+                ("last_seen", models.DateTimeField(default=timezone.now)),
                 ("title", models.TextField()),
                 ("message", models.TextField()),
-                ("keywords", sayso.server.fields.JsonText(default=list)),
-                ("rows", sayso.server.fields.JsonText(default=list)),
-                ("quotes", sayso.server.fields.JsonText(default=list)),
+                ("keywords", JsonText(default=list)),
+                ("rows", JsonText(default=list)),
+                ("quotes", JsonText(default=list)),
                 ("delivery", models.CharField(default="no-webhook", max_length=20)),
                 ("next_attempt", models.DateTimeField(db_index=True, null=True)),
                 ("failures", models.PositiveIntegerField(default=0)),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="alerts", to="workspace.project"
-                    ),
-                ),
+                ("project", belongs_to("workspace.project", "alerts")),
             ],
         ),
         migrations.CreateModel(
             name="Check",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                id_field(),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("last_row", models.BigIntegerField()),
                 ("first_row", models.BigIntegerField(null=True)),
@@ -90,61 +67,31 @@ class Migration(migrations.Migration):
                 ("raised", models.PositiveIntegerField(default=0)),
                 ("repeated", models.PositiveIntegerField(default=0)),
                 ("note", models.TextField(default="")),
-                (
-                    "job",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="workspace.job"
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="checks", to="workspace.project"
-                    ),
-                ),
+                ("job", models.OneToOneField("workspace.job", models.CASCADE, related_name="+")),
+                ("project", belongs_to("workspace.project", "checks")),
             ],
         ),
         migrations.CreateModel(
             name="DeliveryAttempt",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                id_field(),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("host", models.TextField()),
                 ("status", models.PositiveIntegerField(null=True)),
                 ("problem", models.TextField()),
-                (
-                    "alert",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="attempts", to="routine.alert"
-                    ),
-                ),
+                ("alert", belongs_to("routine.alert", "attempts")),
             ],
-            options={
-                "ordering": ["id"],
-            },
+            options={"ordering": ["id"]},
         ),
         migrations.CreateModel(
             name="Proposal",
             fields=[
-                (
-                    "version",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="workspace.version",
-                    ),
-                ),
+                ("version", keyed_by("workspace.version")),
                 ("new_labels", models.PositiveIntegerField()),
                 ("against", models.PositiveIntegerField(null=True)),
                 ("verdict", models.CharField(default="", max_length=20)),
                 ("summary", models.TextField(default="")),
-                (
-                    "job",
-                    models.OneToOneField(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="workspace.job"
-                    ),
-                ),
+                ("job", models.OneToOneField("workspace.job", models.SET_NULL, null=True, related_name="+")),
             ],
         ),
     ]

@@ -2,12 +2,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 from sayso.server.fields import JsonText
-
-_KEY = models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")
-
-
-def _belongs_to(table: str, related_name: str, **options: bool) -> models.ForeignKey:
-    return models.ForeignKey(on_delete=models.CASCADE, related_name=related_name, to=table, **options)
+from sayso.server.workspace.migrations._fields import belongs_to, id_field
 
 
 class Migration(migrations.Migration):
@@ -20,17 +15,17 @@ class Migration(migrations.Migration):
         migrations.AddField("row", "origin", models.CharField(default="person", max_length=20)),
         migrations.AddField("upload", "date_orders", JsonText(null=True)),
         migrations.AddField("version", "term_keys", JsonText(default=dict)),
-        migrations.AddField("apikey", "maker", _belongs_to(settings.AUTH_USER_MODEL, "keys", null=True)),
+        migrations.AddField("apikey", "maker", belongs_to(settings.AUTH_USER_MODEL, "keys", null=True)),
         migrations.AddField("apikey", "from_command_line", models.BooleanField(default=False)),
         migrations.CreateModel(
             name="Action",
             fields=[
-                ("id", _KEY.clone()),
-                ("project", _belongs_to("workspace.project", "actions", db_index=False)),
+                id_field(),
+                ("project", belongs_to("workspace.project", "actions", db_index=False)),
                 ("kind", models.CharField(max_length=20)),
                 ("who", models.TextField(default="")),
                 ("created", models.DateTimeField(auto_now_add=True)),
-                ("upload", _belongs_to("workspace.upload", "actions", null=True)),
+                ("upload", belongs_to("workspace.upload", "actions", null=True)),
                 ("asked", JsonText(default=list)),
                 ("details", JsonText(default=dict)),
                 ("undone", models.BooleanField(default=False)),
@@ -40,9 +35,9 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="LogEntry",
             fields=[
-                ("id", _KEY.clone()),
-                ("action", _belongs_to("workspace.action", "entries")),
-                ("row", _belongs_to("workspace.row", "log")),
+                id_field(),
+                ("action", belongs_to("workspace.action", "entries")),
+                ("row", belongs_to("workspace.row", "log")),
                 ("answers", JsonText(default=dict)),
                 ("skipped", JsonText(default=list)),
                 ("side", models.CharField(default="", max_length=20)),

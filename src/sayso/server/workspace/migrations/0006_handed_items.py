@@ -1,6 +1,8 @@
 from django.conf import settings
 from django.db import migrations, models
 
+from sayso.server.workspace.migrations._fields import optional_link
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -9,10 +11,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AddField(
-            "queueitem",
-            "handed_to",
-            models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+"),
-        ),
+        migrations.AddField("queueitem", "handed_to", optional_link(settings.AUTH_USER_MODEL, "+")),
         migrations.AddField("queueitem", "handed", models.DateTimeField(null=True)),
     ]

@@ -2,6 +2,8 @@ import uuid
 
 from django.db import migrations, models
 
+from sayso.server.workspace.migrations._fields import belongs_to, id_field
+
 
 class Migration(migrations.Migration):
     dependencies = [("workspace", "0006_handed_items")]
@@ -12,9 +14,9 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             "ErasedText",
             [
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                id_field(),
                 ("salted_hash", models.CharField(max_length=32)),
-                ("project", models.ForeignKey("workspace.project", on_delete=models.CASCADE, related_name="erased")),
+                ("project", belongs_to("workspace.project", "erased")),
             ],
         ),
     ]

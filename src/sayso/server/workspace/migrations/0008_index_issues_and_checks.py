@@ -1,14 +1,7 @@
 from django.db import migrations, models
 
 from sayso.server.fields import JsonText
-
-
-def _id() -> tuple[str, models.Field]:
-    return "id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")
-
-
-def _of(table: str, related_name: str) -> models.Field:
-    return models.ForeignKey(f"workspace.{table}", models.CASCADE, related_name=related_name)
+from sayso.server.workspace.migrations._fields import belongs_to, id_field, keyed_by, optional_link
 
 
 class Migration(migrations.Migration):
@@ -19,9 +12,9 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             "IndexEntry",
             [
-                _id(),
+                id_field(),
                 ("row", models.OneToOneField("workspace.row", models.CASCADE, related_name="index_entry")),
-                ("project", _of("project", "index_entries")),
+                ("project", belongs_to("workspace.project", "index_entries")),
                 ("embedder", models.CharField(max_length=20)),
                 ("words", models.CharField(max_length=32)),
                 ("set_aside", models.CharField(default="", max_length=20)),
@@ -31,8 +24,8 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             "ListedIssue",
             [
-                _id(),
-                ("project", _of("project", "issues")),
+                id_field(),
+                ("project", belongs_to("workspace.project", "issues")),
                 ("name", models.TextField()),
                 ("description", models.TextField(default="")),
                 ("examples", JsonText(default=list)),
@@ -44,24 +37,19 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             "IssueCheck",
             [
-                _id(),
-                ("issue", _of("listedissue", "checks")),
-                ("row", _of("row", "checks")),
+                id_field(),
+                ("issue", belongs_to("workspace.listedissue", "checks")),
+                ("row", belongs_to("workspace.row", "checks")),
                 ("is_yes", models.BooleanField()),
                 ("who", models.TextField()),
                 ("created", models.DateTimeField(auto_now_add=True)),
-                ("action", models.ForeignKey("workspace.action", models.SET_NULL, null=True, related_name="+")),
+                ("action", optional_link("workspace.action", "+")),
             ],
         ),
         migrations.CreateModel(
             "Analysis",
             [
-                (
-                    "project",
-                    models.OneToOneField(
-                        "workspace.project", models.CASCADE, primary_key=True, related_name="+", serialize=False
-                    ),
-                ),
+                ("project", keyed_by("workspace.project", "+")),
                 ("texts_stamp", models.CharField(max_length=32)),
                 ("names_stamp", models.CharField(default="", max_length=32)),
                 ("first_answer", JsonText(null=True)),
