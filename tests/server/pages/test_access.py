@@ -13,14 +13,10 @@ from sayso.server.workspace.projects import projects
 pytestmark = pytest.mark.database
 
 
-def _routes(patterns, prefix="/"):
-    for one in patterns:
-        path = prefix + re.sub(r"<.+?>", "1", str(one.pattern).replace("<project>", "shop"))
-        yield from _routes(one.url_patterns, path) if hasattr(one, "url_patterns") else [path]
-
-
 PUBLIC = {"/sign-in", "/sign-out", "/join/1", "/insights.css"}
-ROUTES = sorted(set(_routes(urls.urlpatterns)) - PUBLIC)
+ROUTES = sorted(
+    {"/" + re.sub(r"<.+?>", "1", str(one.pattern).replace("<project>", "shop")) for one in urls.urlpatterns} - PUBLIC
+)
 OF_A_PROJECT = [path for path in ROUTES if path.startswith("/projects/shop")]
 VIEWERS_POST = {f"/projects/shop/inference/{name}" for name in ("predict", "details", "files")}
 PASSWORD = "correct-horse-battery"

@@ -1,12 +1,13 @@
 """Every view behind sign-in goes through here: who is asking, whether they may, and how a refusal is shown."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
+from django.urls import URLPattern, path
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -16,20 +17,28 @@ from sayso.server.errors import STATUSES, Forbidden
 from sayso.server.pages.errors import refusal
 from sayso.server.pages.rendering import url
 from sayso.server.pages.wording import explained
+from sayso.server.workspace.models import Role
 
 View = Callable[..., HttpResponse]
 
 ADMINISTRATOR = "administrator"
+ROUTES: list[URLPattern] = []
 
 
-def page(role: str | None = None) -> Callable[[View], View]:
-    """A view that only reads. With a project's role, it is given the project that the path names."""
-    return lambda view: _guarded(view, role, ["GET", "HEAD"])
+def _route(methods: list[str], route: str, name: str, role: str | None = None, **given: Any) -> Callable[[View], View]:
+    """With a project's role, the route is under that project's path, and the view is given the project."""
+    if isinstance(role, Role):
+        route = f"projects/<project>/{route}".removesuffix("/")
+
+    def add(view: View) -> View:
+        ROUTES.append(path(route, _guarded(view, role, methods), given, name))
+        return view
+
+    return add
 
 
-def action(role: str | None = None) -> Callable[[View], View]:
-    """The same for a view that a form is posted to."""
-    return lambda view: _guarded(view, role, ["POST"])
+page = partial(_route, ["GET", "HEAD"])  # a view that only reads
+action = partial(_route, ["POST"])
 
 
 def local_address(request: HttpRequest, address: str | None) -> str:

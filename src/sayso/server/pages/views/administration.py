@@ -19,12 +19,12 @@ from sayso.server.pages.rendering import render
 from sayso.server.pages.views.signing_in import THROTTLED, in_our_words
 
 
-@page()
+@page("account", "account")
 def account(request: HttpRequest) -> HttpResponse:
     return render(request, "account", form=in_our_words(PasswordChangeForm(request.user)))
 
 
-@action()
+@action("account/password", "change-password")
 def change_password(request: HttpRequest) -> HttpResponse:
     if not invitations.may_attempt(request.user.username, request.META.get("REMOTE_ADDR", "")):
         messages.error(request, THROTTLED)
@@ -39,7 +39,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
     return redirect("account")
 
 
-@page(ADMINISTRATOR)
+@page("administration", "administration", ADMINISTRATOR)
 def administration(request: HttpRequest) -> HttpResponse:
     return _administration(request)
 
@@ -56,14 +56,14 @@ def _administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
     )
 
 
-@action(ADMINISTRATOR)
+@action("administration/accounts/reset", "reset-password", ADMINISTRATOR)
 def reset_password(request: HttpRequest) -> HttpResponse:
     user = _named_user(request)
     link = invitations.public_address(request, invitations.invite(user=user, by=request.user))
     return _administration(request, new_link=link, link_for=user)
 
 
-@action(ADMINISTRATOR)
+@action("administration/accounts", "change-account", ADMINISTRATOR)
 def change_account(request: HttpRequest) -> HttpResponse:
     user = _named_user(request)
     if user == request.user:
@@ -87,19 +87,19 @@ def _revoke_access_keys(administrator: User) -> None:
             comprehend_keys.revoke_access_key(key.access_key_id)
 
 
-@action(ADMINISTRATOR)
+@action("administration/keys", "create-workspace-key", ADMINISTRATOR)
 def create_key(request: HttpRequest) -> HttpResponse:
     _, secret = keys.create_key(None, by=request.user, **forms.read(request, name=forms.text()))
     return _administration(request, new_key=secret)
 
 
-@action(ADMINISTRATOR)
+@action("administration/keys/<int:key>/revoke", "revoke-workspace-key", ADMINISTRATOR)
 def revoke_key(request: HttpRequest, key: int) -> HttpResponse:
     keys.revoke_key(None, key)
     return go_back(request, "The key is revoked.")
 
 
-@action(ADMINISTRATOR)
+@action("administration/comprehend-keys", "create-access-key", ADMINISTRATOR)
 def create_access_key(request: HttpRequest) -> HttpResponse:
     return _administration(
         request,
@@ -107,7 +107,7 @@ def create_access_key(request: HttpRequest) -> HttpResponse:
     )
 
 
-@action(ADMINISTRATOR)
+@action("administration/comprehend-keys/revoke", "revoke-access-key", ADMINISTRATOR)
 def revoke_access_key(request: HttpRequest) -> HttpResponse:
     comprehend_keys.revoke_access_key(forms.read(request, access_key_id=forms.text(required=True))["access_key_id"])
     return go_back(request, "The key is revoked.")

@@ -22,18 +22,18 @@ from sayso.server.workspace.versions import training
 KEEP, DROP = "keep", "drop"  # any other choice is the number of the proposal to merge into
 
 
-@page(Role.EDITOR)
+@page("categories", "categories", Role.EDITOR)
 def proposed(request: HttpRequest, project: Project) -> HttpResponse:
     return _render(request, project)
 
 
-@action(Role.EDITOR)
+@action("categories/discover", "discover", Role.EDITOR)
 def discover(request: HttpRequest, project: Project) -> HttpResponse:
     proposals.start(project)
     return redirect("categories", project.name)
 
 
-@action(Role.EDITOR)
+@action("categories/adopt", "adopt", Role.EDITOR)
 def adopt(request: HttpRequest, project: Project) -> HttpResponse:
     try:
         with projects.locked(project):

@@ -22,7 +22,7 @@ from sayso.server.workspace.rows.search import RowFilter
 from sayso.server.workspace.versions import inferences, names, predicting, versions
 
 
-@page(Role.VIEWER)
+@page("", "dashboard", Role.VIEWER)
 def dashboard(request: HttpRequest, project: Project) -> HttpResponse:
     wanted = RowFilter(**forms.read(request, **forms.ROW_FILTER))
     cursor = forms.read(request, after=forms.number(), before=forms.number())
@@ -51,14 +51,14 @@ def _count(project: Project, wanted: RowFilter, found: search.Page, total: int) 
     return f"Over {search.MAX_COUNTED:,} texts" if count > search.MAX_COUNTED else counted(count, "text")
 
 
-@page(Role.VIEWER)
+@page("export", "export", Role.VIEWER)
 def export(request: HttpRequest, project: Project) -> HttpResponse:
     file_format = forms.read(request, format=forms.FILE_FORMAT)["format"]
     file = exporting.export_rows(project, RowFilter(**forms.read(request, **forms.ROW_FILTER)), file_format)
     return FileResponse(file, as_attachment=True, filename=f"{project.name}.{file_format}")
 
 
-@page(Role.VIEWER)
+@page("rows/<int:row>", "row", Role.VIEWER)
 def details(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     entry, confidences = editing.get_row(project, row), {}
     if entry.prediction and project.deployed_id and project.task == Task.REVIEW:
@@ -82,12 +82,12 @@ def details(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     )
 
 
-@page(Role.EDITOR)
+@page("rows/<int:row>/cells", "cells", Role.EDITOR)
 def row_as_it_is(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     return _row(request, project, row)
 
 
-@action(Role.EDITOR)
+@action("rows/<int:row>/answer", "answer", Role.EDITOR)
 def answer(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     """An empty label takes the confirmation back, and an empty `saw` is a cell that was shown as unconfirmed."""
     sent = forms.read(request, question=forms.name(), label=forms.name(), saw=forms.name(), unlisted=forms.switch())
@@ -101,13 +101,13 @@ def answer(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     return _row(request, project, row)
 
 
-@action(Role.EDITOR)
+@action("rows/<int:row>/confirm", "confirm", Role.EDITOR)
 def confirm(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     editing.confirm(project, [row], **forms.read(request, version=forms.number()))
     return _row(request, project, row)
 
 
-@action(Role.EDITOR)
+@action("rows/<int:row>/no-others", "no-others", Role.EDITOR)
 def confirm_no_others(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     with projects.locked(project):
         editing.require_revision(project, row, forms.read(request, revision=forms.number())["revision"])
@@ -116,7 +116,7 @@ def confirm_no_others(request: HttpRequest, project: Project, row: int) -> HttpR
     return _row(request, project, row)
 
 
-@action(Role.EDITOR)
+@action("rows/<int:row>/move", "move", Role.EDITOR)
 def move(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     split = forms.read(request, split=forms.one_of([Split.TRAIN, Split.TEST], required=True))["split"]
     with_repeats = editing.move(project, [row], split) > 1
@@ -124,7 +124,7 @@ def move(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     return trigger_client_event(response, "job-ended", after="settle") if with_repeats else response
 
 
-@action(Role.EDITOR)
+@action("rows", "change-several", Role.EDITOR)
 def change_several(request: HttpRequest, project: Project) -> HttpResponse:
     changes = forms.one_of(["confirm", Split.TRAIN, Split.TEST, "delete"], required=True)
     sent = forms.read(request, row=forms.Several(forms.number(required=True)), change=changes, version=forms.number())
@@ -152,7 +152,7 @@ def _delete(request: HttpRequest, project: Project, ids: Sequence[int]) -> HttpR
     return go_back(request)
 
 
-@action(Role.EDITOR)
+@action("undo", "undo-change", Role.EDITOR)
 def undo(request: HttpRequest, project: Project) -> HttpResponse:
     """With no `change`, her own last edit."""
     chosen = forms.read(request, change=forms.number())["change"]

@@ -32,7 +32,7 @@ class Figure(NamedTuple):
     interval: Sequence[float] | None = None  # the headline figure has one
 
 
-@page(Role.VIEWER)
+@page("models", "history", Role.VIEWER)
 def history(request: HttpRequest, project: Project) -> HttpResponse:
     # The page is drawn again when a job moves on from the status read here, so the versions must not be older.
     jobs = {job.version_id: job for job in project.jobs.filter(version__status__in=_UNFINISHED, status__in=ACTIVE)}
@@ -78,34 +78,34 @@ def _plot(project: Project, figures: dict[int, dict[str, Figure]], columns: list
     return line_chart(series, title="Figures across versions", x_title="Version", x_ticks=ticks, width=860, height=280)
 
 
-@action(Role.EDITOR)
+@action("models/train", "train", Role.EDITOR)
 def train(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, preset=forms.PRESET, cap_skew=forms.switch())
     training.start_training(project, preset=sent["preset"], max_skew=CAPPED_SKEW if sent["cap_skew"] else None)
     return redirect("history", project.name)
 
 
-@action(Role.EDITOR)
+@action("models/retrain", "retrain", Role.EDITOR)
 def retrain(request: HttpRequest, project: Project) -> HttpResponse:
     """The quick way to bring the insights up to date with new labels and categories."""
     training.start_training(project, quick=True, deploy=True)
     return redirect("insights", project.name)
 
 
-@action(Role.EDITOR)
+@action("models/<int:number>/stop", "stop", Role.EDITOR)
 def stop(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     versions.stop(versions.get_version(project, number))
     return redirect("history", project.name)
 
 
-@action(Role.EDITOR)
+@action("models/<int:number>/deploy", "deploy", Role.EDITOR)
 def deploy(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     version = versions.get_version(project, number)
     versions.deploy(version)
     return _deployed(request, version)
 
 
-@action(Role.EDITOR)
+@action("models/roll-back", "roll-back", Role.EDITOR)
 def roll_back(request: HttpRequest, project: Project) -> HttpResponse:
     return _deployed(request, versions.roll_back(project, **forms.read(request, to=forms.number())))
 
@@ -126,20 +126,20 @@ def _warn_of_mismatches(request: HttpRequest, version: Version) -> None:
         messages.warning(request, warning)
 
 
-@action(Role.EDITOR)
+@action("models/<int:number>/delete", "delete-model", Role.EDITOR)
 def delete(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     versions.delete_version(versions.get_version(project, number))
     messages.success(request, f"Deleted version {number}.")
     return redirect("history", project.name)
 
 
-@page(Role.VIEWER)
+@page("models/<int:number>/download", "download-model", Role.VIEWER)
 def download(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     version = versions.get_version(project, number)
     return FileResponse(archives.archive_of(version), as_attachment=True, filename=archives.archive_name(version))
 
 
-@action(Role.EDITOR)
+@action("models/import", "import-model", Role.EDITOR)
 def import_model(request: HttpRequest, project: Project) -> HttpResponse:
     version = archives.import_archive(project, forms.sent_file(request))
     _warn_of_mismatches(request, version)

@@ -19,7 +19,7 @@ from sayso.tables.options import ReadOptions
 RECENT_FILES = 10
 
 
-@page(Role.VIEWER)
+@page("inference", "inference", Role.VIEWER)
 def inference(request: HttpRequest, project: Project) -> HttpResponse:
     return render_project(
         request,
@@ -36,7 +36,7 @@ def trained_versions(project: Project) -> QuerySet[Version]:
     return project.versions.filter(status=VersionStatus.TRAINED).order_by("-number")
 
 
-@action(Role.VIEWER)
+@action("inference/predict", "predict", Role.VIEWER)
 def predict(request: HttpRequest, project: Project) -> HttpResponse:
     version, texts = _chosen_version(request, project), _typed_texts(request)
     predictions = predicting.predict(version, texts, from_api=False)
@@ -55,7 +55,7 @@ def predict(request: HttpRequest, project: Project) -> HttpResponse:
     )
 
 
-@action(Role.VIEWER)
+@action("inference/details", "prediction-details", Role.VIEWER)
 def details(request: HttpRequest, project: Project) -> HttpResponse:
     version = _chosen_version(request, project)
     text = forms.read(request, text=forms.name())["text"]
@@ -77,7 +77,7 @@ def left_out_confidences(prediction: Prediction) -> dict[str, float]:
     return {category: chances[NONE] for category, chances in (prediction.scores or {}).items()}
 
 
-@action(Role.EDITOR)
+@action("inference/keep", "keep", Role.EDITOR)
 def keep(request: HttpRequest, project: Project) -> HttpResponse:
     texts = _typed_texts(request)
     check_size(texts)
@@ -86,7 +86,7 @@ def keep(request: HttpRequest, project: Project) -> HttpResponse:
     return render_project(request, project, "kept", message=f"Kept {counted(added, 'text')} as unlabelled.{known}")
 
 
-@action(Role.VIEWER)
+@action("inference/files", "label-file", Role.VIEWER)
 def label_file(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(
         request, format=forms.FILE_FORMAT, text_column=forms.text(), sheet=forms.text(), encoding=forms.text()
@@ -99,7 +99,7 @@ def label_file(request: HttpRequest, project: Project) -> HttpResponse:
     return redirect("inference", project.name)
 
 
-@page(Role.VIEWER)
+@page("inference/files/<int:job>", "labelled-file", Role.VIEWER)
 def labelled_file(request: HttpRequest, project: Project, job: int) -> HttpResponse:
     path, name = labelling.result_of(labelling.get_job(project, job))
     return FileResponse(path.open("rb"), as_attachment=True, filename=name)

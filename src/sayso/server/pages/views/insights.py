@@ -39,7 +39,7 @@ _FILTERS = ("category", "label", "segment", "start", "end", "period", "by")
 _SAID_ABOVE = ("not-yet-measured", "not-learnt", "themes-pending")  # each beside its button or progress bar
 
 
-@page(Role.VIEWER)
+@page("insights", "insights", Role.VIEWER)
 def insights(request: HttpRequest, project: Project) -> HttpResponse:
     filters = filters_of(request)
     values: dict[str, Any] = {
@@ -98,7 +98,7 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
     )
 
 
-@page(Role.VIEWER)
+@page("insights/texts", "insight-texts", Role.VIEWER)
 def texts(request: HttpRequest, project: Project) -> HttpResponse:
     corpus, selection = live_insights.corpus_of(project, request.GET.get("by")), Selection.from_query(request.GET)
     marks = {}
@@ -127,13 +127,13 @@ def texts(request: HttpRequest, project: Project) -> HttpResponse:
     )
 
 
-@page(Role.VIEWER)
+@page("insights/files/<name>", "insight-file", Role.VIEWER)
 def download(request: HttpRequest, project: Project, name: str) -> HttpResponse:
     content, content_type = export(as_shown(request, project), name)
     return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
 
 
-@action(Role.EDITOR)
+@action("insights/options", "insight-options", Role.EDITOR)
 def save_options(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, **forms.INSIGHT_OPTIONS)
     projects.update_project(project, preferences=project.preferences | {"insights": sent})

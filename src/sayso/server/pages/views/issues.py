@@ -20,7 +20,7 @@ from sayso.server.workspace.insights import checking, live_insights, stored
 from sayso.server.workspace.models import Project, Role
 
 
-@page(Role.VIEWER)
+@page("insights/issue", "issue", Role.VIEWER)
 def issue(request: HttpRequest, project: Project) -> HttpResponse:
     """`was` is the count and its range when the checking began, and `done` has the answers since."""
     sent, filters = _round(request), filters_of(request)
@@ -54,7 +54,7 @@ def _counted(request: HttpRequest, project: Project, sent: dict[str, Any]) -> di
     }
 
 
-@action(Role.EDITOR)
+@action("insights/checks", "answer-issue", Role.EDITOR)
 def answer(request: HttpRequest, project: Project) -> HttpResponse:
     sent = _round(request)
     choice = forms.one_of(["yes", "no", "skip", "undo"], required=True)
@@ -70,13 +70,13 @@ def answer(request: HttpRequest, project: Project) -> HttpResponse:
     return redirect(url("issue", project.name, name=sent["name"], check=1, **state, **filters_of(request)))
 
 
-@action(Role.EDITOR)
+@action("insights/checks/<int:check>/undo", "undo-check", Role.EDITOR)
 def undo(request: HttpRequest, project: Project, check: int) -> HttpResponse:
     checking.undo(project, check)
     return go_back(request, "Undid that answer.")
 
 
-@action(Role.EDITOR)
+@action("insights/categories", "make-category", Role.EDITOR)
 def track(request: HttpRequest, project: Project) -> HttpResponse:
     category = checking.track(project, as_shown(request, project), forms.read(request, name=forms.name())["name"])
     return go_back(request, f"“{category.name}” is now tracked, with its answers. Settings can rename it.")

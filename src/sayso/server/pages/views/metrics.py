@@ -21,7 +21,7 @@ from sayso.server.workspace.versions import comparing, loading, snapshots, versi
 _ADVICE: dict[str, object] = {"findings": [], "automation": [], "learning_curve": [], "cautious": [], "facts": {}}
 
 
-@page(Role.VIEWER)
+@page("models/<int:number>", "metrics", Role.VIEWER)
 def metrics(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     version = versions.get_version(project, number)
     loading.require_trained(version)
@@ -64,7 +64,7 @@ def _with_link(version: Version, finding: Finding) -> dict[str, Any]:
     return shown
 
 
-@page(Role.VIEWER)
+@page("models/<int:number>/texts", "confused", Role.VIEWER)
 def confused(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     version = versions.get_version(project, number)
     cell = forms.read(request, question=forms.name(), truth=forms.name(), predicted=forms.name())
@@ -80,7 +80,7 @@ def confused(request: HttpRequest, project: Project, number: int) -> HttpRespons
     return render_texts(request, project, texts, heading=heading, tab="history", noun="test text")
 
 
-@page(Role.VIEWER)
+@page("models/compare", "compare", Role.VIEWER)
 def compare(request: HttpRequest, project: Project) -> HttpResponse:
     chosen = forms.read(request, a=forms.number(required=True), b=forms.number(required=True))
     a, b = (versions.get_version(project, chosen[side]) for side in "ab")

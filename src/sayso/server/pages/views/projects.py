@@ -12,14 +12,14 @@ from sayso.server.workspace.models import Project, Role
 from sayso.server.workspace.projects import projects
 
 
-@page()
+@page("", "projects")
 def index(request: HttpRequest) -> HttpResponse:
     visible = access.visible_projects(request.user).select_related("deployed").defer("deployed__info")
     listed = [(project, project.rows.count()) for project in visible.order_by("-id")]
     return render(request, "projects", projects=listed)
 
 
-@action()
+@action("projects", "create-project")
 def create(request: HttpRequest) -> HttpResponse:
     sent = forms.read(request, title=forms.text(required=True), name=forms.text(), task=forms.TASK)
     name = sent["name"] or projects.free_name(sent["title"])
@@ -27,7 +27,7 @@ def create(request: HttpRequest) -> HttpResponse:
     return redirect("dashboard", project.name)
 
 
-@page(Role.VIEWER)
+@page("jobs/<int:job>", "job-progress", Role.VIEWER)
 def job_progress(request: HttpRequest, project: Project, job: int) -> HttpResponse:
     found = project.jobs.filter(pk=job).first()
     if found and found.active and found.status == request.GET.get("status", found.status):

@@ -25,7 +25,9 @@ from sayso.server.workspace.rows import editing, search, terms
 STEPS_BACK = 50
 
 
-@page(Role.EDITOR)
+@page("label-next", "label-next", Role.EDITOR, queue="label-next")
+@page("random", "random", Role.EDITOR, queue="random")
+@page("mistakes", "mistakes", Role.EDITOR, queue="mistakes")
 def next_item(request: HttpRequest, project: Project, queue: str) -> HttpResponse:
     """`row` shows a text again, with what has been confirmed for it."""
     item, entry = queues.hand_out(project, queue, request.user.pk) or (None, None)
@@ -54,7 +56,7 @@ def next_item(request: HttpRequest, project: Project, queue: str) -> HttpRespons
     )
 
 
-@action(Role.EDITOR)
+@action("queues", "fill-queue", Role.EDITOR)
 def fill(request: HttpRequest, project: Project) -> HttpResponse:
     queue = forms.read(request, queue=forms.one_of(list(Queue), required=True))["queue"]
     if queue == Queue.RANDOM:
@@ -64,7 +66,8 @@ def fill(request: HttpRequest, project: Project) -> HttpResponse:
     return redirect(queue, project.name)
 
 
-@action(Role.EDITOR)
+@action("label-next/<int:row>", "label-row", Role.EDITOR)
+@action("random/<int:row>", "label-random", Role.EDITOR, queue="random")
 def label(request: HttpRequest, project: Project, row: int, queue: str = "label-next") -> HttpResponse:
     """`saw` has each question that the form asked, with the answer that was confirmed then."""
     try:
@@ -115,13 +118,13 @@ def _previous(request: HttpRequest, project: Project, queue: str, row: int | Non
     return next((one for one in reversed(earlier) if one in present), None)
 
 
-@action(Role.EDITOR)
+@action("queues/<int:item>/accept", "accept", Role.EDITOR)
 def accept(request: HttpRequest, project: Project, item: int) -> HttpResponse:
     queues.accept(project, item)
     return go_back(request)
 
 
-@action(Role.EDITOR)
+@action("queues/<int:item>/dismiss", "dismiss", Role.EDITOR)
 def dismiss(request: HttpRequest, project: Project, item: int) -> HttpResponse:
     dismissed = queues.dismiss(project, item)
     if dismissed.queue in queues.ORIGINS:

@@ -18,7 +18,7 @@ from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import log, terms
 
 
-@page(Role.VIEWER)
+@page("settings", "settings", Role.VIEWER)
 def settings(request: HttpRequest, project: Project) -> HttpResponse:
     return _settings(request, project)
 
@@ -51,7 +51,7 @@ def _merges(project: Project) -> list[tuple[Action, str, str | None]]:
     return [(action, name(action, "source"), name(action, "target")) for action in standing]
 
 
-@action(Role.OWNER)
+@action("settings/update", "update-project", Role.OWNER)
 def update(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, title=forms.text(), keep_api_texts=forms.switch(), task=forms.TASK)
     if task := sent.pop("task"):
@@ -60,14 +60,15 @@ def update(request: HttpRequest, project: Project) -> HttpResponse:
     return go_back(request, "Saved.")
 
 
-@action(Role.OWNER)
+@action("settings/members", "set-member", Role.OWNER)
+@action("settings/members/add", "add-member", Role.OWNER, is_new=True)
 def set_member(request: HttpRequest, project: Project, is_new: bool = False) -> HttpResponse:
     sent = forms.read(request, user_name=forms.text(required=True), role=forms.ROLE)
     (access.add_member if is_new else access.set_member)(project, access.user_named(sent["user_name"]), sent["role"])
     return go_back(request, f"{sent['user_name']} now has the role of {sent['role']}.")
 
 
-@action(Role.OWNER)
+@action("settings/members/remove", "remove-member", Role.OWNER)
 def remove_member(request: HttpRequest, project: Project) -> HttpResponse:
     user = access.user_named(forms.read(request, user_name=forms.text(required=True))["user_name"])
     access.remove_member(project, user)
@@ -75,31 +76,31 @@ def remove_member(request: HttpRequest, project: Project) -> HttpResponse:
     return redirect("projects") if user == request.user else go_back(request)
 
 
-@action(Role.OWNER)
+@action("settings/invitations", "invite", Role.OWNER)
 def invite(request: HttpRequest, project: Project) -> HttpResponse:
     path = invitations.invite(project=project, role=forms.read(request, role=forms.ROLE)["role"], by=request.user)
     return _settings(request, project, new_link=invitations.public_address(request, path))
 
 
-@action(Role.OWNER)
+@action("settings/invitations/<int:invitation>/withdraw", "withdraw", Role.OWNER)
 def withdraw_invitation(request: HttpRequest, project: Project, invitation: int) -> HttpResponse:
     invitations.withdraw(project, invitation)
     return go_back(request, "That link no longer works.")
 
 
-@action(Role.OWNER)
+@action("settings/keys", "create-key", Role.OWNER)
 def create_key(request: HttpRequest, project: Project) -> HttpResponse:
     _, secret = keys.create_key(project, by=request.user, **forms.read(request, name=forms.text(), role=forms.ROLE))
     return _settings(request, project, new_key=secret)
 
 
-@action(Role.OWNER)
+@action("settings/keys/<int:key>/revoke", "revoke-key", Role.OWNER)
 def revoke_key(request: HttpRequest, project: Project, key: int) -> HttpResponse:
     keys.revoke_key(project, key)
     return go_back(request, "The key is revoked.")
 
 
-@action(Role.OWNER)
+@action("settings/delete", "delete-project", Role.OWNER)
 def delete(request: HttpRequest, project: Project) -> HttpResponse:
     if forms.read(request, name=forms.text())["name"] != project.name:
         message = "Nothing was deleted. To delete the project, type its name: {name}"

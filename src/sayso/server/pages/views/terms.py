@@ -16,7 +16,7 @@ from sayso.text.sentiment_words import Tone
 _KIND = forms.one_of(TermKind, required=True)
 
 
-@action(Role.EDITOR)
+@action("settings/names", "add-name", Role.EDITOR)
 def add(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, kind=_KIND, name=forms.text(required=True))
     if project.vocabulary.find(kind := TermKind(sent["kind"]), sent["name"], former=False):
@@ -24,14 +24,14 @@ def add(request: HttpRequest, project: Project) -> HttpResponse:
     return go_back(request, f"Added the {kind} “{terms.add(project, kind, sent['name']).name}”.")
 
 
-@action(Role.EDITOR)
+@action("settings/names/rename", "rename", Role.EDITOR)
 def rename(request: HttpRequest, project: Project) -> HttpResponse:
     sent = forms.read(request, kind=_KIND, old=forms.name(), new=forms.text(required=True))
     terms.rename(project, TermKind(sent["kind"]), sent["old"], sent["new"])
     return go_back(request, f"Renamed “{sent['old']}” to “{sent['new']}”.")
 
 
-@action(Role.EDITOR)
+@action("settings/names/tones", "set-tones", Role.EDITOR)
 def set_tones(request: HttpRequest, project: Project) -> HttpResponse:
     with projects.locked(project):
         labels = project.vocabulary.labels
@@ -42,7 +42,7 @@ def set_tones(request: HttpRequest, project: Project) -> HttpResponse:
     return go_back(request, "Saved the tones.")
 
 
-@page(Role.EDITOR)
+@page("settings/names/preview", "preview-merge", Role.EDITOR)
 def preview_merge(request: HttpRequest, project: Project) -> HttpResponse:
     """With nothing to merge into, it is a deletion."""
     sent = forms.read(request, kind=_KIND, old=forms.name(), new=forms.name())
@@ -50,7 +50,7 @@ def preview_merge(request: HttpRequest, project: Project) -> HttpResponse:
     return render_project(request, project, "merge", counts=counts, **sent)
 
 
-@action(Role.EDITOR)
+@action("settings/names/merge", "merge", Role.EDITOR)
 def merge(request: HttpRequest, project: Project) -> HttpResponse:
     keep = forms.one_of(["target", "source", "neither"])
     sent = forms.read(request, kind=_KIND, old=forms.name(), new=forms.name(), keep=keep)

@@ -34,18 +34,18 @@ ROWS_PREVIEWED = 6
 TEXT_ALONE = " "  # in place of an id column; no heading is blank
 
 
-@page(Role.EDITOR)
+@page("uploads", "uploads", Role.EDITOR)
 def index(request: HttpRequest, project: Project) -> HttpResponse:
     split = forms.read(request, split=forms.DESTINATION)["split"] or RANDOM
     return render_project(request, project, "uploads", uploads=project.uploads.order_by("-id"), split=split)
 
 
-@action(Role.EDITOR)
+@action("uploads/new", "stage", Role.EDITOR)
 def stage(request: HttpRequest, project: Project) -> HttpResponse:
     return _stage(request, project)
 
 
-@action()
+@action("new-from-file", "project-from-file")
 @transaction.atomic
 def start_project(request: HttpRequest) -> HttpResponse:
     title = Path(forms.sent_file(request).name or "").stem[: limits.MAX_NAME_LENGTH]
@@ -60,7 +60,7 @@ def _stage(request: HttpRequest, project: Project) -> HttpResponse:
     return redirect(url("preview", project.name, upload.pk, split=split))
 
 
-@page(Role.EDITOR)
+@page("uploads/<int:upload>", "preview", Role.EDITOR)
 def preview(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     staged = uploads.get_upload(project, upload)
     if staged.status != UploadStatus.PREVIEW:
@@ -110,7 +110,7 @@ def _meanings(request: HttpRequest) -> dict[str, str]:
     return forms.read(request, **{name: forms.name() for name in ("date_column", "rating_column") if name in sent})
 
 
-@action(Role.EDITOR)
+@action("uploads/<int:upload>/apply", "apply", Role.EDITOR)
 def apply(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     staged = uploads.get_upload(project, upload)
     done = uploads.apply(staged, *_choices(request), saw=forms.read(request, saw=forms.number())["saw"] or 0)
@@ -128,13 +128,13 @@ def apply(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     return redirect("insights" if first_answer.applies(project) else "dashboard", project.name)
 
 
-@action(Role.EDITOR)
+@action("uploads/<int:upload>/discard", "discard", Role.EDITOR)
 def discard(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     uploads.discard(uploads.get_upload(project, upload))
     return redirect("uploads", project.name)
 
 
-@action(Role.EDITOR)
+@action("uploads/<int:upload>/undo", "undo", Role.EDITOR)
 def undo(request: HttpRequest, project: Project, upload: int) -> HttpResponse:
     applied = uploads.get_upload(project, upload)
     uploads.undo(applied)

@@ -16,7 +16,7 @@ from sayso.server.workspace.versions import inferences
 _ALERTS_ON_A_PAGE, _CHECKS_SHOWN, _UNUSUAL_SHOWN = 20, 8, 5
 
 
-@page(Role.VIEWER)
+@page("weekly", "weekly", Role.VIEWER)
 def weekly(request: HttpRequest, project: Project) -> HttpResponse:
     before = forms.read(request, before=forms.number())["before"]
     listed = project.alerts.filter(pk__lt=before) if before else project.alerts
@@ -44,44 +44,44 @@ def weekly(request: HttpRequest, project: Project) -> HttpResponse:
     )
 
 
-@action(Role.EDITOR)
+@action("weekly/check", "check-now", Role.EDITOR)
 def check_now(request: HttpRequest, project: Project) -> HttpResponse:
     checks.start(project)
     return go_back(request)
 
 
-@action(Role.EDITOR)
+@action("weekly/options", "weekly-options", Role.EDITOR)
 def save_options(request: HttpRequest, project: Project) -> HttpResponse:
     options.set_options(project, **forms.read(request, watch=forms.switch(), retrain_after=forms.number()))
     return go_back(request, "Saved.")
 
 
-@action(Role.EDITOR)
+@action("weekly/label-unusual", "label-unusual", Role.EDITOR)
 def label_unusual(request: HttpRequest, project: Project) -> HttpResponse:
     drift.queue_unusual(project)
     return redirect("label-next", project.name)
 
 
-@action(Role.EDITOR)
+@action("weekly/alerts/<int:alert>/send", "send-alert", Role.EDITOR)
 def send_again(request: HttpRequest, project: Project, alert: int) -> HttpResponse:
     deliveries.send_again(project, alert)
     return go_back(request, "The alert is on its way.")
 
 
-@action(Role.OWNER)
+@action("settings/webhook", "set-webhook", Role.OWNER)
 def set_webhook(request: HttpRequest, project: Project) -> HttpResponse:
     address = forms.read(request, address=forms.text(required=True))["address"]
     deliveries.set_webhook(project, address, public_address(request, "/"))
     return go_back(request, "Saved. Send a test to see that alerts arrive.")
 
 
-@action(Role.OWNER)
+@action("settings/webhook/remove", "remove-webhook", Role.OWNER)
 def remove_webhook(request: HttpRequest, project: Project) -> HttpResponse:
     deliveries.remove_webhook(project)
     return go_back(request, "Alerts are no longer sent. They still show on this page.")
 
 
-@action(Role.OWNER)
+@action("settings/webhook/test", "test-webhook", Role.OWNER)
 def send_test(request: HttpRequest, project: Project) -> HttpResponse:
     deliveries.send_test(project)
     return go_back(request, "A test is on its way. The list of alerts shows whether it arrived.")
