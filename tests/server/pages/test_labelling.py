@@ -10,8 +10,7 @@ from django.core.files.base import ContentFile
 
 from sayso.server.jobs import queue
 from sayso.server.pages.views import history
-from sayso.server.workspace.models import Project
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Project, TermKind
 from sayso.server.workspace.queues import queues
 from sayso.server.workspace.rows import editing, terms
 from sayso.server.workspace.versions import archives, inferences, training, versions

@@ -15,7 +15,7 @@ from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.estimator import Estimator
 from sayso.schema import Origin
 from sayso.server.workspace.insights import live_insights, stored
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import TermKind
 from sayso.server.workspace.queues import queues, sampling
 from sayso.server.workspace.rows import editing, terms
 from sayso.server.workspace.versions import archives, training, versions

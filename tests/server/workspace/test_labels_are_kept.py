@@ -27,7 +27,7 @@ from sayso import SaysoError
 from sayso.schema import NONE, Task
 from sayso.server.errors import Conflict
 from sayso.server.pages.table import table_for
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import editing, exporting, log, search, terms, undoing
 from sayso.server.workspace.uploads import uploads

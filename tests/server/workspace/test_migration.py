@@ -6,7 +6,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from sayso.server.accounts import keys
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import log, search, writing
 from sayso.server.workspace.uploads import uploads

@@ -57,8 +57,5 @@ def describe_categories(request: HttpRequest, name: str, body: ChosenCategories)
     with projects.locked(project := request.project):
         if given or not body.dropped:
             proposals.adopt(project, given, body.task)
-        proposal = proposals.proposal_of(proposals.latest_job(project))
-        proposals.remember(
-            project, [one for one in (proposal.categories if proposal else ()) if one.name in body.dropped]
-        )
+        proposals.remember(project, [one for one in proposals.offered(project) if one.name in body.dropped])
     return _shaped(request.project)

@@ -6,8 +6,7 @@ from ninja import Query, Router
 from pydantic import Field
 
 from sayso.server.api.auth import EDITOR, VIEWER
-from sayso.server.api.paging import Id, Listing, Paging, page_of, slice_of
-from sayso.server.api.shapes import Shape
+from sayso.server.api.shapes import Id, Listing, Paging, Shape, page_of, slice_of
 from sayso.server.workspace.models import ActionKind
 from sayso.server.workspace.rows import editing, log, undoing
 

@@ -11,8 +11,7 @@ from sayso.analysis.records import issue_record, to_dict
 from sayso.server import limits
 from sayso.server.api.auth import EDITOR, VIEWER
 from sayso.server.api.categories import DescribedCategory
-from sayso.server.api.paging import Id, Listing, Paging, page_of
-from sayso.server.api.shapes import Body, Shape, as_parameter
+from sayso.server.api.shapes import Body, Id, Listing, Paging, Shape, as_parameter, page_of
 from sayso.server.errors import Conflict
 from sayso.server.workspace.insights import checking, live_insights, stored
 from sayso.server.workspace.models import IssueCheck, Project

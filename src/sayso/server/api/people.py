@@ -7,8 +7,7 @@ from pydantic import Field
 
 from sayso.server.accounts import access, invitations, keys
 from sayso.server.api.auth import OWNER, WORKSPACE
-from sayso.server.api.paging import Id, Listing, Paging, page_of, slice_of
-from sayso.server.api.shapes import Body, Shape
+from sayso.server.api.shapes import Body, Id, Listing, Paging, Shape, page_of, slice_of
 from sayso.server.workspace.models import Member
 
 router = Router(tags=["members and keys"])

@@ -1,4 +1,5 @@
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest
@@ -8,10 +9,8 @@ from pydantic import Field
 from sayso.schema import Task
 from sayso.server.accounts import access
 from sayso.server.api.auth import ANY_KEY, EDITOR, OWNER, VIEWER, WORKSPACE
-from sayso.server.api.paging import Listing, Paging, page_of
-from sayso.server.api.shapes import Body, Shape
-from sayso.server.workspace.models import Project
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.api.shapes import Body, Listing, Paging, Shape, page_of
+from sayso.server.workspace.models import Project, TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import search, terms
 from sayso.server.workspace.rows.cells import Keep
@@ -65,7 +64,7 @@ def _shaped(project: Project) -> dict[str, Any]:
         "task": project.task or None,
         "tones": project.vocabulary.tones,
         "rows": search.split_sizes(project),
-        "deployed": project.versions.filter(pk=project.deployed_id).values_list("number", flat=True).first(),
+        "deployed": project.deployed_number,
         "created": project.created,
     }
 
@@ -100,31 +99,6 @@ def delete_project(request: HttpRequest, name: str) -> None:
     projects.delete_project(request.project)
 
 
-@router.post("/projects/{name}/labels", auth=EDITOR, response=ProjectJson)
-def add_label(request: HttpRequest, name: str, body: Name) -> Any:
-    terms.add(request.project, TermKind.LABEL, body.name)
-    return _shaped(request.project)
-
-
-@router.post("/projects/{name}/labels/rename", auth=EDITOR, response=ProjectJson)
-def rename_label(request: HttpRequest, name: str, body: Rename) -> Any:
-    _rename(request.project, TermKind.LABEL, body)
-    return _shaped(request.project)
-
-
-@router.post("/projects/{name}/categories", auth=EDITOR, response=ProjectJson)
-def add_category(request: HttpRequest, name: str, body: Name) -> Any:
-    """Rows that are there already are unknown under it."""
-    terms.add(request.project, TermKind.CATEGORY, body.name)
-    return _shaped(request.project)
-
-
-@router.post("/projects/{name}/categories/rename", auth=EDITOR, response=ProjectJson)
-def rename_category(request: HttpRequest, name: str, body: Rename) -> Any:
-    _rename(request.project, TermKind.CATEGORY, body)
-    return _shaped(request.project)
-
-
 @router.post("/projects/{name}/labels/tone", auth=EDITOR, response=ProjectJson)
 def set_tone(request: HttpRequest, name: str, body: LabelTone) -> Any:
     """Say whether a label is good news, bad news or neither."""
@@ -132,26 +106,31 @@ def set_tone(request: HttpRequest, name: str, body: LabelTone) -> Any:
     return _shaped(request.project)
 
 
-@router.post("/projects/{name}/labels/delete", auth=EDITOR, response=ProjectJson)
-def delete_label(request: HttpRequest, name: str, body: Name) -> Any:
-    """Cells that had it become unknown. It can be undone."""
-    terms.merge(request.project, TermKind.LABEL, body.name, None)
-    return _shaped(request.project)
+def _add_routes(kind: TermKind, plural: str) -> None:
+    post, path = partial(router.post, auth=EDITOR, response=ProjectJson), f"/projects/{{name}}/{plural}"
+
+    @post(path, operation_id=f"add_{kind}", summary=f"Add {kind.title()}")
+    def add(request: HttpRequest, name: str, body: Name) -> Any:
+        """Rows that are there already are unknown under a new category."""
+        terms.add(request.project, kind, body.name)
+        return _shaped(request.project)
+
+    @post(f"{path}/rename", operation_id=f"rename_{kind}", summary=f"Rename {kind.title()}")
+    def rename(request: HttpRequest, name: str, body: Rename) -> Any:
+        with projects.locked(project := request.project):
+            taken = project.vocabulary.find(kind, body.new.strip(), former=False)
+            if taken in (None, terms.named(project, kind, body.old).key):
+                terms.rename(project, kind, body.old, body.new)
+            else:
+                terms.merge(project, kind, body.old, body.new.strip(), body.keep)
+        return _shaped(project)
+
+    @post(f"{path}/delete", operation_id=f"delete_{kind}", summary=f"Delete {kind.title()}")
+    def delete(request: HttpRequest, name: str, body: Name) -> Any:
+        """A category goes with the labels under it. Cells that had a label become unknown. It can be undone."""
+        terms.merge(request.project, kind, body.name, None)
+        return _shaped(request.project)
 
 
-@router.post("/projects/{name}/categories/delete", auth=EDITOR, response=ProjectJson)
-def delete_category(request: HttpRequest, name: str, body: Name) -> Any:
-    """With the labels under it. It can be undone."""
-    terms.merge(request.project, TermKind.CATEGORY, body.name, None)
-    return _shaped(request.project)
-
-
-def _rename(project: Project, kind: TermKind, body: Rename) -> None:
-    with projects.locked(project):
-        if project.vocabulary.find(kind, body.new.strip(), former=False) in (
-            None,
-            terms.named(project, kind, body.old).key,
-        ):
-            terms.rename(project, kind, body.old, body.new)
-        else:
-            terms.merge(project, kind, body.old, body.new.strip(), body.keep)
+_add_routes(TermKind.LABEL, "labels")
+_add_routes(TermKind.CATEGORY, "categories")

@@ -5,8 +5,7 @@ from ninja import Query, Router
 from pydantic import Field
 
 from sayso.server.api.auth import EDITOR, VIEWER
-from sayso.server.api.paging import Id, Listing, Paging
-from sayso.server.api.shapes import Body, JobJson, RowJson, Shape
+from sayso.server.api.shapes import Body, Id, JobJson, Listing, Paging, RowJson, Shape
 from sayso.server.workspace.queues import queues, sampling
 from sayso.server.workspace.rows.exporting import entry_to_dict
 

@@ -7,8 +7,7 @@ from pydantic import Field
 from sayso.schema import Task
 from sayso.server import limits
 from sayso.server.api.auth import EDITOR, VIEWER
-from sayso.server.api.paging import Id, Listing, Paging
-from sayso.server.api.shapes import A_FILE, Body, FileFormat, RowJson, Shape
+from sayso.server.api.shapes import A_FILE, Body, FileFormat, Id, Listing, Paging, RowJson, Shape
 from sayso.server.request_size import check_size
 from sayso.server.workspace.models import Project
 from sayso.server.workspace.projects import projects

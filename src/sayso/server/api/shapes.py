@@ -1,14 +1,19 @@
-"""The JSON that several routes share."""
+"""The JSON that several routes share, and the pages of a list."""
 
+from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
+from django.db.models import QuerySet
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from sayso.errors import Option, message_from_json, render
 from sayso.schema import Answer, Origin, Task
+from sayso.server import limits
 from sayso.tables.options import ReadOptions
 
+T = TypeVar("T")
+Id = Annotated[int, Field(ge=0, lt=2**53)]
 FileFormat = Literal["csv", "xlsx", "jsonl"]
 # For OpenAPI, on the routes that answer with a file.
 A_FILE = {"responses": {200: {"description": "The file", "content": {"*/*": {}}}}}
@@ -113,3 +118,25 @@ class JobJson(ProgressJson):
     @classmethod
     def word_notices(cls, result: dict[str, Any]) -> dict[str, Any]:
         return result | {"notices": list(map(worded, result["notices"]))} if "notices" in result else result
+
+
+class Paging(BaseModel):
+    after: Id = Field(0, description="The `next` of the page before.")
+    limit: int = Field(100, ge=1, le=limits.MAX_PAGE_SIZE)
+
+
+class Listing(BaseModel, Generic[T]):
+    items: list[T]
+    next: int | None
+
+
+def page_of(found: QuerySet[Any], paging: Paging, shape: Callable[[Any], Any] = lambda item: item) -> dict[str, Any]:
+    """Oldest first."""
+    items = list(found.filter(pk__gt=paging.after).order_by("pk")[: paging.limit + 1])
+    page = items[: paging.limit]
+    return {"items": list(map(shape, page)), "next": page[-1].pk if len(items) > len(page) else None}
+
+
+def slice_of(items: list[Any], paging: Paging) -> dict[str, Any]:
+    end = paging.after + paging.limit
+    return {"items": items[paging.after : end], "next": end if end < len(items) else None}

@@ -8,8 +8,7 @@ from pydantic import Field
 
 from sayso.schema import Task
 from sayso.server.api.auth import EDITOR, VIEWER
-from sayso.server.api.paging import Id, Listing, Paging, page_of
-from sayso.server.api.shapes import LabelledReadForm, Shape, as_parameter
+from sayso.server.api.shapes import Id, LabelledReadForm, Listing, Paging, Shape, as_parameter, page_of
 from sayso.server.workspace.models import Project, UploadStatus
 from sayso.server.workspace.uploads import uploads
 from sayso.server.workspace.uploads.effects import CellDifference, UploadOptions
@@ -77,12 +76,8 @@ class Uploaded(CheckJson):
 
 
 def _checked(project: Project, preview: uploads.Preview) -> dict[str, Any]:
-    check = preview.contents.check
-    found = (
-        check.to_dict()
-        if check
-        else {"task": project.task or None, "rows": len(preview.contents.unlabelled), "counts": {}}
-    )
+    check, texts = preview.contents.check, preview.contents.unlabelled
+    found = check.to_dict() if check else {"task": project.task or None, "rows": len(texts), "counts": {}}
     findings = [each.to_dict(as_parameter) for each in (*(check.findings if check else ()), *preview.findings)]
     return found | {"findings": findings, "effects": preview.effects}
 

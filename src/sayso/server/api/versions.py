@@ -7,8 +7,20 @@ from pydantic import Field
 
 from sayso.schema import Answer, Preset, Task
 from sayso.server.api.auth import EDITOR, VIEWER
-from sayso.server.api.paging import Id, Listing, Paging, page_of, slice_of
-from sayso.server.api.shapes import A_FILE, Body, Label, ProgressJson, Shape, Worded, as_parameter
+from sayso.server.api.shapes import (
+    A_FILE,
+    Body,
+    Id,
+    Label,
+    Listing,
+    Paging,
+    ProgressJson,
+    Shape,
+    Worded,
+    as_parameter,
+    page_of,
+    slice_of,
+)
 from sayso.server.workspace.models import Version
 from sayso.server.workspace.rows import exporting
 from sayso.server.workspace.versions import archives, comparing, snapshots, training, versions

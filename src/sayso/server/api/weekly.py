@@ -7,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from sayso.server.accounts.invitations import public_address
 from sayso.server.api.auth import EDITOR, OWNER, VIEWER
-from sayso.server.api.paging import Id, Listing, Paging, page_of
-from sayso.server.api.shapes import Body, JobJson, Shape
+from sayso.server.api.shapes import Body, Id, JobJson, Listing, Paging, Shape, page_of
 from sayso.server.api.uploads import UploadJson
 from sayso.server.errors import NotFound
 from sayso.server.weekly import alerts, arrivals, checks, drift, options, retraining
@@ -112,12 +111,7 @@ def _weekly(project: Project) -> dict[str, Any]:
         "drift": drift.measure(project),
         "last_check": project.checks.order_by("id").last(),
         "proposal": proposal
-        and {
-            "version": proposal.version.number,
-            "against": proposal.against,
-            "verdict": proposal.verdict or None,
-            "summary": proposal.summary,
-        },
+        and vars(proposal) | {"version": proposal.version.number, "verdict": proposal.verdict or None},
     }
 
 

@@ -50,7 +50,9 @@ switch = partial(forms.BooleanField, required=False)
 
 
 def one_of(values: Iterable[str], *, required: bool = False) -> forms.Field:
-    return forms.ChoiceField(required=required, choices=[(str(value), value) for value in values])
+    """It gives the value itself, such as an enum's member, or None."""
+    named = {str(value): value for value in values}
+    return forms.TypedChoiceField(required=required, choices=named, coerce=named.get, empty_value=None)
 
 
 class Several(forms.Field):
@@ -78,7 +80,7 @@ class Ids(forms.RegexField):
 
 ROW_FILTER = {
     "search": text(),
-    "split": one_of(list(Split)),
+    "split": forms.ChoiceField(required=False, choices={one.value: one.value for one in Split}),
     "category": name(),
     "label": name(),
     "inferred": switch(),
@@ -101,10 +103,10 @@ INSIGHT_OPTIONS = {
     "date_column": name(),
     "by": name(),
     "rating_column": name(),
-    "date_order": one_of(DateOrder),
+    "date_order": one_of(map(str, DateOrder)),
 }
 DESTINATION = one_of(SPLITS)
 FILE_FORMAT = one_of(FORMATS, required=True)
 PRESET = one_of(Preset)
-ROLE = one_of(list(Role), required=True)
+ROLE = one_of(Role, required=True)
 TASK = one_of(Task)

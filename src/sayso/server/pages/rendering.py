@@ -1,10 +1,13 @@
 """Pages are drawn with the reports' Jinja environment, so that both use the same fragments."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib.messages import get_messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.templatetags.static import static
@@ -17,10 +20,10 @@ from markupsafe import Markup
 
 from sayso.report import confusion, fragments, rendering, verdicts, wording
 from sayso.report.evidence import highlighted
-from sayso.schema import NONE
+from sayso.schema import NONE, Answer, Evidence, Prediction
 from sayso.server import limits
 from sayso.server.accounts.access import allows
-from sayso.server.pages.table import strongest_evidence
+from sayso.server.pages.table import PAGE_SIZE, strongest_evidence, table_for
 from sayso.server.pages.wording import explained, with_buttons
 from sayso.server.workspace.insights.checking import is_tracked
 from sayso.server.workspace.models import Project, Role
@@ -42,8 +45,7 @@ def render_project(request: HttpRequest, project: Project, template: str, /, **v
         "project": project,
         "may_edit": allows(project.role, Role.EDITOR),
         "may_manage": allows(project.role, Role.OWNER),
-        # The number alone, as a version's metrics can be megabytes.
-        "deployed": project.versions.filter(pk=project.deployed_id).values_list("number", flat=True).first(),
+        "deployed": project.deployed_number,
         "labels_to_measure": labels_to_measure(project, project.deployed_id),
     }
     return render(request, template, **shared, **values)
@@ -97,3 +99,30 @@ def _environment() -> Environment:
         "wording": wording,
     }
     return jinja
+
+
+def render_texts(
+    request: HttpRequest,
+    project: Project,
+    texts: Sequence[tuple[Prediction, Sequence[Answer]]],
+    *,
+    heading: str,
+    tab: str,
+    noun: str = "text",
+    columns: Sequence[str] = (),
+    marks: Mapping[int, Sequence[Evidence]] | None = None,
+) -> HttpResponse:
+    """Each text comes with the answers that the number counted, or else has `marks` under its id."""
+    return render_project(
+        request,
+        project,
+        "texts",
+        page=Paginator(texts, PAGE_SIZE).get_page(request.GET.get("page")),
+        page_link=lambda number: f"{request.path}?{urlencode(request.GET.dict() | {'page': number})}",
+        table=table_for(project, project.schema),
+        heading=heading,
+        tab=tab,
+        noun=noun,
+        columns=columns,
+        marks=marks or {},
+    )

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sayso.schema import NONE, Answer, Evidence, Example, Label, Prediction, Schema, Task
-from sayso.server.workspace.models import Project, Split
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Project, Split, TermKind
 from sayso.server.workspace.rows.reading import Entry
 from sayso.text.sentiment_words import tone_of
 

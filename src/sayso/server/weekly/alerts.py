@@ -10,8 +10,16 @@ from django.utils import timezone
 from sayso.errors import Option, first_line, render
 from sayso.schema import text_key
 from sayso.server.jobs.models import Job, JobStatus
-from sayso.server.weekly.apps import CHECK, PROPOSE
-from sayso.server.weekly.models import Alert, AlertKind, DeliveryAttempt, DeliveryStatus, Routine, Webhook
+from sayso.server.weekly.models import (
+    CHECK,
+    PROPOSE,
+    Alert,
+    AlertKind,
+    DeliveryAttempt,
+    DeliveryStatus,
+    Routine,
+    Webhook,
+)
 from sayso.server.workspace.models import Project, Row
 from sayso.server.workspace.rows.traces import Traces
 from sayso.server.workspace.storage import storable

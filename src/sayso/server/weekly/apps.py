@@ -2,9 +2,6 @@ from django.apps import AppConfig
 
 from sayso.server.jobs.kinds import register
 
-CHECK = "check-new-texts"
-PROPOSE = "propose-version"
-
 
 class WeeklyConfig(AppConfig):
     name = "sayso.server.weekly"
@@ -13,6 +10,7 @@ class WeeklyConfig(AppConfig):
     def ready(self) -> None:
         from sayso.server.jobs.queue import status_changed
         from sayso.server.weekly import alerts
+        from sayso.server.weekly.models import CHECK, PROPOSE
         from sayso.server.workspace.rows.erasing import texts_erased
 
         status_changed.connect(alerts.report_failed_job)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from django.utils import timezone
@@ -25,7 +24,7 @@ from sayso.server.workspace.versions import inferences
 _ENOUGH_UNSEEN = 100
 
 
-def check_new_texts(job: Job) -> dict[str, Any]:
+def check_new_texts(job: Job) -> None:
     project, check = job.project, Check.objects.get(job=job)
     inferences.infer_rows(job)  # a check that a person asks for may come before the texts are labelled
     try:
@@ -64,9 +63,7 @@ def check_new_texts(job: Job) -> dict[str, Any]:
     queue.reconnect()
     with projects.locked(project), queue.holding(job):
         check.save()
-        result = {"texts": check.texts, "alerts": check.raised}
-        queue.finish(job, result)
-    return result
+        queue.finish(job, {"texts": check.texts, "alerts": check.raised})
 
 
 def _are_new(project: Project, ids: np.ndarray, previous: Check | None) -> np.ndarray:

@@ -8,7 +8,7 @@ from sayso.server.errors import Conflict
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
 from sayso.server.weekly import arrivals
-from sayso.server.weekly.apps import CHECK
+from sayso.server.weekly.models import CHECK
 from sayso.server.workspace.models import Project
 from sayso.server.workspace.projects import projects
 

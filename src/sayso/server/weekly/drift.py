@@ -57,8 +57,7 @@ class Drift:
 
 def measure(project: Project, *, without: Collection[int] = ()) -> Drift:
     """`without` has the ids of rows to leave out."""
-    version = project.versions.filter(pk=project.deployed_id).values_list("number", flat=True).first()
-    if version is None:
+    if (version := project.deployed_number) is None:
         return Drift(DriftStatus.NOT_DEPLOYED)
     first = arrivals.start_of_latest(project)
     known = SnapshotRow.objects.filter(version=project.deployed_id, row_id__gte=first).values("row_id")
@@ -86,7 +85,7 @@ def rows_to_label(project: Project, drift: Drift, count: int) -> list[Row]:
     return [rows[pk] for pk in drift.to_label if pk in rows]
 
 
-def queue_unusual(project: Project) -> int:
+def queue_unusual(project: Project) -> None:
     """Put them in Label next, whose labels teach the model and are never taken for a random sample."""
     with projects.locked(project):
         queued = project.queue_items.filter(queue=Queue.LABEL_NEXT)
@@ -95,4 +94,3 @@ def queue_unusual(project: Project) -> int:
             raise Conflict("no-rows", "None of the latest texts is both unusual and still to be labelled.")
         queued.filter(dismissed=False).delete()
         QueueItem.objects.bulk_create(QueueItem(project=project, row_id=row, queue=Queue.LABEL_NEXT) for row in rows)
-    return len(rows)

@@ -6,6 +6,8 @@ from django.utils import timezone
 
 from sayso.server.fields import JsonText
 
+CHECK, PROPOSE = "check-new-texts", "propose-version"  # kinds of job
+
 
 class AlertKind(StrEnum):
     NEW_ISSUE = "new-issue"

@@ -1,7 +1,5 @@
 """Training again once there are enough new labels, and proposing the result. Only a person deploys it."""
 
-from typing import Any
-
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -10,8 +8,7 @@ from sayso.report import verdicts
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
 from sayso.server.weekly import alerts
-from sayso.server.weekly.apps import PROPOSE
-from sayso.server.weekly.models import AlertKind, Proposal, Routine
+from sayso.server.weekly.models import PROPOSE, AlertKind, Proposal, Routine
 from sayso.server.workspace.models import ActionKind, LogEntry, Project, SnapshotRow, Split, Version, VersionStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.versions import comparing, training
@@ -66,7 +63,7 @@ def start_comparing(proposal: Proposal) -> None:
             waiting.update(job=queue.enqueue(PROPOSE, project=version.project, version=version))
 
 
-def compare_with_deployed(job: Job) -> dict[str, Any]:
+def compare_with_deployed(job: Job) -> None:
     project, version = job.project, job.version
     deployed, proposal = project.deployed, Proposal.objects.get(version=version)
     proposal.against = deployed and deployed.number
@@ -79,7 +76,6 @@ def compare_with_deployed(job: Job) -> dict[str, Any]:
             title = _TITLES[proposal.verdict].format(number=version.number)
             alerts.raise_alert(project.pk, AlertKind.RETRAINED, str(version.number), title, proposal.summary)
         queue.finish(job, {"verdict": proposal.verdict})
-    return {"verdict": proposal.verdict}
 
 
 def _judge(deployed: Version | None, version: Version) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from sayso.server.errors import Conflict, NotFound
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import TermKind
 from sayso.server.workspace.queues import queues, suggesting
 from sayso.server.workspace.rows import editing, terms
 from sayso.server.workspace.versions import inferences, training

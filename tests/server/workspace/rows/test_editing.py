@@ -6,7 +6,7 @@ from sayso import SaysoError
 from sayso.schema import labels_of
 from sayso.server.accounts import keys
 from sayso.server.errors import Conflict, NotFound
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import TermKind
 from sayso.server.workspace.rows import editing, log, search, terms, undoing
 from sayso.server.workspace.rows.search import RowFilter
 from sayso.server.workspace.versions import inferences

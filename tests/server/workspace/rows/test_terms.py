@@ -5,7 +5,7 @@ from sayso.analysis.records import to_dict
 from sayso.schema import Task
 from sayso.server.errors import Conflict
 from sayso.server.workspace.insights import live_insights
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import TermKind
 from sayso.server.workspace.rows import editing, search, terms, undoing
 from sayso.server.workspace.rows.search import RowFilter
 from sayso.server.workspace.versions import (

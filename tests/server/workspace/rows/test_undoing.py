@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.base import ContentFile
 
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import editing, exporting, log, search, terms, undoing
 from sayso.server.workspace.uploads import uploads

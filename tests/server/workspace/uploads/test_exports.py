@@ -9,7 +9,7 @@ from django.core.files.base import ContentFile
 
 from sayso import SaysoError
 from sayso.schema import Origin
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import editing, exporting, search, terms
 from sayso.server.workspace.rows.search import RowFilter

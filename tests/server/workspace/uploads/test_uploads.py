@@ -8,7 +8,7 @@ from sayso import SaysoError
 from sayso.server import limits
 from sayso.server.errors import Conflict, TooLarge
 from sayso.server.workspace.insights import live_insights
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import TermKind
 from sayso.server.workspace.rows import editing, terms, writing
 from sayso.server.workspace.uploads import uploads
 from sayso.server.workspace.uploads.effects import UploadOptions

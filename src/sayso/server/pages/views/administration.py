@@ -40,11 +40,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 
 @page("administration", "administration", ADMINISTRATOR)
-def administration(request: HttpRequest) -> HttpResponse:
-    return _administration(request)
-
-
-def _administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
+def administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
     return render(
         request,
         "administration",
@@ -60,7 +56,7 @@ def _administration(request: HttpRequest, **shown_once: Any) -> HttpResponse:
 def reset_password(request: HttpRequest) -> HttpResponse:
     user = _named_user(request)
     link = invitations.public_address(request, invitations.invite(user=user, by=request.user))
-    return _administration(request, new_link=link, link_for=user)
+    return administration(request, new_link=link, link_for=user)
 
 
 @action("administration/accounts", "change-account", ADMINISTRATOR)
@@ -90,7 +86,7 @@ def _revoke_access_keys(administrator: User) -> None:
 @action("administration/keys", "create-workspace-key", ADMINISTRATOR)
 def create_key(request: HttpRequest) -> HttpResponse:
     _, secret = keys.create_key(None, by=request.user, **forms.read(request, name=forms.text()))
-    return _administration(request, new_key=secret)
+    return administration(request, new_key=secret)
 
 
 @action("administration/keys/<int:key>/revoke", "revoke-workspace-key", ADMINISTRATOR)
@@ -101,10 +97,8 @@ def revoke_key(request: HttpRequest, key: int) -> HttpResponse:
 
 @action("administration/comprehend-keys", "create-access-key", ADMINISTRATOR)
 def create_access_key(request: HttpRequest) -> HttpResponse:
-    return _administration(
-        request,
-        new_access_key=comprehend_keys.create_access_key(maker=request.user, **forms.read(request, name=forms.text())),
-    )
+    key = comprehend_keys.create_access_key(maker=request.user, **forms.read(request, name=forms.text()))
+    return administration(request, new_access_key=key)
 
 
 @action("administration/comprehend-keys/revoke", "revoke-access-key", ADMINISTRATOR)

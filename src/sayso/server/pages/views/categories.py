@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from sayso.errors import SaysoError
-from sayso.schema import Category, Task
+from sayso.schema import Category
 from sayso.server.errors import Conflict
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
@@ -23,8 +23,18 @@ KEEP, DROP = "keep", "drop"  # any other choice is the number of the proposal to
 
 
 @page("categories", "categories", Role.EDITOR)
-def proposed(request: HttpRequest, project: Project) -> HttpResponse:
-    return _render(request, project)
+def proposed(request: HttpRequest, project: Project, problem: str = "", *, is_stale: bool = False) -> HttpResponse:
+    job = proposals.latest_job(project)
+    return render_project(
+        request,
+        project,
+        "categories",
+        job=job,
+        proposal=proposals.proposal_of(job),
+        has_texts=project.rows.exists(),
+        typed={"added": request.POST.get("added", "")} if is_stale else request.POST,
+        problem=problem,
+    )
 
 
 @action("categories/discover", "discover", Role.EDITOR)
@@ -41,33 +51,17 @@ def adopt(request: HttpRequest, project: Project) -> HttpResponse:
             job = proposals.latest_job(project)
             if sent["job"] != (job and job.pk):
                 raise Conflict("stale", "Categories were proposed afresh after this page opened. Read them again.")
-            proposal = proposals.proposal_of(job)
-            chosen = [*_kept(request, proposal.categories if proposal else ()), *_typed(sent["added"])]
+            offered = proposals.offered(project)
+            chosen = [*_kept(request, offered), *_typed(sent["added"])]
             if chosen or not project.deployed_id:
-                proposals.adopt(
-                    project, chosen or project.vocabulary.described, Task(sent["task"]) if sent["task"] else None
-                )
+                proposals.adopt(project, chosen or project.vocabulary.described, sent["task"])
                 training.start_training(project, quick=True, deploy=True)
-            proposals.remember(project, proposal.categories if proposal else ())
+            proposals.remember(project, offered)
     except SaysoError as error:
         project.refresh_from_db()
         # Drawn again and not redirected to, so that what she typed is not lost.
-        return _render(request, project, problem=explained(error.message), is_stale=error.code == "stale")
+        return proposed(request, project, problem=explained(error.message), is_stale=error.code == "stale")
     return redirect("insights", project.name)
-
-
-def _render(request: HttpRequest, project: Project, problem: str = "", *, is_stale: bool = False) -> HttpResponse:
-    job = proposals.latest_job(project)
-    return render_project(
-        request,
-        project,
-        "categories",
-        job=job,
-        proposal=proposals.proposal_of(job),
-        has_texts=project.rows.exists(),
-        typed={"added": request.POST.get("added", "")} if is_stale else request.POST,
-        problem=problem,
-    )
 
 
 def _kept(request: HttpRequest, offered: tuple[ProposedCategory, ...]) -> list[Category]:

@@ -14,8 +14,7 @@ from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project
 from sayso.server.pages.table import PAGE_SIZE, TextTable, table_for
 from sayso.server.pages.views.inference import left_out_confidences
-from sayso.server.workspace.models import Project, Role, Split, VersionStatus
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Project, Role, Split, TermKind, VersionStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import editing, erasing, exporting, log, search, undoing
 from sayso.server.workspace.rows.search import RowFilter
@@ -66,10 +65,8 @@ def details(request: HttpRequest, project: Project, row: int) -> HttpResponse:
         version = predicting.deployed_version(project)
         if version.number == entry.version:
             [prediction] = predicting.predict(version, [entry.text], scores=True, from_api=False)
-            found = left_out_confidences(prediction)
-            confidences = {
-                names.present_name(version, TermKind.CATEGORY, name): chance for name, chance in found.items()
-            }
+            for name, chance in left_out_confidences(prediction).items():
+                confidences[names.present_name(version, TermKind.CATEGORY, name)] = chance
     return render_project(
         request,
         project,
@@ -80,11 +77,6 @@ def details(request: HttpRequest, project: Project, row: int) -> HttpResponse:
         is_measured=versions.is_measured(project, entry.version),
         steps=log.history(project, row),
     )
-
-
-@page("rows/<int:row>/cells", "cells", Role.EDITOR)
-def row_as_it_is(request: HttpRequest, project: Project, row: int) -> HttpResponse:
-    return _row(request, project, row)
 
 
 @action("rows/<int:row>/answer", "answer", Role.EDITOR)
@@ -98,13 +90,13 @@ def answer(request: HttpRequest, project: Project, row: int) -> HttpResponse:
         if sent["unlisted"] and question not in editing.get_row(project, row).unknown:
             saw = table_for(project, project.schema).unset
         editing.correct(project, row, {question: sent["label"] or None}, saw={question: saw})
-    return _row(request, project, row)
+    return row_as_it_is(request, project, row)
 
 
 @action("rows/<int:row>/confirm", "confirm", Role.EDITOR)
 def confirm(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     editing.confirm(project, [row], **forms.read(request, version=forms.number()))
-    return _row(request, project, row)
+    return row_as_it_is(request, project, row)
 
 
 @action("rows/<int:row>/no-others", "no-others", Role.EDITOR)
@@ -113,14 +105,14 @@ def confirm_no_others(request: HttpRequest, project: Project, row: int) -> HttpR
         editing.require_revision(project, row, forms.read(request, revision=forms.number())["revision"])
         unset = table_for(project, project.schema).unset
         editing.correct(project, row, dict.fromkeys(editing.get_row(project, row).unknown, unset))
-    return _row(request, project, row)
+    return row_as_it_is(request, project, row)
 
 
 @action("rows/<int:row>/move", "move", Role.EDITOR)
 def move(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     split = forms.read(request, split=forms.one_of([Split.TRAIN, Split.TEST], required=True))["split"]
     with_repeats = editing.move(project, [row], split) > 1
-    response = _row(request, project, row)
+    response = row_as_it_is(request, project, row)
     return trigger_client_event(response, "job-ended", after="settle") if with_repeats else response
 
 
@@ -166,6 +158,7 @@ def _table(request: HttpRequest, project: Project) -> TextTable:
     return table_for(project, project.schema, wants_columns=forms.read(request, columns=forms.switch())["columns"])
 
 
-def _row(request: HttpRequest, project: Project, row: int) -> HttpResponse:
+@page("rows/<int:row>/cells", "cells", Role.EDITOR)
+def row_as_it_is(request: HttpRequest, project: Project, row: int) -> HttpResponse:
     entry, sizes = editing.get_row(project, row), search.split_sizes(project)
     return render_project(request, project, "row", table=_table(request, project), entry=entry, sizes=sizes)

@@ -52,8 +52,7 @@ def history(request: HttpRequest, project: Project) -> HttpResponse:
         previous=versions.previous_deployment(project),
         sizes=search.split_sizes(project),
         preset=training.preset_for(project),
-        by_name=bool(project.vocabulary.described)
-        and (from_names.are_needed(project) or from_names.would_help(project)),
+        by_name=bool(project.vocabulary.described) and from_names.are_read(project),
         can_finetune=can_finetune(),
     )
 

@@ -1,6 +1,6 @@
 """Trying a model on typed texts, and having it label a file."""
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -12,8 +12,9 @@ from sayso.server.pages.guard import action, page
 from sayso.server.pages.rendering import render_project
 from sayso.server.pages.table import entry_of_prediction, table_for
 from sayso.server.request_size import check_size
-from sayso.server.workspace.models import Project, Role, Version, VersionStatus
-from sayso.server.workspace.versions import inferences, labelling, loading, names, predicting, versions
+from sayso.server.workspace.lookup import get_one
+from sayso.server.workspace.models import Project, Role, Version
+from sayso.server.workspace.versions import inferences, labelling, loading, names, predicting
 from sayso.tables.options import ReadOptions
 
 RECENT_FILES = 10
@@ -25,15 +26,11 @@ def inference(request: HttpRequest, project: Project) -> HttpResponse:
         request,
         project,
         "inference",
-        numbers=list(trained_versions(project).values_list("number", flat=True)),
+        numbers=list(project.trained.values_list("number", flat=True))[::-1],
         jobs=project.jobs.filter(kind="label-file")
         .annotate(number=F("version__number"))
         .order_by("-id")[:RECENT_FILES],
     )
-
-
-def trained_versions(project: Project) -> QuerySet[Version]:
-    return project.versions.filter(status=VersionStatus.TRAINED).order_by("-number")
 
 
 @action("inference/predict", "predict", Role.VIEWER)
@@ -101,13 +98,12 @@ def label_file(request: HttpRequest, project: Project) -> HttpResponse:
 
 @page("inference/files/<int:job>", "labelled-file", Role.VIEWER)
 def labelled_file(request: HttpRequest, project: Project, job: int) -> HttpResponse:
-    path, name = labelling.result_of(labelling.get_job(project, job))
+    path, name = labelling.result_of(get_one(project.jobs, "job", pk=job))
     return FileResponse(path.open("rb"), as_attachment=True, filename=name)
 
 
 def _chosen_version(request: HttpRequest, project: Project) -> Version:
-    number = forms.read(request, version=forms.number())["version"]
-    return predicting.deployed_version(project) if number is None else versions.get_version(project, number)
+    return predicting.chosen_version(project, forms.read(request, version=forms.number())["version"])
 
 
 def _typed_texts(request: HttpRequest) -> list[str]:

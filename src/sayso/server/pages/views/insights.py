@@ -26,8 +26,7 @@ from sayso.schema import Evidence
 from sayso.server.accounts.access import allows
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
-from sayso.server.pages.rendering import macro, render_project, url
-from sayso.server.pages.texts import render_texts
+from sayso.server.pages.rendering import macro, render_project, render_texts, url
 from sayso.server.pages.wording import as_field, explained
 from sayso.server.workspace.insights import checking, live_insights, stored
 from sayso.server.workspace.models import Project, Queue, Role, VersionStatus
@@ -42,23 +41,13 @@ _SAID_ABOVE = ("not-yet-measured", "not-learnt", "themes-pending")  # each besid
 @page("insights", "insights", Role.VIEWER)
 def insights(request: HttpRequest, project: Project) -> HttpResponse:
     filters = filters_of(request)
-    values: dict[str, Any] = {
-        "labelling": None,
-        "corpus": None,
-        "body": None,
-        "problem": None,
-        "columns": [],
-        "themes_job": None,
-        "unlearnt": [],
-    }
+    values: dict[str, Any] = dict.fromkeys(
+        ["labelling", "corpus", "body", "problem", "columns", "themes_job", "unlearnt"]
+    )
     newest = project.versions.defer("metrics", "info").order_by("number").last()
     coming = newest if newest and newest.options.get("deploy") else None
     # In the order that they happen, so that a step that has just ended is never missed along with the next.
     training = coming and versions.training_job(coming)
-
-    def download_link(name: str) -> str:
-        return url("insight-file", project.name, name, **filters)
-
     try:
         values["labelling"] = (
             training if training and not project.deployed_id else live_insights.awaited(project, filters)
@@ -73,7 +62,7 @@ def insights(request: HttpRequest, project: Project) -> HttpResponse:
             values["body"] = insights_fragment(
                 replace(found, findings=[one for one in found.findings if one.code not in _SAID_ABOVE]),
                 texts_link(project, filters),
-                download_link,
+                partial(url, "insight-file", project.name, **filters),
                 naming=as_field,
                 ask_control=controls("ask_box", project, filters),
                 issue_control=partial(controls, "issue_buttons", project, filters, may_edit),

@@ -12,8 +12,7 @@ from sayso.serialization import from_json
 from sayso.server.comprehend.lookup import arn_of_version
 from sayso.server.pages import forms
 from sayso.server.pages.guard import page
-from sayso.server.pages.rendering import render_project, url
-from sayso.server.pages.texts import render_texts
+from sayso.server.pages.rendering import render_project, render_texts, url
 from sayso.server.pages.wording import as_field
 from sayso.server.workspace.models import Project, Role, Split, Version
 from sayso.server.workspace.versions import comparing, loading, snapshots, versions
@@ -49,7 +48,7 @@ def metrics(request: HttpRequest, project: Project, number: int) -> HttpResponse
         summary=summary,
         crossed=crossed and from_json(Evaluation, crossed),
         review=version.task == Task.REVIEW,
-        label=label or None,
+        label=label,
         cell_link=cell_link if has_texts else None,
         arn=arn_of_version(version),
     )

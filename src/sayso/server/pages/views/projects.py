@@ -23,7 +23,7 @@ def index(request: HttpRequest) -> HttpResponse:
 def create(request: HttpRequest) -> HttpResponse:
     sent = forms.read(request, title=forms.text(required=True), name=forms.text(), task=forms.TASK)
     name = sent["name"] or projects.free_name(sent["title"])
-    project = projects.create_project(name, title=sent["title"], task=sent["task"] or None, owner=request.user)
+    project = projects.create_project(name, title=sent["title"], task=sent["task"], owner=request.user)
     return redirect("dashboard", project.name)
 
 

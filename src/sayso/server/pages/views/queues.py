@@ -16,8 +16,7 @@ from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project, url
 from sayso.server.pages.table import table_for
 from sayso.server.pages.wording import explained
-from sayso.server.workspace.models import Project, Queue, Role
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Project, Queue, Role, TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.queues import queues, sampling
 from sayso.server.workspace.rows import editing, search, terms
@@ -34,11 +33,9 @@ def next_item(request: HttpRequest, project: Project, queue: str) -> HttpRespons
     if queue in queues.ORIGINS and (row := forms.read(request, row=forms.number())["row"]):
         entry = editing.get_row(project, row)
         item = project.queue_items.filter(queue=queue, row=row, dismissed=False).first()
-    sample = (
-        {"checked": sampling.checked(project), "sample_size": sampling.usual_size(project)}
-        if queue == Queue.RANDOM
-        else {}
-    )
+    sample = {}
+    if queue == Queue.RANDOM:
+        sample = {"checked": sampling.checked(project), "sample_size": sampling.usual_size(project)}
     return render_project(
         request,
         project,
@@ -58,7 +55,7 @@ def next_item(request: HttpRequest, project: Project, queue: str) -> HttpRespons
 
 @action("queues", "fill-queue", Role.EDITOR)
 def fill(request: HttpRequest, project: Project) -> HttpResponse:
-    queue = forms.read(request, queue=forms.one_of(list(Queue), required=True))["queue"]
+    queue = forms.read(request, queue=forms.one_of(map(str, Queue), required=True))["queue"]
     if queue == Queue.RANDOM:
         sampling.draw(project, **forms.read(request, count=forms.number()))
     else:

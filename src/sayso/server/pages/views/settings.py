@@ -12,18 +12,16 @@ from sayso.server.comprehend.keys import list_access_keys
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
 from sayso.server.pages.rendering import render_project
-from sayso.server.workspace.models import Action, Project, Role
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Action, Project, Role, TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import log, terms
+from sayso.text.sentiment_words import Tone
+
+_KIND = forms.one_of(TermKind, required=True)
 
 
 @page("settings", "settings", Role.VIEWER)
-def settings(request: HttpRequest, project: Project) -> HttpResponse:
-    return _settings(request, project)
-
-
-def _settings(request: HttpRequest, project: Project, *, new_key: str = "", new_link: str = "") -> HttpResponse:
+def settings(request: HttpRequest, project: Project, *, new_key: str = "", new_link: str = "") -> HttpResponse:
     return render_project(
         request,
         project,
@@ -79,7 +77,7 @@ def remove_member(request: HttpRequest, project: Project) -> HttpResponse:
 @action("settings/invitations", "invite", Role.OWNER)
 def invite(request: HttpRequest, project: Project) -> HttpResponse:
     path = invitations.invite(project=project, role=forms.read(request, role=forms.ROLE)["role"], by=request.user)
-    return _settings(request, project, new_link=invitations.public_address(request, path))
+    return settings(request, project, new_link=invitations.public_address(request, path))
 
 
 @action("settings/invitations/<int:invitation>/withdraw", "withdraw", Role.OWNER)
@@ -91,7 +89,7 @@ def withdraw_invitation(request: HttpRequest, project: Project, invitation: int)
 @action("settings/keys", "create-key", Role.OWNER)
 def create_key(request: HttpRequest, project: Project) -> HttpResponse:
     _, secret = keys.create_key(project, by=request.user, **forms.read(request, name=forms.text(), role=forms.ROLE))
-    return _settings(request, project, new_key=secret)
+    return settings(request, project, new_key=secret)
 
 
 @action("settings/keys/<int:key>/revoke", "revoke-key", Role.OWNER)
@@ -108,3 +106,49 @@ def delete(request: HttpRequest, project: Project) -> HttpResponse:
     projects.delete_project(project)
     messages.success(request, f"Deleted {project.title}.")
     return redirect("projects")
+
+
+@action("settings/names", "add-name", Role.EDITOR)
+def add_name(request: HttpRequest, project: Project) -> HttpResponse:
+    sent = forms.read(request, kind=_KIND, name=forms.text(required=True))
+    if project.vocabulary.find(kind := sent["kind"], sent["name"], former=False):
+        raise terms.name_taken(terms.named(project, kind, sent["name"]))
+    return go_back(request, f"Added the {kind} “{terms.add(project, kind, sent['name']).name}”.")
+
+
+@action("settings/names/rename", "rename", Role.EDITOR)
+def rename(request: HttpRequest, project: Project) -> HttpResponse:
+    sent = forms.read(request, kind=_KIND, old=forms.name(), new=forms.text(required=True))
+    terms.rename(project, sent["kind"], sent["old"], sent["new"])
+    return go_back(request, f"Renamed “{sent['old']}” to “{sent['new']}”.")
+
+
+@action("settings/names/tones", "set-tones", Role.EDITOR)
+def set_tones(request: HttpRequest, project: Project) -> HttpResponse:
+    with projects.locked(project):
+        labels = project.vocabulary.labels
+        for key, tone in forms.read(request, **{f"tone:{key}": forms.one_of(Tone) for key in labels}).items():
+            name = labels[key.removeprefix("tone:")]
+            if key in request.POST and tone != project.vocabulary.tones.get(name):
+                terms.update(project, TermKind.LABEL, name, tone=tone)
+    return go_back(request, "Saved the tones.")
+
+
+@page("settings/names/preview", "preview-merge", Role.EDITOR)
+def preview_merge(request: HttpRequest, project: Project) -> HttpResponse:
+    """With nothing to merge into, it is a deletion."""
+    sent = forms.read(request, kind=_KIND, old=forms.name(), new=forms.name())
+    counts = terms.count_merge(project, sent["kind"], sent["old"], sent["new"] or None)
+    return render_project(request, project, "merge", counts=counts, **sent)
+
+
+@action("settings/names/merge", "merge", Role.EDITOR)
+def merge(request: HttpRequest, project: Project) -> HttpResponse:
+    keep = forms.one_of(["target", "source", "neither"])
+    sent = forms.read(request, kind=_KIND, old=forms.name(), new=forms.name(), keep=keep)
+    with projects.locked(project):
+        forms.require_same_names(request, project)
+        terms.merge(project, sent["kind"], sent["old"], sent["new"] or None, sent["keep"])
+    done = f"Merged “{sent['old']}” into “{sent['new']}”" if sent["new"] else f"Deleted “{sent['old']}”"
+    messages.success(request, f"{done}. You can undo it below.")
+    return redirect("settings", project.name)

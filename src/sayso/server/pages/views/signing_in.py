@@ -66,11 +66,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     auth.login(request, user)
     if invitation.project:
         messages.success(request, f"Your role in this project is {access.role_of(user, invitation.project)}.")
-    return (
-        redirect("dashboard", invitation.project.name)
-        if invitation.project
-        else redirect(local_address(request, request.GET.get("next")))
-    )
+        return redirect("dashboard", invitation.project.name)
+    return redirect(local_address(request, request.GET.get("next")))
 
 
 def _form_for(request: HttpRequest, invitation: Invitation) -> forms.BaseForm | None:

@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from sayso.analysis.collection.columns import Columns
 from sayso.errors import SaysoError
 from sayso.report.rendering import counted
-from sayso.schema import Prediction, Task
+from sayso.schema import Prediction
 from sayso.server import limits
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
@@ -40,22 +40,18 @@ def index(request: HttpRequest, project: Project) -> HttpResponse:
     return render_project(request, project, "uploads", uploads=project.uploads.order_by("-id"), split=split)
 
 
-@action("uploads/new", "stage", Role.EDITOR)
-def stage(request: HttpRequest, project: Project) -> HttpResponse:
-    return _stage(request, project)
-
-
 @action("new-from-file", "project-from-file")
 @transaction.atomic
 def start_project(request: HttpRequest) -> HttpResponse:
     title = Path(forms.sent_file(request).name or "").stem[: limits.MAX_NAME_LENGTH]
-    return _stage(request, projects.create_project(projects.free_name(title), title=title, owner=request.user))
+    return stage(request, projects.create_project(projects.free_name(title), title=title, owner=request.user))
 
 
-def _stage(request: HttpRequest, project: Project) -> HttpResponse:
+@action("uploads/new", "stage", Role.EDITOR)
+def stage(request: HttpRequest, project: Project) -> HttpResponse:
     split = forms.read(request, split=forms.DESTINATION)["split"]
     upload = uploads.stage(project, forms.sent_file(request))
-    if split in ("", RANDOM) and not project.labels and uploads.is_raw(upload):
+    if split in (None, RANDOM) and not project.labels and uploads.is_raw(upload):
         split = Split.UNLABELLED
     return redirect(url("preview", project.name, upload.pk, split=split))
 
@@ -148,13 +144,10 @@ def _choices(request: HttpRequest) -> tuple[ReadOptions, UploadOptions]:
     # The form ticks the columns that were guessed. Left as they are, they are guessed again for the other choices.
     if set(given.get("label_columns", ())) == set(forms.read(request, guessed=forms.Several(forms.name()))["guessed"]):
         given.pop("label_columns", None)
-    if "task" in given:
-        given["task"] = Task(given["task"])
     switches = {one.name: forms.switch() for one in fields(UploadOptions) if one.default is False}
     sent = forms.read(
         request, split=forms.DESTINATION, date_order=forms.one_of(DateOrder), id_column=forms.name(), **switches
     )
     if sent["id_column"] == TEXT_ALONE:
         sent |= {"id_column": None, "text_alone": True}
-    sent["date_order"] = sent["date_order"] and DateOrder(sent["date_order"])
     return ReadOptions(**given), UploadOptions(**{name: value for name, value in sent.items() if value})

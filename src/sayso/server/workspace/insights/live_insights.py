@@ -22,8 +22,7 @@ from sayso.schema import Example, Finding, Origin, Prediction, Schema, Task
 from sayso.server.errors import Conflict
 from sayso.server.jobs.models import Job
 from sayso.server.workspace.insights import first_answer, stored
-from sayso.server.workspace.models import Project, Queue, Split, Version
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Project, Queue, Split, TermKind, Version
 from sayso.server.workspace.rows.erasing import texts_erased
 from sayso.server.workspace.rows.reading import examples_of
 from sayso.server.workspace.versions import inferences, loading, names
@@ -100,10 +99,7 @@ def unlearnt_topics(project: Project) -> list[str]:
     """The categories, or a classifier's labels, that were added after the deployed version was trained."""
     if not project.deployed_id:
         return []
-    version, kind = (
-        project.versions.only("term_keys", "project").get(pk=project.deployed_id),
-        project.vocabulary.question_kind,
-    )
+    version, kind = _deployed(project), project.vocabulary.question_kind
     learnt = {version.key_now(kind, name) for name in version.term_keys.get(kind, ())}
     return [term.name for term in project.vocabulary.live(kind) if term.key not in learnt]
 

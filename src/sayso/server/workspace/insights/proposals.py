@@ -67,6 +67,11 @@ def proposal_of(job: Job | None) -> Proposal | None:
     return from_json(Proposal, job.result) if job and job.status == JobStatus.DONE else None
 
 
+def offered(project: Project) -> tuple[ProposedCategory, ...]:
+    proposal = proposal_of(latest_job(project))
+    return proposal.categories if proposal else ()
+
+
 def find_categories(job: Job) -> None:
     indexing.update(job)
     project, storing = job.project, indexing.guard(job)

@@ -18,3 +18,4 @@ from sayso.server.workspace.models.texts import (
     Upload,
     UploadStatus,
 )
+from sayso.server.workspace.models.vocabulary import UNSET, Term, TermKind, Vocabulary, is_number

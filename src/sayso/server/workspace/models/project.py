@@ -7,6 +7,7 @@ from django.db import models
 from sayso.schema import Schema
 from sayso.serialization import from_json
 from sayso.server.fields import JsonText
+from sayso.server.workspace.models.history import Version, VersionStatus
 from sayso.server.workspace.models.texts import Row, Split
 from sayso.server.workspace.models.vocabulary import Term, Vocabulary
 
@@ -55,6 +56,15 @@ class Project(models.Model):
     @property
     def unlabelled(self) -> models.QuerySet[Row]:
         return self.texts.filter(split=Split.UNLABELLED)
+
+    @property
+    def trained(self) -> models.QuerySet[Version]:
+        """Oldest first. A version's metrics can be megabytes, so they are read when first used."""
+        return self.versions.filter(status=VersionStatus.TRAINED).defer("metrics", "info").order_by("number")
+
+    @property
+    def deployed_number(self) -> int | None:
+        return self.versions.filter(pk=self.deployed_id).values_list("number", flat=True).first()
 
     def refresh_from_db(self, *args: Any, **options: Any) -> None:
         super().refresh_from_db(*args, **options)

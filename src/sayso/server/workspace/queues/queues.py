@@ -10,8 +10,7 @@ from sayso.server.errors import Conflict
 from sayso.server.jobs import queue as jobs
 from sayso.server.jobs.models import Job
 from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import Project, Queue, QueueItem, Split, Version, VersionStatus
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Project, Queue, QueueItem, Split, TermKind, Version
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.queues import sampling
 from sayso.server.workspace.rows import editing
@@ -94,8 +93,8 @@ def dismiss(project: Project, item_id: int) -> QueueItem:
 
 def _picker(project: Project) -> Version | None:
     """The deployed version, or else the newest."""
-    trained = project.versions.filter(status=VersionStatus.TRAINED, task=project.task)
-    return trained.filter(pk=project.deployed_id).first() or trained.order_by("number").last()
+    trained = project.trained.filter(task=project.task)
+    return trained.filter(pk=project.deployed_id).first() or trained.last()
 
 
 def _open(project: Project) -> QuerySet[QueueItem]:

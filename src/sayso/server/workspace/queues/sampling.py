@@ -4,7 +4,7 @@ import random
 
 from sayso.errors import SaysoError
 from sayso.server.errors import Conflict
-from sayso.server.workspace.models import Project, Queue, QueueItem, SnapshotRow, Split, VersionStatus
+from sayso.server.workspace.models import Project, Queue, QueueItem, SnapshotRow, Split
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.versions import versions
 
@@ -38,10 +38,7 @@ def usual_size(project: Project) -> int:
 
 def checked(project: Project) -> int:
     """How many of the drawn texts have been labelled, and the newest version has not learnt from."""
-    newest = (
-        project.versions.filter(status=VersionStatus.TRAINED).order_by("number").values_list("id", flat=True).last()
-    )
-    learnt = SnapshotRow.objects.filter(version=newest, row_id__isnull=False).values("row_id")
+    learnt = SnapshotRow.objects.filter(version=project.trained.last(), row_id__isnull=False).values("row_id")
     drawn = project.queue_items.filter(queue=Queue.RANDOM, dismissed=False)
     return drawn.exclude(row__split=Split.UNLABELLED).exclude(row__in=learnt).count()
 

@@ -11,8 +11,7 @@ from sayso.model.novelty import UNFAMILIAR
 from sayso.schema import Example, Preset, Progress
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
-from sayso.server.workspace.models import Inference, Queue, QueueItem, Split, Version
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Inference, Queue, QueueItem, Split, TermKind, Version
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.storage import chunks
 from sayso.server.workspace.versions import inferences, loading, training

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from sayso.schema import Origin, Task
-from sayso.server.workspace.models import Split
-from sayso.server.workspace.models.vocabulary import UNSET, TermKind
+from sayso.server.workspace.models import UNSET, Split, TermKind
 
 # Where two merged categories have different labels in one text: whose label stays. "neither" leaves it unconfirmed.
 Keep = Literal["target", "source", "neither"]

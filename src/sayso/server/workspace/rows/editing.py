@@ -7,8 +7,7 @@ from sayso.errors import Message, SaysoError
 from sayso.schema import NONE, Origin, Task, labels_of
 from sayso.server.errors import Conflict
 from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import Project, Queue, Row, Split
-from sayso.server.workspace.models.vocabulary import UNSET, TermKind
+from sayso.server.workspace.models import UNSET, Project, Queue, Row, Split, TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import log
 from sayso.server.workspace.rows.cells import Cells, Edit

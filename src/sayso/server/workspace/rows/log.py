@@ -11,8 +11,7 @@ from typing import Any
 
 from sayso.schema import Origin, Task
 from sayso.serialization import from_json
-from sayso.server.workspace.models import Action, ActionKind, LogEntry, Project, Split, Upload
-from sayso.server.workspace.models.vocabulary import UNSET
+from sayso.server.workspace.models import UNSET, Action, ActionKind, LogEntry, Project, Split, Upload
 from sayso.server.workspace.rows import writing
 from sayso.server.workspace.rows.cells import Cells, Edit, Merge
 from sayso.server.workspace.storage import chunks

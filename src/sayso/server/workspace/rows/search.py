@@ -10,8 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from sayso.errors import SaysoError
 from sayso.model.novelty import UNFAMILIAR
 from sayso.schema import NONE, Task, text_key
-from sayso.server.workspace.models import InferredLabel, Project, Row, RowLabel, Split
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import InferredLabel, Project, Row, RowLabel, Split, TermKind
 from sayso.server.workspace.rows.reading import Entry, entries_of, in_pages
 from sayso.server.workspace.storage import storable
 

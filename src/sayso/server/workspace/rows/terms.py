@@ -10,8 +10,7 @@ from sayso.errors import SaysoError
 from sayso.schema import NONE, Category, Task, text_key
 from sayso.serialization import to_json
 from sayso.server.errors import Conflict, NotFound
-from sayso.server.workspace.models import ActionKind, InferredLabel, Project, Split
-from sayso.server.workspace.models.vocabulary import UNSET, Term, TermKind
+from sayso.server.workspace.models import UNSET, ActionKind, InferredLabel, Project, Split, Term, TermKind
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import log, writing
 from sayso.server.workspace.rows.cells import Keep, Merge, merged_value
@@ -135,8 +134,7 @@ def name_taken(term: Term) -> Conflict:
 
 def _is_awaited(project: Project, kind: TermKind, name: str) -> bool:
     """Whether the deployed version answers with this name, which so far stood for nothing here."""
-    version = project.versions.filter(pk=project.deployed_id).defer("metrics", "info").first()
-    if version is None:
+    if (version := project.trained.filter(pk=project.deployed_id).first()) is None:
         return False
     learnt = version.schema.categories if kind is TermKind.CATEGORY else version.schema.labels
     return any(text_key(one) == text_key(name) and not version.key_now(kind, one) for one in learnt)

@@ -7,8 +7,7 @@ from sayso.schema import Task
 from sayso.serialization import from_json, to_json
 from sayso.server.errors import Conflict
 from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import Action, ActionKind, LogEntry, Project, Upload, UploadStatus
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Action, ActionKind, LogEntry, Project, TermKind, Upload, UploadStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import log, terms, writing
 from sayso.server.workspace.rows.cells import Merge

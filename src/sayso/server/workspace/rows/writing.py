@@ -23,8 +23,8 @@ from sayso.server.workspace.models import (
     RowLabel,
     Split,
     Upload,
+    Vocabulary,
 )
-from sayso.server.workspace.models.vocabulary import Vocabulary
 from sayso.server.workspace.rows.cells import Cells
 from sayso.server.workspace.rows.reading import stored_labels
 from sayso.server.workspace.storage import chunks, digest

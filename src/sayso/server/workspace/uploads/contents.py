@@ -17,8 +17,7 @@ from sayso.errors import SaysoError
 from sayso.schema import Example, Finding, Prediction, Schema, Task, text_key
 from sayso.server import limits
 from sayso.server.errors import TooLarge
-from sayso.server.workspace.models import Project
-from sayso.server.workspace.models.vocabulary import TermKind, Vocabulary
+from sayso.server.workspace.models import Project, TermKind, Vocabulary
 from sayso.server.workspace.rows.columns import own_name
 from sayso.server.workspace.uploads.exports import read_export
 from sayso.tables.column_roles import SPLIT_COLUMN

@@ -11,8 +11,7 @@ from sayso.datasets.feedback import TonedSpan
 from sayso.errors import SaysoError
 from sayso.schema import Example, Origin, Schema, Task
 from sayso.server.errors import Conflict
-from sayso.server.workspace.models import Project, Row, RowLabel, Split
-from sayso.server.workspace.models.vocabulary import UNSET, TermKind, Vocabulary, is_number
+from sayso.server.workspace.models import UNSET, Project, Row, RowLabel, Split, TermKind, Vocabulary, is_number
 from sayso.server.workspace.rows import matching
 from sayso.server.workspace.rows.cells import Cells, Edit
 from sayso.server.workspace.rows.columns import ColumnReader, find_date_orders, own_name, with_iso_dates

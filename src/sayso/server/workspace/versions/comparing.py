@@ -7,8 +7,7 @@ from itertools import islice
 from sayso.metrics.comparison import Comparison, compare_predictions
 from sayso.schema import Example, Prediction, Schema
 from sayso.server.errors import Conflict
-from sayso.server.workspace.models import Split, Version
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Split, TermKind, Version
 from sayso.server.workspace.rows.reading import examples_of
 from sayso.server.workspace.versions import loading, names, snapshots
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 from sayso.datasets.dataset import Dataset
 from sayso.datasets.reader import DEFAULT_SCALE
 from sayso.schema import Example, Task
-from sayso.server.workspace.models import Project, RowLabel, Split
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Project, RowLabel, Split, TermKind
 from sayso.server.workspace.rows import writing
 from sayso.server.workspace.rows.reading import examples_of
 from sayso.server.workspace.storage import chunks
@@ -29,6 +28,10 @@ def are_needed(project: Project) -> bool:
 
 def would_help(project: Project) -> bool:
     return project.unlabelled.exists() or project.rows.filter(split=Split.TRAIN).count() < FEW_LABELS
+
+
+def are_read(project: Project) -> bool:
+    return would_help(project) or are_needed(project)
 
 
 def ensure_scale(project: Project) -> None:

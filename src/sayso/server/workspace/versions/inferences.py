@@ -10,8 +10,7 @@ from sayso.model.held_out import probabilities_of
 from sayso.schema import NONE, Answer, Prediction, Task
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
-from sayso.server.workspace.models import Inference, InferredLabel, Project, Row, Version
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Inference, InferredLabel, Project, Row, TermKind, Version
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import writing
 from sayso.server.workspace.rows.columns import ColumnReader, set_apart

@@ -12,8 +12,7 @@ from sayso.server import limits
 from sayso.server.errors import Conflict, NotFound
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job, JobStatus
-from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import Project, Version
+from sayso.server.workspace.models import Version
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.storage import file_name, files_path, keep_file, kept_file
 from sayso.server.workspace.versions import loading, versions
@@ -29,10 +28,6 @@ def start_labelling(
     with projects.locked(version.project):
         version = versions.get_version(version.project, version.number)
         return queue.enqueue("label-file", project=version.project, version=version, params=params, folder=folder)
-
-
-def get_job(project: Project, job_id: int) -> Job:
-    return get_one(project.jobs, "job", pk=job_id)
 
 
 def result_of(job: Job) -> tuple[Path, str]:

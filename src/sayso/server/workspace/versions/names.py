@@ -6,8 +6,7 @@ from typing import Any
 
 from sayso.errors import Message
 from sayso.schema import Finding, Label, Prediction, Task
-from sayso.server.workspace.models import Version
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import TermKind, Version
 from sayso.text.wording import listed, quoted
 
 

@@ -12,7 +12,7 @@ from sayso.server.errors import Conflict
 from sayso.server.request_size import check_size
 from sayso.server.workspace.lookup import Finder
 from sayso.server.workspace.models import Project, Version
-from sayso.server.workspace.versions import inferences, loading
+from sayso.server.workspace.versions import inferences, loading, versions
 
 log = logging.getLogger("sayso.workspace")
 # The metrics can be megabytes, and no prediction needs them.
@@ -26,6 +26,10 @@ def deployed_version(project: Project) -> Version:
         raise Conflict("not-deployed", message, name=project.name)
     version.project = project
     return version
+
+
+def chosen_version(project: Project, number: int | None) -> Version:
+    return deployed_version(project) if number is None else versions.get_version(project, number)
 
 
 def predict(

@@ -17,8 +17,7 @@ from sayso.schema import Example, Finding, Origin, Preset, Task
 from sayso.server.errors import Conflict
 from sayso.server.jobs import queue
 from sayso.server.jobs.models import Job
-from sayso.server.workspace.models import Project, Split, Version
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Project, Split, TermKind, Version
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows.reading import examples_of
 from sayso.server.workspace.rows.traces import Traces
@@ -58,7 +57,7 @@ def start_training(
     TrainOptions(max_skew=max_skew)  # refuses a bad one now, and not in the job
     with projects.locked(project):
         chosen = Preset(preset) if preset else preset_for(project)
-        by_name = chosen is not Preset.FAST and (from_names.are_needed(project) or from_names.would_help(project))
+        by_name = chosen is not Preset.FAST and from_names.are_read(project)
         if not project.rows.filter(split=Split.TRAIN).exists():
             _check_names(project, chosen)
         from_names.ensure_scale(project)

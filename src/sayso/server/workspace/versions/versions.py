@@ -13,8 +13,7 @@ from sayso.server.jobs import queue
 from sayso.server.jobs.kinds import KINDS
 from sayso.server.jobs.models import Job, JobStatus
 from sayso.server.workspace.lookup import get_one
-from sayso.server.workspace.models import Project, Version, VersionStatus
-from sayso.server.workspace.models.vocabulary import TermKind
+from sayso.server.workspace.models import Project, TermKind, Version, VersionStatus
 from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import writing
 from sayso.server.workspace.storage import remove_on_commit
@@ -149,9 +148,7 @@ def roll_back(project: Project, to: int | None = None) -> Version:
 
 
 def undeploy(project: Project) -> None:
-    with projects.locked(project):
-        project.deployed = None
-        project.save()
+    projects.update_project(project, deployed=None)
 
 
 def delete_version(version: Version) -> None:
