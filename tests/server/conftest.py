@@ -20,6 +20,7 @@ from pathlib import Path
 from unittest import mock
 
 import django
+import numpy as np
 import pytest
 import requests
 from django.conf import settings
@@ -197,40 +198,80 @@ def start_server(tmp_path_factory):
         yield start
 
 
-@pytest.fixture
-def run_jobs(db):
-    """A function that does the queued jobs here and now, for tests without a server."""
+def run_queued_jobs(before_each=lambda: None):
     from sayso.server.jobs import child, queue
     from sayso.server.jobs.models import Job
 
-    def run():
-        while job := Job.objects.filter(status="queued").order_by("id").first():
-            assert queue.claim(job, "tests/runner/claim")
-            child.run(job)
+    while job := Job.objects.filter(status="queued").order_by("id").first():
+        assert queue.claim(job, "tests/runner/claim")
+        before_each()
+        child.run(job)
 
-    return run
+
+@pytest.fixture
+def run_jobs(db):
+    """A function that does the queued jobs here and now, for tests without a server."""
+    return run_queued_jobs
+
+
+_EMBEDDED = {}
+
+
+@pytest.fixture(autouse=True)
+def _each_text_embedded_once(monkeypatch):
+    """These tests read the same reviews again and again, and a text's vector does not depend on its batch."""
+    from sayso.embedding.transformer.encoder import Encoder
+
+    def pooled(encoder, texts, pool, report=None, *, real=Encoder.pooled):
+        known = _EMBEDDED.setdefault((hash(encoder.graph), pool.__code__), {})
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(new, real(encoder, new, pool, report), strict=True))
+        return np.array([known[text] for text in texts]) if len(texts) else real(encoder, texts, pool)
+
+    monkeypatch.setattr(Encoder, "pooled", pooled)
+
+
+@pytest.fixture(autouse=True)
+def _no_folders_left():
+    """A test's rows are rolled back, and erasing a text would search its folders in every later test."""
+    before = set(_stored_folders())
+    yield
+    for folder in set(_stored_folders()) - before:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _stored_folders():
+    return [folder for parent in ("models", "files") for folder in (settings.HOME / parent).iterdir()]
 
 
 @pytest.fixture(scope="session")
-def seed_sample(sample, review_model, tmp_path_factory):
-    """A function that gives the sample's project. Into an empty workspace it is copied, which is far quicker."""
+def built_once(tmp_path_factory):
+    """built_once(name, build) fills the workspace. After the first time it is copied, which is far quicker."""
     from sayso.server.workspace.models import Project
-    from sayso.server.workspace.seeding import seed_project
     from tests.server.copying import Copy
 
-    kept = []
+    copies = {}
 
-    def seed():
+    def fill(name, build):
         is_empty = not Project.objects.exists()
-        if is_empty and kept:
-            kept[0].restore()
+        if is_empty and name in copies:
+            copies[name].restore()
             Project.objects.update(created=timezone.now())  # what is cached of a project goes by this
-        project = seed_project("sample", "Sample", sample, review_model)
-        if is_empty and not kept:
-            kept.append(Copy(tmp_path_factory.mktemp("seeded")))
-        return project
+        else:
+            build()
+            if is_empty:
+                copies[name] = Copy(tmp_path_factory.mktemp(name))
+        return Project.objects.get(name=name)
 
-    return seed
+    return fill
+
+
+@pytest.fixture(scope="session")
+def seed_sample(sample, review_model, built_once):
+    """A function that gives the sample's project."""
+    from sayso.server.workspace.seeding import seed_project
+
+    return lambda: built_once("sample", lambda: seed_project("sample", "Sample", sample, review_model))
 
 
 @pytest.fixture(scope="session")

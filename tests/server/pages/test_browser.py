@@ -1,13 +1,22 @@
 """The whole job, as a person does it in Chromium."""
 
 import json
+import os
 import re
 import zipfile
+from unittest import mock
 
 import pytest
 from playwright.sync_api import expect
 
+from sayso.server.accounts.invitations import first_account_path
+from sayso.server.jobs import queue
+from sayso.server.jobs.models import Job
+from sayso.server.workspace.insights import stored
 from sayso.training.options import can_finetune
+from tests.encoders import save_tiny_encoder
+from tests.server.pages.serving import Workspace, served
+from tests.server.pages.test_issues import TAG, export  # noqa: F401
 from tests.tickets import tickets
 
 pytestmark = pytest.mark.slow
@@ -16,28 +25,56 @@ PATIENCE_MS = 60_000
 PASSWORD = "correct-horse-battery"
 
 
+@pytest.fixture(scope="module")
+def address():
+    # Django takes Playwright's event loop for one of its own, and would refuse every query.
+    with mock.patch.dict(os.environ, DJANGO_ALLOW_ASYNC_UNSAFE="1"), served() as url:
+        yield url
+
+
 @pytest.fixture
-def workspace(start_server):
-    server = start_server()
+def workspace(address, transactional_db):
+    server = Workspace(address)
     yield server
     server.stop()
 
 
 @pytest.fixture
-def page(browser, workspace):
-    """Signed in to the first account. Any error in the console, or request to another host, fails the test."""
-    page, troubles = browser.new_page(viewport={"width": 1400, "height": 900}), []
+def visitor(browser, workspace):
+    """Any error in the console, or request to another host, fails the test."""
+    page, troubles = browser.new_page(viewport={"width": 1400, "height": 900}, reduced_motion="reduce"), []
     page.set_default_timeout(PATIENCE_MS)
     expect.set_options(timeout=PATIENCE_MS)
     page.troubles = troubles
     page.on("pageerror", troubles.append)
     page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
     page.on("request", lambda request: request.url.startswith(workspace.url) or troubles.append(request.url))
-    page.goto(workspace.first_account_url)
-    create_account(page, "analyst")
     yield page
     page.close()
     assert not troubles
+
+
+@pytest.fixture
+def page(visitor, workspace, ann):
+    """Signed in as the administrator."""
+    visitor.context.add_cookies(
+        [{"name": name, "value": one.value, "url": workspace.url} for name, one in ann.cookies.items()]
+    )
+    return visitor
+
+
+@pytest.fixture
+def clothing(workspace, seed_sample, monkeypatch):
+    """The address of the sample's project, with its model deployed. Its issues are not looked for."""
+    monkeypatch.setattr(stored, "with_groups", lambda _, insights, *__: (insights, None))
+    seed_sample()
+    queue.work_waiting.set()
+    wait_for_jobs(workspace)
+    return f"{workspace.url}/projects/sample"
+
+
+def wait_for_jobs(workspace):
+    workspace.wait_for(lambda: not Job.objects.exclude(status="done").exists())
 
 
 def press(page, name):
@@ -63,7 +100,10 @@ def train(page, number):
     expect(page.get_by_label(f"Details of version {number}")).to_be_visible()
 
 
-def test_from_the_first_account_to_a_second_version_deployed(page, workspace, sample):
+def test_from_the_first_account_to_a_second_version_deployed(visitor, workspace, sample):
+    page = visitor
+    page.goto(workspace.url + first_account_path())
+    create_account(page, "analyst")
     press(page, "New project")
     page.get_by_label("Title").fill("Clothing")
     press(page, "Create project")
@@ -114,15 +154,12 @@ def test_from_the_first_account_to_a_second_version_deployed(page, workspace, sa
     assert page.locator("img[src=x]").count() == 0
 
 
-def test_from_a_chart_to_its_texts_and_through_both_queues(page, workspace, sample):
-    workspace.deployed_project("clothing", sample)
+def test_from_a_chart_to_its_texts_and_through_both_queues(page, workspace, clothing):
     pool = b"text\nThe hem came down in a week.\nSnug but wearable.\nCame early and cost little.\n"
-    workspace.api("POST", "/projects/clothing/uploads", files={"file": ("new.csv", pool)}, data={"split": "unlabelled"})
-    workspace.wait_for(
-        lambda: all(job["status"] == "done" for job in workspace.api("GET", "/projects/clothing/jobs").json()["items"])
-    )
+    workspace.api("POST", "/projects/sample/uploads", files={"file": ("new.csv", pool)}, data={"split": "unlabelled"})
+    wait_for_jobs(workspace)
 
-    page.goto(f"{workspace.url}/projects/clothing/insights")
+    page.goto(f"{clothing}/insights")
     page.locator("#trends > summary").click()
     page.locator("#trends svg a").last.click()
     expect(page.locator("#layer mark").first).to_be_visible()
@@ -135,7 +172,7 @@ def test_from_a_chart_to_its_texts_and_through_both_queues(page, workspace, samp
         page.wait_for_load_state()
         page.locator("#question :checked").first.press(key)
     expect(page.locator("#waiting")).to_have_text("1 waiting")
-    assert len(workspace.api("GET", "/projects/clothing/rows?split=unlabelled").json()["items"]) == 2
+    assert len(workspace.api("GET", "/projects/sample/rows?split=unlabelled").json()["items"]) == 2
 
     open_tab(page, "Likely mistakes")
     press(page, "Look for mistakes")
@@ -268,7 +305,7 @@ def test_a_changed_answer_in_label_next_is_not_dropped_unawares(page, workspace)
         assert labels_of(text) == [chosen]
 
 
-def test_a_redraw_wipes_nothing_that_was_typed_or_chosen(page, workspace, sample):
+def test_a_redraw_wipes_nothing_that_was_typed_or_chosen(page, clothing):
     def end_a_job():
         page.evaluate("htmx.trigger(document.body, 'job-ended')")
         expect(page.locator(".htmx-request")).to_have_count(0)
@@ -278,11 +315,7 @@ def test_a_redraw_wipes_nothing_that_was_typed_or_chosen(page, workspace, sample
         end_a_job()
         expect(page.locator(".before")).to_have_count(0)
 
-    workspace.deployed_project("clothing", sample)
-    workspace.wait_for(
-        lambda: all(job["status"] == "done" for job in workspace.api("GET", "/projects/clothing/jobs").json()["items"])
-    )
-    page.goto(f"{workspace.url}/projects/clothing/insights")
+    page.goto(f"{clothing}/insights")
     press(page, "Columns")
     page.get_by_label("Order in dates").select_option("dmy")
     end_a_job()
@@ -357,7 +390,8 @@ def test_the_dashboard_shows_what_is_so_and_pages_fit_their_window(page, workspa
     expect(side).to_have_value("test")
     page.context.set_offline(False)
 
-    workspace.api("PATCH", "/projects/food/rows/1", json={"categories": {"ambience": "negative"}})
+    [first] = workspace.api("GET", "/projects/food/rows?limit=1").json()["items"]
+    workspace.api("PATCH", f"/projects/food/rows/{first['id']}", json={"categories": {"ambience": "negative"}})
     cell = page.locator("button.cell[data-question=ambience]").first
     cell.press("Delete")
     expect(page.locator("#toast")).to_contain_text("set ambience to negative")
@@ -390,7 +424,9 @@ def test_the_dashboard_shows_what_is_so_and_pages_fit_their_window(page, workspa
 
 
 @pytest.mark.skipif(not can_finetune(), reason="needs the finetune extra")
-def test_a_fine_tuned_model_is_trained_stopped_downloaded_and_imported(page, workspace, tmp_path):
+def test_a_fine_tuned_model_is_trained_stopped_downloaded_and_imported(page, workspace, sample, tmp_path, monkeypatch):
+    encoder = save_tiny_encoder(tmp_path / "encoder", sample)
+    monkeypatch.setattr("sayso.engines.finetuned.plan.SHALLOW_ENGLISH", str(encoder))
     # Enough rows to be fine-tuned on. With many classes that takes the smallest encoder, and few passes.
     goods = ("hat", "coat", "belt", "sock", "boot", "scarf", "glove", "shirt", "skirt", "dress", "tie", "bag", "vest")
     rows = "text,label\n" + "".join(f'"{one["text"]}",{one["label"]}\n' for one in tickets(billing=12, login=12))
@@ -404,9 +440,11 @@ def test_a_fine_tuned_model_is_trained_stopped_downloaded_and_imported(page, wor
         press(page, "Start training")
         expect(page.locator(f"#version-{number} .tag")).to_have_text("Training")
 
+    workspace.may_work.clear()
     start(1)
     press(page, "Stop version 1")
     expect(page.locator("#version-1 .tag")).to_have_text("Stopped")
+    workspace.may_work.set()
     start(2)
     expect(page.locator("#version-2 .tag")).not_to_have_text("Training", timeout=10 * PATIENCE_MS)
     with page.expect_download() as download:
@@ -423,3 +461,55 @@ def test_a_fine_tuned_model_is_trained_stopped_downloaded_and_imported(page, wor
         workspace.api("POST", "/projects/tickets/predict", json=one).json()["predictions"] for one in asking
     )
     assert imported == trained and trained[0]["labels"][0]["label"] == "billing"
+
+
+def test_a_preview_that_was_left_goes_on_with_what_was_chosen(page, workspace):
+    page.goto(workspace.url)
+    rows = "".join(f"Ticket number {n},{('billing', 'outage')[n % 2]}\n" for n in range(27))
+    press(page, "New project")
+    page.get_by_label("Title").fill("Tickets")
+    press(page, "Create project")
+    open_tab(page, "Upload")
+    page.locator("[type=file]").set_input_files(
+        {"name": "tickets.csv", "mimeType": "text/csv", "buffer": f"text,label\n{rows}".encode()}
+    )
+    page.locator("[name=split][value=test]").check()
+    press(page, "Preview")
+    page.get_by_label("Order in dates").select_option("mdy")
+    page.wait_for_url("**date_order=mdy**")
+
+    open_tab(page, "Upload")
+    page.get_by_role("link", name="Continue").click()
+    assert [page.locator(field).input_value() for field in ("#split", "#date-order")] == ["test", "mdy"]
+    press(page, "Add to the project")
+    page.goto(f"{page.url}?split=test")
+    expect(page.locator("main")).to_contain_text("Ticket number 26")
+
+
+def _width(counted):
+    low, high = map(int, re.findall(r"\d+", counted.locator(".range").first.inner_text()))
+    return high - low
+
+
+def test_three_clicks_to_an_issue_and_ten_keys_to_a_narrower_range(page, workspace, export):  # noqa: F811
+    page.goto(workspace.url)
+    page.get_by_label("Choose a file").set_input_files(export)
+    expect(page.locator("#rating_column")).to_contain_text("Found: stars")
+    press(page, "Add to the project")
+    issue = page.locator("#issues details.issue", has=page.locator("bdi", has_text="ecurity tag")).first
+    expect(issue).to_be_visible()
+
+    before = _width(issue)
+    issue.locator("summary").click()
+    issue.get_by_role("link", name="Check 10").click()
+    for number in range(1, 11):
+        expect(page.locator("#place")).to_have_text(f"{number} of 10")
+        expect(page.locator("#check mark")).to_be_visible()
+        page.wait_for_load_state()
+        page.keyboard.press("y" if TAG in page.locator(".to-check").inner_text() else "n")
+    expect(page.locator(".answer")).to_contain_text("People have checked 10 texts")
+    assert _width(page.locator(".answer")) < before
+
+    page.get_by_role("searchbox").fill("the rocket exploded on the launch pad")
+    page.keyboard.press("Enter")
+    expect(page.locator(".answer .figure")).to_have_text("0 texts")

@@ -48,8 +48,9 @@ def insights(call, run_jobs):  # noqa: F811
 
 
 @pytest.fixture
-def shop(db, export):
-    return seeding.project_for_file(export)
+def shop(built_once, export, insights):
+    """With its first answer."""
+    return built_once("shop", lambda: seeding.project_for_file(export) and insights())
 
 
 def _tags(found):
@@ -63,7 +64,8 @@ def _check(call, shop, issue):  # noqa: F811
     return call("POST", f"{P}/insights/checks", body, status=201).json()["items"]
 
 
-def test_the_first_answer_has_the_command_lines_figures(shop, export, insights, call):  # noqa: F811
+def test_the_first_answer_has_the_command_lines_figures(export, insights, call):  # noqa: F811
+    shop = seeding.project_for_file(export)
     assert call("GET", f"{P}/insights", status=409).json()["error"]["message"].startswith("Job ")
     ours, theirs = insights(), json.loads(json.dumps(to_dict(analyse(export))))
 
