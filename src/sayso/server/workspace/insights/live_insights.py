@@ -11,11 +11,10 @@ from sayso.analysis.collection.columns import Columns
 from sayso.analysis.collection.corpus import Corpus, InsightOptions
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.insights import Insights, find_insights
-from sayso.analysis.shares.basis import ModelFacts
 from sayso.analysis.shares.estimator import Estimator
 from sayso.analysis.shares.likeness import read_alike
 from sayso.api.collection import Collection
-from sayso.api.labelling import is_tested_fairly
+from sayso.api.labelling import facts_of
 from sayso.api.pipeline import Run
 from sayso.errors import Message
 from sayso.schema import Example, Finding, Origin, Prediction, Schema, Task
@@ -194,8 +193,7 @@ def _estimator(project: Project, corpus: Corpus) -> Estimator:
     if not project.deployed_id:
         return Estimator(corpus)
     version = _deployed(project)
-    model = loading.model_of(version)
-    facts = replace(ModelFacts.of(model), is_fair=is_tested_fairly(model, corpus, list(corpus.confirmed.values())))
+    facts = facts_of(loading.model_of(version), corpus, list(corpus.confirmed.values()))
     version.metrics = facts.metrics
     wanted = max(facts.labels_to_measure - len(corpus.audited), 1) if facts.labels_to_measure else 0
     schema, metrics = _present_schema(version, facts.schema), names.metrics_in_present_names(version)
