@@ -54,7 +54,9 @@ def cli(cli):
             pytest.raises(SystemExit) as ending,
         ):
             main()
-        result = subprocess.CompletedProcess(args, ending.value.code, *(one.buffer.getvalue().decode() for one in (output, errors)))
+        result = subprocess.CompletedProcess(
+            args, ending.value.code, *(one.buffer.getvalue().decode() for one in (output, errors))
+        )
         assert result.returncode == status, result.stderr
         return result
 

@@ -1,28 +1,21 @@
 import csv
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-import transformers
 
 import sayso
 from sayso.embedding.embedder import Embedder
-from sayso.embedding.transformer.deberta import deberta_graph
-from sayso.embedding.transformer.runtime import open_session
-from sayso.embedding.transformer.tokenizer import WINDOW
+from sayso.embedding.transformer.tokenizer import WindowTokenizer
 from sayso.engines.finetuned import plan
 from sayso.engines.finetuned.backbone import load_backbone
 from sayso.engines.finetuned.engine import EncoderEngine
 from sayso.engines.finetuned.export import export
 from sayso.engines.finetuned.head import Head
-from sayso.engines.finetuned.tuning import Tuner
-from sayso.model.calibration import Calibration
 from sayso.schema import Preset, Schema, Task
-from sayso.training import recipe
 from tests.encoders import SHAPES, save_tiny_encoder
 from tests.tickets import tickets
 
@@ -46,38 +39,21 @@ def test_the_exported_graph_computes_what_torch_does(model_type, has_sample, sam
         assert np.abs(engine._token_logits(window[None])[0] - wanted).max() < 0.1 * wanted.std()
 
 
-@pytest.mark.parametrize("length", [9, WINDOW])
-def test_deberta_sees_distances_as_in_transformers_both_in_training_and_once_exported(length, sample, tmp_path):
-    # With the usual small weights, distances would make no difference.
-    backbone = load_backbone(str(save_tiny_encoder(tmp_path, sample, "deberta-v2", initializer_range=0.15)))
-    plain = replace(backbone, model=transformers.AutoModel.from_pretrained(tmp_path))
-    ids = np.random.default_rng(length).integers(5, 600, length)
-    [(_, in_training)], [(_, wanted)] = backbone.frozen_states([ids]), plain.frozen_states([ids])
-    graph = deberta_graph(plain.model.config.to_dict(), lambda name: plain.model.state_dict()[name].numpy())
-    [exported] = open_session(graph).run(None, {"ids": backbone.tokenizer.windows(ids)[0][None]})
-    for found in (in_training.numpy(), exported[0, 1:-1]):
-        assert (found - wanted.numpy()).std() < 0.05
+def test_an_e5_model_reads_its_prefix_before_each_text_and_keeps_it_once_saved(sample, tmp_path):
+    tokenizers = [load_backbone(str(save_tiny_encoder(tmp_path / name, sample))).tokenizer for name in ("e5-a", "b")]
+    prefixed, plain = (WindowTokenizer(one.json) for one in tokenizers)
+    assert prefixed.first_windows(["too small"])[0].tolist() == plain.first_windows(["query: too small"])[0].tolist()
+    assert prefixed.encode("too small").offsets == plain.encode("too small").offsets
 
 
-@pytest.mark.parametrize("has_second", [True, False])
-def test_best_tunes_a_second_encoder_for_english_reviews_if_it_can_be_had(
-    has_second, tiny_encoder, sample, tmp_path, monkeypatch
-):
-    second = tmp_path / "second"
-    second.mkdir()
-    monkeypatch.setattr(plan, "BEST_ENGLISH", str(tiny_encoder))
-    monkeypatch.setattr(
-        recipe, "SECOND_ENGLISH", str(save_tiny_encoder(second, sample, "deberta-v2") if has_second else second)
-    )
-    # Random encoders would rightly be left out of the blend.
-    monkeypatch.setattr(Calibration, "f1", lambda self, *_: len(self.choice_weights))
+def test_the_held_out_figures_are_those_of_the_model_that_is_saved(tiny_encoder, sample, tmp_path):
     rows = list(csv.DictReader(sample.read_text(encoding="utf-8").splitlines()))
-    trained = sayso.train(rows[:40], validation=rows[40:70], test_size=0, preset="best")
-    for _ in range(2):
-        trained.save(tmp_path / "model", force=True)
-    loaded, texts = sayso.load(tmp_path / "model"), [row["text"] for row in rows[70:80]]
-    assert loaded.info["engines"] == ["ngram", "encoder", *["second-encoder"] * has_second, "zero-shot"]
-    assert loaded.predict(texts, scores=True) == trained.predict(texts, scores=True)
+    trained = sayso.train(rows[:60], validation=rows[60:120], test_size=0, preset="best", encoder=tiny_encoder)
+    trained.save(tmp_path / "model")
+    loaded = sayso.load(tmp_path / "model")
+    assert loaded.info["engines"] == ["ngram", "encoder"]
+    again = sayso.score(rows[60:120], loaded.predict([row["text"] for row in rows[60:120]]))
+    assert again.to_dict()["mentions"] == trained.metrics["mentions"]
 
 
 def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):
@@ -86,27 +62,23 @@ def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):
     first, second = (json.loads((tmp_path / name / "model.json").read_text()) for name in "ab")
     assert first["engines"] == ["ngram", "encoder"]
     assert (first["files"], first["calibration"]) == (second["files"], second["calibration"])
-    assert first["cross_validated"]["rows"] == 108
 
 
-def test_a_useless_encoder_is_left_out(sample, tiny_encoder, monkeypatch, caplog):
+def test_a_useless_encoder_gets_no_weight(sample, tiny_encoder, monkeypatch):
     def noise(self, windows):
         shape = len(windows), windows.shape[1] - 2, 15
         return np.random.default_rng(windows.sum()).normal(0, 100, shape).astype(np.float32)
 
-    # With a prior that insists on both engines, the noise is certain to spoil the blend.
     monkeypatch.setattr(EncoderEngine, "_token_logits", noise)
-    monkeypatch.setattr("sayso.training.calibration.most_probable", lambda loss, prior, *_, **__: prior)
     rows = list(csv.DictReader(sample.read_text(encoding="utf-8").splitlines()))
     data = {"data": rows[:300], "validation": rows[300:], "test_size": 0}
     tuned, fast = sayso.train(**data, encoder=tiny_encoder, time_limit=0.01), sayso.train(**data, preset="fast")
-    assert tuned.info["engines"] == ["ngram"]
-    assert "did not help" in caplog.text
-    assert tuned.metrics == fast.metrics
+    assert tuned.manifest.calibration.presence_weights[1] < 0.01
+    assert tuned.metrics["mentions"]["f1"] > fast.metrics["mentions"]["f1"] - 0.03
 
 
 def test_a_time_limit_that_has_passed_still_gives_a_model(tiny_encoder, monkeypatch, caplog):
-    monkeypatch.setattr(Tuner, "_step", lambda _: pytest.fail("tuned past the limit"))
+    monkeypatch.setattr(Head, "loss", lambda *_: pytest.fail("tuned past the limit"))
     model = sayso.train(tickets(), encoder=tiny_encoder, time_limit=1e-6)
     assert model.predict(["I was charged twice"])[0].labels[0].label == "billing"
     assert "The time limit cut short" in caplog.text

@@ -172,6 +172,5 @@ def test_an_encoder_learns_from_the_answers_for_unlabelled_texts(tiny_encoder, t
     rows = tickets(billing=260, login=260)
     sayso.train(texts_of(rows), categories=names, task="multi-class", encoder=tiny_encoder).save(tmp_path / "model")
     model = sayso.load(tmp_path / "model")
-    assert (model.manifest.engines, model.metrics) == (("zero-shot", "encoder"), None)
-    assert model.manifest.calibration.choice_weights[1] > 0
+    assert (model.manifest.engines, model.metrics) == (("encoder",), None)
     assert model.evaluate(rows[::10]).accuracy > 0.9

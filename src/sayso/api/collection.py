@@ -117,7 +117,7 @@ def _read_labelled(data: Any, reading: ReadOptions, model: Model | None, named: 
 
 
 def _check_whose_answers(predictions: Sequence[Prediction], model: Model | None) -> None:
-    """Each model has its own mistakes. A step from one to another looks like a trend, and one cannot correct another."""
+    """Each has its own mistakes: a step from one model to another looks like a trend, and one cannot correct both."""
     guessed = [one for one in predictions if any(answer.confidence < 1 for answer in one.labels)]
     if other := next((one for one in guessed if one.model != guessed[0].model), None):
         problem = (

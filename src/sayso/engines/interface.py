@@ -50,11 +50,9 @@ class EngineOutput:
         )
 
 
-class LogitSource(Protocol):
+class Engine(Protocol):
     def predict_logits(self, phrases: Phrases) -> EngineOutput: ...
 
-
-class Engine(LogitSource, Protocol):
     def files(self) -> dict[str, bytes]:
         """The engine's part of a model folder."""
 
@@ -65,22 +63,17 @@ class Trainer(ABC):
     name: str  # in the registry
     description: str  # for the report
     libraries: tuple[str, ...]  # whose versions the manifest records
-    # Rough seconds for each of the three methods, to share out a progress bar.
+    # Rough seconds for each of the two methods, to share out a progress bar.
     prepare_work = 0.0
     fit_work: float
-    refit_work: float
     was_hurried = False  # whether a time limit made it do less than it would have
 
     def prepare(self, report: ProgressCallback) -> None:  # noqa: B027
         """Do once what every fit needs."""
 
     @abstractmethod
-    def fit(self, rows: Ints, report: ProgressCallback) -> LogitSource:
+    def fit(self, rows: Ints, report: ProgressCallback) -> Engine:
         """Learn from the labels of these rows only, so that the others can show how well it went."""
-
-    @abstractmethod
-    def refit(self, report: ProgressCallback) -> Engine:
-        """Learn from every row."""
 
 
 def choice_count(schema: Schema) -> int:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from sayso.engines.interface import EngineOutput, Logits, LogitSource
+from sayso.engines.interface import Engine, EngineOutput, Logits
 from sayso.numerics import grouped_softmax, log_sigmoid, log_softmax
 from sayso.text.phrases import Phrases, Span
 
@@ -24,7 +24,7 @@ class Passages:
         usual, long = np.percentile([len(text) for text in texts], [60, 99])
         return cls(longest_whole=max(400, int(2 * long)), length=max(80, int(usual)))
 
-    def predict_logits(self, engine: LogitSource, phrases: Phrases) -> EngineOutput:
+    def predict_logits(self, engine: Engine, phrases: Phrases) -> EngineOutput:
         if all(len(text) <= self.longest_whole for text in phrases.texts):
             return engine.predict_logits(phrases)
         cut = [list(self._cut(text, phrases.spans_of(index))) for index, text in enumerate(phrases.texts)]

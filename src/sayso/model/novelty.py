@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from sayso.engines.interface import EngineOutput
-from sayso.model.calibration import Probabilities
+from sayso.model.calibration import Calibration, Probabilities
 from sayso.numerics import Floats, log_odds, unit
 from sayso.schema import Task
 
@@ -39,10 +39,9 @@ class NoveltyDetector:
     references: Floats | None
 
     @classmethod
-    def fit(
-        cls, task: Task, folds: Sequence[tuple[Sequence[EngineOutput], Probabilities]], may_use_references: bool
-    ) -> Self | None:
-        """`folds` hold the answers for held-out texts."""
+    def fit(cls, task: Task, held_out: Sequence[Sequence[EngineOutput]], calibration: Calibration) -> Self | None:
+        """`held_out` has each engine's output, for each fold of held-out texts."""
+        folds = [(own, calibration.probabilities(task, [output.logits for output in own])) for own in held_out]
         if sum(len(probabilities.presence) for _, probabilities in folds) < _FEWEST_HELD_OUT:
             return None
         if any(outputs[0].familiarity is None for outputs, _ in folds):
@@ -51,7 +50,7 @@ class NoveltyDetector:
         weights, references = np.r_[_WORDING_WEIGHT, np.ones(features.shape[1] - 1)], None
         classes = folds[0][1].choice.shape[2]
         is_enough = _FEWEST_CLASSES <= classes <= min(len(features), _MOST_REFERENCES) / _FEWEST_REFERENCES_A_CLASS
-        if task is Task.MULTI_CLASS and may_use_references and is_enough:
+        if task is Task.MULTI_CLASS and is_enough:
             kept = np.random.default_rng(0).permutation(len(features))[:_MOST_REFERENCES]
             vectors = np.concatenate([_centred_logits(probabilities) for _, probabilities in folds])[kept]
             references = vectors.astype(np.float16)
@@ -67,7 +66,7 @@ class NoveltyDetector:
         features, weights = _familiarity_features(task, outputs, probabilities), np.array(self.scale.weights)
         if self.references is not None:
             features = np.c_[_similarity(_centred_logits(probabilities) @ self.references.T), features]
-        # A model that was fine-tuned after it was measured has one more engine than the scale knows.
+        # Format 2 has models with one more engine than their scale knows.
         return 1 - np.interp(features[:, : len(weights)] @ weights, self.scale.quantiles, _QUANTILES)
 
 

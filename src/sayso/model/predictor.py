@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sayso.engines.interface import EngineOutput, Logits, LogitSource, choice_count, label_at
+from sayso.engines.interface import Engine, EngineOutput, Logits, choice_count, label_at
 from sayso.engines.passages import Passages
 from sayso.model.calibration import Calibration, Probabilities
 from sayso.model.evidence import find_evidence
@@ -24,11 +24,11 @@ _DECIMALS = 6
 @dataclass(frozen=True)
 class Predictor:
     schema: Schema
-    engines: Sequence[LogitSource]
+    engines: Sequence[Engine]
     passages: Passages
     calibration: Calibration
     untaught: tuple[int, ...] = ()  # topics that the engines before `by_name` cannot answer for
-    by_name: int = 0  # the position of the engine that starts from names
+    by_name: int = 0  # the position of the engine that started from names
     novelty: NoveltyDetector | None = None
 
     def predict(self, texts: Sequence[str], scores: bool, review_below: float | None) -> list[Prediction]:

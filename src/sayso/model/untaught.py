@@ -26,7 +26,7 @@ def with_zero_shot_answers(
     task: Task, outputs: Sequence[EngineOutput], untaught: Sequence[int], source: int
 ) -> Sequence[EngineOutput]:
     """For these topics, the engines before `source` answer as that one does."""
-    if not untaught:
+    if not untaught or len(outputs) == 1:
         return outputs
 
     def mixed(own: Floats, by_name: Floats) -> Floats:

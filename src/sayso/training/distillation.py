@@ -1,26 +1,24 @@
-"""Fine-tune an encoder on a model's own answers for unlabelled texts, and give it half the weight.
-
-The encoder reads a phrase in its context and smooths the first model's slips. Nothing is measured on those answers.
-"""
+"""Fine-tune an encoder on a model's own answers for unlabelled texts, to take the place of the one that taught it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
 from sayso.engines.finetuned.examples import PRESENT
 from sayso.engines.finetuned.plan import EncoderRequest
 from sayso.engines.finetuned.trainer import EncoderTrainer
-from sayso.engines.interface import ABSENT, UNKNOWN, Engine, Trainer
-from sayso.model.calibration import Probabilities
+from sayso.engines.interface import ABSENT, UNKNOWN, EngineOutput, Logits, Trainer
+from sayso.model.calibration import Blend, Probabilities
+from sayso.model.novelty import NoveltyDetector
 from sayso.model.predictor import Predictor
+from sayso.model.untaught import with_zero_shot_answers
 from sayso.numerics import Ints
 from sayso.progress import ProgressCallback
 from sayso.schema import Task
 from sayso.text.phrases import Phrases
 from sayso.training.calibration import calibrate
 
-_SHARE = 0.5
 _LABEL_REPEATS = 4  # a person's label counts for more than the model's guess
 _TEXTS_TO_CALIBRATE = 200
 _DRAWS = 10
@@ -33,7 +31,7 @@ def distil(
     unlabelled: Sequence[str],
     request: EncoderRequest,
     report: ProgressCallback,
-) -> tuple[Trainer, Engine, Predictor]:
+) -> tuple[Trainer, Predictor]:
     schema, calibration = teacher.schema, teacher.calibration
     unseen, learnt = unlabelled[:_TEXTS_TO_CALIBRATE], unlabelled[_TEXTS_TO_CALIBRATE:]
     guesses = _sure_targets(schema.task, teacher.probabilities([*labelled, *learnt]))
@@ -46,20 +44,17 @@ def distil(
     if not len(usable):
         usable = np.arange(len(texts))
     trainer = EncoderTrainer(schema, [texts[row] for row in usable], everything[usable], request)
-    student = trainer.refit(report)
+    engines = [*teacher.engines[:-1], trainer.fit(np.arange(len(usable)), report)]
 
     # It learnt from hard answers and is too sure, so it is calibrated on answers drawn from the teacher's odds.
-    logits = teacher.passages.predict_logits(student, Phrases.of(unseen)).logits
+    outputs: Sequence[EngineOutput] = [teacher.passages.predict_logits(one, Phrases.of(unseen)) for one in engines]
+    outputs = with_zero_shot_answers(schema.task, outputs, teacher.untaught, -1)
     probabilities, random = teacher.probabilities(unseen), np.random.default_rng(request.seed)
     drawn = np.concatenate([_drawn(probabilities, random) for _ in range(_DRAWS)])
-    scale = calibrate(schema, [logits.joined([logits] * _DRAWS)], drawn)
-    blend = replace(
-        calibration,
-        presence_weights=np.r_[(1 - _SHARE) * calibration.presence_weights, _SHARE * scale.presence_weights],
-        presence_bias=(1 - _SHARE) * calibration.presence_bias + _SHARE * scale.presence_bias,
-        choice_weights=np.r_[(1 - _SHARE) * calibration.choice_weights, _SHARE * scale.choice_weights],
-    )
-    return trainer, student, replace(teacher, engines=[*teacher.engines, student], calibration=blend)
+    scale = calibrate(schema, [Logits.joined([one.logits] * _DRAWS) for one in outputs], drawn)
+    calibration = replace(calibration, **{field.name: getattr(scale, field.name) for field in fields(Blend)})
+    novelty = NoveltyDetector.fit(schema.task, [outputs], calibration)
+    return trainer, replace(teacher, engines=engines, calibration=calibration, novelty=novelty)
 
 
 def _sure_targets(task: Task, probabilities: Probabilities) -> Ints:

@@ -45,8 +45,8 @@ class Partition:
             numbers = np.array(folds(self.train, fold_count, seed))
             return [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
         wanted = min(np.clip(len(self.train) / 10, *_VALIDATION_ROWS), len(self.train) / 5)
-        numbers = np.array(folds(self.train, round(len(self.train) / wanted), seed))
-        return [np.flatnonzero(numbers == numbers.max())]
+        held = set(map(id, split(self.train, wanted / len(self.train), seed)[1]))
+        return [np.flatnonzero([id(example) in held for example in self.train])] if held else []
 
 
 def partition(

@@ -1,19 +1,13 @@
 """Which engines learn, and how their work is checked."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sayso.engines.finetuned.plan import (
-    SECOND_ENGLISH,
-    EncoderRequest,
-    can_finetune,
-    require_finetune,
-    wants_second_encoder,
-)
+from sayso.engines.finetuned.plan import EncoderRequest, can_finetune, require_finetune
 from sayso.engines.interface import Trainer
 from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.errors import Message, SaysoError
+from sayso.model.untaught import untaught_topics
 from sayso.numerics import Ints
 from sayso.schema import Preset
 from sayso.text.phrases import Phrases
@@ -24,9 +18,6 @@ _MOST_ROWS_FOR_FOLDS = 2_500
 # With fewer labelled rows, a pretrained encoder does better as it is than fine-tuned, and is far quicker.
 _FEWEST_ROWS_TO_FINE_TUNE = 300
 _FEWEST_TEXTS_TO_DISTIL = 500
-# Up to here the names add a point or more to a fine-tuned encoder, which is worth predicting at half the speed.
-_MOST_ROWS_FOR_NAMES = 2_000
-_MOST_PHRASES_FOR_NAMES = 10_000
 # At this many labelled rows the n-grams and the zero-shot engine get equal weight.
 _ROWS_FOR_EQUAL_WEIGHTS = 1_000
 
@@ -37,7 +28,7 @@ class Recipe:
     fold_count: int  # 1 means one set of validation rows
     # The n-grams come first, if there are labels to learn from, and the engine that starts from names comes last.
     trainers: tuple[Trainer, ...]
-    # An encoder to fine-tune afterwards on their answers, and the texts for that.
+    # An encoder to fine-tune on their answers, to take the last one's place, and the texts for that.
     student: EncoderRequest | None = None
     student_texts: Sequence[str] = ()
 
@@ -49,8 +40,9 @@ class Recipe:
     def fine_tunes(self) -> bool:
         return any(trainer.name == "encoder" for trainer in self.trainers)
 
-    def prior_weights(self, trainers: int, rows: int) -> list[float]:
+    def prior_weights(self, rows: int) -> list[float]:
         """Each engine's weight before any held-out row is seen. Empty if none is favoured."""
+        trainers = len(self.trainers)
         if not self.starts_from_names or trainers == 1:
             return []
         learnt = rows / (rows + _ROWS_FOR_EQUAL_WEIGHTS)
@@ -89,7 +81,8 @@ def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets:
     fine_tunes = fine_tunes and can_finetune()
 
     by_name = None
-    if rows.categories or not fine_tunes or _names_help(linear.preset, phrases, options):
+    # A fine-tuned encoder starts from the names too, but cannot go by a name alone.
+    if not fine_tunes or (rows.categories and untaught_topics(rows.schema, targets)):
         from sayso.engines.zero_shot.trainer import ZeroShotTrainer
 
         texts = [*phrases.texts, *rows.unlabelled]
@@ -102,27 +95,15 @@ def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets:
             if rows.categories or not (linear.trainers and can_finetune()):
                 raise
 
-    request = EncoderRequest(linear.preset, options.encoder, options.seed, seconds, may_fold=not rows.validation)
+    request = EncoderRequest(linear.preset, options.encoder, options.seed, seconds)
     if fine_tunes or not by_name:
         from sayso.engines.finetuned.trainer import EncoderTrainer
 
-        encoders = [EncoderTrainer(rows.schema, phrases.texts, targets, request)]
-        if wants_second_encoder(rows.schema, phrases.texts, request):
-            second = replace(request, encoder=SECOND_ENGLISH)
-            with suppress(SaysoError):  # a machine with no network may have only the first
-                encoders.append(EncoderTrainer(rows.schema, phrases.texts, targets, second, "second-encoder"))
-        trainers = *linear.trainers, *encoders, *filter(None, [by_name])
-        return Recipe(linear.preset, encoders[0].plan.fold_count, trainers)
+        encoder = EncoderTrainer(rows.schema, phrases.texts, targets, request)
+        return Recipe(linear.preset, 1, (*linear.trainers, encoder, *filter(None, [by_name])))
     recipe = replace(linear, trainers=(*linear.trainers, by_name))
-    if not (options.distil and can_finetune()) or len(by_name.unlabelled) < _FEWEST_TEXTS_TO_DISTIL:
+    # A student is as accurate as its teacher and no more, so it is for whoever wants that very encoder.
+    if not (insists and options.distil) or len(by_name.unlabelled) < _FEWEST_TEXTS_TO_DISTIL:
         return recipe
-    student = replace(request, seconds=seconds and seconds / 2, may_fold=False, from_guesses=True)
+    student = replace(request, seconds=seconds and seconds / 2, from_guesses=True)
     return replace(recipe, student=student, student_texts=by_name.unlabelled)
-
-
-def _names_help(preset: Preset, phrases: Phrases, options: TrainOptions) -> bool:
-    # Whoever names an encoder may have no network for further models.
-    if options.encoder or options.time_limit or preset is Preset.COMPACT:
-        return False
-    is_small = len(phrases.texts) <= _MOST_ROWS_FOR_NAMES and len(phrases.spans) <= _MOST_PHRASES_FOR_NAMES
-    return is_small or preset is Preset.BEST

@@ -13,7 +13,7 @@ from importlib.metadata import version
 from sayso.datasets.checks.check import check_dataset
 from sayso.datasets.dataset import Dataset
 from sayso.engines.arrays import array_bytes
-from sayso.engines.interface import Trainer, targets_of
+from sayso.engines.interface import targets_of
 from sayso.errors import Message, first_line
 from sayso.metrics.automation import automation_levels
 from sayso.metrics.evaluation import evaluate_predictions
@@ -62,8 +62,12 @@ def fit_model(
     phrases = Phrases.of([example.text for example in taught.learning])
     recipe = choose_recipe(taught, phrases, likely, options, notify)
     fitted = fit(taught, phrases, targets_of(rows.schema, taught.learning), recipe, options.seed, progress)
-    for trainer in dict.fromkeys([*recipe.trainers, *fitted.trainers]):
-        _explain_weakness(trainer, kept=trainer in fitted.trainers, notify=notify)
+    if hurried := [one.description for one in (*recipe.trainers, *fitted.trainers) if one.was_hurried]:
+        template = (
+            "The time limit cut short the work of {engine}, so it is weaker than it could be. "
+            "Raise {@time_limit}, or leave it out."
+        )
+        notify(Message(template, engine=hurried[-1]))
 
     seen = SeenTexts.of(phrases.texts)
     texts = [] if rows.labels_to_measure else [example.text for example in rows.test]
@@ -71,7 +75,7 @@ def fit_model(
     summary = replace(
         _measure(rows, recipe, fitted, tested, seen), findings=findings, facts=_facts(rows, recipe, fitted, started)
     )
-    files = {name: content for engine in fitted.engines for name, content in engine.files().items()}
+    files = {name: content for engine in fitted.predictor.engines for name, content in engine.files().items()}
     files[SEEN_TEXTS] = array_bytes(seen.hashes)
     if (novelty := fitted.predictor.novelty) and novelty.references is not None:
         files[NOVELTY_REFERENCES] = array_bytes(novelty.references)
@@ -81,15 +85,6 @@ def fit_model(
     if held_out := HeldOut.of(rows.schema, fair):
         files[HELD_OUT] = held_out.to_bytes()
     return Model(_describe(rows, recipe, fitted, summary, options.seed), files, fitted.predictor), summary
-
-
-def _explain_weakness(trainer: Trainer, kept: bool, notify: Callable[[str], None]) -> None:
-    if trainer.was_hurried:
-        outcome = "so it is weaker than it could be" if kept else "so it did not help and was left out"
-        template = "The time limit cut short the work of {engine}, {outcome}. Raise {@time_limit}, or leave it out."
-        notify(Message(template, engine=trainer.description, outcome=outcome))
-    elif not kept:
-        notify("The encoder did not help on the validation rows, so the model does without it.")
 
 
 def _measure(
@@ -118,7 +113,7 @@ def _facts(rows: Partition, recipe: Recipe, fitted: Fitted, started: float) -> d
     sources = {
         "labelled row": len(rows.train) + len(rows.validation),
         "model-labelled row": len(rows.model_labelled),
-        "unlabelled text": len(rows.unlabelled),
+        "unlabelled text": len(rows.unlabelled) * recipe.starts_from_names,
     }
     return {
         "Preset": recipe.preset.value,

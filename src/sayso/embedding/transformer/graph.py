@@ -99,7 +99,7 @@ class GraphBuilder:
         if not self._ranges:
             return self._linear_by_token(states, weights, bias)
         # A few inputs are far larger than the rest. As in SmoothQuant, the weights take over half of that.
-        ranges = self._ranges[names[-1]]  # DeBERTa's query and key layers read distances too
+        ranges = self._ranges[names[0]]
         smoothing = np.sqrt(np.abs(ranges).max(axis=0).clip(1e-2) / np.abs(weights).max(axis=0).clip(1e-5))
         smoothing = smoothing.clip(np.median(smoothing))
         low, high = (ranges / smoothing).min(initial=-1e-6), (ranges / smoothing).max(initial=1e-6)

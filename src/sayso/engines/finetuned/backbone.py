@@ -1,6 +1,7 @@
 """Load a pretrained encoder, and run it on texts of any length."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack
@@ -11,10 +12,11 @@ from typing import Any
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
+from tokenizers.processors import TemplateProcessing
 from torch.nn.utils.rnn import pad_sequence
 
 from sayso.embedding.download import why_download_failed
-from sayso.embedding.transformer.deberta import is_deberta
 from sayso.embedding.transformer.tokenizer import WINDOW, WindowTokenizer
 from sayso.errors import SaysoError
 from sayso.numerics import Ints
@@ -80,7 +82,7 @@ def load_backbone(name: str) -> Backbone:
     transformers.logging.disable_progress_bar()
     try:
         model, tokenizer = _cached(name) or _fetch(name, local_files_only=False)
-        backbone = Backbone(model, WindowTokenizer(tokenizer.backend_tokenizer.to_str()))
+        backbone = Backbone(model, WindowTokenizer(_with_prefix(name, tokenizer.backend_tokenizer)))
         next(backbone.frozen_states([np.repeat(backbone.tokenizer.ids(["a"])[0][:1], WINDOW)]))
     except Exception as error:  # the hub, the file formats and each architecture have errors of their own
         raise SaysoError(
@@ -91,11 +93,18 @@ def load_backbone(name: str) -> Backbone:
             where="its folder" if Path(name).is_dir() else "Hugging Face, and it is no folder here",
             reason=_why_not_loaded(error),
         ) from error
-    if is_deberta(model.config.to_dict()):
-        for layer in model.encoder.layer:
-            layer.attention.self.register_forward_pre_hook(_only_distances_in_use, with_kwargs=True)
     model.to("cuda" if torch.cuda.is_available() else "cpu")
     return backbone
+
+
+def _with_prefix(name: str, tokenizer: Tokenizer) -> str:
+    """The e5 family expects "query:" before every text. As one of the tokenizer's marks, it is saved with a model."""
+    if re.search(r"\be5-", Path(name).name):
+        marked = tokenizer.encode("query:")
+        marks = [{"id": f"mark{at}", "ids": [one], "tokens": [marked.tokens[at]]} for at, one in enumerate(marked.ids)]
+        template = [*(mark["id"] for mark in marks[:-1]), "$A", marks[-1]["id"]]
+        tokenizer.post_processor = TemplateProcessing(single=template, special_tokens=marks)
+    return tokenizer.to_str()
 
 
 def _why_not_loaded(error: Exception) -> str:
@@ -108,14 +117,6 @@ def _why_not_loaded(error: Exception) -> str:
         return why_download_failed(error)
     reason = str(error).strip().split("\n")[0][:200] or type(error).__name__
     return f"It failed with: {reason.rstrip('.')}. Check its files."
-
-
-def _only_distances_in_use(attention: Any, inputs: tuple[torch.Tensor, ...], keywords: dict[str, Any]) -> Any:
-    """DeBERTa scores each token against 512 distances, and a short text has few of them."""
-    attention.pos_ebd_size = length = inputs[0].shape[1]
-    middle = len(keywords["rel_embeddings"]) // 2
-    keywords["rel_embeddings"] = keywords["rel_embeddings"][middle - length : middle + length]
-    return inputs, keywords
 
 
 def _cached(name: str) -> tuple[Any, Any] | None:

@@ -1,6 +1,5 @@
-"""What the encoder is shown: training rows, pairs of them joined, and the names of the labels."""
+"""What the encoder is shown: training rows, and pairs of them joined."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,8 +8,6 @@ import numpy as np
 from sayso.embedding.transformer.tokenizer import WINDOW, WindowTokenizer
 from sayso.engines.interface import ABSENT
 from sayso.numerics import Ints
-from sayso.schema import Schema, Task
-from sayso.text.phrases import name_in_words
 
 # A target beside those in `interface`: the question applies, but no one choice is right.
 PRESENT = -3
@@ -32,20 +29,6 @@ def row_examples(tokenizer: WindowTokenizer, texts: Sequence[str], targets: Ints
     half = _MOST_TOKENS // 2
     clipped = (ids if len(ids) <= _MOST_TOKENS else np.r_[ids[:half], ids[-half:]] for ids in tokenizer.ids(texts))
     return [TrainingExample(ids, own) for ids, own in zip(clipped, targets, strict=True)]
-
-
-def name_examples(tokenizer: WindowTokenizer, schema: Schema) -> list[TrainingExample]:
-    """'card_arrival' is one more example of its class, which counts where a class has ten."""
-    is_multi_class = schema.task is Task.MULTI_CLASS
-    examples = []
-    for index, name in enumerate(schema.labels if is_multi_class else schema.questions):
-        words = name_in_words(name)
-        if re.search(r"[^\W\d]{2}", words):
-            targets = np.full(len(schema.questions), index if is_multi_class else ABSENT)
-            if not is_multi_class:
-                targets[index] = PRESENT
-            examples.append(TrainingExample(tokenizer.ids([words])[0], targets))
-    return examples
 
 
 def applies(targets: Ints) -> Ints:

@@ -6,13 +6,12 @@ import os
 import tempfile
 import warnings
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from sayso.embedding.transformer.deberta import deberta_graph, is_deberta
 from sayso.embedding.transformer.graph import bert_graph, is_bert_like
 from sayso.embedding.transformer.tokenizer import WINDOW
 from sayso.engines.arrays import array_bytes
@@ -23,21 +22,16 @@ from sayso.errors import SaysoError
 from sayso.numerics import Floats, Ints
 
 
-def export(backbone: Backbone, head: Head, sample: Sequence[Ints] = (), engine: str = "encoder") -> dict[str, bytes]:
+def export(backbone: Backbone, head: Head, sample: Sequence[Ints] = ()) -> dict[str, bytes]:
     """`sample` holds texts like those to come, whose values set the 8-bit scales."""
     config, weights = backbone.model.config.to_dict(), backbone.model.state_dict()
-    if not needs_tracing(config):
+    if is_bert_like(config):
         ranges = _input_ranges(backbone, sample) if sample else None
-        build = deberta_graph if is_deberta(config) else bert_graph
-        graph = build(config, lambda name: weights[name].cpu().numpy(), *head.as_linear_map(), ranges=ranges)
+        graph = bert_graph(config, lambda name: weights[name].cpu().numpy(), *head.as_linear_map(), ranges=ranges)
     else:
         graph = _traced_graph(backbone.model, *head.as_linear_map())
     contents = graph, backbone.tokenizer.json.encode(), array_bytes(head.choice_bias.detach().cpu().numpy())
-    return dict(zip(file_names(engine), contents, strict=True))
-
-
-def needs_tracing(config: Mapping[str, Any]) -> bool:
-    return not (is_bert_like(config) or is_deberta(config))
+    return dict(zip(file_names("encoder"), contents, strict=True))
 
 
 def _input_ranges(backbone: Backbone, sample: Sequence[Ints]) -> dict[str, Floats]:

@@ -19,9 +19,10 @@ from sayso.schema import Schema, Task
 
 _RIGHT_HALF_WEIGHT = 0.3
 _DISTANCE_WEIGHT = 0.3
-_PROBE_INVERSE_PENALTY = 50
-# Single tokens vary more than the means that the probe was fitted to.
-_PROBE_TO_TOKENS = 0.5
+# How far each part of the head starts toward a topic. Most is left to learn: a head that is first fitted to the
+# frozen encoder ends four points worse.
+_START = {"attention": 0.5, "presence": 0.2, "class": 1.0}
+_EXAMPLES_LIKE_A_NAME = 5  # so many examples show a topic as well as its name does
 
 
 class Head(nn.Module):
@@ -61,30 +62,21 @@ class Head(nn.Module):
             loss = loss - _RIGHT_HALF_WEIGHT * on_right_half.clamp(min=1e-6).log().sum()
         return loss
 
-    def probe(self, means: Tensor, targets: Ints) -> None:
-        """Fit to the mean vectors of the frozen encoder, so that a random head does not undo its pretraining."""
-        means = self._standard(means)
-        penalty = float(means.square().sum(dim=1).mean()) / _PROBE_INVERSE_PENALTY
-        weights = [self.presence, self.choice]
-        search = torch.optim.LBFGS([*weights, self.presence_bias, self.choice_bias], max_iter=60, history_size=8,
-                                   line_search_fn="strong_wolfe")  # fmt: skip
-
-        def objective() -> Tensor:
-            search.zero_grad()
-            loss = self._answer_loss(means @ self.presence, (means @ self.choice)[:, None], targets)
-            loss = loss + penalty / 2 * sum(one.square().sum() for one in weights) + self.choice_bias.square().sum() / 2
-            loss = (loss + self.presence_bias.square().sum() / 50) / len(means)
-            loss.backward()
-            return loss
-
-        search.step(objective)
-        if self._task is not Task.MULTI_CLASS:
-            with torch.no_grad():
-                # The tokens with a high logit for a question are the first guess at where it should look.
-                self.attention.copy_(functional.normalize(self.presence, dim=0) * _PROBE_TO_TOKENS)
-                self.presence.mul_(_PROBE_TO_TOKENS)
-                self.choice.mul_(_PROBE_TO_TOKENS)
-        self.zero_grad()
+    @torch.no_grad()
+    def start(self, names: Tensor, texts: Tensor, targets: Ints) -> None:
+        """Point each topic at its name and its examples. `names` and `texts` are mean vectors of the frozen encoder."""
+        is_class = self._task is Task.MULTI_CLASS
+        members = self._tensor(targets == np.arange(len(names)) if is_class else applies(targets)).float()
+        counts = members.sum(dim=0)
+        by_name = functional.normalize(names - (names if len(names) > 1 else texts).mean(dim=0))
+        by_example = functional.normalize(members.T @ (texts - texts.mean(dim=0)))
+        topics = functional.normalize(by_name + (2 * counts / (counts + _EXAMPLES_LIKE_A_NAME))[:, None] * by_example).T
+        if is_class:
+            self.choice += _START["class"] * topics
+        else:
+            self.attention += _START["attention"] * topics
+            self.presence += _START["presence"] * topics
+            self.presence_bias += ((counts + 1) / (self._tensor(targets != UNKNOWN).sum(dim=0) + 2)).logit()
 
     def as_linear_map(self) -> tuple[Floats, Floats]:
         """One linear map from a token's vector to its attention, presence and choice, in that order."""
@@ -97,7 +89,7 @@ class Head(nn.Module):
     def _answer_loss(self, presence: Tensor, choice: Tensor, targets: Ints) -> Tensor:
         texts, questions = np.nonzero(targets >= 0)
         chosen = self._tensor(targets[texts, questions]).long()
-        logits = choice.expand(-1, targets.shape[1], -1)[texts, questions] + self.choice_bias[questions]
+        logits = choice[texts, questions] + self.choice_bias[questions]
         loss = functional.cross_entropy(logits, chosen, reduction="sum")
         # On a numeric scale, 2 for 1 is a smaller mistake than 2 for -2.
         loss = loss + _DISTANCE_WEIGHT * (logits.softmax(dim=1) * self.distances[chosen]).sum()

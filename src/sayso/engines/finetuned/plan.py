@@ -13,13 +13,10 @@ ENGLISH = "intfloat/e5-small-v2"
 SHALLOW_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BEST_ENGLISH = "intfloat/e5-base-v2"
-# Alone it is weaker than the others. But it errs on other texts, so a blend with it is better.
-SECOND_ENGLISH = "cross-encoder/nli-deberta-v3-xsmall"
 BEST_MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 
 # With this many classes the task is one of topics, for which the shallow encoder was made.
 _MANY_CLASSES = 15
-_MOST_ROWS_TO_TUNE_IN_FOLDS = 1_000
 _TOKENS_FOR_ONE_EPOCH = 1_000_000
 _TOKENS_OF_GUESSES = 180_000
 _MOST_EPOCHS = 10
@@ -35,7 +32,6 @@ class EncoderRequest:
     encoder: str | None
     seed: int
     seconds: float | None
-    may_fold: bool
     from_guesses: bool = False  # most targets are another model's answers
 
 
@@ -46,7 +42,6 @@ class Plan:
     rate: float
     frozen_share: float  # of the layers, from the lowest
     join_share: float  # of the rows, in each epoch
-    fold_count: int  # 1 means one set of validation rows
     seconds_an_epoch: float  # nominal
 
 
@@ -69,15 +64,11 @@ def choose_encoder(schema: Schema, texts: Sequence[str], preset: Preset, seconds
     if preset is Preset.BEST:
         return BEST_ENGLISH
     two_epochs = 2 * sum(map(len, texts)) / 4 * _SMALL_WEIGHTS / _WEIGHT_TOKENS_A_SECOND
-    return SHALLOW_ENGLISH if _is_about_topics(schema) or (seconds and seconds < two_epochs) else ENGLISH
+    is_about_topics = schema.task is Task.MULTI_CLASS and len(schema.labels) >= _MANY_CLASSES
+    return SHALLOW_ENGLISH if is_about_topics or (seconds and seconds < two_epochs) else ENGLISH
 
 
-def wants_second_encoder(schema: Schema, texts: Sequence[str], request: EncoderRequest) -> bool:
-    is_unlimited = request.preset is Preset.BEST and not (request.encoder or request.seconds)
-    return is_unlimited and schema.task is Task.REVIEW and is_english(texts)
-
-
-def make_plan(schema: Schema, rows: int, tokens: int, weights: int, request: EncoderRequest) -> Plan:
+def make_plan(schema: Schema, tokens: int, weights: int, request: EncoderRequest) -> Plan:
     """`tokens` counts those of all the rows, and `weights` those of the encoder's layers."""
     # More data needs fewer passes over it, so ten times the data takes two and a half times as long.
     epochs = min(_MOST_EPOCHS, (_TOKENS_FOR_ONE_EPOCH / tokens) ** 0.6)
@@ -86,28 +77,17 @@ def make_plan(schema: Schema, rows: int, tokens: int, weights: int, request: Enc
     if is_pruned:
         # It has lost some of its pretraining, and a pass over the data costs it less.
         epochs, rate = min(_MOST_EPOCHS, 1.4 * epochs), 1.5 * rate
-    if _is_about_topics(schema):
-        # The frozen encoder is good at these already, and few rows would only lead it astray.
-        epochs, rate = min(epochs, 4), rate * min(max(rows / 8000, 0.3), 1)
     if request.from_guesses:
         # Longer or harder training would only learn the teacher's mistakes.
         epochs, rate = min(2, _TOKENS_OF_GUESSES / tokens), 0.6 * rate
-    seconds_an_epoch = tokens * weights / _WEIGHT_TOKENS_A_SECOND
-    has_time_for_folds = request.seconds is None or request.seconds > 2 * epochs * seconds_an_epoch
-    folds = request.may_fold and rows <= _MOST_ROWS_TO_TUNE_IN_FOLDS and has_time_for_folds
-    # Tried and no better on validation rows: tuning every layer, masking tokens, adversarial steps, a deeper MiniLM.
+    # Tried and no better on validation rows: tuning every layer, more epochs, masking tokens, adversarial steps.
     return Plan(
-        epochs=epochs / 3 if folds else epochs,  # the folds are averaged, so their work adds up
+        epochs=epochs,
         batch_tokens=int(
             min(max(epochs * tokens / _USUAL_STEPS, 384 if request.from_guesses else 256), tokens / 8 + 1, 1024)
         ),
         rate=rate,
         frozen_share=0 if is_pruned else 1 / 3,
         join_share=0.0 if schema.task is Task.MULTI_CLASS else 0.5,
-        fold_count=3 if folds else 1,
-        seconds_an_epoch=seconds_an_epoch,
+        seconds_an_epoch=tokens * weights / _WEIGHT_TOKENS_A_SECOND,
     )
-
-
-def _is_about_topics(schema: Schema) -> bool:
-    return schema.task is Task.MULTI_CLASS and len(schema.labels) >= _MANY_CLASSES

@@ -53,7 +53,7 @@ class NgramTrainer(Trainer):
         self._left_out = _commonest_runs(self._vocabulary, frequency, _MOST_VALUES / copies)
         self.features = self._features(counted(), phrases.bounds)
         self._opinions = opinion_sums(self._vocabulary) * self._is_english_review
-        self.fit_work = self.refit_work = 3e-8 * self.features.texts.nnz * outputs + 0.01
+        self.fit_work = 3e-8 * self.features.texts.nnz * outputs + 0.01
 
     def fit(self, rows: Ints, report: ProgressCallback) -> NgramEngine:
         features, targets = self.features.take(rows), self._targets[rows]
@@ -71,12 +71,9 @@ class NgramTrainer(Trainer):
         report(1)
         texts_with = np.bincount(features.texts.indices, minlength=features.texts.shape[1]).astype(np.float32)
         known = np.where(self._left_out, 1, texts_with / (texts_with + 1))
-        return NgramEngine(self._schema, self._vocabulary, presence, choice, known)
-
-    def refit(self, report: ProgressCallback) -> NgramEngine:
-        fitted = self.fit(np.arange(len(self._targets)), report)
         # The stored weights are rounded, and figures must be those of the stored model.
-        return NgramEngine.from_files(self._schema, fitted.files())
+        rounded = (weights.astype(np.float16).astype(np.float32) for weights in (presence, choice, known))
+        return NgramEngine(self._schema, self._vocabulary, *rounded)
 
     def _features(self, counted: Iterator[tuple[csr_array, Ints]], bounds: Ints) -> Features:
         def without_left_out(rows: csr_array) -> csr_array:

@@ -59,7 +59,7 @@ class ZeroShotTrainer(Trainer):
         self._embedder = embedder or Embedder.for_texts(self._texts, schema.topics)
         self.description = f"{self._embedder.name}, starting from the names"
         self.prepare_work = _SECONDS_A_CHARACTER * sum(map(len, self._texts))
-        self.fit_work = self.refit_work = 0.05 * self.prepare_work
+        self.fit_work = 0.05 * self.prepare_work
 
     def prepare(self, report: ProgressCallback) -> None:
         index = self.index = PhraseIndex.of(own_words(self._texts), self._embedder, report)
@@ -102,9 +102,6 @@ class ZeroShotTrainer(Trainer):
                 choice = self._fit_choice(index, trust * matches + linear(placed, topics), placed, targets)
         arrays = (array.astype(np.float32) for array in (self._units.mean, topics, trust, *choice))
         return ZeroShotEngine(self._schema, self._embedder, rules, ZeroShotWeights(*arrays))
-
-    def refit(self, report: ProgressCallback) -> ZeroShotEngine:
-        return self.fit(np.arange(self._labelled), report)
 
     def _fit_classes(self, chosen: Ints) -> Floats:
         """A class that nobody writes about stays at its name, and does not move toward other classes' texts."""
