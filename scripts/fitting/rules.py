@@ -107,7 +107,7 @@ def fit_tone(domains: Sequence[Domain], fitted: dict[str, np.ndarray]) -> np.nda
 
 
 def fit_bonuses(domains: Sequence[Domain], least_support: float) -> list[float]:
-    """How much less an unrelated name fits the best of few texts, and how far the bar lies above its fit to the bulk."""
+    """How much less an unrelated name fits the best of few texts, and how far its fit to the bulk is from the bar."""
     names = domains[0].index.embedder.embed(_UNRELATED.split(", "))
 
     def fits(texts: int) -> np.ndarray:

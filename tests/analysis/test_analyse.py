@@ -8,7 +8,7 @@ import pytest
 import sayso
 from sayso.analysis.collection.selection import Selection
 from sayso.analysis.records import to_dict
-from sayso.api.pipeline import analyse
+from sayso.api.pipeline import Settings, analyse
 from sayso.datasets.reader import read_dataset
 from sayso.errors import SaysoError
 from sayso.labelling.pick import pick_at_random
@@ -132,7 +132,7 @@ def test_labelled_complaints_alone_cannot_stand_for_the_rest(rows):
 
 def test_rows_that_were_labelled_for_their_subject_correct_nothing(rows):
     table = [row if row["delivery"] else dict.fromkeys(row, "") | bare([row])[0] for row in rows[:300]]
-    insights = analyse(table, themes=False)
+    insights = analyse(table, Settings(ReadOptions(blank_rows="skip")), themes=False)
     assert (insights.basis.method, insights.basis.is_unmeasured) == ("uncorrected", True)
 
 

@@ -50,7 +50,7 @@ def test_a_models_labels_stay_marked_and_have_no_confidence(tmp_path, suffix):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_models_labels_are_not_a_persons_once_their_mark_is_deleted(tmp_path, layout):
-    frame = pd.read_csv(picked(tmp_path / "p.csv", layout, Origin.MODEL)).drop(columns="sayso:origin")
+    frame = pd.read_csv(picked(tmp_path / "p.csv", layout, Origin.MODEL)).drop(columns=["sayso:origin", "type"])
     with pytest.raises(SaysoError, match="a model's guesses"):
         read_dataset(frame)
     checked = ReadOptions(label_columns=tuple(frame.filter(like="predicted:")))

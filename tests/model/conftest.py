@@ -11,7 +11,7 @@ def tiny_encoder(sample, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tuned_model(sample, tmp_path_factory):
-    """The folder of a model tuned from a real encoder. Given validation rows, it trains once and not in folds."""
+    """The folder of a model tuned from a real encoder."""
     header, *rows = sample.read_text(encoding="utf-8").splitlines(keepends=True)
     folder = tmp_path_factory.mktemp("tuned")
     (folder / "train.csv").write_text("".join([header, *rows[100:]]), encoding="utf-8")

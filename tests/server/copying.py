@@ -16,6 +16,7 @@ class Copy:
                 for model in apps.get_app_config(app).get_models():
                     cursor.execute(f"SELECT * FROM {model._meta.db_table}")
                     self._tables[model._meta.db_table] = cursor.fetchall()
+        del self._tables["workspace_apikey"]  # each test makes its own
         cells = {cell for rows in self._tables.values() for row in rows for cell in row if isinstance(cell, str)}
         for path in settings.HOME.glob("*/*/"):
             if path.name in cells:

@@ -1,7 +1,7 @@
 """Everything that is said of a model on labelled rows: its scores, and how far to trust them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from sayso.errors import SaysoError
 from sayso.metrics.baseline import Baseline, trivial_baseline
@@ -34,6 +34,11 @@ class Evaluation(Metrics):
     baseline: Baseline
     reliability: ReliabilityDiagram
     mistakes: tuple[Mistake, ...] = field(default=(), compare=False, metadata={"exclude": True})
+
+    @property
+    def metrics(self) -> Metrics:
+        """The scores alone, as `sayso.score` gives them."""
+        return Metrics(**{each.name: getattr(self, each.name) for each in fields(Metrics)})
 
     def _summary(self) -> Sequence[str]:
         lines = [*super()._summary(), f"Giving every text the same answer would score {self.baseline.value:.1%}."]

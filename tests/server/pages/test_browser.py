@@ -426,8 +426,8 @@ def test_the_dashboard_shows_what_is_so_and_pages_fit_their_window(page, workspa
 @pytest.mark.skipif(not can_finetune(), reason="needs the finetune extra")
 def test_a_fine_tuned_model_is_trained_stopped_downloaded_and_imported(page, workspace, sample, tmp_path, monkeypatch):
     encoder = save_tiny_encoder(tmp_path / "encoder", sample)
-    monkeypatch.setattr("sayso.engines.finetuned.plan.SHALLOW_ENGLISH", str(encoder))
-    # Enough rows to be fine-tuned on. With many classes that takes the smallest encoder, and few passes.
+    monkeypatch.setattr("sayso.engines.finetuned.trainer.choose_encoder", lambda *_: str(encoder))
+    # Enough rows to be fine-tuned on.
     goods = ("hat", "coat", "belt", "sock", "boot", "scarf", "glove", "shirt", "skirt", "dress", "tie", "bag", "vest")
     rows = "text,label\n" + "".join(f'"{one["text"]}",{one["label"]}\n' for one in tickets(billing=12, login=12))
     rows += "".join(f"{good} {number},{good}\n" for good in goods for number in range(25))
@@ -496,7 +496,8 @@ def test_three_clicks_to_an_issue_and_ten_keys_to_a_narrower_range(page, workspa
     page.get_by_label("Choose a file").set_input_files(export)
     expect(page.locator("#rating_column")).to_contain_text("Found: stars")
     press(page, "Add to the project")
-    issue = page.locator("#issues details.issue", has=page.locator("bdi", has_text="ecurity tag")).first
+    named = page.locator("#issues details.issue", has=page.locator("bdi", has_text="ecurity tag"))
+    issue = named.filter(has_text="Check 10").first  # the categories stand there until the issues are counted
     expect(issue).to_be_visible()
 
     before = _width(issue)

@@ -77,6 +77,8 @@ def make_plan(schema: Schema, tokens: int, weights: int, request: EncoderRequest
     if is_pruned:
         # It has lost some of its pretraining, and a pass over the data costs it less.
         epochs, rate = min(_MOST_EPOCHS, 1.4 * epochs), 1.5 * rate
+    if schema.task is Task.MULTI_CLASS:
+        epochs = min(epochs, _MOST_EPOCHS / 2)  # it need not learn where to look
     if request.from_guesses:
         # Longer or harder training would only learn the teacher's mistakes.
         epochs, rate = min(2, _TOKENS_OF_GUESSES / tokens), 0.6 * rate
