@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -20,7 +20,7 @@ from sayso.text.writing import OwnWords
 Codes = NDArray[np.int8]
 
 # A text up to this many characters is embedded whole too. A longer one is the mean of its phrases.
-_SHORT_TEXT = 200
+SHORT_TEXT = 200
 _TEXTS_AT_ONCE = 500
 _ROWS_AT_ONCE = 20_000
 _LETTER = re.compile(r"[^\W\d_]")
@@ -38,16 +38,20 @@ class PhraseIndex:
     tones: Floats  # (phrases, 3): the chances of a complaint, of neither and of praise
     text_codes: Codes
     texts: Sequence[str]  # the writer's own words, from the first phrase to the last
-    word_vectors: dict[str, Floats] = field(default_factory=dict)  # shared with each index that is made from this one
+    word_vectors: MutableMapping[str, Floats] = field(default_factory=dict)  # shared with those made from this one
 
     @classmethod
     def of(
-        cls, texts: Sequence[OwnWords], embedder: Embedder | None = None, report: ProgressCallback | None = None
+        cls,
+        texts: Sequence[OwnWords],
+        embedder: Embedder | None = None,
+        report: ProgressCallback | None = None,
+        longest_whole: int = SHORT_TEXT,
     ) -> Self:
         embedder = embedder or Embedder.for_texts([one.text for one in texts if one.text])
         parts = []
         for start in range(0, max(len(texts), 1), _TEXTS_AT_ONCE):
-            parts.append(cls._embedded(texts[start : start + _TEXTS_AT_ONCE], embedder))
+            parts.append(cls._embedded(texts[start : start + _TEXTS_AT_ONCE], embedder, longest_whole))
             if report:
                 report(min((start + _TEXTS_AT_ONCE) / max(len(texts), 1), 1))
         return cls._joined(parts)
@@ -155,12 +159,12 @@ class PhraseIndex:
         return result
 
     @classmethod
-    def _embedded(cls, texts: Sequence[OwnWords], embedder: Embedder) -> Self:
+    def _embedded(cls, texts: Sequence[OwnWords], embedder: Embedder, longest_whole: int) -> Self:
         cut = [_phrase_spans(one.text) for one in texts]
         strings = [one.text[start:end] for one, own in zip(texts, cut, strict=True) for start, end in own]
         spans = np.array([one.as_given(*span) for one, own in zip(texts, cut, strict=True) for span in own], np.int32)
         bounds = np.cumsum([0, *map(len, cut)])
-        short = [at for at, one in enumerate(texts) if cut[at] and len(one.text) <= _SHORT_TEXT and len(cut[at]) > 1]
+        short = [at for at, one in enumerate(texts) if len(one.text) <= longest_whole and len(cut[at]) > 1]
         vectors, tones = embedder.embed_with_tones([*strings, *(texts[at].text for at in short)])
         codes, tones = _coded(vectors[: len(strings)]), tones[: len(strings)].round(3)
         said = [one.text[own[0][0] : own[-1][1]] if own else "" for one, own in zip(texts, cut, strict=True)]

@@ -1,7 +1,7 @@
 """The words of a collection, each with a vector of its own, and which phrases hold them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 from zlib import crc32
@@ -25,16 +25,15 @@ class Words:
     starts: Ints
 
     @classmethod
-    def of(cls, phrases: Sequence[str], embedder: Embedder, embedded: dict[str, Floats] | None = None) -> Self:
+    def of(cls, phrases: Sequence[str], embedder: Embedder, embedded: MutableMapping[str, Floats]) -> Self:
         """`embedded` has the vectors of words that were met before, and gains the others."""
         counts = Counter(word for phrase in phrases for word in content_words(phrase))
         places = {word: place for place, (word, _) in enumerate(counts.most_common(_MOST_WORDS))}
         known = ((-1, *(places[word] for word in content_words(phrase) if word in places)) for phrase in phrases)
         held = np.fromiter((place for own in known for place in own), np.int32)
-        embedded = {} if embedded is None else embedded
         new = [word for word in places if word not in embedded]
-        embedded.update(zip(new, vectors := embedder.embed(new), strict=True))
-        vectors = np.array([embedded[word] for word in places], np.float32).reshape(-1, vectors.shape[1])
+        embedded.update(zip(new, embedder.embed(new) if new else (), strict=True))
+        vectors = np.stack([embedded[word] for word in places]) if places else embedder.embed([])
         return cls(list(places), vectors, held, np.flatnonzero(held < 0))
 
     def max_by_phrase(self, scores: Floats | Flags) -> Floats:

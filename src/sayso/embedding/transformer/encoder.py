@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from sayso.cores import usable_cores
 from sayso.embedding.transformer.runtime import open_session
@@ -14,6 +15,7 @@ from sayso.progress import ProgressCallback
 # Few enough for a call's arrays to stay in the processor's cache.
 _TOKENS_A_CALL = 320
 _TEXTS_AT_ONCE = 4_096
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 class Encoder:
@@ -34,7 +36,8 @@ class Encoder:
             return self.pooled([""], pool)[:0]
         places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
         distinct, parts = list(places), []
-        with ThreadPoolExecutor(self._threads) as threads:
+        # Each core has a call of its own, so the spinning threads of NumPy's BLAS would only be in the way.
+        with ThreadPoolExecutor(self._threads) as threads, _BLAS.limit(limits=1):
             for start in range(0, len(distinct), _TEXTS_AT_ONCE):
                 windows = self.tokenizer.first_windows(distinct[start : start + _TEXTS_AT_ONCE])
                 calls = _of_equal_length(np.array([len(window) for window in windows]))

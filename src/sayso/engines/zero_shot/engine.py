@@ -1,14 +1,15 @@
 """Predict from how a text's phrases match the categories' names, corrected by what the labels taught."""
 
+from collections import ChainMap
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 import numpy as np
 from safetensors import numpy as safetensors
 
 from sayso.embedding.embedder import Embedder
-from sayso.embedding.index import PhraseIndex
+from sayso.embedding.index import SHORT_TEXT, PhraseIndex
 from sayso.embedding.neighbours import Smoother, Space
 from sayso.embedding.words import Words
 from sayso.engines.interface import EngineOutput, Logits
@@ -20,6 +21,7 @@ from sayso.text.writing import own_words
 
 NAME = "zero-shot"
 _WORD_WEIGHT = 0.8
+_MOST_WORDS_KEPT = 20_000
 _WEIGHTS = f"{NAME}-weights.safetensors"
 
 
@@ -59,18 +61,22 @@ class ZeroShotEngine:
     embedder: Embedder
     rules: Rules | ClassSpace  # in multi-class the names are in the weights
     weights: ZeroShotWeights
+    _words: dict[str, Floats] = field(default_factory=dict, init=False)  # most recur, and need no second pass
 
     def predict_logits(self, phrases: Phrases) -> EngineOutput:
         # One text at a time, so that no answer depends on the other texts of its batch.
-        index = PhraseIndex.of([own_words([text])[0] for text in phrases.texts], self.embedder)
+        is_class = isinstance(self.rules, ClassSpace)  # only that reads a text whole
+        own, longest_whole = [own_words([text])[0] for text in phrases.texts], SHORT_TEXT * is_class
+        known = self._words if len(self._words) < _MOST_WORDS_KEPT else ChainMap({}, self._words)
+        index = replace(PhraseIndex.of(own, self.embedder, longest_whole=longest_whole), word_vectors=known)
         logits, presence, choice = self.logits_of(index)
         # The index leaves out markup and signatures, so its phrases are fewer than those that evidence is chosen from.
         starts = np.cumsum([0, *(len(text) + 1 for text in phrases.texts)])
         cuts = starts[phrases.owners] + [start for start, _ in phrases.spans]
         places = np.searchsorted(cuts, starts[index.owners] + index.spans[:, 0], side="right") - 1
-        spread = [np.full((len(cuts), *own.shape[1:]), 2 * NEVER, np.float32) for own in (presence, choice)]
-        for target, own in zip(spread, (presence, choice), strict=True):
-            np.maximum.at(target, places, own)
+        spread = [np.full((len(cuts), *part.shape[1:]), 2 * NEVER, np.float32) for part in (presence, choice)]
+        for target, part in zip(spread, (presence, choice), strict=True):
+            np.maximum.at(target, places, part)
         return EngineOutput(logits, *spread)
 
     def logits_of(self, index: PhraseIndex) -> tuple[Logits, Floats, Floats]:
@@ -85,7 +91,7 @@ class ZeroShotEngine:
         """The class comes from the whole text. Its phrases are read only to choose the evidence."""
         weights, space = self.weights, Space.around(self.weights.mean)
         wholes = space.place(unit(index.text_codes.astype(np.float32)))
-        wholes = classes.smoothed(classes.with_words(wholes, Words.of(index.texts, self.embedder)))
+        wholes = classes.smoothed(classes.with_words(wholes, Words.of(index.texts, self.embedder, index.word_vectors)))
         choice, by_meaning = linear(wholes, weights.topics)[:, None], weights.topics[: len(weights.mean)]
         by_phrase = log_softmax(space.place(index.vectors()) @ by_meaning)[:, None]
         return Logits(np.zeros((len(choice), 1), np.float32), choice), np.zeros((len(index), 1)), by_phrase
@@ -109,7 +115,7 @@ class ZeroShotEngine:
         arrays = safetensors.load(files[_WEIGHTS])
 
         def part(kind: Any) -> Any:
-            return kind(*(arrays[field.name] for field in fields(kind)))
+            return kind(*(arrays[one.name] for one in fields(kind)))
 
         rules = part(ClassSpace if schema.task is Task.MULTI_CLASS else Rules)
         return cls(schema, Embedder.from_files(files, f"{NAME}-", threads), rules, part(ZeroShotWeights))

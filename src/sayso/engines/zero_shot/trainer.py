@@ -81,7 +81,7 @@ class ZeroShotTrainer(Trainer):
             space = replace(space, neighbours=Smoother.of(vectors).smoothed)
         described = [" ".join([name_in_words(one.name), one.description, *one.examples]) for one in self._categories]
         names = class_names(self._categories, self._units, self._space)
-        self._names = space.with_words(names, Words.of(described, self._embedder), share=0.5)
+        self._names = space.with_words(names, Words.of(described, self._embedder, {}), share=0.5)
         self._classes, self._placed = space, space.smoothed(vectors)
 
     def fit(self, rows: Ints, report: ProgressCallback) -> ZeroShotEngine:
