@@ -133,3 +133,12 @@ def test_a_classifier_that_misses_half_of_a_label_is_corrected(task):
 def test_a_share_at_an_end_gets_a_range_as_wide_as_its_doubt_and_no_wider():
     none, few, everyone = corrected_shares(np.array([0, 0.002, 1]), np.full(3, 0.03**2))
     assert 0.06 < none.high < 0.15 and 0.06 < few.high < 0.15 and 0.85 < everyone.low < 0.94
+
+
+def test_the_counts_of_an_unmeasured_model_are_less_sure_in_another_language():
+    def width(text):
+        said = [replace(one, text=text, calibrated=False) for one in as_a_model_would(TRUTHS, 1.0, 0)]
+        estimate = find_insights(corpus_of(said)).complaints.estimate
+        return estimate.high - estimate.low
+
+    assert width("배송이 너무 늦어요") > 1.5 * width("It came far too late, and it was not what I had ordered.")

@@ -16,7 +16,7 @@ from sayso.analysis.shares.basis import Basis, ModelFacts, choose_sample
 from sayso.analysis.shares.correction import Recalibration, correct
 from sayso.analysis.shares.groups import Grid, cell_offsets, group_shares, reconciled
 from sayso.analysis.shares.intervals import (
-    FEW_LABELS_ERROR,
+    LARGER_ERROR,
     RELATIVE_ERROR,
     corrected_shares,
     counted_difference,
@@ -27,6 +27,7 @@ from sayso.analysis.shares.intervals import (
 )
 from sayso.metrics.intervals import Z_95
 from sayso.schema import Task, labels_of
+from sayso.text.scripts import is_english
 from sayso.text.sentiment_words import Tone
 
 _SIDES = (Tone.BAD, Tone.GOOD)
@@ -88,8 +89,7 @@ class Estimator:
             estimates = ratios.estimates()
         elif self._is_guessed(subject):
             guessed = self.corpus.text_mask(wholes[1]) & ~self.corpus.text_confirmed & (groups >= 0)
-            times = FEW_LABELS_ERROR if self.model and self.model.has_few_labels else 1
-            parts = (times * np.bincount(groups[guessed], minlength=size) / np.maximum(totals, 1)).tolist()
+            parts = (self._usual_error * np.bincount(groups[guessed], minlength=size) / np.maximum(totals, 1)).tolist()
             estimates = [unmeasured_share(*pair, part) for pair, part in zip(counts, parts, strict=True)]
         else:
             estimates = [counted_share(*pair) for pair in counts]
@@ -164,6 +164,11 @@ class Estimator:
         periods = periods_over(list(map(date.fromordinal, days))) if days else []
         starts = [period.start.toordinal() for period in periods]
         return Grid.of(corpus.text_segment, np.searchsorted(starts, corpus.text_day, side="right"))
+
+    @cached_property
+    def _usual_error(self) -> int:
+        is_usual = is_english([one.text for one in self.corpus.predictions if one.text])
+        return 1 if is_usual and not (self.model and self.model.has_few_labels) else LARGER_ERROR
 
     def _is_guessed(self, subject: Selection) -> bool:
         """Whether a count that nothing corrects rests on a model whose error is not known."""

@@ -10,9 +10,9 @@ from sayso.metrics.intervals import Z_95, wilson
 
 # How far off the counts of a model that nobody has measured usually are. `scripts/fitting/rules.py` measures it.
 RELATIVE_ERROR = 0.35  # of a difference between two shares
-_ERROR_SPREAD, _LEAST_ERROR = 0.155, 0.01  # of a share: in standard deviations of one text's answer, and of all texts
-# Times that, for a model that a few labels have moved: by luck, they move its shares further off than names leave them.
-FEW_LABELS_ERROR = 2
+_ERROR_SPREAD, _LEAST_ERROR = 0.1, 0.035  # of a share: in standard deviations of one text's answer, and of all texts
+# Times that, in other languages than English, and for a model that a few labels have moved, by luck, from the names.
+LARGER_ERROR = 2
 
 
 def counted_share(count: int, total: int) -> Estimate:
