@@ -11,10 +11,6 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 ProgressCallback = Callable[[float], None]
 
 
-def part_of(report: ProgressCallback, start: float, share: float) -> ProgressCallback:
-    return lambda done: report(start + share * done)
-
-
 class ProgressTracker:
     def __init__(self, total_work: float, progress: Callable[[Progress], None] | None) -> None:
         self._total, self._progress = total_work, progress

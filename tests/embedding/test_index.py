@@ -17,6 +17,12 @@ def test_spans_point_into_the_text_as_given_and_strings_are_the_writers_words():
     assert TEXTS[2][slice(*index.spans[2])] == "Fish &amp; chips were <b>cold"
 
 
+def test_sentences_that_are_run_together_each_get_their_own_tone():
+    index = index_of(["The staff are lovely....but the room was filthy!avoid example.com"])
+    assert list(index.strings) == ["The staff are lovely", "the room was filthy!", "avoid example.com"]
+    assert index.tones[:2].argmax(axis=1).tolist() == [2, 0]
+
+
 def test_a_phrase_does_not_depend_on_its_batch():
     together, alone = index_of([*flights(40)[0], *TEXTS]).take(range(40, 45)), index_of(TEXTS)
     assert np.array_equal(together.codes, alone.codes) and together.tones == pytest.approx(alone.tones, abs=2e-3)

@@ -1,13 +1,17 @@
 import json
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import sayso
+from sayso.datasets.reader import read_dataset
 from sayso.engines.interface import Logits
 from sayso.model.calibration import Calibration
-from sayso.schema import Task
+from sayso.schema import Origin, Task
+from sayso.training.options import TrainOptions
+from sayso.training.partition import partition
 from tests.tickets import SUBJECTS, tickets
 
 
@@ -134,3 +138,12 @@ def test_training_prints_a_few_findings_a_line_each(cli, tmp_path):
     findings = sayso.load(tmp_path / "model").manifest.findings
     assert sum(line.startswith(("Warning: ", "Notice: ")) for line in printed) == 3 < len(findings)
     assert any(line.startswith(f"The report has {len(findings) - 3} more finding") for line in printed)
+
+
+def test_validation_leaves_the_picked_rows_and_each_labels_last_row_to_be_learnt():
+    dataset = read_dataset(tickets(billing=150, login=150, delivery=1))
+    examples = [replace(one, origin=Origin.PICKED) if at % 3 == 1 else one for at, one in enumerate(dataset.examples)]
+    rows = partition(replace(dataset, examples=tuple(examples)), TrainOptions(test_size=0), None, None)
+    [held] = ([rows.learning[at] for at in own] for own in rows.held_out(1, seed=0))
+    assert 50 <= len(held) <= 70 and {one.origin for one in held} == {Origin.PERSON}
+    assert {label for one in held for _, label in one.labels} == {"billing", "login"}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -23,6 +24,8 @@ Codes = NDArray[np.int8]
 SHORT_TEXT = 200
 _TEXTS_AT_ONCE = 500
 _ROWS_AT_ONCE = 20_000
+# On a telephone, people join sentences with dots and no space. Stored models rely on `split_phrases` missing that.
+_RUN_ON = re.compile(r"(?:\.\.|…|!)(?=[^\W\d_])")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -202,7 +205,8 @@ class _RecallingEmbedder(Embedder):
 
 
 def _phrase_spans(text: str) -> list[Span]:
-    spans = (trimmed(text, *span) for span in split_phrases(text))
+    cuts = {0, *(end for _, end in split_phrases(text)), *(found.end() for found in _RUN_ON.finditer(text))}
+    spans = (trimmed(text, *span) for span in pairwise(sorted(cuts)))
     return [span for span in spans if _LETTER.search(text, *span)]
 
 

@@ -45,7 +45,10 @@ class Partition:
             numbers = np.array(folds(self.train, fold_count, seed))
             return [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
         wanted = min(np.clip(len(self.train) / 10, *_VALIDATION_ROWS), len(self.train) / 5)
-        held = set(map(id, split(self.train, wanted / len(self.train), seed)[1]))
+        # Rows that were picked for being doubtful teach most, and would be the worst to calibrate on.
+        fair = [example for example in self.train if example.origin is Origin.PERSON]
+        pool = fair if len(fair) >= 2 * wanted else self.train
+        held = set(map(id, split(pool, wanted / len(pool), seed)[1]))
         return [np.flatnonzero([id(example) in held for example in self.train])] if held else []
 
 
