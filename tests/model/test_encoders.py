@@ -62,6 +62,17 @@ def test_the_same_data_and_seed_give_the_same_encoder(tiny_encoder, tmp_path):
     first, second = (json.loads((tmp_path / name / "model.json").read_text()) for name in "ab")
     assert first["engines"] == ["ngram", "encoder"]
     assert (first["files"], first["calibration"]) == (second["files"], second["calibration"])
+    assert first["cross_validated"]["rows"] == 108
+
+
+@pytest.mark.parametrize(
+    ("count", "options", "engine"), [(80, {}, "encoder"), (79, {}, "zero-shot"), (80, {"distil": False}, "zero-shot")]
+)
+def test_one_encoder_runs_however_few_the_labels(count, options, engine, tiny_encoder, sample, monkeypatch):
+    monkeypatch.setattr(plan, "ENGLISH", str(tiny_encoder))
+    rows = list(csv.DictReader(sample.read_text(encoding="utf-8").splitlines()))[:count]
+    model = sayso.train(rows, test_size=0, **options)
+    assert (model.info["engines"], model.metrics["source"]) == (["ngram", engine], "cross-validation")
 
 
 def test_a_useless_encoder_gets_no_weight(sample, tiny_encoder, monkeypatch):

@@ -87,7 +87,7 @@ def test_a_saved_model_needs_no_download_and_no_answer_depends_on_its_batch(unme
 
 def test_each_step_of_labels_gives_a_better_model_on_the_users_own_scale(reviews):
     def trained(count, **options):
-        return sayso.train(reviews[:count], test_size=0, **options)
+        return sayso.train(reviews[:count], test_size=0, distil=False, **options)
 
     few, more = (trained(count, categories=NAMES, unlabelled=texts_of(reviews[count:160])) for count in (12, 120))
     scores = [model.evaluate(reviews[160:]).headline.value for model in (few, more, trained(120, preset="fast"))]
@@ -100,7 +100,7 @@ def test_each_step_of_labels_gives_a_better_model_on_the_users_own_scale(reviews
 
 def test_a_category_added_to_labelled_reviews_gets_answers_at_once(reviews):
     older = [{key: value for key, value in row.items() if key != "delivery"} for row in reviews[:200]]
-    model = sayso.train(older, categories=NAMES)
+    model = sayso.train(older, categories=NAMES, distil=False)
     assert {category for category, _ in said(model, "The delivery took three weeks.")} == {"delivery"}
 
 

@@ -36,7 +36,7 @@ def train(
 
     With `categories`, `data` may have few labels or none. They are a categories file, a list of names, a dict of
     names and descriptions, or what `discover` returned. `unlabelled` holds more texts to learn from.
-    With few labels, `distil=False` keeps `compact`, `best` or an `encoder` from being fine-tuned on those.
+    `distil=False` gives a quick first look: with under 300 labels, it does without fine-tuning where it can.
 
     Findings about the data go to the logger `sayso`.
     """

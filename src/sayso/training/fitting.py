@@ -42,8 +42,8 @@ def fit(
 ) -> Fitted:
     schema, trainers, everything = rows.schema, recipe.trainers, np.arange(len(targets))
     held_sets = rows.held_out(recipe.fold_count, seed)
-    # An encoder gains nothing from a further pass over the held-out rows, so the very one that was calibrated is saved.
-    refits = not (recipe.fine_tunes and held_sets)
+    # An encoder gains nothing from a further pass over validation rows, so the very one that was calibrated is saved.
+    refits = not (recipe.fine_tunes and recipe.fold_count == 1 and held_sets)
     passages = Passages.suiting([*phrases.texts, *rows.unlabelled])
     untaught = untaught_topics(schema, targets) if recipe.starts_from_names else ()
     work = sum(one.prepare_work + (len(held_sets) + refits) * one.fit_work for one in trainers)

@@ -15,7 +15,7 @@ class TrainOptions:
     test_size: float = 0.1
     max_skew: float | None = None
     time_limit: float | None = None  # minutes
-    distil: bool = True  # False for a first look: no encoder is fine-tuned on unlabelled texts
+    distil: bool = True  # False for a first look: with few labels, no encoder is fine-tuned
     embedder: Embedder | None = None  # one that has read these texts already
 
     def __post_init__(self) -> None:

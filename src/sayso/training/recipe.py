@@ -9,14 +9,15 @@ from sayso.engines.ngram.trainer import NgramTrainer
 from sayso.errors import Message, SaysoError
 from sayso.model.untaught import untaught_topics
 from sayso.numerics import Ints
-from sayso.schema import Preset
+from sayso.schema import Preset, Task
 from sayso.text.phrases import Phrases
 from sayso.training.options import TrainOptions
 from sayso.training.partition import FEWEST_TEXTS, Partition
 
 _MOST_ROWS_FOR_FOLDS = 2_500
-# With fewer labelled rows, a pretrained encoder does better as it is than fine-tuned, and is far quicker.
+# With fewer labelled rows, a pretrained encoder does as well as it is, and is far quicker.
 _FEWEST_ROWS_TO_FINE_TUNE = 300
+_FEWEST_ROWS_TO_FIND_MENTIONS = 80  # where a text can have several answers, tuning pays sooner
 _FEWEST_TEXTS_TO_DISTIL = 500
 # At this many labelled rows the n-grams and the zero-shot engine get equal weight.
 _ROWS_FOR_EQUAL_WEIGHTS = 1_000
@@ -42,11 +43,10 @@ class Recipe:
 
     def prior_weights(self, rows: int) -> list[float]:
         """Each engine's weight before any held-out row is seen. Empty if none is favoured."""
-        trainers = len(self.trainers)
-        if not self.starts_from_names or trainers == 1:
+        if not self.starts_from_names or len(self.trainers) != 2:
             return []
         learnt = rows / (rows + _ROWS_FOR_EQUAL_WEIGHTS)
-        return [*[learnt / (trainers - 1)] * (trainers - 1), 1 - learnt]
+        return [learnt, 1 - learnt]
 
 
 def choose_recipe(
@@ -74,7 +74,9 @@ def choose_recipe(
 def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets: Ints, options: TrainOptions) -> Recipe:
     seconds = options.time_limit and 60 * options.time_limit
     insists = bool(options.encoder) or linear.preset is not Preset.BALANCED
-    is_enough = len(targets) >= _FEWEST_ROWS_TO_FINE_TUNE or (insists and not rows.unlabelled)
+    tunes_early = options.distil and rows.schema.task is not Task.MULTI_CLASS and can_finetune()
+    fewest = _FEWEST_ROWS_TO_FIND_MENTIONS if tunes_early else _FEWEST_ROWS_TO_FINE_TUNE
+    is_enough = len(targets) >= fewest or (insists and not rows.unlabelled)
     fine_tunes = bool(linear.trainers) and is_enough
     if insists or not (rows.categories or (options.preset and not fine_tunes)):
         require_finetune()
@@ -99,8 +101,9 @@ def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets:
     if fine_tunes or not by_name:
         from sayso.engines.finetuned.trainer import EncoderTrainer
 
-        encoder = EncoderTrainer(rows.schema, phrases.texts, targets, request)
-        return Recipe(linear.preset, 1, (*linear.trainers, encoder, *filter(None, [by_name])))
+        may_fold = not (seconds or rows.validation or rows.labels_to_measure)
+        encoder = EncoderTrainer(rows.schema, phrases.texts, targets, replace(request, may_fold=may_fold))
+        return Recipe(linear.preset, encoder.plan.fold_count, (*linear.trainers, encoder, *filter(None, [by_name])))
     recipe = replace(linear, trainers=(*linear.trainers, by_name))
     # A student is as accurate as its teacher and no more, so it is for whoever wants that very encoder.
     if not (insists and options.distil) or len(by_name.unlabelled) < _FEWEST_TEXTS_TO_DISTIL:

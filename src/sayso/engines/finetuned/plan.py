@@ -17,6 +17,8 @@ BEST_MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 
 # With this many classes the task is one of topics, for which the shallow encoder was made.
 _MANY_CLASSES = 15
+# Small data cannot spare validation rows, and is quick to tune on once for each fold.
+_FEWEST_ROWS_TO_SPARE, _MOST_ROWS_TO_TUNE_IN_FOLDS, _MOST_TOKENS_IN_FOLDS = 300, 1_000, 30_000
 _TOKENS_FOR_ONE_EPOCH = 1_000_000
 _TOKENS_OF_GUESSES = 180_000
 _MOST_EPOCHS = 10
@@ -32,6 +34,7 @@ class EncoderRequest:
     encoder: str | None
     seed: int
     seconds: float | None
+    may_fold: bool = False
     from_guesses: bool = False  # most targets are another model's answers
 
 
@@ -42,6 +45,7 @@ class Plan:
     rate: float
     frozen_share: float  # of the layers, from the lowest
     join_share: float  # of the rows, in each epoch
+    fold_count: int  # 1 means one set of validation rows
     seconds_an_epoch: float  # nominal
 
 
@@ -68,10 +72,12 @@ def choose_encoder(schema: Schema, texts: Sequence[str], preset: Preset, seconds
     return SHALLOW_ENGLISH if is_about_topics or (seconds and seconds < two_epochs) else ENGLISH
 
 
-def make_plan(schema: Schema, tokens: int, weights: int, request: EncoderRequest) -> Plan:
+def make_plan(schema: Schema, rows: int, tokens: int, weights: int, request: EncoderRequest) -> Plan:
     """`tokens` counts those of all the rows, and `weights` those of the encoder's layers."""
+    is_small = rows < _FEWEST_ROWS_TO_SPARE or (rows <= _MOST_ROWS_TO_TUNE_IN_FOLDS and tokens <= _MOST_TOKENS_IN_FOLDS)
+    fold_count = 3 if request.may_fold and is_small else 1
     # More data needs fewer passes over it, so ten times the data takes two and a half times as long.
-    epochs = min(_MOST_EPOCHS, (_TOKENS_FOR_ONE_EPOCH / tokens) ** 0.6)
+    epochs = min(_MOST_EPOCHS, (_TOKENS_FOR_ONE_EPOCH / tokens / fold_count) ** 0.6)
     rate = 2e-4 * min(1.0, _SMALL_WEIGHTS / weights)
     is_pruned = request.preset is Preset.COMPACT
     if is_pruned:
@@ -91,5 +97,6 @@ def make_plan(schema: Schema, tokens: int, weights: int, request: EncoderRequest
         rate=rate,
         frozen_share=0 if is_pruned else 1 / 3,
         join_share=0.0 if schema.task is Task.MULTI_CLASS else 0.5,
+        fold_count=fold_count,
         seconds_an_epoch=tokens * weights / _WEIGHT_TOKENS_A_SECOND,
     )

@@ -1,3 +1,4 @@
+import copy
 import math
 import time
 from collections.abc import Sequence
@@ -49,12 +50,14 @@ class EncoderTrainer(Trainer):
         if request.preset is Preset.COMPACT:
             prune(self._backbone, [example.ids for example in self._sample(self._rows, _SAMPLED_TOKENS)])
         weights = sum(one.numel() for layer in layers_of(model) for one in layer.parameters())
-        self._plan = plan = make_plan(schema, token_count(self._rows), weights, request)
+        self.plan = plan = make_plan(schema, len(texts), token_count(self._rows), weights, request)
+        self._untuned = [copy.deepcopy(layer.state_dict()) for layer in layers_of(model) if plan.fold_count > 1]
         self.fit_work = plan.epochs * plan.seconds_an_epoch
 
     def fit(self, rows: Ints, report: ProgressCallback) -> EncoderEngine:
-        """Only once, since it changes the pretrained weights."""
-        examples, plan, random = [self._rows[row] for row in rows], self._plan, np.random.default_rng(self._seed)
+        for layer, weights in zip(layers_of(self._backbone.model), self._untuned, strict=False):
+            layer.load_state_dict(weights)
+        examples, plan, random = [self._rows[row] for row in rows], self.plan, np.random.default_rng(self._seed)
         passes, head = math.ceil(plan.epochs), self._first_head(examples)
         batches = [one for _ in range(passes) for one in epoch(examples, plan.batch_tokens, plan.join_share, random)]
         batches = batches[: math.ceil(len(batches) * plan.epochs / passes)]
@@ -70,7 +73,7 @@ class EncoderTrainer(Trainer):
 
     def _first_head(self, examples: Sequence[TrainingExample]) -> Head:
         # Reading costs a third of what learning does, and a time limit is kept for learning.
-        affordable = self._deadline and (self._deadline - time.monotonic()) / self._plan.seconds_an_epoch / 3
+        affordable = self._deadline and (self._deadline - time.monotonic()) / self.plan.seconds_an_epoch / 3
         sample = self._sample(examples, np.clip((affordable or 1) * token_count(self._rows), 2000, _SAMPLED_TOKENS))
         names = self._backbone.tokenizer.ids([name_in_words(name) for name in self._schema.topics])
         read = {

@@ -31,7 +31,7 @@ router = Router(tags=["models"])
 class Training(Body):
     preset: Preset | None = Field(default=None, description="If left out, the server's default.")
     max_skew: float | None = Field(default=None, ge=1, description="Leave out rows to cap label skew at this ratio.")
-    quick: bool = Field(default=False, description="A first look: no encoder is fine-tuned on unlabelled texts.")
+    quick: bool = Field(default=False, description="A first look: under 300 labels, no encoder is fine-tuned.")
     deploy: bool = Field(default=False, description="Deploy the version as soon as it is trained.")
 
 

@@ -53,7 +53,7 @@ def start_training(
     quick: bool = False,
     deploy: bool = False,
 ) -> Version:
-    """`quick` fine-tunes no encoder on unlabelled texts. With `deploy`, the version is deployed once it is trained."""
+    """`quick` fine-tunes no encoder on few labels. With `deploy`, the version is deployed once it is trained."""
     TrainOptions(max_skew=max_skew)  # refuses a bad one now, and not in the job
     with projects.locked(project):
         chosen = Preset(preset) if preset else preset_for(project)
