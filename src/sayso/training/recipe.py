@@ -78,6 +78,7 @@ def _with_pretrained(linear: Recipe, rows: Partition, phrases: Phrases, targets:
     fewest = _FEWEST_ROWS_TO_FIND_MENTIONS if tunes_early else _FEWEST_ROWS_TO_FINE_TUNE
     is_enough = len(targets) >= fewest or (insists and not rows.unlabelled)
     fine_tunes = bool(linear.trainers) and is_enough
+    # Without the extra, names will do where they were given, or where `balanced` was asked of few labels.
     if insists or not (rows.categories or (options.preset and not fine_tunes)):
         require_finetune()
     fine_tunes = fine_tunes and can_finetune()
