@@ -1,6 +1,6 @@
 """sayso and its peers behind one interface: `train(folder)` gives a function from texts to answers.
 
-`folder` holds train.csv and perhaps dev.csv. Peers learn from both, as sayso does. What they store goes in model/.
+`folder` holds train.csv and perhaps dev.csv. Peers learn from both. What they store goes in model/.
 """
 
 import pickle
