@@ -133,3 +133,13 @@ def test_a_real_rise_is_still_told_when_a_product_joins():
 def test_a_filter_on_a_category_keeps_its_issues_alone():
     insights = insights_of(RISING, within=Selection(category="delivery"))
     assert [one["name"] for one in to_dict(insights)["issues"]] == [LATE]
+
+
+def test_a_doubtful_lead_does_not_make_the_headline():
+    sure = issue_of(RISING, ZIP, "Sure", doubt=0.05)
+    more = [row for row in range(len(RISING)) if row not in sure.rows][: sure.size + 3]
+    loose = replace(sure, name="Loose", size=len(more), rows=tuple(more), spans=((0, 3),) * len(more))
+    loose = replace(loose, low=sure.size // 2, high=2 * sure.size, quotes=())
+    insights = with_issues(find_insights(corpus_of(RISING)), [loose, sure])
+    assert insights.ranked(Kind.COMPLAINT)[0].issue is loose
+    assert summarise(insights)[0] == f"The top issues are about level. The surest is “Sure” ({sure.size} texts)."

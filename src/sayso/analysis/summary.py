@@ -35,7 +35,12 @@ def summarise(insights: Insights) -> list[str]:
 def _commonest(ranked: list[CountedIssue], noun: str, plural: str) -> Iterator[str]:
     for first in ranked[:1]:
         name, texts = first.issue.name, first.texts
-        if level := [one for one in ranked if one.is_level_with(first)]:
+        level = [one for one in ranked if one.is_level_with(first)]
+        # A loose group gathers many doubtful texts, and must not make the headline for that.
+        if (surest := max([first, *level], key=lambda one: one.low)) is not first:
+            size = counted(surest.texts.count, "text")
+            yield f"The top {plural} are about level. The surest is “{surest.issue.name}” ({size})."
+        elif level:
             second = f"“{level[0].issue.name}” ({level[0].texts.count:,})"
             leaders = f"“{name}” ({counted(texts.count, 'text')}) and {second}"
             yield f"The top {plural} are about level{', led by' if level[1:] else ':'} {leaders}."

@@ -72,11 +72,11 @@ class Head(nn.Module):
         by_example = functional.normalize(members.T @ (texts - texts.mean(dim=0)))
         topics = functional.normalize(by_name + (2 * counts / (counts + _EXAMPLES_LIKE_A_NAME))[:, None] * by_example).T
         if is_class:
-            self.choice += _START["class"] * topics
+            self.choice.copy_(_START["class"] * topics)
         else:
-            self.attention += _START["attention"] * topics
-            self.presence += _START["presence"] * topics
-            self.presence_bias += ((counts + 1) / (self._tensor(targets != UNKNOWN).sum(dim=0) + 2)).logit()
+            self.attention.copy_(_START["attention"] * topics)
+            self.presence.copy_(_START["presence"] * topics)
+            self.presence_bias.copy_(((counts + 1) / (self._tensor(targets != UNKNOWN).sum(dim=0) + 2)).logit())
 
     def as_linear_map(self) -> tuple[Floats, Floats]:
         """One linear map from a token's vector to its attention, presence and choice, in that order."""

@@ -33,7 +33,7 @@ def train_on_ray(
         lost = (exceptions.WorkerCrashedError, exceptions.NodeDiedError, exceptions.ObjectLostError)
         for attempt in range(1, MAX_ATTEMPTS + 1):
             # With any retries of its own, Ray repeats without end a task that it kills for lack of memory.
-            train = ray.remote(_train).options(max_retries=0, **_resources(ray.nodes()))
+            train: Any = ray.remote(_train).options(max_retries=0, **_resources(ray.nodes()))
             try:
                 for result in map(ray.get, train.remote(dataset, options, test)):
                     if isinstance(result, Progress):

@@ -41,7 +41,7 @@ def render(request: HttpRequest, template: str, /, *, status: int = 200, **value
 
 def render_project(request: HttpRequest, project: Project, template: str, /, **values: Any) -> HttpResponse:
     """`project` is as the guard gave it, with the reader's role."""
-    shared = {
+    shared: dict[str, Any] = {
         "project": project,
         "may_edit": allows(project.role, Role.EDITOR),
         "may_manage": allows(project.role, Role.OWNER),
