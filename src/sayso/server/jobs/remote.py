@@ -35,7 +35,8 @@ def train_on_ray(
             # With any retries of its own, Ray repeats without end a task that it kills for lack of memory.
             train: Any = ray.remote(_train).options(max_retries=0, **_resources(ray.nodes()))
             try:
-                for result in map(ray.get, train.remote(dataset, options, test)):
+                for reference in train.remote(dataset, options, test):
+                    result = ray.get(reference)
                     if isinstance(result, Progress):
                         progress(result)
                 break
