@@ -15,9 +15,10 @@ from sayso.metrics.outcomes import Headline, NamedLabel
 from sayso.metrics.scores import Metrics
 from sayso.report import verdicts
 from sayso.report.fragments import ranked_categories, ranked_labels
-from sayso.report.rendering import counted, number, percent, points, sentence
+from sayso.report.rendering import number, percent, points, sentence
 from sayso.report.wording import baseline_words, row_noun
 from sayso.schema import Task
+from sayso.text.wording import counted
 
 _TABLE_ROWS = 24
 _FLIPS_SHOWN = 3

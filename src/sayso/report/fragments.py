@@ -15,9 +15,10 @@ from sayso.metrics.scores import CategoryScores, Metrics
 from sayso.report import verdicts
 from sayso.report.charts import Point, Series, line_chart
 from sayso.report.evidence import highlighted
-from sayso.report.rendering import counted, number, percent, render, sentence
+from sayso.report.rendering import number, percent, render, sentence
 from sayso.report.wording import label_order
 from sayso.schema import Finding
+from sayso.text.wording import counted
 
 MANY_LABELS = 12
 

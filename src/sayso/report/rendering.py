@@ -7,6 +7,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from sayso.text.wording import counted
+
 # The workspace serves this folder; a stand-alone report carries the stylesheet within it.
 STATIC_FOLDER = Path(__file__).parent / "static"
 
@@ -23,10 +25,6 @@ def points(difference: float) -> str:
 
 def number(count: float) -> str:
     return f"{count:,.0f}"
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {plural or noun + 's'}"
 
 
 def sentence(words: str) -> str:

@@ -7,9 +7,10 @@ from sayso.metrics.automation import AutomationLevel
 from sayso.metrics.comparison import Comparison
 from sayso.metrics.evaluation import Evaluation
 from sayso.metrics.reliability import ReliabilityDiagram
-from sayso.report.rendering import counted, number, percent
+from sayso.report.rendering import number, percent
 from sayso.report.wording import baseline_words, row_noun
 from sayso.schema import Task
+from sayso.text.wording import counted
 
 _WIDE_INTERVAL = 0.2
 _FEW_ANSWERS = 30

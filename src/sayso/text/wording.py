@@ -20,8 +20,8 @@ def listed(items: Iterable[str], limit: int = 8, separator: str = ", ", rest: st
     return f"{shown}{separator}and {counted(left, rest)}" if rest else f"{shown} and {left:,} more"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {plural or noun + 's'}"
 
 
 def name_rows(lines: Iterable[int], limit: int = 5) -> str:

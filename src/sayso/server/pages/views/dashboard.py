@@ -7,7 +7,6 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django_htmx.http import trigger_client_event
 
 from sayso.errors import SaysoError
-from sayso.report.rendering import counted
 from sayso.schema import Task
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, go_back, page
@@ -19,6 +18,7 @@ from sayso.server.workspace.projects import projects
 from sayso.server.workspace.rows import editing, erasing, exporting, log, search, undoing
 from sayso.server.workspace.rows.search import RowFilter
 from sayso.server.workspace.versions import inferences, names, predicting, versions
+from sayso.text.wording import counted
 
 
 @page("", "dashboard", Role.VIEWER)

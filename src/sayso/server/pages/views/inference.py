@@ -5,7 +5,6 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from sayso.errors import SaysoError
-from sayso.report.rendering import counted
 from sayso.schema import NONE, Prediction, Task
 from sayso.server.pages import forms
 from sayso.server.pages.guard import action, page
@@ -16,6 +15,7 @@ from sayso.server.workspace.lookup import get_one
 from sayso.server.workspace.models import Project, Role, Version
 from sayso.server.workspace.versions import inferences, labelling, loading, names, predicting
 from sayso.tables.options import ReadOptions
+from sayso.text.wording import counted
 
 RECENT_FILES = 10
 

@@ -11,7 +11,6 @@ from django.shortcuts import redirect
 
 from sayso.analysis.collection.columns import Columns
 from sayso.errors import SaysoError
-from sayso.report.rendering import counted
 from sayso.schema import Prediction
 from sayso.server import limits
 from sayso.server.pages import forms
@@ -29,6 +28,7 @@ from sayso.server.workspace.uploads.effects import RANDOM, UploadOptions
 from sayso.tables.dates import DateOrder
 from sayso.tables.options import ReadOptions
 from sayso.tables.table import open_table
+from sayso.text.wording import counted
 
 ROWS_PREVIEWED = 6
 TEXT_ALONE = " "  # in place of an id column; no heading is blank
